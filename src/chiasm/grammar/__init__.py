@@ -1,0 +1,1 @@
+"""Synchronous rules: extraction, features and the trie that holds them."""

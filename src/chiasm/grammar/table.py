@@ -1,0 +1,54 @@
+"""A grammar as flat arrays: a trie of source sides, each with its run of rules.
+
+A symbol is a word id or a gap. On the source side every gap is `GAP`. On the target side the k-th
+source gap, counting from 1, is `-k`. Sides may have any length, and a rule has at most two gaps.
+
+Trie nodes are numbered breadth first from `ROOT`, so a node's children are consecutive and sorted
+by symbol, and rules are in the order of their nodes. A last, empty node closes both ranges.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from chiasm.runtime.arrays import Array, Float32s, record
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+from chiasm.text.corpus import Links, Sentences
+
+GAP = -1
+MAX_GAPS = 2
+ROOT = 0
+NO_NODE = -1
+NO_EXAMPLE = -1
+
+NODE = record(symbol=np.int32, first_child=np.int32, first_rule=np.int32)
+RULE = record(
+    target=np.int32,  # a row of `targets`
+    links=np.int32,  # a row of `links`
+    count=np.float32,  # how often the rule was extracted, before any smoothing
+    example=np.int32,  # a training pair that it came from, or NO_EXAMPLE
+)
+
+
+class RuleTable(Struct):
+    nodes: Annotated[Array, NODE]
+    rules: Annotated[Array, RULE]
+    targets: Sentences  # target sides, which rules may share
+    links: Links  # links between words only; positions count words and gaps alike
+    features: Float32s  # `feature_count` unweighted values per rule; logarithms are natural
+    feature_count: int
+
+
+@kernel
+def child(table: RuleTable, node: int, symbol: int) -> int:
+    """The node that extends `node` by `symbol`, or `NO_NODE`."""
+    low, end = table.nodes[node].first_child, table.nodes[node + 1].first_child
+    high = end
+    while low < high:
+        middle = (low + high) >> 1
+        if table.nodes[middle].symbol < symbol:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < end and table.nodes[low].symbol == symbol else NO_NODE

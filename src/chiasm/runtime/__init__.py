@@ -1,0 +1,1 @@
+"""Compiled kernels, their data structures, threads, progress and errors."""

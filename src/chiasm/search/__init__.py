@@ -1,0 +1,1 @@
+"""Decoders, and the forests and k-best lists that they share."""

@@ -1,0 +1,1 @@
+"""The hierarchical decoder: CKY with cube pruning."""

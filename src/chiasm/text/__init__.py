@@ -1,0 +1,1 @@
+"""Reading, tokenising, casing, vocabularies, and text as arrays of ids."""

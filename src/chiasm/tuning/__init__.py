@@ -1,0 +1,1 @@
+"""Choosing feature weights from k-best lists."""

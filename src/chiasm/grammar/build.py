@@ -1,0 +1,140 @@
+"""Between plain Python rules and a `RuleTable`, and the making of the table's trie."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from chiasm.grammar.table import GAP, NO_EXAMPLE, NO_NODE, NODE, ROOT, RULE, RuleTable
+from chiasm.runtime.arrays import Array, Int32s, starts_of
+from chiasm.text.corpus import Links, Sentences
+
+Row = TypeVar("Row", bound=Hashable)
+
+
+class Rule(NamedTuple):
+    """Symbols and links are as `table.py` describes them."""
+
+    source: tuple[int, ...]
+    target: tuple[int, ...]
+    features: Sequence[float]
+    links: tuple[tuple[int, int], ...] = ()
+    count: float = 0.0  # type: ignore[assignment]  # hides `tuple.count`
+    example: int = NO_EXAMPLE
+
+
+def build_trie(sides: Sentences, rule_counts: Array) -> tuple[Array, Int32s]:
+    """The nodes for source sides that have these numbers of rules, and the node of each side.
+
+    Sides may repeat. The caller puts the rules in the order of their nodes.
+    """
+    lengths = sides.lengths()
+    node_of = np.full(len(sides), ROOT, np.int32)
+    symbols, parents = [np.zeros(1, np.int32)], [np.full(1, NO_NODE, np.int32)]
+    size, depth = 1, 0
+    unfinished = np.flatnonzero(lengths)
+    while len(unfinished):
+        edges = node_of[unfinished].astype(np.int64) << 32
+        edges |= sides.words[sides.starts[unfinished] + depth] - GAP
+        level, places = np.unique(edges, return_inverse=True)
+        node_of[unfinished] = size + places
+        symbols.append((level & 0xFFFFFFFF).astype(np.int32) + GAP)
+        parents.append((level >> 32).astype(np.int32))
+        size, depth = size + len(level), depth + 1
+        unfinished = unfinished[lengths[unfinished] > depth]
+
+    nodes = np.zeros(size + 1, NODE)
+    nodes["symbol"][:-1] = np.concatenate(symbols)
+    nodes["first_child"] = 1 + starts_of(np.bincount(np.concatenate(parents)[1:], minlength=size))
+    nodes["first_rule"] = starts_of(np.bincount(node_of, rule_counts, size).astype(np.int64))
+    return nodes, node_of
+
+
+def _numbered(rows: Iterable[Row]) -> tuple[list[Row], Int32s]:
+    """The distinct rows, and the place of each row among them."""
+    numbers: dict[Row, int] = {}
+    places = np.fromiter((numbers.setdefault(row, len(numbers)) for row in rows), np.int32)
+    return list(numbers), places
+
+
+def build_table(rules: Iterable[Rule], feature_count: int) -> RuleTable:
+    """A table of all these rules, even repeated ones. Those of one source side keep their order."""
+    given = list(rules)
+    records = np.zeros(len(given), RULE)
+    sources, source_places = _numbered(rule.source for rule in given)
+    targets, records["target"] = _numbered(rule.target for rule in given)
+    links, records["links"] = _numbered(rule.links for rule in given)
+    records["count"] = [rule.count for rule in given]
+    records["example"] = [rule.example for rule in given]
+    features = np.array([rule.features for rule in given], np.float32)
+
+    nodes, node_of = build_trie(Sentences.from_lists(sources), np.bincount(source_places))
+    order = np.argsort(node_of[source_places], kind="stable")
+    return RuleTable(
+        nodes=nodes,
+        rules=records[order],
+        targets=Sentences.from_lists(targets),
+        links=Links.from_lists(links),
+        features=features.reshape(len(given), feature_count)[order].ravel(),
+        feature_count=feature_count,
+    )
+
+
+def _owner(table: RuleTable, field: str, index: int) -> int:
+    """The node whose range of children or of rules holds `index`."""
+    # `np.searchsorted` would first copy the whole column.
+    return bisect_right(table.nodes[field], index) - 1
+
+
+def source_of(table: RuleTable, rule_index: int) -> tuple[int, ...]:
+    symbols = []
+    node = _owner(table, "first_rule", rule_index)
+    while node != ROOT:
+        symbols.append(int(table.nodes["symbol"][node]))
+        node = _owner(table, "first_child", node)
+    return tuple(reversed(symbols))
+
+
+def _rules(table: RuleTable, source: tuple[int, ...], first: int, end: int) -> Iterator[Rule]:
+    width = table.feature_count
+    features = table.features[first * width : end * width].reshape(end - first, width).tolist()
+    for row, values in zip(table.rules[first:end].tolist(), features, strict=True):
+        target, links, count, example = row
+        symbols = tuple(table.targets[target].tolist())
+        yield Rule(source, symbols, tuple(values), tuple(table.links[links]), count, example)
+
+
+def rule_at(table: RuleTable, rule_index: int) -> Rule:
+    return next(_rules(table, source_of(table, rule_index), rule_index, rule_index + 1))
+
+
+def _find_node(table: RuleTable, source: Sequence[int]) -> int:
+    symbols, first_child = table.nodes["symbol"], table.nodes["first_child"]
+    node = ROOT
+    for symbol in source:
+        end = first_child[node + 1]
+        node = bisect_left(symbols, symbol, first_child[node], end)
+        if node == end or symbols[node] != symbol:
+            return NO_NODE
+    return node
+
+
+def _all_nodes(table: RuleTable) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Each node with its source side, depth first."""
+    symbols, first_child = table.nodes["symbol"], table.nodes["first_child"]
+    waiting: list[tuple[int, tuple[int, ...]]] = [(ROOT, ())]
+    while waiting:
+        node, source = waiting.pop()
+        yield node, source
+        children = reversed(range(first_child[node], first_child[node + 1]))
+        waiting.extend((child, (*source, int(symbols[child]))) for child in children)
+
+
+def iter_rules(table: RuleTable, source: Sequence[int] | None = None) -> Iterator[Rule]:
+    """The rules of one source side, or else all rules, sorted by their source symbols."""
+    first_rule = table.nodes["first_rule"]
+    nodes = _all_nodes(table) if source is None else [(_find_node(table, source), tuple(source))]
+    for node, side in nodes:
+        if node != NO_NODE and first_rule[node] < first_rule[node + 1]:
+            yield from _rules(table, side, int(first_rule[node]), int(first_rule[node + 1]))

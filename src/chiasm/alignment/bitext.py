@@ -1,0 +1,120 @@
+"""Sentence pairs as a directional model sees them: one side is given, and emits the other.
+
+A pair of I given and J emitted words has J rows of I + 1 *cells*. Row j belongs to emitted word j;
+its cell 0 stands for NULL, and its cell i for the i-th given word, counting from 1. The cells of
+all pairs lie end to end in one array. No side of a pair is empty.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from chiasm.runtime.arrays import Float32s, Float64s, Int16s, Int32s, Int64s, starts_of
+from chiasm.runtime.hashing import pair_key
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+from chiasm.text.corpus import Sentences
+
+NULL_WORD = -1
+_SHARD_CELLS = 1 << 18
+
+
+class Bitext(Struct):
+    given: Sentences
+    emitted: Sentences
+    cell_starts: Int64s
+
+    @classmethod
+    def of(cls, given: Sentences, emitted: Sentences) -> Self:
+        cell_starts = starts_of((given.lengths() + 1) * emitted.lengths())
+        return cls(given=given, emitted=emitted, cell_starts=cell_starts)
+
+    def __len__(self) -> int:
+        return len(self.given)
+
+    @property
+    def cell_count(self) -> int:
+        return int(self.cell_starts[-1])
+
+    def swapped(self) -> Self:
+        return self.of(self.emitted, self.given)
+
+    def mapped(self, given_ids: Int32s, emitted_ids: Int32s) -> Self:
+        """The same pairs with each word replaced, for instance by its stem."""
+        return self.replace(
+            given=self.given.replace(words=given_ids[self.given.words]),
+            emitted=self.emitted.replace(words=emitted_ids[self.emitted.words]),
+        )
+
+    def shards(self) -> list[Self]:
+        """Runs of pairs with about the same number of cells. They depend on the corpus alone."""
+        _, firsts = np.unique(self.cell_starts[:-1] // _SHARD_CELLS, return_index=True)
+        runs = (np.arange(first, end) for first, end in pairwise([*firsts, len(self)]))
+        return [self.of(self.given.select(run), self.emitted.select(run)) for run in runs]
+
+    def row_starts(self) -> Int64s:
+        """The NULL cell of each emitted word, and then the number of cells."""
+        return starts_of(np.repeat(self.given.lengths() + 1, self.emitted.lengths()))
+
+    def keys(self) -> Int64s:
+        """`pair_key(given word, emitted word)` for each cell."""
+        keys = np.empty(self.cell_count, np.int64)
+        _fill_keys(self, keys)
+        return keys
+
+    def best_cells(self, cells: Float64s) -> Int16s:
+        """For each row, the position of its greatest cell. The first wins a tie."""
+        choices = np.empty(len(self.emitted.words), np.int16)
+        _choose(self.row_starts(), cells, choices)
+        return choices
+
+    def match_scores(self, ratios: Float64s) -> Float32s:
+        """Per pair, the mean over rows of ln(the row's mean), with 1 as one more cell in each row.
+
+        `ratios` says how much likelier each cell makes its emitted word than chance does. The
+        further cell limits what one unexplained word can cost.
+        """
+        rows = self.row_starts()
+        means = (np.add.reduceat(ratios, rows[:-1]) + 1) / (np.diff(rows) + 1)
+        totals = np.add.reduceat(np.log(means), self.emitted.starts[:-1])
+        return (totals / self.emitted.lengths()).astype(np.float32)
+
+
+class Choices(NamedTuple):
+    """A directional alignment: the cell that each emitted word chose, and a score for each pair."""
+
+    positions: Int16s
+    scores: Float32s
+
+    @classmethod
+    def concatenate(cls, parts: "list[Choices]") -> "Choices":
+        return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+
+
+@kernel(inline=True)
+def sentence(sentences: Sentences, index: int) -> Int32s:
+    return sentences.words[sentences.starts[index] : sentences.starts[index + 1]]
+
+
+@kernel
+def _fill_keys(bitext: Bitext, keys: Int64s) -> None:
+    cell = 0
+    for pair in range(len(bitext.cell_starts) - 1):
+        given, emitted = sentence(bitext.given, pair), sentence(bitext.emitted, pair)
+        for j in range(len(emitted)):
+            keys[cell] = pair_key(NULL_WORD, emitted[j])
+            for i in range(len(given)):
+                keys[cell + 1 + i] = pair_key(given[i], emitted[j])
+            cell += len(given) + 1
+
+
+@kernel
+def _choose(row_starts: Int64s, cells: Float64s, choices: Int16s) -> None:
+    for word in range(len(choices)):
+        row = cells[row_starts[word] : row_starts[word + 1]]
+        best = 0
+        for i in range(1, len(row)):
+            if row[i] > row[best]:
+                best = i
+        choices[word] = best

@@ -1,0 +1,172 @@
+"""One side of a model: from a line as typed to the model's tokens, and back."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, Literal, Self
+
+from chiasm.runtime.arrays import Array
+from chiasm.text.alphabet import alphabet_of
+from chiasm.text.case_pattern import CasePattern
+from chiasm.text.punctuation import Punctuation
+from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
+from chiasm.text.tokenizer import (
+    join,
+    plain,
+    spaces_before,
+    split_on_spaces,
+    tokenize,
+    with_explicit_joiners,
+)
+from chiasm.text.truecasing import Truecaser
+
+Mode = Literal["auto", "none"]
+
+_SAMPLED_LINES = 1000
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A sentence ready to be translated. Each list has one item for each token."""
+
+    #: As the model sees them.
+    tokens: list[str]
+    #: As they were typed (in NFC, unless the mode is `none`).
+    surfaces: list[str]
+    #: As they were typed, with joiners on the sides where they lean on a neighbour.
+    marked: list[str]
+    #: Whether a space precedes the token.
+    spaces: list[bool]
+    case: CasePattern
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """Text that is already tokenised, which is mode `none`. Other modes are subclasses.
+
+    Instances come from `learn` and `from_saved`, and are safe to share between threads.
+    """
+
+    code: str | None
+
+    @staticmethod
+    def learn(
+        lines: Sequence[str], mode: Mode = "auto", code: str | None = None
+    ) -> tuple["Language", list[list[str]]]:
+        """The language of some training text, and the model tokens of its lines."""
+        if mode == "none":
+            return Language(code), list(map(split_on_spaces, lines))
+        return _RawLanguage.from_lines(lines, code)
+
+    @staticmethod
+    def from_saved(settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Language":
+        if settings["mode"] == "none":
+            return Language(settings["code"])
+        return _RawLanguage(
+            settings["code"],
+            settings["segmenter"],
+            Punctuation.from_arrays(arrays),
+            Truecaser.from_saved(settings, arrays),
+        )
+
+    def settings(self) -> dict[str, Any]:
+        return {"mode": "none", "code": self.code}
+
+    def arrays(self) -> dict[str, Array]:
+        return {}
+
+    def prepare(self, line: str) -> Prepared:
+        tokens = split_on_spaces(line)
+        spaces = [place > 0 for place in range(len(tokens))]
+        return Prepared(tokens, list(tokens), list(tokens), spaces, CasePattern.NONE)
+
+    def restore(self, words: Sequence[str | int], source: Prepared) -> str:
+        """Text from tokens of this language. A number stands for that source token, as typed."""
+        return " ".join(word if isinstance(word, str) else source.surfaces[word] for word in words)
+
+    def plain(self, token: str) -> str:
+        """A model token for display, without spacing marks."""
+        return token
+
+
+@dataclass(frozen=True, eq=False)
+class _RawLanguage(Language):
+    """Text as people write it, which is mode `auto`."""
+
+    segmenter: str | None
+    punctuation: Punctuation
+    truecaser: Truecaser
+
+    @classmethod
+    def from_lines(cls, lines: Sequence[str], code: str | None) -> tuple[Self, list[list[str]]]:
+        segmenter = _choose_segmenter(lines, code)
+        sentences = [tokenize(line, segmenter) for line in lines]
+        counts = Counter(chain.from_iterable(sentences))
+        punctuation = Punctuation.learn(counts)
+        nearest = {token: punctuation.nearest(token) for token in counts}
+        sentences = [list(map(nearest.__getitem__, tokens)) for tokens in sentences]
+        truecaser = Truecaser.learn(sentences, alphabet_of(_primary(code), _sample(lines)))
+        language = cls(code, segmenter, punctuation, truecaser)
+        return language, [truecaser.truecase(tokens)[0] for tokens in sentences]
+
+    def settings(self) -> dict[str, Any]:
+        own = {"mode": "auto", "code": self.code, "segmenter": self.segmenter}
+        return own | self.truecaser.settings()
+
+    def arrays(self) -> dict[str, Array]:
+        return self.punctuation.arrays() | self.truecaser.arrays()
+
+    def prepare(self, line: str) -> Prepared:
+        typed = tokenize(line, self.segmenter)
+        tokens, case = self.truecaser.truecase(list(map(self.punctuation.nearest, typed)))
+        marked = list(map(with_explicit_joiners, typed)) if self.segmenter else typed
+        spaces = spaces_before(typed, self.segmenter)
+        return Prepared(tokens, list(map(plain, typed)), marked, spaces, case)
+
+    def restore(self, words: Sequence[str | int], source: Prepared) -> str:
+        tokens = [word if isinstance(word, str) else source.marked[word] for word in words]
+        texts = [
+            plain(token) if isinstance(word, str) else source.surfaces[word]
+            for word, token in zip(words, self.truecaser.recase(tokens, source.case), strict=True)
+        ]
+        spaces = spaces_before(tokens, self.segmenter)
+        for place, (left, right) in enumerate(pairwise(words), 1):
+            if not isinstance(right, str) and left == right - 1:
+                spaces[place] = source.spaces[right]
+        return join(texts, spaces)
+
+    def plain(self, token: str) -> str:
+        return plain(token)
+
+
+def tokenize_plain(line: str, mode: Mode = "auto", code: str | None = None) -> list[str]:
+    """Tokens as typed, without spacing marks. Without a code, the line's script decides."""
+    if mode == "none":
+        return split_on_spaces(line)
+    return list(map(plain, tokenize(line, _choose_segmenter([line], code))))
+
+
+def tokenize_plain_lines(
+    lines: Sequence[str], mode: Mode = "auto", code: str | None = None
+) -> list[list[str]]:
+    """The same for a whole text, all of whose lines are then segmented alike."""
+    if mode == "none":
+        return list(map(split_on_spaces, lines))
+    segmenter = _choose_segmenter(lines, code)
+    return [list(map(plain, tokenize(line, segmenter))) for line in lines]
+
+
+def _choose_segmenter(lines: Sequence[str], code: str | None) -> str | None:
+    primary = _primary(code)
+    return segmenter_for_code(primary) if primary else segmenter_for_text(_sample(lines))
+
+
+def _primary(code: str | None) -> str | None:
+    """`pt` from `pt-BR` or `pt_BR`."""
+    return re.split("[-_]", code)[0].lower() if code else None
+
+
+def _sample(lines: Sequence[str]) -> Sequence[str]:
+    return lines[:: 1 + len(lines) // _SAMPLED_LINES]

@@ -1,0 +1,71 @@
+"""Word boundaries in Chinese and Japanese, which are written without spaces."""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from chiasm.runtime.errors import ChiasmError
+
+#: Splits a run of text into words that add up to it.
+Segmenter = Callable[[str], list[str]]
+
+_HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_KANA = "\u3041-\u30fa\u30fc-\u30ff\u31f0-\u31ff\uff66-\uff9f"
+#: As the inside of a character class; with variation selectors, which pick a glyph.
+UNSPACED_LETTERS = f"{_HAN}{_KANA}\ufe00-\ufe02\U000e0100-\U000e01ef"
+UNSPACED_MARKS = (
+    "\u3001-\u3004\u3008-\u301f\u30fb\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65“”‘’…—·"
+)
+
+_CODES = dict.fromkeys(["zh", "zho", "chi", "cmn", "yue"], "zh") | {"ja": "ja", "jpn": "ja"}
+_LEAST_UNSPACED_SHARE = 0.3
+_LEAST_KANA_SHARE = 0.1
+
+
+def segmenter_for_code(primary_code: str) -> str | None:
+    """`"zh"`, `"ja"`, or `None` for a language that puts spaces between its words."""
+    return _CODES.get(primary_code)
+
+
+def segmenter_for_text(lines: Sequence[str]) -> str | None:
+    """The same, judged by script. Japanese has kana, and Chinese has next to none."""
+    text = "".join(lines)
+    if max(text, default="") < "\u3005":
+        return None
+    han, kana = (len(re.findall(f"[{script}]", text)) for script in (_HAN, _KANA))
+    if han + kana <= _LEAST_UNSPACED_SHARE * sum(map(str.isalpha, text)):
+        return None
+    return "ja" if kana > _LEAST_KANA_SHARE * (han + kana) else "zh"
+
+
+@cache
+def load_segmenter(name: str) -> Segmenter:
+    return _chinese() if name == "zh" else _japanese()
+
+
+def _chinese() -> Segmenter:
+    import rjieba
+
+    return rjieba.cut
+
+
+def _japanese() -> Segmenter:
+    try:
+        import fugashi
+        import unidic_lite
+    except ImportError:
+        raise ChiasmError(
+            "Japanese text needs a word segmenter. Install it with: pip install 'chiasm[ja]'. "
+            "For text that is already segmented, use --tokenize none."
+        ) from None
+    # Naming the dictionary keeps another installed one from changing the words.
+    folder = unidic_lite.DICDIR
+    tagger = fugashi.GenericTagger(f'-Owakati -d "{folder}" -r "{folder}/mecabrc"')
+    lock = threading.Lock()
+
+    def segment(run: str) -> list[str]:
+        with lock:
+            return tagger.parse(run).split()
+
+    return segment

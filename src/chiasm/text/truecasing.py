@@ -1,0 +1,227 @@
+"""Learned casing: each word takes the form that it has in the middle of a sentence.
+
+This is the unigram truecaser of Lita et al. (2003), "tRuEcasIng". A capital counts as evidence
+only where nothing else explains it: not at a sentence's opening, in a title, or in upper case.
+
+`forms` holds each cased form, best attested first, and `counts[id]` its evidence. `keys` holds
+each form in lower case and in upper case, and `usual[key id]` the best form with that key. Upper
+case needs keys of its own because it loses letters: `STRASSE`, `ΟΔΟΣ`.
+"""
+
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from chiasm.runtime.arrays import Array, Int32s, Int64s
+from chiasm.text.alphabet import Alphabet
+from chiasm.text.case_pattern import (
+    CASED,
+    CasePattern,
+    apparent_pattern,
+    openings,
+    sentence_shape,
+    token_shape,
+)
+from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
+from chiasm.text.vocabulary import Vocabulary
+
+# A form other than the usual one (`May`, `Sie`) is a word of its own given this much evidence:
+# a count, or a ratio to the usual form's. Text typed without capitals needs the ratio.
+_LEAST_COUNT = 3
+_LEAST_RATIO = 0.2
+_LONGEST_ABBREVIATION = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Truecaser:
+    alphabet: Alphabet
+    #: Whether most sentences of the training text open with a capital.
+    opens_with_capital: bool
+    forms: Vocabulary
+    counts: Int64s
+    keys: Vocabulary
+    usual: Int32s
+    #: In lower case. A full stop after one of these does not end a sentence.
+    abbreviations: Vocabulary
+
+    @classmethod
+    def learn(cls, sentences: Sequence[Sequence[str]], alphabet: Alphabet) -> Self:
+        shapes = list(map(sentence_shape, sentences))
+        patterns = list(map(apparent_pattern, sentences, shapes))
+        abbreviations = _find_abbreviations(sentences, shapes)
+        counts = _count_forms(sentences, shapes, patterns, abbreviations, alphabet)
+        usual: dict[str, int] = {}
+        for id, form in enumerate(counts, FIRST_WORD):
+            usual.setdefault(alphabet.lower(form), id)
+            usual.setdefault(alphabet.upper(form), id)
+        capitals = patterns.count(CasePattern.CAPITAL_START) + patterns.count(CasePattern.TITLE)
+        small = patterns.count(CasePattern.LOWER) + patterns.count(CasePattern.LOWER_START)
+        return cls(
+            alphabet=alphabet,
+            opens_with_capital=capitals > small,
+            forms=Vocabulary.from_words(counts),
+            counts=np.array([0] * FIRST_WORD + list(counts.values()), np.int64),
+            keys=Vocabulary.from_words(usual),
+            usual=np.array([UNKNOWN_WORD] * FIRST_WORD + list(usual.values()), np.int32),
+            abbreviations=abbreviations,
+        )
+
+    @classmethod
+    def from_saved(cls, settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
+        return cls(
+            alphabet=Alphabet(settings["dotless_i"]),
+            opens_with_capital=settings["opens_with_capital"],
+            forms=Vocabulary.from_arrays(arrays, "forms_"),
+            counts=arrays["form_counts"],
+            keys=Vocabulary.from_arrays(arrays, "case_keys_"),
+            usual=arrays["usual_forms"],
+            abbreviations=Vocabulary.from_arrays(arrays, "abbreviations_"),
+        )
+
+    def settings(self) -> dict[str, Any]:
+        return {"dotless_i": self.alphabet.dotless_i, "opens_with_capital": self.opens_with_capital}
+
+    def arrays(self) -> dict[str, Array]:
+        return (
+            {"form_counts": self.counts, "usual_forms": self.usual}
+            | self.forms.arrays("forms_")
+            | self.keys.arrays("case_keys_")
+            | self.abbreviations.arrays("abbreviations_")
+        )
+
+    def truecase(self, tokens: Sequence[str]) -> tuple[list[str], CasePattern]:
+        """The tokens in their learned forms, and the pattern in which they were typed."""
+        shape = sentence_shape(tokens)
+        pattern = self._pattern(tokens, shape)
+        if pattern is CasePattern.UPPER:
+            return list(map(self._usual_form, tokens)), pattern
+        if pattern is CasePattern.TITLE:
+            return list(map(self._without_opening_capital, tokens)), pattern
+        if pattern is CasePattern.LOWER:
+            return list(map(self._common_form, tokens)), pattern
+        known = self._attested_forms
+        words = [known.get(token) or self._attested_form(token) for token in tokens]
+        for place in openings(tokens, shape, self.abbreviations):
+            words[place] = self._without_opening_capital(tokens[place])
+        return words, pattern
+
+    def recase(self, tokens: Sequence[str], pattern: CasePattern) -> list[str]:
+        """Truecased tokens, written in the pattern of another sentence."""
+        shape = sentence_shape(tokens)
+        if pattern is CasePattern.UPPER:
+            return [self.alphabet.upper(t) if token_shape(t) in CASED else t for t in tokens]
+        words = list(tokens)
+        for rank, place in enumerate(openings(tokens, shape, self.abbreviations)):
+            word = words[place]
+            if pattern is CasePattern.LOWER or (pattern is CasePattern.LOWER_START and rank == 0):
+                # A word that was only ever seen at an opening has no claim to its capital.
+                if shape[place] == "C" and self.counts[self.forms.id(word)] == 0:
+                    words[place] = self.alphabet.lower(word)
+            elif shape[place] in "ls" and (
+                self.opens_with_capital or pattern is not CasePattern.NONE
+            ):
+                words[place] = self.alphabet.capitalize(word)
+        return words
+
+    def _pattern(self, tokens: Sequence[str], shape: str) -> CasePattern:
+        """Upper case and titles count as such only if the words do not explain their capitals."""
+        pattern = apparent_pattern(tokens, shape)
+        if pattern is CasePattern.UPPER:
+            capitals = [token for token, kind in zip(tokens, shape, strict=True) if kind == "U"]
+            if all(self._usual_id(t) and self._usual_form(t) == t for t in capitals):
+                return CasePattern.CAPITAL_START
+        if pattern is CasePattern.TITLE:
+            later = [token for token, kind in zip(tokens, shape, strict=True) if kind == "C"][1:]
+            unexplained = sum(self._usual_form(token) != token for token in later)
+            if unexplained < (2 if "s" in shape else 1):
+                return CasePattern.CAPITAL_START
+        return pattern
+
+    def _usual_id(self, token: str) -> int:
+        shape = token_shape(token)
+        if shape not in CASED:
+            return UNKNOWN_WORD
+        key = self.alphabet.upper(token) if shape == "U" else self.alphabet.lower(token)
+        return self.usual[self.keys.id(key)]
+
+    def _usual_form(self, token: str) -> str:
+        id = self._usual_id(token)
+        return token if id == UNKNOWN_WORD else self.forms.word(id)
+
+    def _common_form(self, token: str) -> str:
+        """The token, unless its usual form is far more common."""
+        count = self.counts[self.forms.id(token)]
+        is_common = count > 0 and count >= _LEAST_RATIO * self.counts[self._usual_id(token)]
+        return token if is_common else self._usual_form(token)
+
+    def _attested_form(self, token: str) -> str:
+        """The token, unless training has too little evidence for this form of it."""
+        id = self.forms.id(token)
+        form = token if self.counts[id] >= _LEAST_COUNT else self._common_form(token)
+        if id != UNKNOWN_WORD or token_shape(token) in ".!,":
+            self._attested_forms[token] = form
+        return form
+
+    @cached_property
+    def _attested_forms(self) -> dict[str, str]:
+        """Answers for known tokens only, so that its size is bounded."""
+        return {}
+
+    def _without_opening_capital(self, token: str) -> str:
+        if token_shape(token) != "C":
+            return self._attested_form(token)
+        # `Us` is `us` even where `US` is more common.
+        usual, lower = self._usual_form(token), self.alphabet.lower(token)
+        return usual if usual in (token, lower) else self._common_form(lower)
+
+
+def _find_abbreviations(sentences: Sequence[Sequence[str]], shapes: Sequence[str]) -> Vocabulary:
+    """Short words that are mostly followed by a full stop within a line, and that repeatedly."""
+    dotted = Counter(
+        tokens[place - 1].lower()
+        for tokens, shape in zip(sentences, shapes, strict=True)
+        if "." in shape[:-1]
+        for place in range(1, len(shape.rstrip(".)")))
+        if shape[place] == "." and shape[place - 1] in CASED
+    )
+    totals = Counter(token.lower() for tokens in sentences for token in tokens) if dotted else {}
+    return Vocabulary.from_words(
+        word
+        for word, count in dotted.items()
+        if len(word) <= _LONGEST_ABBREVIATION and count > 1 and 2 * count > totals[word]
+    )
+
+
+def _count_forms(
+    sentences: Sequence[Sequence[str]],
+    shapes: Sequence[str],
+    patterns: Sequence[CasePattern],
+    abbreviations: Container[str],
+    alphabet: Alphabet,
+) -> dict[str, int]:
+    """The evidence for each form, best first. Forms without any rank by their other occurrences."""
+    telling: list[str] = []
+    doubtful: list[str] = []
+    shouted: list[str] = []
+    for tokens, shape, pattern in zip(sentences, shapes, patterns, strict=True):
+        if pattern is CasePattern.UPPER:
+            shouted += tokens
+            continue
+        words = list(tokens)
+        if pattern is CasePattern.TITLE:
+            places: Sequence[int] = range(len(words))
+        else:
+            places = openings(tokens, shape, abbreviations)
+        doubtful += [words.pop(place) for place in reversed(places) if shape[place] == "C"]
+        telling += words
+    counts, others = Counter(telling), Counter(doubtful)
+    forms = sorted(counts | others, key=lambda form: (-counts[form], -others[form]))
+    evidence = {form: counts[form] for form in forms if token_shape(form) in CASED}
+    for token in dict.fromkeys(shouted):
+        if token_shape(token) in CASED:
+            evidence.setdefault(alphabet.lower(token), 0)
+    return evidence

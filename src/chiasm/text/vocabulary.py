@@ -1,0 +1,108 @@
+"""Words and their ids, in arrays that are used straight from a memory map.
+
+Word `i` is the UTF-8 in `text[starts[i]:starts[i + 1]]`. `hashes` holds the sorted CRC-32 of each
+ordinary word, and `hashed_ids` their ids in that order. A look-up bisects `hashes` and compares
+the bytes, so it is exact under collisions. Reserved ids have a spelling but no hash.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count, pairwise
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+
+from chiasm.runtime.arrays import Array, Int32s, starts_of
+from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
+
+_RESERVED = ("<unk>", "<s>", "</s>")
+_FIELDS = ("text", "starts", "hashes", "hashed_ids")
+# A Python string may hold half of a surrogate pair.
+_ERRORS = "surrogatepass"
+
+
+class Vocabulary:
+    """Immutable, and safe to share between threads."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._arrays = {name: arrays[name] for name in _FIELDS}
+        # Indexing a memoryview is several times faster than indexing an array.
+        self._text, self._starts, self._hashes, self._hashed_ids = (
+            array.data for array in self._arrays.values()
+        )
+        self._found: dict[str, int] = {}
+
+    @classmethod
+    def from_words(cls, words: Iterable[str]) -> Self:
+        """Ids follow the order of first arrival, from `FIRST_WORD`."""
+        spellings = [word.encode("utf-8", _ERRORS) for word in (*_RESERVED, *dict.fromkeys(words))]
+        hashes = np.fromiter(map(crc32, spellings[FIRST_WORD:]), np.uint32)
+        order = np.argsort(hashes, kind="stable")
+        return cls(
+            {
+                "text": np.frombuffer(b"".join(spellings), np.uint8),
+                "starts": starts_of(list(map(len, spellings))),
+                "hashes": hashes[order],
+                "hashed_ids": (order + FIRST_WORD).astype(np.int32),
+            }
+        )
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> Self:
+        return cls({name: arrays[prefix + name] for name in _FIELDS})
+
+    def arrays(self, prefix: str = "") -> dict[str, Array]:
+        return {prefix + name: array for name, array in self._arrays.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._arrays,)
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __contains__(self, word: str) -> bool:
+        return self.id(word) != UNKNOWN_WORD
+
+    def id(self, word: str) -> int:
+        """The word's id, or `UNKNOWN_WORD`."""
+        return self._found.get(word) or self._search(word)
+
+    def ids(self, words: Sequence[str]) -> Int32s:
+        return np.fromiter(map(self.id, words), np.int32, len(words))
+
+    def word(self, id: int) -> str:
+        return str(self._spelling(id), "utf-8", _ERRORS)
+
+    def words(self) -> list[str]:
+        """Every word, indexed by id."""
+        text = self._text.tobytes()
+        return [text[start:end].decode("utf-8", _ERRORS) for start, end in pairwise(self._starts)]
+
+    def _spelling(self, id: int) -> memoryview:
+        return self._text[self._starts[id] : self._starts[id + 1]]
+
+    def _search(self, word: str) -> int:
+        spelling = word.encode("utf-8", _ERRORS)
+        key = crc32(spelling)
+        slot = bisect_left(self._hashes, key)
+        while slot < len(self._hashes) and self._hashes[slot] == key:
+            candidate = self._hashed_ids[slot]
+            if self._spelling(candidate) == spelling:
+                self._found[word] = candidate
+                return candidate
+            slot += 1
+        return UNKNOWN_WORD
+
+
+def encode(sentences: Iterable[Sequence[str]]) -> tuple[Vocabulary, Sentences]:
+    """The vocabulary of tokenised text, and the text as ids."""
+    ids: dict[str, int] = defaultdict(count(FIRST_WORD).__next__)
+    words: list[int] = []
+    starts = [0]
+    for sentence in sentences:
+        words.extend(map(ids.__getitem__, sentence))
+        starts.append(len(words))
+    text = Sentences(words=np.array(words, np.int32), starts=np.array(starts, np.int64))
+    return Vocabulary.from_words(ids), text

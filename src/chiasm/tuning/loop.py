@@ -1,0 +1,91 @@
+"""The outer loop of tuning (Och 2003): decode, pool the k-best lists, optimise, and repeat.
+
+The pool only approximates what the decoder would find, so weights are judged by decoding with them.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from chiasm.metrics.bleu import References, corpus_bleu, smoothed_bleu
+from chiasm.runtime.arrays import Float64s
+from chiasm.tuning.mert import mert
+from chiasm.tuning.mira import mira
+from chiasm.tuning.options import TuneOptions
+from chiasm.tuning.pool import KBestLists, Pool
+
+#: Tuning has converged after this many rounds in a row whose BLEU is close to the best before them.
+#: A round far below is no sign of that: it shows the pool errors that it did not know.
+_PATIENCE = 2
+_CLOSE_ABOVE = 0.1
+_CLOSE_BELOW = 0.4
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """Both scores are of the decoder's own best translations, from 0 to 100."""
+
+    weights: Float64s
+    bleu_before: float
+    bleu: float
+    rounds: int
+    improved: bool
+
+
+@dataclass(frozen=True, order=True)
+class _Trial:
+    bleu: float
+    smoothed: float  # decides where BLEU is 0, as it is on a few short sentences
+    weights: Float64s = field(compare=False)
+
+
+def tune(
+    decode: Callable[[Float64s], KBestLists],
+    references: Sequence[Sequence[Sequence[int]]],
+    weights: Float64s,
+    options: TuneOptions,
+) -> Tuned:
+    """The weights that decoded best, which are the given ones if no others did better.
+
+    `references[i]` are the references of sentence `i`, in the same word ids as the hypotheses.
+    """
+    indexed = References(references)
+
+    def attempt(weights: Float64s) -> tuple[_Trial, Pool]:
+        lists = decode(weights)
+        statistics = lists.best_statistics(indexed)
+        trial = _Trial(corpus_bleu(statistics), float(smoothed_bleu(statistics)), weights)
+        return trial, Pool.of(lists, indexed)
+
+    first, pool = attempt(np.array(weights, np.float64))
+    best, rounds, close_rounds = first, 0, 0
+    while len(pool) and rounds < options.max_rounds and close_rounds < _PATIENCE:
+        proposal = _optimise(pool, best.weights, options, rounds)
+        if np.array_equal(proposal, best.weights):
+            break
+        trial, found = attempt(_normalised(proposal, len(pool.features), options))
+        rounds += 1
+        logging.getLogger("chiasm").debug("Tuning round %d: BLEU %.2f", rounds, trial.bleu)
+        is_close = -_CLOSE_BELOW < trial.smoothed - best.smoothed < _CLOSE_ABOVE
+        close_rounds = close_rounds + 1 if is_close else 0
+        best, pool = max(best, trial), pool.merged(found)
+    return Tuned(best.weights, first.bleu, best.bleu, rounds, improved=best is not first)
+
+
+def _optimise(pool: Pool, weights: Float64s, options: TuneOptions, round_number: int) -> Float64s:
+    tunable = np.ones(len(weights), bool)
+    tunable[list(options.frozen)] = False
+    random = np.random.default_rng([options.seed % 2**64, round_number])
+    if options.method == "mert":
+        return mert(pool, weights, tunable, random, options.threads)
+    return mira(pool, weights, tunable, random)
+
+
+def _normalised(weights: Float64s, dense: int, options: TuneOptions) -> Float64s:
+    """Scaled to an absolute sum of 1, unless that would change a weight that must stay."""
+    keeps_sparse = options.method == "mert" and weights[dense:].any()
+    if keeps_sparse or weights[list(options.frozen)].any():
+        return weights
+    return weights / (np.abs(weights).sum() or 1)

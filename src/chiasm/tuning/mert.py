@@ -1,0 +1,88 @@
+"""Minimum error rate training (Och 2003), with random directions (Cer et al. 2008).
+
+Hill climbing by exact line searches, from the given weights and from random points around them.
+Most of a pool wins under no weights nearby, so the climbs run on a shortlist: the hypotheses that
+win somewhere on a line through the given weights. Their results are compared on the whole pool,
+and the best takes a last pass there.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from chiasm.runtime.arrays import Bools, Float64s
+from chiasm.runtime.executor import ordered_map
+from chiasm.tuning.line_search import contenders, line_search
+from chiasm.tuning.pool import Pool, size_in
+
+_RESTARTS = 5
+_MAX_PASSES = 4
+#: A climb ends when a pass over all directions gains less BLEU than this.
+_LEAST_GAIN = 0.02
+#: How far a line search reaches, and how far away a restart lies, in lengths of the weights.
+_REACH = 2.0
+_RESTART_DISTANCE = 0.5
+
+
+def mert(
+    pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Generator, threads: int
+) -> Float64s:
+    """Weights whose BLEU on the pool is no lower. Those of sparse features stay as they are."""
+    units = pool.units(tunable)
+    units[len(pool.features) :] = 0
+    if not units.any():
+        return weights
+    units *= size_in(units, weights)
+    shortlist = _shortlist(pool, weights, _directions(units, random), threads)
+    offsets = _RESTART_DISTANCE * _random_directions(units, _RESTARTS, random)
+    starts = [weights, *(weights + offsets)]
+
+    def climb(job: tuple[Float64s, np.random.Generator]) -> Float64s:
+        return _climb(shortlist, job[0], units, job[1])
+
+    peaks = ordered_map(climb, zip(starts, random.spawn(len(starts)), strict=True), threads)
+    best = max([weights, *peaks], key=pool.bleu)
+    return _search_each(pool, best, _REACH * _axes(units))
+
+
+def _axes(units: Float64s) -> Float64s:
+    return np.array([units * (np.arange(len(units)) == axis) for axis in np.flatnonzero(units)])
+
+
+def _random_directions(units: Float64s, count: int, random: np.random.Generator) -> Float64s:
+    directions = random.normal(size=(count, len(units))) * (units > 0)
+    return units * directions / np.linalg.norm(directions, axis=1, keepdims=True)
+
+
+def _directions(units: Float64s, random: np.random.Generator) -> Float64s:
+    """Every axis and half as many random directions, in random order."""
+    axes = _axes(units)
+    others = _random_directions(units, len(axes) // 2, random)
+    return _REACH * random.permutation(np.vstack([axes, others]))
+
+
+def _shortlist(pool: Pool, weights: Float64s, directions: Float64s, threads: int) -> Pool:
+    listed = np.zeros(len(pool), bool)
+    for found in ordered_map(partial(contenders, pool, pool.scores(weights)), directions, threads):
+        listed[found] = True
+    return pool.select(np.flatnonzero(listed))
+
+
+def _climb(pool: Pool, weights: Float64s, units: Float64s, random: np.random.Generator) -> Float64s:
+    for _ in range(_MAX_PASSES):
+        before = pool.bleu(weights)
+        weights = _search_each(pool, weights, _directions(units, random))
+        if pool.bleu(weights) < before + _LEAST_GAIN:
+            break
+    return weights
+
+
+def _search_each(pool: Pool, weights: Float64s, directions: Float64s) -> Float64s:
+    """Take the best step along each direction in turn, if it gains anything."""
+    scores, bleu = pool.scores(weights), pool.bleu(weights)
+    for direction in directions:
+        step = line_search(pool, scores, direction)
+        if step.bleu > bleu + 1e-9:  # by more than rounding
+            weights, bleu = weights + step.size * direction, step.bleu
+            scores = pool.scores(weights)
+    return weights

@@ -1,0 +1,217 @@
+"""Batch MIRA over k-best lists (Cherry and Foster 2012).
+
+Each visit to a list finds the *hope*, with the highest score plus gain, and the *fear*, with the
+highest score minus gain, and moves the weights until the hope leads by its advantage in gain, or
+by a capped step. The result is the average of the weights over all visits.
+
+It departs from the paper in three ways:
+
+- Steps are measured in each feature's spread within lists, so the features' scales do not matter.
+- A hypothesis's gain is linear in its statistics: the gradient of BLEU at a decaying sum of the
+  model's own best hypotheses. The hopes' sum would hide it when the model's output is too short.
+- A margin does not place the output at the corner of the brevity penalty, so an exact line search
+  along the direction that changes only the length comes last.
+"""
+
+import math
+
+import numpy as np
+
+from chiasm.metrics.bleu import (
+    LENGTH,
+    MATCHES,
+    ORDER,
+    REFERENCE_LENGTH,
+    SMOOTHING,
+    STATISTICS,
+    TOTALS,
+)
+from chiasm.runtime.arrays import Array, Bools, Float32s, Float64s, Int32s, Int64s
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+from chiasm.tuning.line_search import line_search
+from chiasm.tuning.pool import Pool, SparseFeatures, size_in
+
+#: The paper's C, for features whose spread is 1.
+_MAX_STEP = 0.01
+#: The length that the weights are scaled to at the start. Gains are in matched n-grams.
+_STARTING_SIZE = 3.0
+_VISITS = 20_000
+_MIN_EPOCHS = 5
+_MAX_EPOCHS = 200
+#: The brevity penalty's slope fades in over this range of length ratios, centred on 1.
+_CORNER_WIDTH = 0.04
+#: Hypotheses enough to tell how the features depend on length.
+_LENGTH_SAMPLE = 20_000
+
+
+class _Learner(Struct):
+    features: Float32s  # the pool's rows, end to end
+    statistics: Int32s  # likewise
+    sparse: SparseFeatures
+    starts: Int64s
+    dense: int  # the number of dense features
+    weights: Float64s
+    rates: Float64s  # the square of each weight's unit
+    lag: Float64s  # Σ visit × update; the average weights are `weights - lag / visits`
+    visits: int = 0
+    background: Float64s
+    gradient: Float64s  # of the gain, by statistic
+    scores: Float32s  # of the list being visited
+    gains: Float32s
+    difference: Float64s  # hope's features minus fear's; zero between visits
+    touched: Int64s  # the places in `difference` that are in use, perhaps repeated
+
+
+def mira(pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Generator) -> Float64s:
+    units = pool.units(tunable)
+    scale = _STARTING_SIZE / size_in(units, weights)
+    learner = _learner(pool, scale * weights, units)
+    lists = len(pool.starts) - 1
+    for _ in range(min(max(_VISITS // lists, _MIN_EPOCHS), _MAX_EPOCHS)):
+        _epoch(learner, random.permutation(lists))
+    average = learner.weights - learner.lag / learner.visits
+    return _fit_length(pool, weights + (average - scale * weights) / scale, units)
+
+
+def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:
+    longest = np.diff(pool.starts).max()
+    return _Learner(
+        features=pool.features.reshape(-1),
+        statistics=pool.statistics.reshape(-1),
+        sparse=pool.sparse,
+        starts=pool.starts,
+        dense=len(pool.features),
+        weights=weights,
+        rates=np.square(units),
+        lag=np.zeros_like(weights),
+        background=pool.total(pool.winners(weights)).astype(np.float64),
+        gradient=np.zeros(STATISTICS),
+        scores=np.empty(longest, np.float32),
+        gains=np.empty(longest, np.float32),
+        difference=np.zeros_like(weights),
+        touched=np.arange(len(pool.features) + 2 * np.diff(pool.sparse.starts).max()),
+    )
+
+
+@kernel
+def _epoch(learner: _Learner, lists: Int64s) -> None:
+    hypotheses = len(learner.sparse.starts) - 1
+    scores, gains = learner.scores, learner.gains
+    for i in range(len(lists)):
+        start, stop = learner.starts[lists[i]], learner.starts[lists[i] + 1]
+        _set_gradient(learner.background, learner.gradient)
+        _weigh(learner.statistics, learner.gradient, start, gains[: stop - start])
+        _weigh(learner.features, learner.weights[: learner.dense], start, scores[: stop - start])
+        if len(learner.sparse.ids) > 0:
+            _add_sparse_scores(learner, start, stop)
+        best, hope, fear = _best_hope_and_fear(scores[: stop - start], gains)
+        loss = (gains[hope] - gains[fear]) - (scores[hope] - scores[fear])
+        if loss > 0:
+            _update(learner, _subtract(learner, start + hope, start + fear), loss)
+        learner.visits += 1
+        for row in range(STATISTICS):
+            learner.background[row] *= 1 - 1 / len(lists)
+            learner.background[row] += learner.statistics[row * hypotheses + start + best]
+
+
+@kernel
+def _set_gradient(background: Float64s, gradient: Float64s) -> None:
+    """Of log BLEU, times the geometric mean of the matches: about BLEU times corpus length."""
+    product = 1.0
+    for n in range(ORDER):
+        product *= background[MATCHES + n] + SMOOTHING
+    size = math.pow(product, 1 / ORDER)
+    for n in range(ORDER):
+        gradient[MATCHES + n] = size / ORDER / (background[MATCHES + n] + SMOOTHING)
+        gradient[TOTALS + n] = -size / ORDER / (background[TOTALS + n] + 1)
+    length = background[LENGTH] + 1
+    shortness = (background[REFERENCE_LENGTH] + 1) / length
+    pressure = min(max(0.5 + (shortness - 1) / _CORNER_WIDTH, 0.0), 1.0)
+    gradient[LENGTH] = size * pressure * shortness / length
+    gradient[REFERENCE_LENGTH] = -size * pressure / length
+
+
+@kernel
+def _weigh(rows: Array, weights: Float64s, start: int, sums: Float32s) -> None:
+    """The weighted sums of the columns from `start` on."""
+    columns = len(rows) // len(weights)
+    for i in range(len(sums)):
+        sums[i] = 0
+    for row in range(len(weights)):
+        weight, first = np.float32(weights[row]), row * columns + start
+        for i in range(len(sums)):
+            sums[i] += weight * np.float32(rows[first + i])
+
+
+@kernel
+def _add_sparse_scores(learner: _Learner, start: int, stop: int) -> None:
+    sparse, weights = learner.sparse, learner.weights[learner.dense :]
+    for hypothesis in range(start, stop):
+        for entry in range(sparse.starts[hypothesis], sparse.starts[hypothesis + 1]):
+            learner.scores[hypothesis - start] += weights[sparse.ids[entry]] * sparse.values[entry]
+
+
+@kernel
+def _best_hope_and_fear(scores: Float32s, gains: Float32s) -> tuple[int, int, int]:
+    best = hope = fear = 0
+    best_value, hope_value, fear_value = scores[0], scores[0] + gains[0], scores[0] - gains[0]
+    for i in range(1, len(scores)):
+        if scores[i] > best_value:
+            best, best_value = i, scores[i]
+        if scores[i] + gains[i] > hope_value:
+            hope, hope_value = i, scores[i] + gains[i]
+        if scores[i] - gains[i] > fear_value:
+            fear, fear_value = i, scores[i] - gains[i]
+    return best, hope, fear
+
+
+@kernel
+def _subtract(learner: _Learner, hope: int, fear: int) -> Int64s:
+    """Fill in `difference`, and return the places that it uses."""
+    sparse, touched = learner.sparse, learner.dense
+    for feature in range(learner.dense):
+        row = learner.features[feature * (len(sparse.starts) - 1) :]
+        learner.difference[feature] = row[hope] - row[fear]
+    for hypothesis, sign in ((hope, 1.0), (fear, -1.0)):
+        for entry in range(sparse.starts[hypothesis], sparse.starts[hypothesis + 1]):
+            feature = learner.dense + sparse.ids[entry]
+            learner.difference[feature] += sign * sparse.values[entry]
+            learner.touched[touched] = feature
+            touched += 1
+    return learner.touched[:touched]
+
+
+@kernel
+def _update(learner: _Learner, touched: Int64s, loss: float) -> None:
+    norm = 0.0
+    for i in range(len(touched)):
+        difference = learner.difference[touched[i]]
+        norm += learner.rates[touched[i]] * difference * difference
+    step = _MAX_STEP if loss >= _MAX_STEP * norm else loss / norm
+    for i in range(len(touched)):
+        feature = touched[i]
+        change = step * learner.rates[feature] * learner.difference[feature]
+        learner.weights[feature] += change
+        learner.lag[feature] += learner.visits * change
+        learner.difference[feature] = 0
+
+
+def _fit_length(pool: Pool, weights: Float64s, units: Float64s) -> Float64s:
+    direction = _length_direction(pool, units)
+    direction *= size_in(units, weights) / size_in(units, direction)
+    step = line_search(pool, pool.scores(weights), direction)
+    return weights + step.size * direction
+
+
+def _length_direction(pool: Pool, units: Float64s) -> Float64s:
+    """The weights whose score best predicts length: the word penalty alone, if there is one."""
+    sample = pool.select(np.arange(0, len(pool), len(pool) // _LENGTH_SAMPLE + 1))
+    dense = len(pool.features)
+    features = np.array([sample.centred(row) for row in sample.features]) * units[:dense, None]
+    covariance = np.einsum("fh,gh->fg", features, features) / len(sample)
+    with_length = np.einsum("fh,h->f", features, sample.centred(sample.statistics[LENGTH]))
+    direction = np.zeros_like(units)
+    # The ridge keeps constant and duplicate features from making the system singular.
+    direction[:dense] = np.linalg.solve(covariance + 1e-4 * np.eye(dense), with_length)
+    return direction * units

@@ -1,0 +1,205 @@
+"""K-best lists, and the pool that gathers them over the rounds of tuning.
+
+The pool keeps no words: only each hypothesis's features and BLEU statistics. Both have a column
+per hypothesis, so that scoring a list runs along contiguous memory. Nothing here calls BLAS, whose
+sums may depend on its number of threads.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from chiasm.metrics.bleu import References, smoothed_bleu
+from chiasm.runtime.arrays import (
+    Array,
+    Bools,
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+    ranges,
+    starts_of,
+)
+from chiasm.runtime.struct import Struct
+from chiasm.text.corpus import Sentences
+
+#: A feature that varies by less than this share of its size varies by rounding alone.
+_ROUNDING = 1e-6
+
+
+class SparseFeatures(Struct):
+    """Hypothesis `h` has `values[starts[h]:starts[h + 1]]`, for the features in `ids`.
+
+    Ids count from 0. Their weights follow those of the dense features.
+    """
+
+    ids: Int32s
+    values: Float32s
+    starts: Int64s
+
+    @classmethod
+    def none(cls, hypotheses: int) -> Self:
+        starts = np.zeros(hypotheses + 1, np.int64)
+        return cls(ids=np.empty(0, np.int32), values=np.empty(0, np.float32), starts=starts)
+
+    def followed_by(self, other: Self) -> Self:
+        return type(self)(
+            ids=np.concatenate([self.ids, other.ids]),
+            values=np.concatenate([self.values, other.values]),
+            starts=np.concatenate([self.starts, other.starts[1:] + len(self.ids)]),
+        )
+
+    def select(self, rows: Array) -> Self:
+        lengths = np.diff(self.starts)[rows]
+        entries = ranges(self.starts[rows], lengths)
+        starts = starts_of(lengths)
+        return type(self)(ids=self.ids[entries], values=self.values[entries], starts=starts)
+
+    def sums(self, entries: Array) -> Array:
+        """For each hypothesis, the sum of its share of `entries`, which runs beside `ids`."""
+        sums = np.zeros(len(self.starts) - 1, entries.dtype)
+        filled = np.flatnonzero(np.diff(self.starts))
+        sums[filled] = np.add.reduceat(entries, self.starts[filled])
+        return sums
+
+
+@dataclass(frozen=True)
+class KBestLists:
+    """Sentence `i` has the hypotheses `starts[i]:starts[i + 1]`, best first, or perhaps none."""
+
+    hypotheses: Sentences
+    features: Array  # a row per hypothesis
+    starts: Int64s
+    sparse: SparseFeatures | None = None
+
+    def best_statistics(self, references: References) -> Int64s:
+        """The summed statistics of each sentence's first hypothesis."""
+        answered = np.flatnonzero(np.diff(self.starts))
+        best = references.statistics(self.hypotheses.select(self.starts[answered]), answered)
+        return best.sum(axis=1) + _unanswered_statistics(references, answered)
+
+
+def _unanswered_statistics(references: References, answered: Int64s) -> Int64s:
+    """A sentence without hypotheses counts as translated by an empty line."""
+    missing = np.delete(np.arange(len(references)), answered)
+    return references.statistics(Sentences.from_lists([[]] * len(missing)), missing).sum(axis=1)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Distinct hypotheses, by sentence and then oldest first. A *list* is one sentence's."""
+
+    references: References
+    sentences: Int64s
+    features: Float32s
+    sparse: SparseFeatures
+    statistics: Int32s
+    fingerprints: Array
+
+    @classmethod
+    def of(cls, lists: KBestLists, references: References) -> "Pool":
+        sentences = np.repeat(np.arange(len(references)), np.diff(lists.starts))
+        features = np.ascontiguousarray(lists.features.T, np.float32)
+        sparse = lists.sparse or SparseFeatures.none(len(sentences))
+        statistics = references.statistics(lists.hypotheses, sentences)
+        fingerprints = _fingerprints([sentences, *features.view(np.int32), *statistics])
+        fingerprints += sparse.sums(_fingerprints([sparse.ids, sparse.values.view(np.int32)]))
+        pool = cls(references, sentences, features, sparse, statistics, fingerprints)
+        finite = np.isfinite(features).all(axis=0) & np.isfinite(sparse.sums(sparse.values))
+        distinct = np.sort(np.unique(fingerprints, return_index=True)[1])
+        return pool.select(distinct[finite[distinct]])
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def select(self, hypotheses: Int64s) -> "Pool":
+        return Pool(
+            self.references,
+            self.sentences[hypotheses],
+            self.features.take(hypotheses, axis=1),
+            self.sparse.select(hypotheses),
+            self.statistics.take(hypotheses, axis=1),
+            self.fingerprints[hypotheses],
+        )
+
+    def merged(self, other: "Pool") -> "Pool":
+        known = np.isin(other.fingerprints, self.fingerprints, assume_unique=True)
+        other = other.select(np.flatnonzero(~known))
+        joined = Pool(
+            self.references,
+            np.concatenate([self.sentences, other.sentences]),
+            np.hstack([self.features, other.features]),
+            self.sparse.followed_by(other.sparse),
+            np.hstack([self.statistics, other.statistics]),
+            np.concatenate([self.fingerprints, other.fingerprints]),
+        )
+        return joined.select(np.argsort(joined.sentences, kind="stable"))
+
+    @cached_property
+    def starts(self) -> Int64s:
+        """List `i` is `starts[i]:starts[i + 1]`. None is empty."""
+        return np.append(np.flatnonzero(np.diff(self.sentences, prepend=-1)), len(self))
+
+    @cached_property
+    def _unanswered(self) -> Int64s:
+        return _unanswered_statistics(self.references, self.sentences[self.starts[:-1]])
+
+    def centred(self, values: Array) -> Float64s:
+        """One value per hypothesis, less the mean of its list."""
+        sizes = np.diff(self.starts)
+        means = np.add.reduceat(values, self.starts[:-1], dtype=np.float64) / sizes
+        return values - np.repeat(means, sizes)
+
+    def units(self, tunable: Bools) -> Float64s:
+        """For each weight, the change that moves scores within a list by about 1.
+
+        That is one over a dense feature's standard deviation within lists, and 1 for a sparse
+        feature. It is 0 for a weight that may not move, or whose feature is constant.
+        """
+        units = tunable.astype(np.float64)
+        for feature, values in enumerate(self.features):
+            spread = np.sqrt(np.square(self.centred(values)).mean())
+            units[feature] *= 1 / spread if spread > _ROUNDING * np.abs(values).mean() else 0
+        return units
+
+    def scores(self, weights: Float64s) -> Float32s:
+        dense, sparse = np.split(weights.astype(np.float32), [len(self.features)])
+        if np.count_nonzero(dense) == 1:  # an axis, of which MERT searches many
+            scores = dense.sum() * self.features[np.flatnonzero(dense)[0]]
+        else:
+            scores = np.einsum("f,fh->h", dense, self.features)
+        if sparse.any():
+            scores += self.sparse.sums(sparse[self.sparse.ids] * self.sparse.values)
+        return scores
+
+    def winners(self, weights: Float64s) -> Int64s:
+        """The best hypothesis of each list. Of equals, the oldest."""
+        scores, firsts = self.scores(weights), self.starts[:-1]
+        highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(self.starts))
+        tied = np.flatnonzero(scores == highest)
+        return tied[np.searchsorted(tied, firsts)]
+
+    def total(self, hypotheses: Int64s) -> Int64s:
+        """The statistics of the corpus, given one hypothesis from each list."""
+        return self.statistics.take(hypotheses, axis=1).sum(axis=1) + self._unanswered
+
+    def bleu(self, weights: Float64s) -> float:
+        """The objective of tuning: the smoothed BLEU of the winners."""
+        return float(smoothed_bleu(self.total(self.winners(weights))))
+
+
+def size_in(units: Float64s, weights: Float64s) -> float:
+    """The Euclidean length of the weights that can move, in `units`; 1 if they are all 0."""
+    movable = units > 0
+    return float(np.sqrt(np.square(weights[movable] / units[movable]).sum())) or 1.0
+
+
+def _fingerprints(rows: list[Array]) -> Array:
+    """A 64-bit hash of each column of integers."""
+    bits = np.ones(len(rows[0]), np.uint64)
+    for row in rows:
+        bits = (bits + row.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        bits ^= bits >> np.uint64(32)
+    return bits

@@ -1,0 +1,70 @@
+"""From the occurrences of one shard of target sides to its distinct rules.
+
+A rule is represented by one occurrence. That has the rule's most frequent alignment and, of all
+such occurrences, lies in the shortest sentence pair; of those it is the first in the corpus.
+"""
+
+import numpy as np
+
+from chiasm.grammar.occurrences import OCCURRENCE
+from chiasm.grammar.shards import Groups, Partition, group, partition, row_keys
+from chiasm.grammar.spelling import Speller
+from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, record
+from chiasm.runtime.kernel import kernel
+
+COUNTED_RULE = record(
+    source_key=np.int64,
+    occurrence=OCCURRENCE,  # its weight is the total of all the rule's occurrences
+    target=np.int32,  # numbers the target sides of one shard
+    support=np.int32,  # how many sentence pairs have the rule
+    lex_source=np.float32,
+    lex_target=np.float32,
+)
+
+_LONGER_THAN_ANY_PAIR = 1 << 17
+
+
+@kernel
+def _count_pairs(rule_of: Int64s, pairs: Int32s, last_pair: Int32s, support: Int32s) -> None:
+    for row in range(len(pairs)):
+        rule = rule_of[row]
+        support[rule] += last_pair[rule] != pairs[row]
+        last_pair[rule] = pairs[row]
+
+
+def _support(rules: Groups, pairs: Array) -> Int32s:
+    """How many distinct sentence pairs each rule has, given in corpus order."""
+    support = np.zeros(len(rules.first_rows), np.int32)
+    _count_pairs(rules.of_row, np.ascontiguousarray(pairs), np.full_like(support, -1), support)
+    return support
+
+
+def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
+    """The log of each rule's weighted mean. The weight of a long rule would underflow."""
+    greatest = logs[rules.argmax(logs)]
+    return greatest + np.log(rules.sum(shares * np.exp(logs - greatest[rules.of_row])))
+
+
+def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> Partition:
+    """The distinct rules among occurrences in corpus order, sharded by their source sides."""
+    spelled = speller.spell(occurrences)
+    summaries = spelled.summaries
+    source_keys = row_keys(spelled.sources.words, spelled.sources.starts)
+    target_keys = row_keys(spelled.targets.words, spelled.targets.starts)
+    rule_keys = source_keys * 3 + target_keys  # not symmetric: two sides may have the same ids
+    rules = group(rule_keys)
+    alignments = group(row_keys(spelled.links.links, spelled.links.starts, rule_keys))
+    frequency = alignments.sum()[alignments.of_row]
+    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - summaries["pair_words"])
+    counts = rules.sum(occurrences["weight"])
+    shares = occurrences["weight"] / counts[rules.of_row]
+
+    counted = np.empty(len(chosen), COUNTED_RULE)
+    counted["source_key"] = source_keys[chosen]
+    counted["occurrence"] = occurrences.take(chosen)
+    counted["occurrence"]["weight"] = counts
+    counted["target"] = group(target_keys[chosen]).of_row
+    counted["support"] = _support(rules, summaries["pair"])
+    counted["lex_source"] = _log_mean(rules, summaries["lex_source"], shares)
+    counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)
+    return partition(counted, (counted["source_key"] % shard_count).astype(np.uint8), shard_count)

@@ -1,0 +1,83 @@
+"""Which rules are extracted, how they are scored, and which of them are kept."""
+
+from dataclasses import dataclass
+
+from chiasm.runtime.errors import ChiasmError
+
+#: Every extracted grammar starts with these features. All are natural logarithms.
+PROBABILITIES = (
+    "p_source_given_target",
+    "lex_source_given_target",
+    "p_target_given_source",
+    "lex_target_given_source",
+)
+
+#: A rule's *support* is the number of sentence pairs that it was extracted from.
+EXTRA_FEATURES = (
+    "log_support",
+    "seen_once",  # 1 if the support is 1
+    "seen_twice",  # 1 if the support is 2
+    "source_seen_once",  # 1 if all rules of this source side come from one sentence pair
+    "gaps",  # how many
+    "swaps_gaps",  # 1 if the second gap comes first on the target side
+    "unaligned_source_words",  # how many, by the rule's links
+    "unaligned_target_words",
+)
+
+
+@dataclass(frozen=True)
+class GrammarOptions:
+    """The defaults are those of Chiang (2005).
+
+    A phrase pair's *slack* is the number of unaligned words at its four edges together.
+    """
+
+    max_span: int = 10  # source words of an initial phrase pair
+    max_gaps: int = 2
+    min_gap_words: int = 2  # source words that a gap replaces
+    max_phrase_words: int = 5  # source side of a rule without gaps
+    max_source_symbols: int = 5  # source side of a rule with gaps
+    max_target_symbols: int | None = None
+    phrase_slack: int = 0  # of a rule without gaps
+    rule_slack: int = 0  # of the initial phrase pair of a rule with gaps
+    gap_slack: int = 0  # of a phrase pair that a gap replaces
+    fractional_counts: bool = True  # an initial pair's rules share a count of 1, or get 1 each
+    kneser_ney: bool = False  # smooth the two rule probabilities
+    extra_features: tuple[str, ...] = ()  # from `EXTRA_FEATURES`
+    # Pruning comes after scoring, and so changes no feature.
+    min_support: tuple[int, int, int] = (1, 1, 1)  # of rules with no, one and two gaps
+    max_rules_per_source: int | None = None  # the best, by the sum of `PROBABILITIES`
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.max_gaps <= 2:
+            raise ChiasmError(f"max_gaps is {self.max_gaps}. Choose 0, 1 or 2.")
+        for name in self.extra_features:
+            if name not in EXTRA_FEATURES:
+                known = ", ".join(EXTRA_FEATURES)
+                raise ChiasmError(f"There is no rule feature {name!r}. Choose from {known}.")
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return (*PROBABILITIES, *self.extra_features)
+
+
+CHIANG2005 = GrammarOptions()
+
+BEST = GrammarOptions(
+    min_gap_words=1,
+    max_phrase_words=7,
+    max_target_symbols=12,
+    phrase_slack=3,
+    rule_slack=1,
+    kneser_ney=True,
+    extra_features=(
+        "log_support",
+        "seen_once",
+        "gaps",
+        "swaps_gaps",
+        "unaligned_source_words",
+        "unaligned_target_words",
+    ),
+    min_support=(1, 1, 2),
+    max_rules_per_source=50,
+)

@@ -1,0 +1,113 @@
+"""Phrase pairs that are consistent with a word alignment (Och and Ney 2004).
+
+A pair of spans is consistent if it holds a link and no link leaves it: that is, if as many links
+start in its source span as end in its target span, which holds all of the former.
+
+Positions count words from the start of the corpus, so spans of different sentences never meet.
+"""
+
+from typing import Self
+
+import numpy as np
+
+from chiasm.runtime.arrays import Array, Int32s, Int64s, record, starts_of
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+from chiasm.text.corpus import Links, Sentences
+
+PHRASE_PAIR = record(
+    source_start=np.int32,
+    source_end=np.int32,
+    target_start=np.int32,
+    target_end=np.int32,
+    pair=np.int32,  # the sentence pair
+    slack=np.int32,  # unaligned words at the four edges
+)
+
+
+class AlignedCorpus(Struct):
+    source: Sentences
+    target: Sentences
+    link_sources: Int32s  # the two ends of every link, sorted by source and then target
+    link_targets: Int32s
+    source_links_before: Int64s  # for each position, how many links the words before it have
+    target_links_before: Int64s
+
+    @classmethod
+    def of(cls, source: Sentences, target: Sentences, links: Links) -> Self:
+        counts = np.diff(links.starts)
+        sources = np.repeat(source.starts[:-1], counts) + links.links["source"]
+        targets = np.repeat(target.starts[:-1], counts) + links.links["target"]
+        return cls(
+            source=source,
+            target=target,
+            link_sources=sources.astype(np.int32),
+            link_targets=targets.astype(np.int32),
+            source_links_before=starts_of(np.bincount(sources, minlength=len(source.words))),
+            target_links_before=starts_of(np.bincount(targets, minlength=len(target.words))),
+        )
+
+
+class _Search(Struct):
+    corpus: AlignedCorpus
+    max_span: int
+    max_slack: int
+    size: int = 0  # phrase pairs found, even those that had no room
+
+
+@kernel(inline=True)
+def _unaligned_run(links_before: Int64s, first: int, stop: int, step: int) -> int:
+    """How many words in a row have no link, walking from `first` towards `stop`."""
+    position = first
+    while position != stop and links_before[position] == links_before[position + 1]:
+        position += step
+    return (position - first) * step
+
+
+@kernel
+def _add_targets(
+    search: _Search, found: Array, pair: int, source: tuple[int, int], target: tuple[int, int]
+) -> None:
+    """Pair a source span with its tightest target span, and with each looser one."""
+    corpus = search.corpus
+    start, end = source
+    low, high = target
+    slack = _unaligned_run(corpus.source_links_before, start, end, 1)
+    slack += _unaligned_run(corpus.source_links_before, end - 1, start - 1, -1)
+    before = _unaligned_run(corpus.target_links_before, low - 1, corpus.target.starts[pair] - 1, -1)
+    after = _unaligned_run(corpus.target_links_before, high, corpus.target.starts[pair + 1], 1)
+    for left in range(min(before, search.max_slack - slack) + 1):
+        for right in range(min(after, search.max_slack - slack - left) + 1):
+            if search.size < len(found):
+                phrase = found[search.size]
+                phrase.source_start, phrase.source_end = start, end
+                phrase.target_start, phrase.target_end = low - left, high + right
+                phrase.pair, phrase.slack = pair, slack + left + right
+            search.size += 1
+
+
+@kernel
+def _find(search: _Search, first_pair: int, end_pair: int, found: Array) -> None:
+    corpus = search.corpus
+    source_links, target_links = corpus.source_links_before, corpus.target_links_before
+    search.size = 0
+    for pair in range(first_pair, end_pair):
+        sentence_end = corpus.source.starts[pair + 1]
+        for start in range(corpus.source.starts[pair], sentence_end):
+            low, high = len(corpus.target.words), 0
+            for end in range(start + 1, min(start + search.max_span, sentence_end) + 1):
+                for link in range(source_links[end - 1], source_links[end]):
+                    low = min(low, corpus.link_targets[link])
+                    high = max(high, corpus.link_targets[link] + 1)
+                links = source_links[end] - source_links[start]
+                if links > 0 and links == target_links[high] - target_links[low]:
+                    _add_targets(search, found, pair, (start, end), (low, high))
+
+
+def find_phrase_pairs(corpus: AlignedCorpus, pairs: range, max_span: int, max_slack: int) -> Array:
+    """The phrase pairs of these sentence pairs, sorted by their source spans."""
+    search = _Search(corpus=corpus, max_span=max_span, max_slack=max_slack)
+    _find(search, pairs.start, pairs.stop, np.empty(0, PHRASE_PAIR))
+    found = np.empty(search.size, PHRASE_PAIR)
+    _find(search, pairs.start, pairs.stop, found)
+    return found

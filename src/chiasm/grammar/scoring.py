@@ -1,0 +1,95 @@
+"""The features of the rules in one shard of source sides, and the pruning of those rules."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from chiasm.grammar.occurrences import NO_GAP
+from chiasm.grammar.options import GrammarOptions
+from chiasm.grammar.shards import Groups, group, row_keys
+from chiasm.grammar.smoothing import Smoothing, total_by_side
+from chiasm.grammar.spelling import Speller
+from chiasm.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, ranges, starts_of
+from chiasm.text.corpus import Sentences
+
+
+class ScoredShard(NamedTuple):
+    """Source sides, and their rules: one side after another, each with its best rule first."""
+
+    sources: Sentences
+    rule_counts: Int32s
+    occurrences: Array  # as in `COUNTED_RULE`
+    targets: Int32s  # equal for equal target sides
+    link_keys: Int64s
+    features: Float32s  # a row per rule
+
+
+def _gap_counts(occurrences: Array) -> Array:
+    return (occurrences["first_gap"] != NO_GAP).astype(int) + (occurrences["second_gap"] != NO_GAP)
+
+
+def _seen_once(sources: Groups, rules: Array, speller: Speller) -> Bools:
+    """For each rule, whether one sentence pair is the origin of all rules of its source side."""
+    pairs = speller.phrases["pair"][rules["occurrence"]["phrase"]]
+    elsewhere = (rules["support"] > 1) | (pairs != pairs[sources.first_rows][sources.of_row])
+    return (sources.sum(elsewhere) == 0)[sources.of_row]
+
+
+def _best_rules(source_of: Int64s, scores: Array, limit: int | None) -> tuple[Int64s, Int32s]:
+    """Rows in the order of a `ScoredShard`, and how many each side has. Ties keep their order."""
+    # The bits of floats that are not negative sort as the floats do.
+    costs = np.abs(scores.astype(np.float32)).view(np.int32)
+    order = np.argsort(source_of << 32 | costs, kind="stable")
+    sizes = np.bincount(source_of)
+    sizes = sizes[sizes > 0]
+    kept = sizes if limit is None else np.minimum(sizes, limit)
+    return order[ranges(starts_of(sizes)[:-1], kept)], kept.astype(np.int32)
+
+
+def score_rules(
+    speller: Speller, rules: Array, targets: Array, smoothing: Smoothing, options: GrammarOptions
+) -> ScoredShard:
+    """`rules` has all rules of its source sides, and `targets` a `SIDE` for each target side."""
+    sources = group(rules["source_key"])
+    counts, support = rules["occurrence"]["weight"], rules["support"]
+    discounts = smoothing.discount(counts, support)
+    source_totals = total_by_side(sources.of_row, counts, discounts)
+
+    gaps = _gap_counts(rules["occurrence"])
+    rows = np.flatnonzero(support >= np.take(options.min_support, gaps))
+    source, target = source_totals.take(sources.of_row[rows]), targets.take(rules["target"][rows])
+    discounted = (counts - discounts)[rows]
+    probabilities = [
+        smoothing.log_probability(discounted, source, target),
+        rules["lex_source"][rows],
+        smoothing.log_probability(discounted, target, source),
+        rules["lex_target"][rows],
+    ]
+    best, rule_counts = _best_rules(
+        sources.of_row[rows], np.sum(probabilities, axis=0), options.max_rules_per_source
+    )
+
+    kept = rows[best]
+    occurrences = rules.take(kept)["occurrence"].copy()
+    spelled = speller.spell(occurrences)
+    extras: dict[str, Callable[[], Array]] = {
+        "log_support": lambda: np.log(support[kept]),
+        "seen_once": lambda: support[kept] == 1,
+        "seen_twice": lambda: support[kept] == 2,
+        "source_seen_once": lambda: _seen_once(sources, rules, speller)[kept],
+        "gaps": lambda: gaps[kept],
+        "swaps_gaps": lambda: spelled.summaries["swaps_gaps"],
+        "unaligned_source_words": lambda: spelled.summaries["unaligned_source"],
+        "unaligned_target_words": lambda: spelled.summaries["unaligned_target"],
+    }
+    columns = [column[best] for column in probabilities]
+    columns += [extras[name]() for name in options.extra_features]
+    return ScoredShard(
+        sources=spelled.sources.select(starts_of(rule_counts)[:-1]),
+        rule_counts=rule_counts,
+        occurrences=occurrences,
+        targets=rules["target"][kept],
+        link_keys=row_keys(spelled.links.links, spelled.links.starts),
+        features=np.stack(columns, axis=1, dtype=np.float32),
+    )

@@ -1,0 +1,169 @@
+import random
+from collections import defaultdict
+from dataclasses import replace
+from math import exp
+
+import numpy as np
+import pytest
+from reference.extraction import conditional, extract, unaligned_words
+
+from chiasm.grammar.build import iter_rules
+from chiasm.grammar.extract import extract_grammar
+from chiasm.grammar.options import BEST, CHIANG2005, EXTRA_FEATURES, GrammarOptions
+from chiasm.grammar.table import GAP
+from chiasm.runtime.errors import ChiasmError
+from chiasm.text.corpus import Links, Sentences
+
+UNPRUNED = replace(
+    BEST, extra_features=EXTRA_FEATURES, min_support=(1, 1, 1), max_rules_per_source=None
+)
+OPTIONS = {
+    "chiang2005": CHIANG2005,
+    "best": UNPRUNED,
+    "loose": replace(
+        UNPRUNED,
+        max_span=6,
+        max_target_symbols=5,
+        phrase_slack=1,
+        rule_slack=2,
+        gap_slack=3,
+        fractional_counts=False,
+    ),
+    "one gap": replace(UNPRUNED, max_gaps=1, max_span=20, max_source_symbols=3),
+    "phrases": replace(UNPRUNED, max_gaps=0, phrase_slack=99),
+}
+
+
+def random_pair(rng):
+    """Mostly word for word, with some words moved, dropped, added or linked twice."""
+    source = [rng.randint(3, 6) for _ in range(rng.randint(0, 12))]
+    origins = [i for i in range(len(source)) if rng.random() < 0.85] + [None] * rng.randint(0, 2)
+    origins.sort(key=lambda i: rng.uniform(0, len(source)) if i is None else rng.gauss(i, 0.8))
+    target = [rng.randint(3, 6) if i is None or rng.random() < 0.2 else source[i] for i in origins]
+    links = {(i, j) for j, i in enumerate(origins) if i is not None}
+    links |= {(i, j - 1) for i, j in sorted(links) if j and rng.random() < 0.1}
+    return source, target, sorted(links)
+
+
+def random_corpus(seed, size=25):
+    rng = random.Random(seed)
+    return [random_pair(rng) for _ in range(size)]
+
+
+def word_for_word(length):
+    return list(range(3, 3 + length)), list(range(3, 3 + length)), [(i, i) for i in range(length)]
+
+
+def table_of(corpus, options, threads=1):
+    source, target = (Sentences.from_lists(pair[side] for pair in corpus) for side in (0, 1))
+    links = Links.from_lists(pair[2] for pair in corpus)
+    grammar = extract_grammar(source, target, links, options, threads)
+    assert len(grammar.feature_names) == grammar.table.feature_count
+    return grammar.table
+
+
+def rules_of(corpus, options):
+    return list(iter_rules(table_of(corpus, options)))
+
+
+def assert_matches_reference(corpus, options):
+    rules, reference = rules_of(corpus, options), extract(corpus, options)
+    assert sorted((rule.source, rule.target) for rule in rules) == sorted(reference)
+    values = []
+    for rule in rules:
+        expected = reference[rule.source, rule.target]
+        assert (rule.links, rule.example) in expected.choices
+        features = expected.features | unaligned_words(rule.source, rule.target, rule.links)
+        values.append([expected.count, *(features[name] for name in options.feature_names)])
+    np.testing.assert_allclose([[r.count, *r.features] for r in rules], values, 1e-5, 1e-5)
+
+
+@pytest.fixture
+def many_shards(monkeypatch):
+    monkeypatch.setattr("chiasm.grammar.extract.WORDS_PER_SHARD", 25)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_rules_match_the_naive_enumeration(name):
+    assert_matches_reference(random_corpus(1), OPTIONS[name])
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_rules_from_many_shards_match_the_naive_enumeration(name, many_shards):
+    assert_matches_reference(random_corpus(2), OPTIONS[name])
+
+
+def test_more_shards_than_sentences_and_many_rules_per_phrase(monkeypatch):
+    monkeypatch.setattr("chiasm.grammar.extract.WORDS_PER_SHARD", 2)
+    assert_matches_reference([word_for_word(12)], replace(UNPRUNED, max_source_symbols=9))
+
+
+def test_the_bytes_do_not_depend_on_threads(many_shards):
+    def contents(table):
+        sides = [*table.targets.fields().values(), *table.links.fields().values()]
+        return [array.tobytes() for array in (table.nodes, table.rules, table.features, *sides)]
+
+    corpus = random_corpus(3, size=80)
+    assert contents(table_of(corpus, BEST, 1)) == contents(table_of(corpus, BEST, 2))
+
+
+SMALL_CORPORA = [random_corpus(4, size=2), [word_for_word(6)] * 50, random_corpus(5)]
+
+
+@pytest.mark.parametrize("corpus", SMALL_CORPORA)
+def test_relative_frequencies_sum_to_one(corpus):
+    by_source, by_target = defaultdict(float), defaultdict(float)
+    for rule in rules_of(corpus, CHIANG2005):
+        by_target[rule.target] += exp(rule.features[0])
+        by_source[rule.source] += exp(rule.features[2])
+    assert by_source
+    np.testing.assert_allclose([*by_source.values(), *by_target.values()], 1, 1e-5)
+
+
+@pytest.mark.parametrize("corpus", SMALL_CORPORA)
+def test_smoothed_probabilities_sum_to_one_with_those_of_unseen_rules(corpus):
+    reference, table = extract(corpus, UNPRUNED), table_of(corpus, UNPRUNED)
+    counts = {rule: expected.count for rule, expected in reference.items()}
+    supports = {rule: expected.support for rule, expected in reference.items()}
+    probability = conditional(counts, supports, kneser_ney=True)
+    targets = {target for _, target in reference}
+    for source in sorted({source for source, _ in reference})[:20]:
+        seen = {rule.target: exp(rule.features[2]) for rule in iter_rules(table, source)}
+        unseen = sum(probability(source, target) for target in targets - seen.keys())
+        assert sum(seen.values()) + unseen == pytest.approx(1, abs=1e-5)
+
+
+def test_pruning_keeps_the_best_supported_rules_unchanged(many_shards):
+    corpus, min_support = random_corpus(6, size=60), (1, 2, 3)
+    candidates = defaultdict(list)
+    for rule in rules_of(corpus, UNPRUNED):
+        support = round(exp(rule.features[UNPRUNED.feature_names.index("log_support")]))
+        if support >= min_support[rule.source.count(GAP)]:
+            candidates[rule.source].append(rule)
+    for rules in candidates.values():
+        assert np.all(np.diff([sum(rule.features[:4]) for rule in rules]) < 1e-5)
+    pruned = rules_of(corpus, replace(UNPRUNED, min_support=min_support, max_rules_per_source=2))
+    assert pruned == [rule for rules in candidates.values() for rule in rules[:2]]
+
+
+@pytest.mark.parametrize("options", [CHIANG2005, BEST])
+@pytest.mark.parametrize(
+    "corpus",
+    [[], [([], [], [])], [([3], [], []), ([], [4], [])], [([3, 4], [5], [])]],
+)
+def test_a_corpus_without_links_has_no_rules(corpus, options):
+    assert rules_of(corpus, options) == []
+
+
+def test_a_very_long_target_side_has_finite_features():
+    target = list(range(3, 403))
+    rules = rules_of([([3, 4], target, [(0, 0), (1, 399)])], CHIANG2005)
+    [long] = [rule for rule in rules if rule.source == (3, 4)]
+    assert (long.target, long.links) == (tuple(target), ((0, 0), (1, 399)))
+    assert long.features[3] == pytest.approx(398 * np.log(1 / 398))
+
+
+@pytest.mark.parametrize("mistake", [{"max_gaps": 3}, {"extra_features": ("colour",)}])
+def test_impossible_options_are_refused(mistake):
+    with pytest.raises(ChiasmError, match="Choose"):
+        GrammarOptions(**mistake)

@@ -1,0 +1,190 @@
+"""BLEU, chrF and TER from sacreBLEU, and the paired bootstrap (Koehn 2004) against a baseline."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from chiasm.runtime.arrays import Float64s
+from chiasm.runtime.errors import ChiasmError
+
+_RESAMPLES = 1000
+_KANA = re.compile("[\u3041-\u30ff]")
+_HAN = re.compile("[\u3400-\u9fff]")
+
+
+@dataclass(frozen=True)
+class _Measurement:
+    """One of sacreBLEU's metrics, which holds the references, applied to one system's output."""
+
+    metric: Any
+    hypotheses: list[str]
+
+    @cached_property
+    def statistics(self) -> Float64s:
+        """A row per line. They add up, so a resample needs no new matching."""
+        return np.array(self.metric._extract_corpus_statistics(self.hypotheses, None), np.float64)
+
+    def result(self, times_drawn: Any = 1) -> Any:
+        total = (self.statistics.T * times_drawn).sum(axis=1)
+        return self.metric._compute_score_from_stats(total.tolist())
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Corpus scores in percent. Higher is better, except for TER."""
+
+    bleu: float
+    chrf: float
+    #: Of 1-grams to 4-grams, in percent.
+    precisions: tuple[float, ...]
+    brevity_penalty: float
+    #: The hypotheses' length over the references'.
+    length_ratio: float
+    #: sacreBLEU's record of its settings, for `bleu`, `chrf` and `ter`.
+    signatures: dict[str, str]
+    baseline: "Scores | None"
+    _measurements: dict[str, _Measurement] = field(repr=False, compare=False)
+    _seed: int = field(repr=False, compare=False)
+
+    @cached_property
+    def ter(self) -> float:
+        """Computed on first use, because it is slow on long sentences."""
+        return self._measurements["ter"].result().score
+
+    @cached_property
+    def p_values(self) -> dict[str, float]:
+        """For `bleu`, `chrf` and `ter`: how often chance gives such a gap to the baseline.
+
+        Empty without a baseline. Computed on first use, because it needs TER.
+        """
+        if self.baseline is None:
+            return {}
+        return {
+            name: _paired_bootstrap(measurement, self.baseline._measurements[name], self._seed)
+            for name, measurement in self._measurements.items()
+        }
+
+
+def evaluate(
+    hypotheses: Sequence[str],
+    references: Sequence[str | Sequence[str]],
+    *,
+    baseline: Sequence[str] | None = None,
+    tokenize: str | None = None,
+    seed: int = 0,
+) -> Scores:
+    """Score translations. Each has one reference or a list of them, whose length may vary.
+
+    `baseline` is another system's translation of the same lines. `tokenize` names one of
+    sacreBLEU's tokenizers for BLEU; the default is `13a`.
+    """
+    from sacrebleu.metrics import CHRF, TER
+
+    streams = _streams(references)
+    lines = _checked(hypotheses, "translation", len(references))
+    baseline_lines = None if baseline is None else _checked(baseline, "baseline", len(references))
+    metrics = {
+        "bleu": _bleu_metric(streams, tokenize),
+        "chrf": CHRF(references=streams),
+        "ter": TER(references=streams),
+    }
+    compared = None if baseline_lines is None else _score(baseline_lines, metrics, None, seed)
+    return _score(lines, metrics, compared, seed)
+
+
+def bleu(
+    hypotheses: Sequence[str],
+    references: Sequence[str | Sequence[str]],
+    tokenize: str | None = None,
+) -> float:
+    """The `bleu` of `evaluate`, without the work for the other scores."""
+    streams = _streams(references)
+    lines = _checked(hypotheses, "translation", len(references))
+    return _Measurement(_bleu_metric(streams, tokenize), lines).result().score
+
+
+def _score(lines: list[str], metrics: dict[str, Any], baseline: Scores | None, seed: int) -> Scores:
+    measurements = {name: _Measurement(metric, lines) for name, metric in metrics.items()}
+    result = measurements["bleu"].result()
+    return Scores(
+        bleu=result.score,
+        chrf=measurements["chrf"].result().score,
+        precisions=tuple(result.precisions),
+        brevity_penalty=result.bp,
+        length_ratio=float(result.ratio),
+        signatures={name: str(metric.get_signature()) for name, metric in metrics.items()},
+        baseline=baseline,
+        _measurements=measurements,
+        _seed=seed,
+    )
+
+
+def _streams(references: Sequence[str | Sequence[str]]) -> list[Any]:
+    """sacreBLEU's layout: all first references, then all second ones or `None`, and so on."""
+    if isinstance(references, str):
+        raise ChiasmError("The references are one string. Give a list with an entry per line.")
+    rows = [[entry] if isinstance(entry, str) else list(entry) for entry in references]
+    if not rows:
+        raise ChiasmError("There are no reference lines. Give at least one line to score.")
+    for line, row in enumerate(rows, 1):
+        if not row or not all(isinstance(reference, str) for reference in row):
+            raise ChiasmError(f"Line {line} has no reference. Give a string or a list of strings.")
+    return list(zip_longest(*rows))
+
+
+def _checked(hypotheses: Sequence[str], role: str, expected: int) -> list[str]:
+    if isinstance(hypotheses, str) or not all(isinstance(line, str) for line in hypotheses):
+        raise ChiasmError(f"The {role} must be a list of strings, one per line.")
+    if len(hypotheses) != expected:
+        raise ChiasmError(
+            f"The {role} has {len(hypotheses)} lines, but the references have {expected}. "
+            "Each line needs its own reference, or its own list of references."
+        )
+    return list(hypotheses)
+
+
+def _bleu_metric(streams: list[Any], tokenize: str | None) -> Any:
+    from sacrebleu.metrics import BLEU
+
+    if tokenize is None:
+        _warn_of_unspaced_text("".join(filter(None, streams[0])))
+    elif tokenize not in BLEU.TOKENIZERS:
+        names = ", ".join(BLEU.TOKENIZERS)
+        raise ChiasmError(f"sacreBLEU has no tokenizer {tokenize!r}. Use one of {names}.")
+    try:
+        return BLEU(tokenize=tokenize, force=tokenize == "none", references=streams)
+    except (ImportError, OSError, RuntimeError) as error:
+        remedy = " ".join(str(error).split())
+        raise ChiasmError(f"sacreBLEU cannot load its tokenizer {tokenize!r}: {remedy}") from error
+
+
+def _warn_of_unspaced_text(text: str) -> None:
+    kana, han = len(_KANA.findall(text)), len(_HAN.findall(text))
+    if 2 * (kana + han) > sum(map(str.isalpha, text)):
+        language, name = ("Japanese", "ja-mecab") if 10 * kana > han else ("Chinese", "zh")
+        logging.getLogger("chiasm").warning(
+            "The references look %s, which BLEU's default tokenizer cannot split into words. "
+            "Use --tokenize %s or char, or none if the text is already segmented.",
+            language,
+            name,
+        )
+
+
+def _paired_bootstrap(system: _Measurement, baseline: _Measurement, seed: int) -> float:
+    """sacreBLEU's test, except that a tie counts as chance: equal systems get 1, not 0.001."""
+
+    def gap(times_drawn: Any) -> float:
+        return abs(system.result(times_drawn).score - baseline.result(times_drawn).score)
+
+    random, lines = np.random.default_rng(seed % 2**64), len(system.hypotheses)
+    if lines == 1:  # every resample is the test set itself, which shows nothing
+        return 1.0
+    draws = (random.integers(lines, size=lines) for _ in range(_RESAMPLES))
+    gaps = np.array([gap(np.bincount(drawn, minlength=lines)) for drawn in draws])
+    return (int(np.count_nonzero(gaps - gaps.mean() >= gap(1))) + 1) / (_RESAMPLES + 1)

@@ -5,10 +5,11 @@ A sentence's shape is a string with one character for each token:
     l  lower case       s  the same, up to three letters     C  Capitalised     U  UPPER CASE
     m  miXed case       x  a script without case             n  a number or an address
     .  a full stop      !  an exclamation or question mark   ,  a comma, colon or semicolon
-    )  another mark that leans left                          (  any other mark
+    )  another mark that closes                              (  any other mark
 """
 
 import re
+import unicodedata
 from collections.abc import Container, Sequence
 from enum import Enum, auto
 from functools import lru_cache
@@ -42,7 +43,8 @@ def token_shape(token: str) -> str:
     if not text[:1].isalnum():
         if token.endswith(JOINER):
             return "("
-        return _MARK_SHAPES.get(text, ")" if token.startswith(JOINER) else "(")
+        closes = token.startswith(JOINER) or unicodedata.category(token[0]) in ("Pe", "Pf")
+        return _MARK_SHAPES.get(text, ")" if closes else "(")
     if not token[0].isalpha() or "/" in token or "@" in token or token[:4].lower() == "www.":
         return "n"
     if token.islower():
@@ -75,7 +77,7 @@ def openings(tokens: Sequence[str], shape: str, abbreviations: Container[str]) -
 def apparent_pattern(tokens: Sequence[str], shape: str) -> CasePattern:
     """The pattern by looks alone, which takes acronyms for upper case and names for a title."""
     first = _FIRST_WORD.search(shape)
-    if first is None or ("x" in shape and shape.count("x") >= sum(map(shape.count, CASED))):
+    if first is None or ("x" in shape and shape.count("x") > shape.count("l") + shape.count("s")):
         return CasePattern.NONE
     if "l" not in shape:
         capitalised = [token for token, kind in zip(tokens, shape, strict=True) if kind == "C"]

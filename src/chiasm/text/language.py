@@ -13,6 +13,7 @@ from chiasm.text.case_pattern import CasePattern
 from chiasm.text.punctuation import Punctuation
 from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
 from chiasm.text.tokenizer import (
+    as_typed,
     join,
     plain,
     spaces_before,
@@ -33,7 +34,7 @@ class Prepared:
 
     #: As the model sees them.
     tokens: list[str]
-    #: As they were typed (in NFC, unless the mode is `none`).
+    #: As they were typed.
     surfaces: list[str]
     #: As they were typed, with joiners on the sides where they lean on a neighbour.
     marked: list[str]
@@ -106,8 +107,11 @@ class _RawLanguage(Language):
         counts = Counter(chain.from_iterable(sentences))
         punctuation = Punctuation.learn(counts)
         nearest = {token: punctuation.nearest(token) for token in counts}
-        sentences = [list(map(nearest.__getitem__, tokens)) for tokens in sentences]
-        truecaser = Truecaser.learn(sentences, alphabet_of(_primary(code), _sample(lines)))
+        respelt = {token for token, other in nearest.items() if other != token}
+        for tokens in sentences:
+            if not respelt.isdisjoint(tokens):
+                tokens[:] = map(nearest.__getitem__, tokens)
+        truecaser = Truecaser.learn(sentences, counts, alphabet_of(_primary(code), _sample(lines)))
         language = cls(code, segmenter, punctuation, truecaser)
         return language, [truecaser.truecase(tokens)[0] for tokens in sentences]
 
@@ -119,8 +123,9 @@ class _RawLanguage(Language):
         return self.punctuation.arrays() | self.truecaser.arrays()
 
     def prepare(self, line: str) -> Prepared:
-        typed = tokenize(line, self.segmenter)
-        tokens, case = self.truecaser.truecase(list(map(self.punctuation.nearest, typed)))
+        normal = tokenize(line, self.segmenter)
+        tokens, case = self.truecaser.truecase(list(map(self.punctuation.nearest, normal)))
+        typed = as_typed(line, normal, self.segmenter)
         marked = list(map(with_explicit_joiners, typed)) if self.segmenter else typed
         spaces = spaces_before(typed, self.segmenter)
         return Prepared(tokens, list(map(plain, typed)), marked, spaces, case)

@@ -5,9 +5,7 @@ Only LF and CRLF end a line, so no other character can shift one side of a corpu
 
 import codecs
 import io
-import lzma
 import sys
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +19,7 @@ LONGEST_LINE = 1_000_000
 # A decoder works on blocks and cannot say which line failed. Undecodable bytes therefore become
 # NUL, which no text holds, and are reported when their line is reached.
 _AS_NUL = "chiasm.nul"
-codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 
 
 def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
@@ -30,6 +28,8 @@ def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
     try:
         with _opened(path) as binary, _decoded(binary, encoding) as text:
             yield from _checked_lines(text, name, encoding)
+    except ChiasmError:
+        raise
     except FileNotFoundError:
         raise ChiasmError(f"{name}: there is no such file. Check the path.") from None
     except UnicodeError as error:
@@ -37,7 +37,7 @@ def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
             f"{name}, line 1: this is not {encoding} text ({error}). Name the file's encoding "
             "with --encoding, for example utf-16-le or utf-8."
         ) from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except Exception as error:  # the errors of the decompressors share no narrower base
         if isinstance(error, OSError) and error.strerror:
             raise ChiasmError(f"{name}: cannot be read: {error.strerror}.") from None
         raise ChiasmError(
@@ -102,8 +102,9 @@ def _checked_lines(text: io.TextIOWrapper, name: str, encoding: str) -> Iterator
         line = raw.removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
         if "\0" in line:
             raise ChiasmError(
-                f"{name}, line {number}: this is not {encoding} text. Name the file's encoding "
-                "with --encoding (for example latin-1 or utf-16), or save it as UTF-8."
+                f"{name}, line {number}: this is not {encoding} text (an invalid or NUL byte). "
+                "Name the file's encoding with --encoding (for example latin-1 or utf-16), "
+                "or save it as UTF-8."
             )
         if number == 1 and "\r" in line and not raw.endswith("\n"):
             raise ChiasmError(

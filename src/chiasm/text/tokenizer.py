@@ -37,7 +37,8 @@ _TOKEN = rf"""
       | \w[\w.+%-]{{0,63}} @ [\w-]{{1,63}} (?:\.[\w-]+)+
       | (?:[\p{{Lu}}\p{{Ll}}]\.){{2,8}} (?!\w)                         # U.S., e.g.
       | (?!\p{{Extended_Pictographic}}) [\p{{L}}\p{{N}}_]
-        (?: [\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}_]
+        (?: [\p{{L}}\p{{N}}\p{{M}}_]
+          | (?!\u200b) \p{{Cf}}                                         # not a zero-width space
           | (?<=\d) [.,:{_DIGIT_SPACES}] (?=\d)
         )*
     )
@@ -64,15 +65,22 @@ def split_on_spaces(line: str) -> list[str]:
 
 def tokenize(line: str, segmenter: str | None = None) -> list[str]:
     """The tokens of the line in NFC, with their joiners."""
-    line = unicodedata.normalize("NFC", line)
+    return _split_line(unicodedata.normalize("NFC", line), segmenter)
+
+
+def as_typed(line: str, tokens: list[str], segmenter: str | None) -> list[str]:
+    """The line's tokens without normalisation, unless it was needed to find their boundaries."""
+    if unicodedata.is_normalized("NFC", line):
+        return tokens
+    typed = _split_line(line, segmenter)
+    return typed if [unicodedata.normalize("NFC", token) for token in typed] == tokens else tokens
+
+
+def _split_line(line: str, segmenter: str | None) -> list[str]:
     runs = _RUN.findall(line) if _HAS_DIGIT_SPACE.search(line) else line.split()
     if segmenter is None:
         return list(chain.from_iterable(map(_split_run, runs)))
     return [token for run in runs for token in _segment_run(run, segmenter)]
-
-
-def detokenize(tokens: Sequence[str], segmenter: str | None = None) -> str:
-    return join(map(plain, tokens), spaces_before(tokens, segmenter))
 
 
 def plain(token: str) -> str:

@@ -1,7 +1,7 @@
 """Learned casing: each word takes the form that it has in the middle of a sentence.
 
-This is the unigram truecaser of Lita et al. (2003), "tRuEcasIng". A capital counts as evidence
-only where nothing else explains it: not at a sentence's opening, in a title, or in upper case.
+This extends the unigram baseline of Lita et al. (2003), "tRuEcasIng". A capital counts as evidence
+only where nothing else explains it: not at an opening, nor in a line whose every word has one.
 
 `forms` holds each cased form, best attested first, and `counts[id]` its evidence. `keys` holds
 each form in lower case and in upper case, and `usual[key id]` the best form with that key. Upper
@@ -9,9 +9,9 @@ case needs keys of its own because it loses letters: `STRASSE`, `ΟΔΟΣ`.
 """
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -29,11 +29,10 @@ from chiasm.text.case_pattern import (
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
 from chiasm.text.vocabulary import Vocabulary
 
-# A form other than the usual one (`May`, `Sie`) is a word of its own given this much evidence:
-# a count, or a ratio to the usual form's. Text typed without capitals needs the ratio.
-_LEAST_COUNT = 3
+# In lower case and in titles, a form stands only if it has this much of the usual form's evidence.
 _LEAST_RATIO = 0.2
 _LONGEST_ABBREVIATION = 5
+_CACHED_FORMS = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +48,12 @@ class Truecaser:
     abbreviations: Vocabulary
 
     @classmethod
-    def learn(cls, sentences: Sequence[Sequence[str]], alphabet: Alphabet) -> Self:
+    def learn(
+        cls, sentences: Sequence[Sequence[str]], token_counts: Mapping[str, int], alphabet: Alphabet
+    ) -> Self:
         shapes = list(map(sentence_shape, sentences))
         patterns = list(map(apparent_pattern, sentences, shapes))
-        abbreviations = _find_abbreviations(sentences, shapes)
+        abbreviations = _find_abbreviations(sentences, shapes, token_counts)
         counts = _count_forms(sentences, shapes, patterns, abbreviations, alphabet)
         usual: dict[str, int] = {}
         for id, form in enumerate(counts, FIRST_WORD):
@@ -99,14 +100,12 @@ class Truecaser:
         pattern = self._pattern(tokens, shape)
         if pattern is CasePattern.UPPER:
             return list(map(self._usual_form, tokens)), pattern
-        if pattern is CasePattern.TITLE:
-            return list(map(self._without_opening_capital, tokens)), pattern
         if pattern is CasePattern.LOWER:
             return list(map(self._common_form, tokens)), pattern
-        known = self._attested_forms
-        words = [known.get(token) or self._attested_form(token) for token in tokens]
+        form = self._common_form if pattern is CasePattern.TITLE else self._within_sentence
+        words = list(map(form, tokens))
         for place in openings(tokens, shape, self.abbreviations):
-            words[place] = self._without_opening_capital(tokens[place])
+            words[place] = self._at_opening(tokens[place])
         return words, pattern
 
     def recase(self, tokens: Sequence[str], pattern: CasePattern) -> list[str]:
@@ -136,8 +135,8 @@ class Truecaser:
                 return CasePattern.CAPITAL_START
         if pattern is CasePattern.TITLE:
             later = [token for token, kind in zip(tokens, shape, strict=True) if kind == "C"][1:]
-            unexplained = sum(self._usual_form(token) != token for token in later)
-            if unexplained < (2 if "s" in shape else 1):
+            unexplained = sum(self._common_form(token) != token for token in later)
+            if unexplained < min(2, len(later)):
                 return CasePattern.CAPITAL_START
         return pattern
 
@@ -159,17 +158,16 @@ class Truecaser:
         return token if is_common else self._usual_form(token)
 
     def _attested_form(self, token: str) -> str:
-        """The token, unless training has too little evidence for this form of it."""
-        id = self.forms.id(token)
-        form = token if self.counts[id] >= _LEAST_COUNT else self._common_form(token)
-        if id != UNKNOWN_WORD or token_shape(token) in ".!,":
-            self._attested_forms[token] = form
-        return form
+        """The token, if there is evidence for it: `May` and `may` are both words."""
+        return token if self.counts[self.forms.id(token)] > 0 else self._usual_form(token)
 
     @cached_property
-    def _attested_forms(self) -> dict[str, str]:
-        """Answers for known tokens only, so that its size is bounded."""
-        return {}
+    def _within_sentence(self) -> Callable[[str], str]:
+        return lru_cache(_CACHED_FORMS)(self._attested_form)
+
+    @cached_property
+    def _at_opening(self) -> Callable[[str], str]:
+        return lru_cache(_CACHED_FORMS)(self._without_opening_capital)
 
     def _without_opening_capital(self, token: str) -> str:
         if token_shape(token) != "C":
@@ -179,7 +177,9 @@ class Truecaser:
         return usual if usual in (token, lower) else self._common_form(lower)
 
 
-def _find_abbreviations(sentences: Sequence[Sequence[str]], shapes: Sequence[str]) -> Vocabulary:
+def _find_abbreviations(
+    sentences: Sequence[Sequence[str]], shapes: Sequence[str], token_counts: Mapping[str, int]
+) -> Vocabulary:
     """Short words that are mostly followed by a full stop within a line, and that repeatedly."""
     dotted = Counter(
         tokens[place - 1].lower()
@@ -188,7 +188,9 @@ def _find_abbreviations(sentences: Sequence[Sequence[str]], shapes: Sequence[str
         for place in range(1, len(shape.rstrip(".)")))
         if shape[place] == "." and shape[place - 1] in CASED
     )
-    totals = Counter(token.lower() for tokens in sentences for token in tokens) if dotted else {}
+    totals = Counter[str]()
+    for token, count in token_counts.items():
+        totals[token.lower()] += count
     return Vocabulary.from_words(
         word
         for word, count in dotted.items()
@@ -212,7 +214,7 @@ def _count_forms(
             shouted += tokens
             continue
         words = list(tokens)
-        if pattern is CasePattern.TITLE:
+        if pattern is CasePattern.TITLE and "s" not in shape:
             places: Sequence[int] = range(len(words))
         else:
             places = openings(tokens, shape, abbreviations)

@@ -62,8 +62,8 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._starts) - 1
 
-    def __contains__(self, word: str) -> bool:
-        return self.id(word) != UNKNOWN_WORD
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.id(word) != UNKNOWN_WORD
 
     def id(self, word: str) -> int:
         """The word's id, or `UNKNOWN_WORD`."""

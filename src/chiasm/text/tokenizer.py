@@ -42,7 +42,7 @@ _TOKEN = rf"""
           | (?<=\d) [.,:{_DIGIT_SPACES}] (?=\d)
         )*
     )
-  | (?P<mark> \.{{2,}} | -{{2,}} | \X )
+  | (?P<mark> \.{{2,}} | -{{2,}} | \p{{Regional_Indicator}}{{2}} | \X )
 """
 
 

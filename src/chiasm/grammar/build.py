@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from chiasm.grammar.table import GAP, NO_EXAMPLE, NO_NODE, NODE, ROOT, RULE, RuleTable
+from chiasm.grammar.grouping import sort_order
+from chiasm.grammar.table import NO_EXAMPLE, NO_NODE, NODE, ROOT, RULE, RuleTable
 from chiasm.runtime.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import Links, Sentences
 
@@ -29,19 +30,21 @@ def build_trie(sides: Sentences, rule_counts: Array) -> tuple[Array, Int32s]:
 
     Sides may repeat. The caller puts the rules in the order of their nodes.
     """
-    lengths = sides.lengths()
+    lengths = sides.lengths().astype(np.int32)
     node_of = np.full(len(sides), ROOT, np.int32)
     symbols, parents = [np.zeros(1, np.int32)], [np.full(1, NO_NODE, np.int32)]
     size, depth = 1, 0
-    unfinished = np.flatnonzero(lengths)
+    unfinished = np.flatnonzero(lengths).astype(np.int32)
     while len(unfinished):
-        edges = node_of[unfinished].astype(np.int64) << 32
-        edges |= sides.words[sides.starts[unfinished] + depth] - GAP
-        level, places = np.unique(edges, return_inverse=True)
-        node_of[unfinished] = size + places
-        symbols.append((level & 0xFFFFFFFF).astype(np.int32) + GAP)
-        parents.append((level >> 32).astype(np.int32))
-        size, depth = size + len(level), depth + 1
+        parent, symbol = node_of[unfinished], sides.words[sides.starts[unfinished] + depth]
+        order = sort_order(parent, symbol)
+        parent, symbol = parent[order], symbol[order]
+        is_new = np.ones(len(order), np.bool_)
+        is_new[1:] = (parent[1:] != parent[:-1]) | (symbol[1:] != symbol[:-1])
+        node_of[unfinished[order]] = size - 1 + np.cumsum(is_new, dtype=np.int32)
+        symbols.append(symbol[is_new])
+        parents.append(parent[is_new])
+        size, depth = size + len(parents[-1]), depth + 1
         unfinished = unfinished[lengths[unfinished] > depth]
 
     nodes = np.zeros(size + 1, NODE)

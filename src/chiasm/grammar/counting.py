@@ -4,10 +4,14 @@ A rule is represented by one occurrence. That has the rule's most frequent align
 such occurrences, lies in the shortest sentence pair; of those it is the first in the corpus.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from chiasm.grammar.grouping import Groups, group, row_keys
 from chiasm.grammar.occurrences import OCCURRENCE
-from chiasm.grammar.shards import Groups, Partition, group, partition, row_keys
+from chiasm.grammar.shards import Partition, partition, set_aside
+from chiasm.grammar.smoothing import support_histogram, total_by_side
 from chiasm.grammar.spelling import Speller
 from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, record
 from chiasm.runtime.kernel import kernel
@@ -15,13 +19,19 @@ from chiasm.runtime.kernel import kernel
 COUNTED_RULE = record(
     source_key=np.int64,
     occurrence=OCCURRENCE,  # its weight is the total of all the rule's occurrences
-    target=np.int32,  # numbers the target sides of one shard
+    target=np.int32,  # a row of the totals of target sides
     support=np.int32,  # how many sentence pairs have the rule
     lex_source=np.float32,
     lex_target=np.float32,
 )
 
 _LONGER_THAN_ANY_PAIR = 1 << 17
+
+
+class CountedShard(NamedTuple):
+    rules: Partition  # by source side
+    targets: Array  # a `SIDE` for each target side
+    histogram: Int64s  # of the rules' supports
 
 
 @kernel
@@ -45,8 +55,8 @@ def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
     return greatest + np.log(rules.sum(shares * np.exp(logs - greatest[rules.of_row])))
 
 
-def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> Partition:
-    """The distinct rules among occurrences in corpus order, sharded by their source sides."""
+def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> CountedShard:
+    """The distinct rules among occurrences in corpus order."""
     spelled = speller.spell(occurrences)
     summaries = spelled.summaries
     source_keys = row_keys(spelled.sources.words, spelled.sources.starts)
@@ -58,13 +68,17 @@ def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> Parti
     chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - summaries["pair_words"])
     counts = rules.sum(occurrences["weight"])
     shares = occurrences["weight"] / counts[rules.of_row]
+    targets, support = group(target_keys[chosen]), _support(rules, summaries["pair"])
 
     counted = np.empty(len(chosen), COUNTED_RULE)
     counted["source_key"] = source_keys[chosen]
     counted["occurrence"] = occurrences.take(chosen)
     counted["occurrence"]["weight"] = counts
-    counted["target"] = group(target_keys[chosen]).of_row
-    counted["support"] = _support(rules, summaries["pair"])
+    counted["target"], counted["support"] = targets.of_row, support
     counted["lex_source"] = _log_mean(rules, summaries["lex_source"], shares)
     counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)
-    return partition(counted, (counted["source_key"] % shard_count).astype(np.uint8), shard_count)
+    return CountedShard(
+        partition(counted, (counted["source_key"] % shard_count).astype(np.uint8), shard_count),
+        set_aside(total_by_side(targets, counts, support)),
+        support_histogram(support),
+    )

@@ -9,33 +9,28 @@ Each step maps a function over shards, with arrays in and arrays out:
 Then the shards are joined into one table. Their boundaries depend on the corpus alone.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
-from chiasm.grammar.build import build_trie
+from chiasm.grammar.assembly import assemble
 from chiasm.grammar.counting import count_rules
 from chiasm.grammar.occurrences import NO_GAP, find_occurrences, phrase_rows
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.phrase_pairs import AlignedCorpus, find_phrase_pairs
 from chiasm.grammar.scoring import ScoredShard, score_rules
-from chiasm.grammar.shards import MAX_SHARDS, Partition, gather, group
-from chiasm.grammar.smoothing import Smoothing, total_by_side
+from chiasm.grammar.shards import MAX_SHARDS, Partition, Shards, shuffle, take_out
+from chiasm.grammar.smoothing import Smoothing
 from chiasm.grammar.spelling import Speller
-from chiasm.grammar.table import RULE, RuleTable
-from chiasm.runtime.arrays import Array, ranges, starts_of
-from chiasm.runtime.executor import ordered_map
-from chiasm.runtime.hashing import KeyTable
-from chiasm.runtime.progress import Advance, progress
+from chiasm.grammar.table import RuleTable
+from chiasm.runtime.arrays import Array, starts_of
+from chiasm.runtime.progress import progress
 from chiasm.text.corpus import Links, Sentences
 
-Result = TypeVar("Result")
-
 WORDS_PER_SHARD = 2000
-_STEPS = 6
+_STEPS = 5  # calls of `Shards.map`
 
 
 @dataclass(frozen=True)
@@ -44,24 +39,12 @@ class Grammar:
     feature_names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class _Shards:
-    count: int
-    threads: int
-    advance: Advance
-
-    def map(self, work: Callable[[int], Result]) -> Iterator[Result]:
-        for result in ordered_map(work, range(self.count), self.threads):
-            self.advance(1)
-            yield result
-
-
 def _between(bounds: Array) -> list[range]:
     return [range(start, stop) for start, stop in pairwise(bounds.tolist())]
 
 
 def _find_phrases(
-    corpus: AlignedCorpus, options: GrammarOptions, shards: _Shards
+    corpus: AlignedCorpus, options: GrammarOptions, shards: Shards
 ) -> tuple[Array, list[range]]:
     """All phrase pairs, and the rows of each block of sentences. Blocks have equal text."""
     words = np.linspace(0, len(corpus.source.words), shards.count + 1)
@@ -74,79 +57,44 @@ def _find_phrases(
     return phrase_rows(corpus, blocks), rows
 
 
-def _count(
-    speller: Speller, rows: Sequence[range], options: GrammarOptions, shards: _Shards
-) -> list[Partition]:
-    corpus, ids_before = speller.corpus, starts_of(speller.corpus.target.words)
+def _find_occurrences(
+    speller: Speller, rows: Sequence[range], options: GrammarOptions, shards: Shards
+) -> list[list[Array]]:
+    """Occurrences, sharded by target side."""
+    corpus, phrases = speller.corpus, speller.phrases
+    ids_before = starts_of(corpus.target.words)
 
     def find(block: int) -> Partition:
-        phrases = speller.phrases
         return find_occurrences(corpus, phrases, ids_before, rows[block], options, shards.count)
 
-    found = list(shards.map(find))
-    return list(shards.map(lambda i: count_rules(speller, gather(found, i), shards.count)))
+    return shuffle(shards.map(find), shards.count)
 
 
-def _total_targets(counted: Sequence[Partition], smoothing: Smoothing, shards: _Shards) -> Array:
-    """A `SIDE` for every target side. The rules' `target` fields become rows of the result."""
+def _count(
+    speller: Speller, found: list[list[Array]], options: GrammarOptions, shards: Shards
+) -> tuple[list[list[Array]], Array, Smoothing]:
+    """Distinct rules, sharded by source side; the totals of all target sides; the discounts."""
+    targets: list[Array] = []
+    histograms = []
 
-    def total(shard: int) -> Array:
-        rules = counted[shard].rows
-        counts = rules["occurrence"]["weight"]
-        return total_by_side(rules["target"], counts, smoothing.discount(counts, rules["support"]))
+    def partitions() -> Iterator[Partition]:
+        for shard in shards.map(lambda i: count_rules(speller, take_out(found[i]), shards.count)):
+            shard.rules.rows["target"] += sum(map(len, targets))
+            targets.append(shard.targets)
+            histograms.append(shard.histogram)
+            yield shard.rules
 
-    totals = list(shards.map(total))
-    for shard, first in zip(counted, starts_of(list(map(len, totals)))[:-1], strict=True):
-        shard.rows["target"] += first
-    return np.concatenate(totals)
+    rules = shuffle(partitions(), shards.count)
+    smoothing = Smoothing.estimate(np.sum(histograms, axis=0).tolist(), options.kneser_ney)
+    return rules, take_out(targets), smoothing
 
 
 def _score(
-    speller: Speller, counted: Sequence[Partition], options: GrammarOptions, shards: _Shards
-) -> list[ScoredShard]:
-    smoothing = Smoothing.estimate([shard.rows["support"] for shard in counted], options.kneser_ney)
-    targets = _total_targets(counted, smoothing, shards)
-    return list(
-        shards.map(lambda i: score_rules(speller, gather(counted, i), targets, smoothing, options))
-    )
-
-
-def _concatenate_links(parts: Sequence[Links]) -> Links:
-    starts = starts_of(np.concatenate([np.diff(part.starts) for part in parts]))
-    return Links(links=np.concatenate([part.links for part in parts]), starts=starts)
-
-
-def _join(speller: Speller, scored: list[ScoredShard], advance: Advance) -> RuleTable:
-    """Empties `scored` as it goes. Rules share their target sides and their links."""
-    nodes, node_of = build_trie(
-        Sentences.concatenate([shard.sources for shard in scored]),
-        np.concatenate([shard.rule_counts for shard in scored]),
-    )
-    size, feature_count = int(nodes["first_rule"][-1]), scored[0].features.shape[1]
-    rules, features = np.empty(size, RULE), np.empty((size, feature_count), np.float32)
-    known_targets, known_links = KeyTable.with_capacity(size), KeyTable.with_capacity(size)
-    new_targets, new_links = [], []
-    while scored:
-        shard = scored.pop(0)
-        own_nodes, node_of = np.split(node_of, [len(shard.sources)])
-        targets, links = group(shard.targets, known_targets), group(shard.link_keys, known_links)
-        new_targets.append(speller.spell(shard.occurrences.take(targets.first_rows)).targets)
-        new_links.append(speller.spell(shard.occurrences.take(links.first_rows)).links)
-        records = np.empty(len(shard.targets), RULE)
-        records["target"], records["links"] = targets.of_row, links.of_row
-        records["count"] = shard.occurrences["weight"]
-        records["example"] = speller.phrases["pair"][shard.occurrences["phrase"]]
-        places = ranges(nodes["first_rule"][own_nodes], shard.rule_counts)
-        rules.put(places, records)
-        features[places] = shard.features
-        advance(1)
-    return RuleTable(
-        nodes=nodes,
-        rules=rules,
-        targets=Sentences.concatenate(new_targets),
-        links=_concatenate_links(new_links),
-        features=features.ravel(),
-        feature_count=feature_count,
+    speller: Speller, found: list[list[Array]], options: GrammarOptions, shards: Shards
+) -> Iterator[ScoredShard]:
+    rules, targets, smoothing = _count(speller, found, options, shards)
+    return shards.map(
+        lambda i: score_rules(speller, take_out(rules[i]), targets, smoothing, options)
     )
 
 
@@ -157,8 +105,9 @@ def extract_grammar(
     corpus = AlignedCorpus.of(source, target, links)
     shard_count = min(1 + len(source.words) // WORDS_PER_SHARD, MAX_SHARDS)
     with progress("Extracting rules", _STEPS * shard_count) as advance:
-        shards = _Shards(shard_count, threads, advance)
+        shards = Shards(shard_count, threads, advance)
         phrases, rows = _find_phrases(corpus, options, shards)
         speller = Speller.of(corpus, phrases)
-        scored = _score(speller, _count(speller, rows, options, shards), options, shards)
-        return Grammar(_join(speller, scored, advance), options.feature_names)
+        scored = _score(speller, _find_occurrences(speller, rows, options, shards), options, shards)
+        table = assemble(speller, scored, len(options.feature_names), shards)
+    return Grammar(table, options.feature_names)

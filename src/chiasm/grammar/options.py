@@ -68,7 +68,6 @@ BEST = GrammarOptions(
     max_phrase_words=7,
     max_target_symbols=12,
     phrase_slack=3,
-    rule_slack=1,
     kneser_ney=True,
     extra_features=(
         "log_support",

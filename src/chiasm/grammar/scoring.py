@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chiasm.grammar.grouping import Groups, group, row_keys, sort_order
 from chiasm.grammar.occurrences import NO_GAP
 from chiasm.grammar.options import GrammarOptions
-from chiasm.grammar.shards import Groups, group, row_keys
+from chiasm.grammar.shards import set_aside
 from chiasm.grammar.smoothing import Smoothing, total_by_side
 from chiasm.grammar.spelling import Speller
 from chiasm.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, ranges, starts_of
-from chiasm.text.corpus import Sentences
+from chiasm.text.corpus import Links, Sentences
 
 
 class ScoredShard(NamedTuple):
@@ -19,10 +20,11 @@ class ScoredShard(NamedTuple):
 
     sources: Sentences
     rule_counts: Int32s
-    occurrences: Array  # as in `COUNTED_RULE`
-    targets: Int32s  # equal for equal target sides
-    link_keys: Int64s
-    features: Float32s  # a row per rule
+    occurrences: Array  # one for each rule, as in `COUNTED_RULE`
+    targets: Int32s  # as in `COUNTED_RULE`
+    links: Int32s  # rows of `link_sets`
+    link_sets: Links
+    features: Float32s
 
 
 def _gap_counts(occurrences: Array) -> Array:
@@ -40,7 +42,7 @@ def _best_rules(source_of: Int64s, scores: Array, limit: int | None) -> tuple[In
     """Rows in the order of a `ScoredShard`, and how many each side has. Ties keep their order."""
     # The bits of floats that are not negative sort as the floats do.
     costs = np.abs(scores.astype(np.float32)).view(np.int32)
-    order = np.argsort(source_of << 32 | costs, kind="stable")
+    order = sort_order(source_of, costs)
     sizes = np.bincount(source_of)
     sizes = sizes[sizes > 0]
     kept = sizes if limit is None else np.minimum(sizes, limit)
@@ -53,13 +55,12 @@ def score_rules(
     """`rules` has all rules of its source sides, and `targets` a `SIDE` for each target side."""
     sources = group(rules["source_key"])
     counts, support = rules["occurrence"]["weight"], rules["support"]
-    discounts = smoothing.discount(counts, support)
-    source_totals = total_by_side(sources.of_row, counts, discounts)
+    source_totals = total_by_side(sources, counts, support)
 
     gaps = _gap_counts(rules["occurrence"])
     rows = np.flatnonzero(support >= np.take(options.min_support, gaps))
     source, target = source_totals.take(sources.of_row[rows]), targets.take(rules["target"][rows])
-    discounted = (counts - discounts)[rows]
+    discounted = smoothing.discounted(counts[rows], support[rows])
     probabilities = [
         smoothing.log_probability(discounted, source, target),
         rules["lex_source"][rows],
@@ -71,7 +72,7 @@ def score_rules(
     )
 
     kept = rows[best]
-    occurrences = rules.take(kept)["occurrence"].copy()
+    occurrences = rules["occurrence"].take(kept)
     spelled = speller.spell(occurrences)
     extras: dict[str, Callable[[], Array]] = {
         "log_support": lambda: np.log(support[kept]),
@@ -85,11 +86,14 @@ def score_rules(
     }
     columns = [column[best] for column in probabilities]
     columns += [extras[name]() for name in options.extra_features]
+    sides = spelled.sources.select(starts_of(rule_counts)[:-1])
+    link_sets = group(row_keys(spelled.links.links, spelled.links.starts))
     return ScoredShard(
-        sources=spelled.sources.select(starts_of(rule_counts)[:-1]),
+        sources=Sentences(words=set_aside(sides.words), starts=set_aside(sides.starts)),
         rule_counts=rule_counts,
-        occurrences=occurrences,
-        targets=rules["target"][kept],
-        link_keys=row_keys(spelled.links.links, spelled.links.starts),
-        features=np.stack(columns, axis=1, dtype=np.float32),
+        occurrences=set_aside(occurrences),
+        targets=set_aside(rules["target"][kept]),
+        links=set_aside(link_sets.of_row.astype(np.int32)),
+        link_sets=spelled.links.select(link_sets.first_rows),
+        features=set_aside(np.stack(columns, axis=1, dtype=np.float32).ravel()),
     )

@@ -14,11 +14,28 @@ from typing import Self
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Float64s, record
+from chiasm.grammar.grouping import Groups
+from chiasm.runtime.arrays import Array, Float64s, Int64s, record
 
-SIDE = record(count=np.float32, reserved=np.float32, rules=np.int32)
+#: `shares` totals count / n over the side's rules with n = 1, n = 2 and n > 2. They give `reserved`
+#: once the discounts are known, which is only after every shard has been counted.
+SIDE = record(count=np.float32, rules=np.int32, shares=(np.float32, 3))
 
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+
+
+def total_by_side(sides: Groups, counts: Array, supports: Array) -> Array:
+    """A `SIDE` for each group of rules."""
+    totals = np.empty(len(sides.first_rows), SIDE)
+    totals["count"], totals["rules"] = sides.sum(counts), sides.sum()
+    cells = 3 * sides.of_row + np.minimum(supports, 3) - 1
+    totals["shares"] = np.bincount(cells, counts / supports, 3 * len(totals)).reshape(-1, 3)
+    return totals
+
+
+def support_histogram(supports: Array) -> Int64s:
+    """How many rules have the support 0, 1, 2, 3, 4, and more."""
+    return np.bincount(np.minimum(supports, 5), minlength=6)
 
 
 def _estimate_discounts(rules_with: Sequence[int]) -> tuple[float, ...]:
@@ -36,28 +53,14 @@ class Smoothing:
     rule_count: int
 
     @classmethod
-    def estimate(cls, supports: Sequence[Array], kneser_ney: bool) -> Self:
-        """`supports` has those of all rules, shard by shard."""
-        rule_count = sum(map(len, supports))
-        if not kneser_ney:
-            return cls((0.0, 0.0, 0.0), rule_count)
-        histograms = [np.bincount(np.minimum(shard, 5), minlength=6) for shard in supports]
-        return cls(_estimate_discounts(np.sum(histograms, axis=0).tolist()), rule_count)
+    def estimate(cls, histogram: Sequence[int], kneser_ney: bool) -> Self:
+        """From the `support_histogram` of all rules."""
+        return cls(_estimate_discounts(histogram) if kneser_ney else (0, 0, 0), sum(histogram))
 
-    def discount(self, counts: Array, supports: Array) -> Float64s:
-        return np.take(self.discounts, supports - 1, mode="clip") / supports * counts
+    def discounted(self, counts: Array, supports: Array) -> Float64s:
+        return counts * (1 - np.take(self.discounts, supports - 1, mode="clip") / supports)
 
     def log_probability(self, discounted: Array, side: Array, given: Array) -> Float64s:
         """Natural logs. `side` and `given` hold a `SIDE` for each rule."""
-        backoff = given["reserved"] * (side["rules"] / self.rule_count)
-        return np.log((discounted + backoff) / given["count"])
-
-
-def total_by_side(side_of: Array, counts: Array, discounts: Array) -> Array:
-    """A `SIDE` for each side number, from all the rules that have that side."""
-    rules = np.bincount(side_of)
-    sides = np.empty(len(rules), SIDE)
-    sides["rules"] = rules
-    sides["count"] = np.bincount(side_of, counts)
-    sides["reserved"] = np.bincount(side_of, discounts)
-    return sides
+        reserved = sum(given["shares"][:, n] * share for n, share in enumerate(self.discounts))
+        return np.log((discounted + reserved * (side["rules"] / self.rule_count)) / given["count"])

@@ -84,7 +84,7 @@ def evaluate(
     `baseline` is another system's translation of the same lines. `tokenize` names one of
     sacreBLEU's tokenizers for BLEU; the default is `13a`.
     """
-    from sacrebleu.metrics import CHRF, TER
+    from sacrebleu import CHRF, TER
 
     streams = _streams(references)
     lines = _checked(hypotheses, "translation", len(references))
@@ -150,7 +150,7 @@ def _checked(hypotheses: Sequence[str], role: str, expected: int) -> list[str]:
 
 
 def _bleu_metric(streams: list[Any], tokenize: str | None) -> Any:
-    from sacrebleu.metrics import BLEU
+    from sacrebleu import BLEU
 
     if tokenize is None:
         _warn_of_unspaced_text("".join(filter(None, streams[0])))

@@ -1,9 +1,11 @@
 """Minimum error rate training (Och 2003), with random directions (Cer et al. 2008).
 
-Hill climbing by exact line searches, from the given weights and from random points around them.
+Hill climbing by exact line searches, from the given weights and then from random points
+around the best so far (Moore and Quirk 2008).
+
 Most of a pool wins under no weights nearby, so the climbs run on a shortlist: the hypotheses that
 win somewhere on a line through the given weights. Their results are compared on the whole pool,
-and the best takes a last pass there.
+and the best takes a last, far-reaching pass there.
 """
 
 from functools import partial
@@ -15,13 +17,16 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.tuning.line_search import contenders, line_search
 from chiasm.tuning.pool import Pool, size_in
 
-_RESTARTS = 5
-_MAX_PASSES = 4
+_MAX_PASSES = 5
 #: A climb ends when a pass over all directions gains less BLEU than this.
 _LEAST_GAIN = 0.02
-#: How far a line search reaches, and how far away a restart lies, in lengths of the weights.
-_REACH = 2.0
-_RESTART_DISTANCE = 0.5
+#: How far a line search reaches, in lengths of the weights.
+_REACH = 0.5
+_LAST_REACH = 4.0
+#: Likewise, how far from the best point so far each wave of restarts lies.
+_RESTART_DISTANCES = ((0.3, 0.15), (0.1, 0.1), (0.05, 0.05), (0.05, 0.05))
+#: In lengths of the move that the last pass made.
+_REACH_ALONG_RIDGE = 3.0
 
 
 def mert(
@@ -34,15 +39,16 @@ def mert(
         return weights
     units *= size_in(units, weights)
     shortlist = _shortlist(pool, weights, _directions(units, random), threads)
-    offsets = _RESTART_DISTANCE * _random_directions(units, _RESTARTS, random)
-    starts = [weights, *(weights + offsets)]
 
     def climb(job: tuple[Float64s, np.random.Generator]) -> Float64s:
         return _climb(shortlist, job[0], units, job[1])
 
-    peaks = ordered_map(climb, zip(starts, random.spawn(len(starts)), strict=True), threads)
-    best = max([weights, *peaks], key=pool.bleu)
-    return _search_each(pool, best, _REACH * _axes(units))
+    best = max([weights, climb((weights, random))], key=pool.bleu)
+    for distances in _RESTART_DISTANCES:
+        offsets = np.array(distances)[:, None] * _random_directions(units, len(distances), random)
+        jobs = zip(best + offsets, random.spawn(len(distances)), strict=True)
+        best = max([best, *ordered_map(climb, jobs, threads)], key=pool.bleu)
+    return _search_each(pool, best, _LAST_REACH * _axes(units))
 
 
 def _axes(units: Float64s) -> Float64s:
@@ -70,9 +76,11 @@ def _shortlist(pool: Pool, weights: Float64s, directions: Float64s, threads: int
 
 def _climb(pool: Pool, weights: Float64s, units: Float64s, random: np.random.Generator) -> Float64s:
     for _ in range(_MAX_PASSES):
-        before = pool.bleu(weights)
+        before = weights
         weights = _search_each(pool, weights, _directions(units, random))
-        if pool.bleu(weights) < before + _LEAST_GAIN:
+        # Powell's step: on a ridge, the sum of a pass's steps points along it.
+        weights = _search_each(pool, weights, _REACH_ALONG_RIDGE * (weights - before)[None])
+        if pool.bleu(weights) < pool.bleu(before) + _LEAST_GAIN:
             break
     return weights
 

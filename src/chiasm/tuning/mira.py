@@ -34,9 +34,10 @@ from chiasm.tuning.pool import Pool, SparseFeatures, size_in
 
 #: The paper's C, for features whose spread is 1.
 _MAX_STEP = 0.01
-#: The length that the weights are scaled to at the start. Gains are in matched n-grams.
-_STARTING_SIZE = 3.0
-_VISITS = 20_000
+#: The length that the weights start at, beside gains in matched n-grams. The later ones serve when
+#: a few short lists have scores so far apart that every hope is also the fear.
+_STARTING_SIZES = (3.0, 0.3, 0.03)
+_VISITS = 30_000
 _MIN_EPOCHS = 5
 _MAX_EPOCHS = 200
 #: The brevity penalty's slope fades in over this range of length ratios, centred on 1.
@@ -60,18 +61,27 @@ class _Learner(Struct):
     scores: Float32s  # of the list being visited
     gains: Float32s
     difference: Float64s  # hope's features minus fear's; zero between visits
-    touched: Int64s  # the places in `difference` that are in use, perhaps repeated
+    touched: Int64s  # the places in `difference` that are in use
 
 
 def mira(pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Generator) -> Float64s:
     units = pool.units(tunable)
-    scale = _STARTING_SIZE / size_in(units, weights)
-    learner = _learner(pool, scale * weights, units)
+    for size in _STARTING_SIZES:
+        scale = size / size_in(units, weights)
+        change = _average_weights(pool, scale * weights, units, random) - scale * weights
+        if change.any():
+            break
+    return _fit_length(pool, weights + change / scale, units)
+
+
+def _average_weights(
+    pool: Pool, weights: Float64s, units: Float64s, random: np.random.Generator
+) -> Float64s:
+    learner = _learner(pool, weights, units)
     lists = len(pool.starts) - 1
     for _ in range(min(max(_VISITS // lists, _MIN_EPOCHS), _MAX_EPOCHS)):
         _epoch(learner, random.permutation(lists))
-    average = learner.weights - learner.lag / learner.visits
-    return _fit_length(pool, weights + (average - scale * weights) / scale, units)
+    return learner.weights - learner.lag / learner.visits
 
 
 def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:
@@ -176,9 +186,10 @@ def _subtract(learner: _Learner, hope: int, fear: int) -> Int64s:
     for hypothesis, sign in ((hope, 1.0), (fear, -1.0)):
         for entry in range(sparse.starts[hypothesis], sparse.starts[hypothesis + 1]):
             feature = learner.dense + sparse.ids[entry]
+            if learner.difference[feature] == 0:
+                learner.touched[touched] = feature
+                touched += 1
             learner.difference[feature] += sign * sparse.values[entry]
-            learner.touched[touched] = feature
-            touched += 1
     return learner.touched[:touched]
 
 

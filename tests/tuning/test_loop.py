@@ -1,0 +1,144 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from reference.slot_decoder import SlotDecoder
+from sacrebleu.metrics import BLEU
+
+from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
+from chiasm.runtime.errors import ChiasmError
+from chiasm.text.corpus import Sentences
+from chiasm.tuning.loop import tune
+from chiasm.tuning.options import TuneOptions
+from chiasm.tuning.pool import KBestLists, SparseFeatures
+
+START = np.array([1, 0.1, 0.1, 0.1, 0.1, 0.1])
+
+each_method = pytest.mark.parametrize("method", ["mert", "mira"])
+
+
+def sacrebleu_of(decoder, weights):
+    lists = decoder(weights)
+    hypotheses = [" ".join(map(str, lists.hypotheses[first])) for first in lists.starts[:-1]]
+    references = [" ".join(map(str, only)) for (only,) in decoder.references]
+    return BLEU(tokenize="none").corpus_score(hypotheses, [references]).score
+
+
+def fixed_lists(*lists):
+    """A decoder that ranks the given (words, features) of each sentence."""
+
+    def decode(weights):
+        ranked = [h for row in lists for h in sorted(row, key=lambda h: -np.dot(h[1], weights))]
+        features = np.array([h[1] for h in ranked], float).reshape(-1, len(weights))
+        starts = np.cumsum([0, *map(len, lists)])
+        return KBestLists(Sentences.from_lists(h[0] for h in ranked), features, starts)
+
+    return decode
+
+
+@each_method
+@pytest.mark.parametrize("start", [START, -START, 0 * START])
+def test_planted_weights_are_recovered(method, start):
+    decoder = SlotDecoder()
+    tuned = tune(decoder, decoder.references, start, TuneOptions(method))
+    assert tuned.improved
+    assert tuned.bleu_before < 60 < 90 < tuned.bleu
+    spread = decoder.features.std(axis=(0, 1, 2))
+    assert np.corrcoef(tuned.weights * spread, decoder.planted * spread)[0, 1] > 0.98
+
+
+@each_method
+def test_noisy_lists_converge_early_at_the_right_length(method):
+    decoder = SlotDecoder(sentences=200, noise=1.5)
+    tuned = tune(decoder, decoder.references, START, TuneOptions(method, max_rounds=20))
+    assert tuned.rounds < 10
+    assert tuned.bleu > sacrebleu_of(decoder, decoder.planted) - 0.5
+    statistics = decoder(tuned.weights).best_statistics(References(decoder.references))
+    assert statistics[LENGTH] / statistics[REFERENCE_LENGTH] == pytest.approx(1, abs=0.02)
+
+
+@each_method
+def test_reported_scores_are_those_of_decoding(method):
+    decoder = SlotDecoder(noise=1)
+    tuned = tune(decoder, decoder.references, START, TuneOptions(method, max_rounds=1))
+    assert tuned.bleu_before == pytest.approx(sacrebleu_of(decoder, START))
+    assert tuned.bleu == pytest.approx(sacrebleu_of(decoder, tuned.weights))
+    assert (tuned.rounds, np.abs(tuned.weights).sum()) == (1, pytest.approx(1))
+
+
+@each_method
+def test_threads_do_not_change_the_weights(method):
+    decoder = SlotDecoder(noise=1)
+    one, three = (
+        tune(decoder, decoder.references, START, TuneOptions(method, max_rounds=2, threads=threads))
+        for threads in (1, 3)
+    )
+    assert one.weights.tobytes() == three.weights.tobytes()
+
+
+@each_method
+def test_frozen_weights_keep_their_value(method):
+    decoder = SlotDecoder()
+    options = TuneOptions(method, max_rounds=2, frozen=(1, 2))
+    tuned = tune(decoder, decoder.references, START, options)
+    assert tuned.improved
+    assert tuned.weights[1:3].tolist() == START[1:3].tolist()
+
+
+@each_method
+def test_only_mira_tunes_sparse_features(method):
+    decoder = SlotDecoder()
+
+    def decode(weights):
+        lists = decoder(weights)
+        values = lists.features[:, 2:4].astype(np.float32).ravel()
+        ids = np.arange(len(values), dtype=np.int32) % 2
+        sparse = SparseFeatures(ids=ids, values=values, starts=np.arange(0, len(values) + 1, 2))
+        return replace(lists, features=lists.features[:, [0, 1, 4, 5]], sparse=sparse)
+
+    def reordered(weights):
+        return decode(weights[[0, 1, 4, 5, 2, 3]])
+
+    tuned = tune(reordered, decoder.references, START, TuneOptions(method))
+    assert tuned.improved
+    if method == "mira":
+        assert tuned.bleu > 90
+    else:
+        assert tuned.weights[4:].tolist() == START[4:].tolist()
+
+
+@each_method
+def test_sentences_too_short_for_bleu_still_tune(method):
+    decode = fixed_lists([([3, 9], [1, 0, 5]), ([3, 4], [0, 1, 5])], [])
+    tuned = tune(decode, [[[3, 4]], [[]]], np.array([1.0, 0, 1]), TuneOptions(method))
+    assert tuned.improved
+    assert decode(tuned.weights).hypotheses[0].tolist() == [3, 4]
+
+
+@each_method
+@pytest.mark.parametrize(
+    ("lists", "references"),
+    [
+        pytest.param([], [], id="no sentences"),
+        pytest.param([[], []], [[[]], [[3]]], id="no hypotheses"),
+        pytest.param([[([], [0, 0])]], [[[]]], id="empty lines"),
+        pytest.param([[([5], [1, 0]), ([6, 7], [0, 3])]], [[[3, 4]]], id="no shared word"),
+        pytest.param([[([5], [1, 2]), ([3], [1, 2])]], [[[3]]], id="constant features"),
+        pytest.param([[([3], [1, 0]), ([5], [0, 1])]], [[[3]]], id="already best"),
+    ],
+)
+def test_the_old_weights_stay_if_nothing_improves(method, lists, references):
+    decode = fixed_lists(*lists)
+
+    def checked(weights):
+        assert np.isfinite(weights).all()
+        return decode(weights)
+
+    tuned = tune(checked, references, np.array([2.0, 0.5]), TuneOptions(method))
+    assert not tuned.improved
+    assert (tuned.weights.tolist(), tuned.bleu) == ([2, 0.5], tuned.bleu_before)
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(ChiasmError, match="mert or mira"):
+        TuneOptions("pro")

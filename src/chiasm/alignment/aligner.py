@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chiasm.alignment.agreement import align_by_agreement
 from chiasm.alignment.bitext import Bitext, Choices
 from chiasm.alignment.directional import align_direction
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, Symmetrization
@@ -60,8 +61,9 @@ def align(
 def _align_both_ways(
     bitext: Bitext, source_words: Sequence[str], target_words: Sequence[str], options: AlignOptions
 ) -> tuple[Choices, Choices]:
-    model = "hmm" if options.model == "best" else options.model
+    if options.model == "best":
+        return align_by_agreement(bitext, source_words, target_words, options.threads)
     return (
-        align_direction(bitext, model, options.threads, "Aligning forward"),
-        align_direction(bitext.swapped(), model, options.threads, "Aligning in reverse"),
+        align_direction(bitext, options.model, options.threads, "Aligning forward"),
+        align_direction(bitext.swapped(), options.model, options.threads, "Aligning in reverse"),
     )

@@ -63,6 +63,19 @@ class Bitext(Struct):
         _fill_keys(self, keys)
         return keys
 
+    def words_of(self, cells: Int64s) -> tuple[Int64s, Int64s]:
+        """Where each cell's words are in `given.words` and `emitted.words`. None may be NULL."""
+        rows = self.row_starts()
+        emitted = np.searchsorted(rows, cells) - 1
+        first_given = np.repeat(self.given.starts[:-1], self.emitted.lengths())
+        return first_given[emitted] + cells - rows[emitted] - 1, emitted
+
+    def transposed(self, swapped_cells: Float64s) -> Float64s:
+        """The other direction's cells in this one's layout, with 0 for NULL."""
+        cells = np.empty(self.cell_count)
+        _transpose(self, swapped_cells, cells)
+        return cells
+
     def best_cells(self, cells: Float64s) -> Int16s:
         """For each row, the position of its greatest cell. The first wins a tie."""
         choices = np.empty(len(self.emitted.words), np.int16)
@@ -107,6 +120,19 @@ def _fill_keys(bitext: Bitext, keys: Int64s) -> None:
             for i in range(len(given)):
                 keys[cell + 1 + i] = pair_key(given[i], emitted[j])
             cell += len(given) + 1
+
+
+@kernel
+def _transpose(bitext: Bitext, swapped_cells: Float64s, cells: Float64s) -> None:
+    cell = swapped_start = 0
+    for pair in range(len(bitext.cell_starts) - 1):
+        given, emitted = sentence(bitext.given, pair), sentence(bitext.emitted, pair)
+        for j in range(len(emitted)):
+            cells[cell] = 0.0
+            for i in range(len(given)):
+                cells[cell + 1 + i] = swapped_cells[swapped_start + i * (len(emitted) + 1) + 1 + j]
+            cell += len(given) + 1
+        swapped_start += len(given) * (len(emitted) + 1)
 
 
 @kernel

@@ -19,8 +19,20 @@ from chiasm.runtime.struct import Struct
 MAX_JUMP = 8
 BUCKETS = 2 * MAX_JUMP + 1
 START_CLASS = 0
+_BY_NULL = -1
 _CLASS_SMOOTHING = 50.0  # how many jumps of the average word are added to each class's own
 _UNIFORM_SHARE = 0.02
+#: Jumps counted before any text is seen. They start training, and decide in a tiny corpus.
+_PRIOR_JUMPS = 1.0 + 30.0 * (np.arange(BUCKETS) == MAX_JUMP + 1)
+
+
+def frequent_word_classes(words: Int32s, count: int) -> Int32s:
+    """A class for each of the `count` most frequent words, and class 1 for all the others."""
+    frequencies = np.bincount(words)
+    frequent = np.argsort(-frequencies, kind="stable")[:count]
+    classes = np.ones(len(frequencies), np.int32)
+    classes[frequent] = 2 + np.arange(len(frequent))
+    return classes
 
 
 class Trellis(Struct):
@@ -40,11 +52,13 @@ class Trellis(Struct):
 
 
 class Hmm(Distortion):
+    weights: Float64s
+
     def __init__(self, classes: Int32s, null_probability: float, beam: float) -> None:
         """`classes` numbers each given word's class from 1. Forward-backward makes no jump from a
         state whose forward probability is at most `beam`."""
         self.classes, self.null_probability, self.beam = classes, null_probability, beam
-        self.weights: Float64s = np.full((classes.max() + 1, BUCKETS), 1 / BUCKETS)
+        self.update(np.zeros((classes.max() + 1) * BUCKETS))
 
     def infer(self, shard: Bitext, emissions: Float64s) -> tuple[Float64s, Float64s]:
         trellis, posteriors = self._trellis(shard), np.empty_like(emissions)
@@ -53,7 +67,7 @@ class Hmm(Distortion):
 
     def update(self, statistics: Float64s) -> None:
         counts = statistics.reshape(-1, BUCKETS)
-        pooled = counts.sum(axis=0) + 1
+        pooled = counts.sum(axis=0) + _PRIOR_JUMPS
         counts = counts + _CLASS_SMOOTHING * pooled / pooled.sum()
         shares = counts / counts.sum(axis=1, keepdims=True)
         self.weights = (1 - _UNIFORM_SHARE) * shares + _UNIFORM_SHARE / BUCKETS
@@ -201,9 +215,6 @@ def _infer(trellis: Trellis, shard: Bitext, emissions: Float64s, posteriors: Flo
         _start_backward(trellis, width, (end - first) // width)
         _backward(trellis, width, emissions[first:end], posteriors[first:end])
         _count_jumps(trellis, given)
-
-
-_BY_NULL = -1
 
 
 @kernel

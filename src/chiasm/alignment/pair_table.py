@@ -13,22 +13,22 @@ class PairTable:
     """Numbers the pairs' keys in order of arrival. `values[entry]` belongs to `keys[entry]`."""
 
     def __init__(self) -> None:
-        self._index = KeyTable.with_capacity(_FIRST_CAPACITY)
+        self.index = KeyTable.with_capacity(_FIRST_CAPACITY)
         self.values: Float64s = np.zeros(_FIRST_CAPACITY)
 
     @property
     def keys(self) -> Int64s:
-        return self._index.keys[: self._index.size]
+        return self.index.keys[: self.index.size]
 
     def add(self, keys: Int64s, amounts: Float64s) -> None:
         done = 0
-        while (done := _add(self._index, self.values, keys, amounts, done)) < len(keys):
+        while (done := _add(self.index, self.values, keys, amounts, done)) < len(keys):
             self._grow()
 
     def entries(self, keys: Int64s) -> Int32s:
         """Each key's entry, or `ABSENT`."""
         entries = np.empty(len(keys), np.int32)
-        _find(self._index, keys, entries)
+        _find(self.index, keys, entries)
         return entries
 
     def lookup(self, keys: Int64s) -> Float64s:
@@ -38,9 +38,9 @@ class PairTable:
 
     def _grow(self) -> None:
         keys, values = self.keys, self.values
-        self._index = KeyTable.with_capacity(2 * len(keys))
+        self.index = KeyTable.with_capacity(2 * len(keys))
         self.values = np.zeros(2 * len(keys))
-        _add(self._index, self.values, keys, values, 0)
+        _add(self.index, self.values, keys, values, 0)
 
 
 @kernel

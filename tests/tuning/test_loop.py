@@ -60,10 +60,10 @@ def test_noisy_lists_converge_early_at_the_right_length(method):
 @each_method
 def test_reported_scores_are_those_of_decoding(method):
     decoder = SlotDecoder(noise=1)
-    tuned = tune(decoder, decoder.references, START, TuneOptions(method, max_rounds=1))
+    tuned = tune(decoder, decoder.references, START, TuneOptions(method, max_rounds=2))
     assert tuned.bleu_before == pytest.approx(sacrebleu_of(decoder, START))
     assert tuned.bleu == pytest.approx(sacrebleu_of(decoder, tuned.weights))
-    assert (tuned.rounds, np.abs(tuned.weights).sum()) == (1, pytest.approx(1))
+    assert (tuned.rounds, np.abs(tuned.weights).sum()) == (2, pytest.approx(1))
 
 
 @each_method

@@ -16,11 +16,11 @@ from chiasm.tuning.mira import mira
 from chiasm.tuning.options import TuneOptions
 from chiasm.tuning.pool import KBestLists, Pool
 
-#: Tuning has converged after this many rounds in a row whose BLEU is close to the best before them.
-#: A round far below is no sign of that: it shows the pool errors that it did not know.
+#: Tuning has converged after this many idle rounds in a row. An idle round gains little on the best
+#: BLEU, and is close to the round before: a leap down shows the pool errors that it did not know.
 _PATIENCE = 2
-_CLOSE_ABOVE = 0.1
-_CLOSE_BELOW = 0.4
+_LEAST_GAIN = 0.1
+_LEAST_LEAP = 0.4
 
 
 @dataclass(frozen=True)
@@ -60,17 +60,18 @@ def tune(
         return trial, Pool.of(lists, indexed)
 
     first, pool = attempt(np.array(weights, np.float64))
-    best, rounds, close_rounds = first, 0, 0
-    while len(pool) and rounds < options.max_rounds and close_rounds < _PATIENCE:
+    best = last = first
+    rounds = idle_rounds = 0
+    while len(pool) and rounds < options.max_rounds and idle_rounds < _PATIENCE:
         proposal = _optimise(pool, best.weights, options, rounds)
         if np.array_equal(proposal, best.weights):
             break
         trial, found = attempt(_normalised(proposal, len(pool.features), options))
         rounds += 1
         logging.getLogger("chiasm").debug("Tuning round %d: BLEU %.2f", rounds, trial.bleu)
-        is_close = -_CLOSE_BELOW < trial.smoothed - best.smoothed < _CLOSE_ABOVE
-        close_rounds = close_rounds + 1 if is_close else 0
-        best, pool = max(best, trial), pool.merged(found)
+        gain, leap = trial.smoothed - best.smoothed, abs(trial.smoothed - last.smoothed)
+        idle_rounds = idle_rounds + 1 if gain < _LEAST_GAIN and leap < _LEAST_LEAP else 0
+        best, last, pool = max(best, trial), trial, pool.merged(found)
     return Tuned(best.weights, first.bleu, best.bleu, rounds, improved=best is not first)
 
 

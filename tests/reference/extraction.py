@@ -138,7 +138,7 @@ def conditional(counts, supports, kneser_ney):
 
 
 def representatives(seen, corpus):
-    frequency = Counter(one.links for one in seen)
+    frequency = Counter(links for links, _ in {(one.links, one.pair) for one in seen})
 
     def rank(one):
         return -frequency[one.links], len(corpus[one.pair][0] + corpus[one.pair][1]), one.pair

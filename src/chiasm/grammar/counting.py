@@ -1,7 +1,7 @@
 """From the occurrences of one shard of target sides to its distinct rules.
 
-A rule is represented by one occurrence. That has the rule's most frequent alignment and, of all
-such occurrences, lies in the shortest sentence pair; of those it is the first in the corpus.
+A rule is represented by one occurrence. That has the alignment which the rule has in the most
+sentence pairs and, of all such occurrences, lies in the shortest pair, and then in the earliest.
 """
 
 from typing import NamedTuple
@@ -43,7 +43,7 @@ def _count_pairs(rule_of: Int64s, pairs: Int32s, last_pair: Int32s, support: Int
 
 
 def _support(rules: Groups, pairs: Array) -> Int32s:
-    """How many distinct sentence pairs each rule has, given in corpus order."""
+    """How many distinct sentence pairs each group has, given rows in corpus order."""
     support = np.zeros(len(rules.first_rows), np.int32)
     _count_pairs(rules.of_row, np.ascontiguousarray(pairs), np.full_like(support, -1), support)
     return support
@@ -64,7 +64,7 @@ def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> Count
     rule_keys = source_keys * 3 + target_keys  # not symmetric: two sides may have the same ids
     rules = group(rule_keys)
     alignments = group(row_keys(spelled.links.links, spelled.links.starts, rule_keys))
-    frequency = alignments.sum()[alignments.of_row]
+    frequency = _support(alignments, summaries["pair"]).astype(np.int64)[alignments.of_row]
     chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - summaries["pair_words"])
     counts = rules.sum(occurrences["weight"])
     shares = occurrences["weight"] / counts[rules.of_row]

@@ -29,7 +29,7 @@ from chiasm.runtime.arrays import Array, starts_of
 from chiasm.runtime.progress import progress
 from chiasm.text.corpus import Links, Sentences
 
-WORDS_PER_SHARD = 2000
+WORDS_PER_SHARD = 4000
 _STEPS = 5  # calls of `Shards.map`
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Int32s, Int64s
+from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s
 from chiasm.runtime.hashing import KeyTable, add_key, mix
 from chiasm.runtime.kernel import kernel
 
@@ -39,9 +39,11 @@ class Groups(NamedTuple):
     of_row: Int64s
     first_rows: Int64s
 
-    def sum(self, values: Array | None = None) -> Array:
-        """Each group's total of `values`, or else its size."""
-        return np.bincount(self.of_row, values, len(self.first_rows))
+    def sizes(self) -> Int64s:
+        return np.bincount(self.of_row)
+
+    def sum(self, values: Array) -> Float64s:
+        return np.bincount(self.of_row, values)
 
     def argmax(self, values: Array) -> Int64s:
         """Each group's first row with the greatest value."""

@@ -3,6 +3,9 @@
 An occurrence is three rows of the corpus's phrase pairs, so its size does not depend on the length
 of the rule. Row `NO_GAP` is an empty phrase pair after the last word, which stands for a missing
 gap. Gaps are in source order, never adjacent on the source side, and leave at least one link.
+
+A gap at the edge of a rule can often grow without changing the rule. Occurrences that have the same
+*footprint*, the same words of the corpus around their gaps, are merged at once into the first.
 """
 
 import sys
@@ -11,10 +14,12 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.grammar.grouping import group
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.phrase_pairs import PHRASE_PAIR, AlignedCorpus
 from chiasm.grammar.shards import Partition, partition
 from chiasm.runtime.arrays import Array, Bytes, Int32s, Int64s, Record, record
+from chiasm.runtime.hashing import mix, pair_key
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 
@@ -148,6 +153,40 @@ def _subtract(work: _Subtraction, first_row: int, end_row: int) -> None:
             work.found[index].weight = 1 / (work.size - first) if work.fractional_counts else 1
 
 
+@kernel(inline=True)
+def _with_run(key: int, start: int, end: int) -> int:
+    """The key with one more run of words. All empty runs are alike."""
+    return mix(key + pair_key(start, end) * (start < end))
+
+
+@kernel
+def _footprints(phrases: Array, found: Array, keys: Int64s) -> None:
+    for row in range(len(found)):
+        occurrence = found[row]
+        phrase = phrases[occurrence.phrase]
+        first, second = phrases[occurrence.first_gap], phrases[occurrence.second_gap]
+        swapped = second.target_start < first.target_start
+        gaps = (occurrence.first_gap != NO_GAP) + (occurrence.second_gap != NO_GAP)
+        key = mix(1 + gaps + swapped)
+        key = _with_run(key, phrase.source_start, min(first.source_start, phrase.source_end))
+        key = _with_run(key, first.source_end, min(second.source_start, phrase.source_end))
+        key = _with_run(key, second.source_end, phrase.source_end)
+        if swapped:
+            first, second = second, first
+        key = _with_run(key, phrase.target_start, min(first.target_start, phrase.target_end))
+        key = _with_run(key, first.target_end, min(second.target_start, phrase.target_end))
+        keys[row] = _with_run(key, second.target_end, phrase.target_end)
+
+
+def _merge_footprints(phrases: Array, found: Array, shards: Bytes) -> tuple[Array, Bytes]:
+    keys = np.empty(len(found), np.int64)
+    _footprints(phrases, found, keys)
+    footprints = group(keys)
+    merged = found.take(footprints.first_rows)
+    merged["weight"] = footprints.sum(found["weight"])
+    return merged, shards[footprints.first_rows]
+
+
 def find_occurrences(
     corpus: AlignedCorpus,
     phrases: Array,
@@ -183,4 +222,5 @@ def find_occurrences(
     if work.size > room:
         work.found, work.shards = np.empty(work.size, OCCURRENCE), np.empty(work.size, np.uint8)
         _subtract(work, rows.start, rows.stop)
-    return partition(work.found[: work.size], work.shards[: work.size], shard_count)
+    merged, shards = _merge_footprints(phrases, work.found[: work.size], work.shards)
+    return partition(merged, shards, shard_count)

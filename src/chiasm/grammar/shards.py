@@ -50,7 +50,7 @@ def _as_bytes(pieces: Sequence[Array]) -> list[Bytes]:
 def set_aside(*pieces: Array) -> Array:
     """The pieces end to end, in memory that goes back to the system as soon as they are dropped.
 
-    The C heap would keep memory freed in parts of this size, and one step's would add to the next's.
+    The C heap would keep parts of this size, and so add one step's memory to the next one's.
     """
     size = sum(piece.nbytes for piece in pieces)
     memory = np.frombuffer(mmap.mmap(-1, max(size, 1), access=mmap.ACCESS_COPY), np.uint8, size)

@@ -27,7 +27,7 @@ _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 def total_by_side(sides: Groups, counts: Array, supports: Array) -> Array:
     """A `SIDE` for each group of rules."""
     totals = np.empty(len(sides.first_rows), SIDE)
-    totals["count"], totals["rules"] = sides.sum(counts), sides.sum()
+    totals["count"], totals["rules"] = sides.sum(counts), sides.sizes()
     cells = 3 * sides.of_row + np.minimum(supports, 3) - 1
     totals["shares"] = np.bincount(cells, counts / supports, 3 * len(totals)).reshape(-1, 3)
     return totals

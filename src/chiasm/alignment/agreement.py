@@ -25,7 +25,7 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import Advance, progress
 
 #: From coarse to fine: the letters in a stem (None for the whole word), and its smoothing in links.
-_LEVELS = ((3, 100.0), (5, 50.0), (None, 60.0))
+_LEVELS = ((3, 30.0), (5, 60.0), (None, 100.0))
 _SEED_LEVEL = 1
 _SEED_SHARDS = 64  # bounds the memory of Model 1, whose table is dense
 _SEED_ITERATIONS = 3
@@ -36,7 +36,7 @@ _JUMP_CLASSES = 300
 #: The product is raised to this power. At 1 it starves links from one word to several.
 _AGREEMENT_POWER = 0.6
 _MIN_PRODUCT = 0.0015
-_MIN_POSTERIOR = 0.35
+_MIN_POSTERIOR = 0.4
 
 
 @dataclass

@@ -31,11 +31,6 @@ class PairTable:
         _find(self.index, keys, entries)
         return entries
 
-    def lookup(self, keys: Int64s) -> Float64s:
-        """Each key's value, or 0."""
-        entries = self.entries(keys)
-        return self.values.take(entries) * (entries != ABSENT)
-
     def _grow(self) -> None:
         keys, values = self.keys, self.values
         self.index = KeyTable.with_capacity(2 * len(keys))

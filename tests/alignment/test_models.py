@@ -1,0 +1,162 @@
+import math
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from reference import alignment as reference
+
+from chiasm.alignment.bitext import Bitext
+from chiasm.alignment.em import DirectionalModel
+from chiasm.alignment.hmm import BUCKETS, START_CLASS, Hmm
+from chiasm.alignment.ibm import DIAGONAL_NULL_PROBABILITY, Diagonal, Ibm1, Ibm2
+from chiasm.alignment.lexicon import Lexicon
+from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts
+from chiasm.alignment.pair_table import PairTable
+from chiasm.alignment.spelling import stem_ids
+from chiasm.text.corpus import Sentences
+
+WORDS = 9
+
+
+def bitext_of(pairs):
+    return Bitext.of(*(Sentences.from_lists(side) for side in zip(*pairs, strict=True)))
+
+
+def noisy_copies(rng, count):
+    sentences = [rng.integers(WORDS, size=rng.integers(1, 6)).tolist() for _ in range(count)]
+    return [(words, [w for w in words if rng.random() < 0.8] + [0]) for words in sentences]
+
+
+def cells_of(pairs):
+    return [
+        ((e, f), (i, j, len(given), len(emitted)))
+        for given, emitted in pairs
+        for j, f in enumerate(emitted)
+        for i, e in enumerate([None, *given])
+    ]
+
+
+@pytest.mark.parametrize("name", ["ibm1", "ibm2", "diagonal"])
+def test_em_steps_match_the_definitions(name):
+    pairs = noisy_copies(np.random.default_rng(0), 30)
+    whole, shards = bitext_of(pairs), [bitext_of(pairs[:11]), bitext_of(pairs[11:])]
+    distortion = {"ibm1": Ibm1(), "ibm2": Ibm2(shards), "diagonal": Diagonal(shards)}[name]
+    model = DirectionalModel(Lexicon(shards), distortion, 0.01 if name == "diagonal" else None)
+    table, prior = defaultdict(lambda: 1.0), reference.uniform_prior
+    for _ in range(3):
+        if name == "diagonal":
+            prior = reference.diagonal_prior(distortion.tension, DIAGONAL_NULL_PROBABILITY)
+        words, positions = reference.expected_counts(pairs, table, prior)
+        table = reference.translation_table(words, model.prior)
+        if name == "ibm2":
+            prior = reference.learned_prior(positions, 0.01)
+        model.iterate(shards, 2)
+        found = model.lexicon.probabilities[model.lexicon.entries(whole)]
+        assert found == pytest.approx([table[key] for key, _ in cells_of(pairs)], abs=1e-6)
+
+    rows = np.split(
+        np.array([table[key] * prior(*place) for key, place in cells_of(pairs)]),
+        whole.row_starts()[1:-1],
+    )
+    if name != "diagonal":  # whose `prior` is one update behind
+        chosen = [row[i] for row, i in zip(rows, distortion.viterbi(whole, found), strict=True)]
+        assert chosen == pytest.approx([row.max() for row in rows])
+
+
+def test_the_learned_tension_maximises_expected_likelihood():
+    rng = np.random.default_rng(1)
+    pairs = noisy_copies(rng, 30)
+    bitext = bitext_of(pairs)
+    diagonal = Diagonal([bitext])
+    posteriors, statistics = diagonal.infer(bitext, rng.random(bitext.cell_count) ** 8)
+    diagonal.update(statistics)
+
+    def likelihood(tension):
+        prior = reference.diagonal_prior(tension, DIAGONAL_NULL_PROBABILITY)
+        return posteriors @ [math.log(prior(*place)) for _, place in cells_of(pairs)]
+
+    assert max(diagonal.tension + np.array([-0.01, 0, 0.01]), key=likelihood) == diagonal.tension
+
+
+@pytest.mark.parametrize("kind", [Ibm2, Diagonal])
+def test_probabilities_sum_to_one(kind):
+    bitext = bitext_of(noisy_copies(np.random.default_rng(2), 20))
+    model = DirectionalModel(Lexicon([bitext]), kind([bitext]))
+    model.iterate([bitext], 1)
+    keys, cells = np.unique(bitext.keys(), return_index=True)
+    probabilities = model.lexicon.probabilities[model.lexicon.entries(bitext)[cells]]
+    assert np.bincount((keys >> 32) + 1, probabilities) == pytest.approx(1)
+    priors = model.distortion.priors[model.distortion.entries(bitext)]
+    assert np.add.reduceat(priors, bitext.row_starts()[:-1]) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_hmm_matches_enumeration_of_all_alignments(seed):
+    rng = np.random.default_rng(seed)
+    shapes = [(1, 1), (3, 4), (12, 2), (1, 5), (4, 3)]
+    pairs = [(rng.integers(WORDS, size=i).tolist(), [0] * j) for i, j in shapes]
+    bitext = bitext_of(pairs)
+    hmm = Hmm(np.arange(WORDS, dtype=np.int32) % 3 + 1, null_probability=0.3, beam=0.0)
+    hmm.update(1000 * rng.random(hmm.weights.size))
+    assert hmm.weights.sum(axis=1) == pytest.approx(1)
+    emissions = rng.random(bitext.cell_count) ** 3
+
+    posteriors, counts, best = [], np.zeros_like(hmm.weights), []
+    blocks = np.split(emissions, bitext.cell_starts[1:-1])
+    for (given, emitted), block in zip(pairs, blocks, strict=True):
+        classes, block = [START_CLASS, *hmm.classes[given]], block.reshape(len(emitted), -1)
+        paths = list(reference.hmm_paths(block, hmm.weights[classes], 0.3))
+        total, posterior = sum(path[1] for path in paths), np.zeros_like(block)
+        for path, probability, jumps in paths:
+            posterior[range(len(path)), path] += probability / total
+            for state, bucket in jumps:
+                counts[classes[state], bucket] += probability / total
+        posteriors += posterior.ravel().tolist()
+        best += max(paths, key=lambda path: path[1])[0]
+
+    found, statistics = hmm.infer(bitext, emissions)
+    assert found == pytest.approx(posteriors)
+    assert statistics.reshape(-1, BUCKETS) == pytest.approx(counts)
+    assert hmm.viterbi(bitext, emissions).tolist() == best
+    hmm.beam = 1e-4
+    assert hmm.infer(bitext, emissions)[0] == pytest.approx(posteriors, abs=0.02)
+
+
+def test_link_counts_leave_out_each_word_in_both_directions():
+    rng = np.random.default_rng(3)
+    bitext = bitext_of(noisy_copies(rng, 8))
+    is_word = np.ones(bitext.cell_count, bool)
+    is_word[bitext.row_starts()[:-1]] = False
+    cells = np.flatnonzero(is_word)
+    linked = cells[rng.random(len(cells)) < 0.4]
+    links = np.empty(len(linked), SOFT_LINK)
+    links["source"], links["target"] = bitext.words_of(linked)
+    links["weight"] = rng.integers(1, 64, len(links)) / 64
+    ids = np.arange(WORDS, dtype=np.int32)
+    levels = [Level(ids % 3, ids % 4, 2.0), Level(ids, ids + 5, 0.5)]
+
+    counts = LinkCounts(levels, [bitext], [links])
+    forward, reverse = counts.emissions(bitext, bitext.swapped(), links)
+    source, target = bitext.given.words, bitext.emitted.words
+    weights = {(i, j): weight for i, j, weight in links.tolist()}
+    mirrored = {(j, i): weight for (i, j), weight in weights.items()}
+    swapped = [(level.target_ids, level.source_ids, level.smoothing) for level in levels]
+    places = list(zip(*bitext.words_of(cells), strict=True))
+    assert forward[cells] == pytest.approx(
+        [reference.left_out_ratio(i, j, source, target, weights, levels, 2) for i, j in places]
+    )
+    assert bitext.transposed(reverse)[cells] == pytest.approx(
+        [reference.left_out_ratio(j, i, target, source, mirrored, swapped, 2) for i, j in places]
+    )
+
+
+def test_pair_table_keeps_its_sums_as_it_grows():
+    keys = np.random.default_rng(4).integers(20_000, size=30_000)
+    table = PairTable()
+    table.add(keys, np.ones(len(keys)))
+    assert np.array_equal(table.values[table.entries(keys)], np.bincount(keys)[keys])
+
+
+def test_stems_ignore_case_and_count_wide_characters_as_several_letters():
+    source, target = stem_ids(["Über", "übel", "中国", "中心", "hand"], ["Handy", "übt"], 3)
+    assert [*source, *target] == [0, 0, 1, 1, 2, 2, 3]

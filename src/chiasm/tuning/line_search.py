@@ -21,6 +21,8 @@ from chiasm.tuning.pool import Pool
 
 #: Steps run from -1 to 1. Narrower intervals are lost in the rounding of 32-bit scores.
 _NARROWEST = 2e-5
+#: How far a step goes into a wide interval. In a narrow one it goes to the middle.
+_MARGIN = 0.02
 
 _CORNER = record(step=np.float64, loser=np.int32, winner=np.int32)
 
@@ -44,7 +46,7 @@ class Step:
 def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> Step:
     """The best step from -1 to 1, from weights that give these `scores`.
 
-    It is the middle of the best interval, and of equally good intervals the nearest.
+    Of equally good steps it is the shortest that keeps clear of its interval's edges.
     """
     envelopes = _envelopes(pool, scores, direction)
     corners = envelopes.corners[: envelopes.size]
@@ -55,8 +57,10 @@ def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> Step:
     edges = np.concatenate([[-1.0], corners["step"], [1.0]])
     bleu = np.where(np.diff(edges) > _NARROWEST, smoothed_bleu(statistics), -1)
     best = np.flatnonzero(bleu == bleu.max())
-    middles = (edges[best] + edges[best + 1]) / 2
-    return Step(float(middles[np.abs(middles).argmin()]), float(bleu.max()))
+    lows, highs = edges[best], edges[best + 1]
+    margins = np.minimum((highs - lows) / 2, _MARGIN)
+    steps = np.clip(0, lows + margins, highs - margins)
+    return Step(float(steps[np.abs(steps).argmin()]), float(bleu.max()))
 
 
 def contenders(pool: Pool, scores: Float32s, direction: Float64s) -> Int64s:

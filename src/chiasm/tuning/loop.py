@@ -17,10 +17,10 @@ from chiasm.tuning.options import TuneOptions
 from chiasm.tuning.pool import KBestLists, Pool
 
 #: Tuning has converged after this many idle rounds in a row. An idle round gains little on the best
-#: BLEU, and is close to the round before: a leap down shows the pool errors that it did not know.
+#: BLEU, and its lists hardly lower the pool's opinion of its weights: they held no surprise.
 _PATIENCE = 2
 _LEAST_GAIN = 0.1
-_LEAST_LEAP = 0.4
+_LEAST_SURPRISE = 0.2
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ def tune(
         return trial, Pool.of(lists, indexed)
 
     first, pool = attempt(np.array(weights, np.float64))
-    best = last = first
-    rounds = idle_rounds = 0
+    best, rounds, idle_rounds = first, 0, 0
     while len(pool) and rounds < options.max_rounds and idle_rounds < _PATIENCE:
         proposal = _optimise(pool, best.weights, options, rounds)
         if np.array_equal(proposal, best.weights):
@@ -69,9 +68,10 @@ def tune(
         trial, found = attempt(_normalised(proposal, len(pool.features), options))
         rounds += 1
         logging.getLogger("chiasm").debug("Tuning round %d: BLEU %.2f", rounds, trial.bleu)
-        gain, leap = trial.smoothed - best.smoothed, abs(trial.smoothed - last.smoothed)
-        idle_rounds = idle_rounds + 1 if gain < _LEAST_GAIN and leap < _LEAST_LEAP else 0
-        best, last, pool = max(best, trial), trial, pool.merged(found)
+        promised, pool = pool.bleu(proposal), pool.merged(found)
+        gain, surprise = trial.smoothed - best.smoothed, promised - pool.bleu(proposal)
+        idle_rounds = idle_rounds + 1 if gain < _LEAST_GAIN and surprise < _LEAST_SURPRISE else 0
+        best = max(best, trial)
     return Tuned(best.weights, first.bleu, best.bleu, rounds, improved=best is not first)
 
 

@@ -36,7 +36,7 @@ from chiasm.tuning.pool import Pool, SparseFeatures, size_in
 _MAX_STEP = 0.01
 #: The length that the weights start at, beside gains in matched n-grams. The later ones serve when
 #: a few short lists have scores so far apart that every hope is also the fear.
-_STARTING_SIZES = (3.0, 0.3, 0.03)
+_STARTING_SIZES = (6.0, 0.6, 0.06)
 _VISITS = 30_000
 _MIN_EPOCHS = 5
 _MAX_EPOCHS = 200

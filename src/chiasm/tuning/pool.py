@@ -155,13 +155,15 @@ class Pool:
     def units(self, tunable: Bools) -> Float64s:
         """For each weight, the change that moves scores within a list by about 1.
 
-        That is one over a dense feature's standard deviation within lists, and 1 for a sparse
-        feature. It is 0 for a weight that may not move, or whose feature is constant.
+        That is one over a dense feature's standard deviation within the lists where it varies: over
+        all lists, a rare feature's weight would run wild. It is 1 for a sparse feature, and 0 for a
+        weight that may not move or whose feature is constant.
         """
         units = tunable.astype(np.float64)
         for feature, values in enumerate(self.features):
-            spread = np.sqrt(np.square(self.centred(values)).mean())
-            units[feature] *= 1 / spread if spread > _ROUNDING * np.abs(values).mean() else 0
+            deviations = np.abs(self.centred(values))
+            varying = np.count_nonzero(deviations > _ROUNDING * np.abs(values).max())
+            units[feature] *= np.sqrt(varying / np.square(deviations).sum()) if varying else 0
         return units
 
     def scores(self, weights: Float64s) -> Float32s:

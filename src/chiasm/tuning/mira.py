@@ -34,9 +34,12 @@ from chiasm.tuning.pool import Pool, SparseFeatures, size_in
 
 #: The paper's C, for features whose spread is 1.
 _MAX_STEP = 0.01
-#: The length that the weights start at, beside gains in matched n-grams. The later ones serve when
-#: a few short lists have scores so far apart that every hope is also the fear.
-_STARTING_SIZES = (6.0, 0.6, 0.06)
+#: The length that the weights start at, beside gains in matched n-grams.
+_WARM_SIZE = 6.0
+#: Where gains are tiny beside scores (a few short sentences, or very bad weights), every hope is
+#: also the fear. A second run therefore starts near 0, and counts if its BLEU is clearly higher.
+_COLD_SIZE = 0.06
+_COLD_ADVANTAGE = 1.05
 _VISITS = 30_000
 _MIN_EPOCHS = 5
 _MAX_EPOCHS = 200
@@ -66,22 +69,22 @@ class _Learner(Struct):
 
 def mira(pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Generator) -> Float64s:
     units = pool.units(tunable)
-    for size in _STARTING_SIZES:
-        scale = size / size_in(units, weights)
-        change = _average_weights(pool, scale * weights, units, random) - scale * weights
-        if change.any():
-            break
-    return _fit_length(pool, weights + change / scale, units)
+    warm = _run(pool, weights, units, _WARM_SIZE, random)
+    cold = _run(pool, weights, units, _COLD_SIZE, random)
+    return cold if pool.bleu(cold) > _COLD_ADVANTAGE * pool.bleu(warm) else warm
 
 
-def _average_weights(
-    pool: Pool, weights: Float64s, units: Float64s, random: np.random.Generator
+def _run(
+    pool: Pool, weights: Float64s, units: Float64s, size: float, random: np.random.Generator
 ) -> Float64s:
-    learner = _learner(pool, weights, units)
+    """Learn from the weights scaled to this size, and scale the change back."""
+    scale = size / size_in(units, weights)
+    learner = _learner(pool, scale * weights, units)
     lists = len(pool.starts) - 1
     for _ in range(min(max(_VISITS // lists, _MIN_EPOCHS), _MAX_EPOCHS)):
         _epoch(learner, random.permutation(lists))
-    return learner.weights - learner.lag / learner.visits
+    average = learner.weights - learner.lag / learner.visits
+    return _fit_length(pool, weights + (average - scale * weights) / scale, units)
 
 
 def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:

@@ -93,6 +93,23 @@ def test_rules_from_many_shards_match_the_naive_enumeration(name, many_shards):
     assert_matches_reference(random_corpus(2), OPTIONS[name])
 
 
+def test_chiang2005_on_a_worked_example():
+    # a b c d -> D A B u, where c and u have no link. Gaps need two words, so only "a b" is one.
+    a, b, c, d, u = range(3, 8)
+    corpus = [([a, b, c, d], [d, a, b, u], [(0, 1), (1, 2), (3, 0)])]
+    counts = {(rule.source, rule.target): rule.count for rule in rules_of(corpus, CHIANG2005)}
+    assert counts == pytest.approx(
+        {
+            ((a,), (a,)): 1,
+            ((b,), (b,)): 1,
+            ((d,), (d,)): 1,
+            ((a, b), (a, b)): 1,
+            ((a, b, c, d), (d, a, b)): 1 / 2,
+            ((GAP, c, d), (d, -1)): 1 / 2,
+        }
+    )
+
+
 def test_more_shards_than_sentences_and_many_rules_per_phrase(monkeypatch):
     monkeypatch.setattr("chiasm.grammar.extract.WORDS_PER_SHARD", 2)
     assert_matches_reference([word_for_word(12)], replace(UNPRUNED, max_source_symbols=9))

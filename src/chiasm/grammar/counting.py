@@ -42,10 +42,10 @@ def _count_pairs(rule_of: Int64s, pairs: Int32s, last_pair: Int32s, support: Int
         last_pair[rule] = pairs[row]
 
 
-def _support(rules: Groups, pairs: Array) -> Int32s:
+def _support(rules: Groups, pairs: Int32s) -> Int32s:
     """How many distinct sentence pairs each group has, given rows in corpus order."""
     support = np.zeros(len(rules.first_rows), np.int32)
-    _count_pairs(rules.of_row, np.ascontiguousarray(pairs), np.full_like(support, -1), support)
+    _count_pairs(rules.of_row, pairs, np.full_like(support, -1), support)
     return support
 
 
@@ -58,17 +58,17 @@ def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
 def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> CountedShard:
     """The distinct rules among occurrences in corpus order."""
     spelled = speller.spell(occurrences)
-    summaries = spelled.summaries
+    summaries, pairs = spelled.summaries, spelled.summaries["pair"].copy()
     source_keys = row_keys(spelled.sources.words, spelled.sources.starts)
     target_keys = row_keys(spelled.targets.words, spelled.targets.starts)
     rule_keys = source_keys * 3 + target_keys  # not symmetric: two sides may have the same ids
     rules = group(rule_keys)
     alignments = group(row_keys(spelled.links.links, spelled.links.starts, rule_keys))
-    frequency = _support(alignments, summaries["pair"]).astype(np.int64)[alignments.of_row]
-    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - summaries["pair_words"])
+    frequency = _support(alignments, pairs).astype(np.int64)[alignments.of_row]
+    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - speller.pair_lengths[pairs])
     counts = rules.sum(occurrences["weight"])
     shares = occurrences["weight"] / counts[rules.of_row]
-    targets, support = group(target_keys[chosen]), _support(rules, summaries["pair"])
+    targets, support = group(target_keys[chosen]), _support(rules, pairs)
 
     counted = np.empty(len(chosen), COUNTED_RULE)
     counted["source_key"] = source_keys[chosen]

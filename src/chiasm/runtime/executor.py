@@ -6,13 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from chiasm.runtime.errors import ChiasmError
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _JOBS_AHEAD_PER_THREAD = 2
 
 
-def available_threads() -> int:
+def thread_count(asked: int | None) -> int:
+    """As many as asked for, or else as many as this process has cores."""
+    if asked is not None:
+        if asked < 1:
+            raise ChiasmError(f"threads is {asked}. Choose 1 or more.")
+        return asked
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -66,3 +66,11 @@ def add_key(table: KeyTable, key: int) -> int:
         table.size += 1
         table.slots[slot] = table.size
     return table.slots[slot] - 1
+
+
+@kernel
+def clear_keys(table: KeyTable) -> None:
+    """Takes time in proportion to the number of keys, not to the capacity."""
+    while table.size > 0:
+        table.size -= 1
+        table.slots[_probe(table, table.keys[table.size])] = 0

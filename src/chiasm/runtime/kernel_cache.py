@@ -16,18 +16,12 @@ from pickle import UnpicklingError
 from typing import Any, ClassVar
 
 import numba
-import platformdirs
 from numba.core import caching
+
+from chiasm.runtime.cache_folder import cache_folder
 
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from chiasm\.([\w.]+) import", re.MULTILINE)
-
-
-def cache_folder() -> Path:
-    """`NUMBA_CACHE_DIR` if it is set, or else the user's cache folder."""
-    if numba.config.CACHE_DIR:
-        return Path(numba.config.CACHE_DIR) / "chiasm"
-    return platformdirs.user_cache_path("chiasm")
 
 
 @cache

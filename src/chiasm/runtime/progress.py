@@ -9,12 +9,12 @@ from contextvars import ContextVar
 
 #: Reports that this much more of the work is done. Any thread may call it.
 Advance = Callable[[float], None]
-Display = Callable[[str, float], AbstractContextManager[Advance]]
+Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
-def progress(description: str, total: float) -> AbstractContextManager[Advance]:
+def progress(description: str, total: float | None) -> AbstractContextManager[Advance]:
     """`with progress("Aligning", len(shards)) as advance: ...; advance(1)`"""
     display = _display.get()
     return display(description, total) if display else nullcontext(lambda amount: None)

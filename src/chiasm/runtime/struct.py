@@ -1,7 +1,7 @@
 """Named arrays and numbers that Python and kernels share."""
 
 from functools import cache
-from typing import Any, Self, dataclass_transform, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba import from_dtype, types
@@ -18,6 +18,8 @@ class Struct:
     Python may assign to any field, for instance to grow a buffer between two calls.
     """
 
+    _fields: ClassVar[dict[str, Any]] = {}
+
     def __init_subclass__(cls) -> None:
         slot = sum(field.width for field in cls._fields.values())
         cls._fields = dict(cls._fields)
@@ -27,8 +29,6 @@ class Struct:
             cls._fields[name] = field
             setattr(cls, name, field)
             slot += field.width
-
-    _fields = dict[str, "_Field"]()
 
     def __init__(self, **values: Any) -> None:
         self._slots = np.zeros(2 * len(self._fields), np.int64)

@@ -1,0 +1,125 @@
+"""The public functions and classes. Everything in the sub-packages is internal."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
+from chiasm.metrics.evaluation import Scores, evaluate
+from chiasm.model.folder import open_model
+from chiasm.runtime.errors import ChiasmError, check_choice
+from chiasm.runtime.executor import thread_count
+from chiasm.text.language import tokenize_plain_lines
+from chiasm.text.reading import read_lines
+from chiasm.text.vocabulary import encode
+from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
+from chiasm.training.parallel_text import FilePath, PairsOrPaths, load
+from chiasm.translation.engine import Engine
+from chiasm.translation.result import Translation
+
+__all__ = ["ChiasmError", "Scores", "Translation", "Translator", "align", "evaluate", "train"]
+
+
+class Translator:
+    """A model folder, opened. One translator may serve many threads at once.
+
+    A higher `pop_limit` searches more widely and more slowly; the default is the model's own.
+    """
+
+    def __init__(self, folder: FilePath, *, pop_limit: int | None = None) -> None:
+        self._engine = Engine(open_model(Path(folder)), pop_limit)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return dict(self._engine.model.weights)
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """What training recorded. Its keys may change between releases."""
+        return dict(self._engine.model.report)
+
+    def translate(self, sentence: str) -> Translation:
+        return self._engine.translate([sentence])[0]
+
+    def translate_batch(
+        self, lines: Iterable[str], threads: int | None = None
+    ) -> list[Translation]:
+        """One result per line, in order. By default every core is used."""
+        if isinstance(lines, str):
+            raise ChiasmError("translate_batch takes a list of lines. For one, use translate.")
+        return self._engine.translate(list(lines), thread_count(threads))
+
+    def nbest(self, sentence: str, n: int) -> list[Translation]:
+        """Up to `n` distinct translations, best first."""
+        return next(self._engine.nbest([sentence], n, threads=1))
+
+
+def train(
+    data: PairsOrPaths,
+    folder: FilePath,
+    *,
+    dev: PairsOrPaths | None = None,
+    mono: FilePath | Sequence[str] | None = None,
+    system: System = TrainOptions.system,
+    preset: PresetName = TrainOptions.preset,
+    tokenize: Tokenization | None = None,
+    alignment: FilePath | None = None,
+    tune: bool = TrainOptions.tune,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    seed: int = TrainOptions.seed,
+) -> Translator:
+    """Learn a translator, save it in `folder`, and open it.
+
+    `data` and `dev` are (source, target) pairs, or the paths of a source and a target file. `dev`
+    may have several references. `mono` is more target text for the language model: a path, or
+    lines. `alignment` names a file of word links; with it `tokenize` is `none` by default, because
+    links count tokens. Otherwise it is `auto`.
+    """
+    from chiasm.training import pipeline
+    from chiasm.training.corpus import GivenLinks
+
+    tokenize = tokenize or (TrainOptions.tokenize if alignment is None else "none")
+    options = TrainOptions(system, preset, tokenize, tune, source_lang, target_lang, seed % 2**63)
+    if isinstance(mono, str | os.PathLike):
+        mono = read_lines(Path(mono), encoding)
+    links = None
+    if alignment is not None:
+        links = GivenLinks(str(alignment), read_lines(Path(alignment), encoding))
+    pipeline.train(
+        load(data, encoding),
+        Path(folder),
+        options,
+        dev=None if dev is None else load(dev, encoding, many_references=True),
+        mono=list(mono or ()),
+        links=links,
+        threads=thread_count(threads),
+    )
+    return Translator(folder)
+
+
+def align(
+    pairs: PairsOrPaths,
+    *,
+    model: ModelName = AlignOptions.model,
+    symmetrize: Symmetrization = AlignOptions.symmetrize,
+    tokenize: Tokenization = "none",
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    seed: int = AlignOptions.seed,
+) -> list[list[tuple[int, int]]]:
+    """For each pair, its links: (source token, target token), counted from 0."""
+    from chiasm.alignment import aligner
+
+    check_choice("model", model, ModelName)
+    check_choice("symmetrize", symmetrize, Symmetrization)
+    check_choice("tokenize", tokenize, Tokenization)
+    text = load(pairs, encoding)
+    source_vocabulary, source = encode(tokenize_plain_lines(text.sources, tokenize))
+    target_vocabulary, target = encode(tokenize_plain_lines(text.targets, tokenize))
+    options = AlignOptions(model, symmetrize, seed % 2**63, thread_count(threads))
+    words = source_vocabulary.words(), target_vocabulary.words()
+    return list(aligner.align(source, target, *words, options).links)

@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
+from chiasm.cli.parameters import Encoding, Seed, Threads
+from chiasm.training.options import Tokenization
+
+
+def align(
+    source: Annotated[Path, Argument(help="Source sentences, or lines of `source ||| target`.")],
+    target: Annotated[Path | None, Argument(help="Their translations.")] = None,
+    model: Annotated[ModelName, Option(help="The alignment model.")] = AlignOptions.model,
+    symmetrize: Annotated[
+        Symmetrization, Option(help="How the two directions are joined.")
+    ] = AlignOptions.symmetrize,
+    tokenize: Annotated[Tokenization, Option(help="Links count these tokens.")] = "none",
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    seed: Seed = AlignOptions.seed,
+) -> None:
+    """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
+    from chiasm import api
+    from chiasm.alignment.pharaoh import format_links
+    from chiasm.formats.fast_align import split_pairs
+    from chiasm.runtime.output import text_output
+    from chiasm.text.reading import iter_lines
+
+    aligned = api.align(
+        [source, target] if target else split_pairs(iter_lines(source, encoding), str(source)),
+        model=model,
+        symmetrize=symmetrize,
+        tokenize=tokenize,
+        encoding=encoding,
+        threads=threads,
+        seed=seed,
+    )
+    with text_output(None) as output:
+        output.writelines(f"{format_links(links)}\n" for links in aligned)

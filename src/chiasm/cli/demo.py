@@ -1,0 +1,64 @@
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from chiasm.cli.parameters import Threads
+from chiasm.cli.summary import training_summary
+
+if TYPE_CHECKING:
+    from chiasm.translation.result import Step
+
+_SHOWN = 6
+_NEXT_STEPS = """
+To train on your own text, put one sentence per line in two files that match line by line:
+
+  chiasm train corpus.en corpus.de -o my-model
+  chiasm translate my-model input.en"""
+
+
+def _tree(steps: Sequence["Step"], depth: int) -> Iterator[str]:
+    for step in steps:
+        yield f"{'    ' * depth}  {step.rule}"
+        yield from _tree(step.children, depth + 1)
+
+
+def _show(folder: Path, threads: int | None) -> None:
+    from chiasm import api
+    from chiasm.training.demo_corpus import demo_files
+    from chiasm.training.parallel_text import load
+
+    print("Training on a small English-German corpus, written by a language model.\n", flush=True)
+    translator = api.train(
+        demo_files("train"),
+        folder,
+        dev=demo_files("dev"),
+        source_lang="en",
+        target_lang="de",
+        threads=threads,
+    )
+    print(training_summary(folder))
+
+    test = load(demo_files("test"), "utf-8")
+    results = translator.translate_batch(test.sources, threads)
+    bleu = api.evaluate([result.text for result in results], test.references).bleu
+    print(f"\nSentences that it has not seen (BLEU {bleu:.1f} on all {len(results)}):\n")
+    for source, result in zip(test.sources[:_SHOWN], results, strict=False):
+        print(f"  {source}\n  → {result}\n")
+    print("The rules behind the first. X1 and X2 are gaps, filled by the rules under them:\n")
+    print("\n".join(_tree(results[0].derivation, 0)))
+    print(_NEXT_STEPS)
+
+
+def demo(
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="MODEL", help="Keep the model here.")
+    ] = None,
+    threads: Threads = None,
+) -> None:
+    """Train a small English-German translator, and show it at work."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        _show(output or Path(scratch) / "demo", threads)

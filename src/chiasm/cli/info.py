@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from chiasm.cli.parameters import ModelFolder
+from chiasm.cli.summary import Row, table, training_rows
+
+if TYPE_CHECKING:
+    from chiasm.model.model import Model
+
+
+def _rows(model: "Model") -> Iterator[Row]:
+    from chiasm.text.corpus import FIRST_WORD
+
+    yield "System", model.system
+    for option in ("preset", "tokenize", "imported_from"):
+        if option in model.options:
+            yield option.capitalize().replace("_", " "), model.options[option]
+    for label, side in (("Source", model.source), ("Target", model.target)):
+        words = f"{len(side.vocabulary) - FIRST_WORD:,} distinct words"
+        yield label, f"{side.language.code}, {words}" if side.language.code else words
+    for lm in model.components.language_models:
+        entries = lm.automaton.entries
+        yield (
+            "Language model",
+            f"{lm.name}: order {entries[-1]['length']}, {len(entries) - 1:,} n-grams",
+        )
+    yield from training_rows(model)
+    for place, (name, weight) in enumerate(model.weights.items()):
+        yield "" if place else "Weights", f"{weight:9.4f}  {name}"
+
+
+def info(
+    folder: ModelFolder,
+    verify: Annotated[bool, Option("--verify", help="Check every array afresh.")] = False,
+) -> None:
+    """Describe a model."""
+    from chiasm.model.folder import open_model, size_on_disk
+
+    model = open_model(folder, verify_afresh=verify)
+    rows = [("Model", f"{folder}, {size_on_disk(folder) / 1e6:,.1f} MB"), *_rows(model)]
+    print(table([*rows, ("Arrays", "all intact")] if verify else rows))

@@ -1,0 +1,34 @@
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.parameters import Encoding
+from chiasm.runtime.errors import ChiasmError
+from chiasm.training.options import Tokenization
+
+
+def lm(
+    text: Annotated[Path, Argument(help="One sentence per line.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="ARPA", help="The file to write.")],
+    order: Annotated[int, Option(min=1, max=6, metavar="N", help="The longest n-gram.")] = 5,
+    tokenize: Annotated[Tokenization, Option(help="none only splits on spaces.")] = "none",
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Estimate a Kneser-Ney language model."""
+    from chiasm.formats.arpa_words import arpa_spellings
+    from chiasm.lm.arpa import write_arpa
+    from chiasm.lm.kneser_ney import estimate
+    from chiasm.runtime.output import text_output
+    from chiasm.text.language import tokenize_plain_lines
+    from chiasm.text.reading import read_lines
+    from chiasm.text.vocabulary import encode
+
+    vocabulary, sentences = encode(tokenize_plain_lines(read_lines(text, encoding), tokenize))
+    if len(sentences.words) == 0:
+        raise ChiasmError(f"{text} holds no words. Give a file with one sentence per line.")
+    with text_output(output) as file:
+        ngrams = estimate(sentences, len(vocabulary), order)
+        write_arpa(ngrams, arpa_spellings(vocabulary.words()), file)
+    logging.getLogger("chiasm").info(f"Wrote {len(ngrams.word):,} n-grams to {output}.")

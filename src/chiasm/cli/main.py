@@ -1,0 +1,79 @@
+"""The `chiasm` command. Each command imports what it needs when it runs, to keep `--help` quick."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from chiasm.cli import align, demo, evaluate, info, lm, rules, train, translate, tune
+from chiasm.cli.terminal import reporting
+from chiasm.runtime.errors import ChiasmError
+
+USER_MISTAKE = 2
+
+app = typer.Typer(
+    help="Learn a translator from parallel text, on an ordinary CPU. Start with `chiasm demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _command in (
+    demo.demo,
+    train.train,
+    translate.translate,
+    tune.tune,
+    evaluate.evaluate,
+    align.align,
+    lm.lm,
+    rules.rules,
+    info.info,
+):
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"chiasm {version('chiasm')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        with reporting():
+            app(list(arguments), prog_name="chiasm")
+    except ChiasmError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return USER_MISTAKE
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    status = run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(BrokenPipeError):
+            stream.flush()
+    # A thread may still be waiting on standard input, which aborts an orderly shutdown.
+    os._exit(status)

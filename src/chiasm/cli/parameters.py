@@ -1,0 +1,16 @@
+"""Parameters that mean the same on every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
+Threads = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Threads to use. [default: one per core]")
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="Encoding of the input. Output is always UTF-8.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

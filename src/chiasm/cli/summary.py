@@ -1,0 +1,42 @@
+"""A model described in a few lines."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from chiasm.model.model import Model
+
+Row = tuple[str, str]
+
+
+def table(rows: Iterable[Row]) -> str:
+    listed = list(rows)
+    width = max(len(label) for label, _ in listed)
+    return "\n".join(f"{label:<{width}}  {value}".rstrip() for label, value in listed)
+
+
+def dev_row(dev: dict[str, Any]) -> Row:
+    sentences = f"{dev['sentences']:,} {'held-out ' * dev.get('held_out', False)}sentences"
+    tuned = f"{dev['method'].upper()}, {dev['rounds']} rounds" if "method" in dev else "untuned"
+    return "Dev BLEU", f"{dev['bleu']:.2f} on {sentences} ({tuned}; tok:{dev['bleu_tokenize']})"
+
+
+def training_rows(model: "Model") -> Iterator[Row]:
+    report = model.report
+    if "pairs_used" in report:
+        skipped = report["pairs_skipped"]
+        causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
+        counts = f"{report['pairs_used']:,} used, {sum(skipped.values()):,} skipped"
+        yield "Pairs", f"{counts} ({causes})" if causes else counts
+    yield "Rules", f"{sum(len(g.table.rules) for g in model.components.grammars):,}"
+    if "dev" in report:
+        yield dev_row(report["dev"])
+    for place, (step, seconds) in enumerate(report.get("seconds", {}).items()):
+        yield "" if place else "Time", f"{seconds:5.1f} s  {step.lower()}"
+
+
+def training_summary(folder: Path) -> str:
+    from chiasm.model.folder import open_model
+
+    return table([("Model", str(folder)), *training_rows(open_model(folder))])

@@ -1,0 +1,59 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.parameters import Encoding, Seed, Threads
+from chiasm.cli.summary import training_summary
+from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
+
+
+def train(
+    files: Annotated[
+        list[Path], Argument(metavar="SOURCE TARGET", help="Text files that match line by line.")
+    ],
+    output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The model folder.")],
+    dev: Annotated[
+        tuple[Path, Path] | None,
+        Option(metavar="SOURCE REFERENCE", help="Pairs to tune on. [default: hold some out]"),
+    ] = None,
+    mono: Annotated[
+        Path | None, Option(metavar="TEXT", help="More target text, for the language model.")
+    ] = None,
+    system: Annotated[System, Option(help="The kind of model.")] = TrainOptions.system,
+    preset: Annotated[PresetName, Option(help="The recipe.")] = TrainOptions.preset,
+    tokenize: Annotated[
+        Tokenization | None,
+        Option(help="none only splits on spaces. [default: auto; none with --alignment]"),
+    ] = None,
+    alignment: Annotated[
+        Path | None, Option(metavar="LINKS", help="Use these word links (Pharaoh format).")
+    ] = None,
+    tune: Annotated[bool, Option(help="Tune the weights.")] = TrainOptions.tune,
+    source_lang: Annotated[str | None, Option(metavar="L", help="A code such as zh.")] = None,
+    target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    seed: Seed = TrainOptions.seed,
+) -> None:
+    """Learn a translator from parallel text."""
+    from chiasm import api
+
+    api.train(
+        files,
+        output,
+        dev=dev,
+        mono=mono,
+        system=system,
+        preset=preset,
+        tokenize=tokenize,
+        alignment=alignment,
+        tune=tune,
+        source_lang=source_lang,
+        target_lang=target_lang,
+        encoding=encoding,
+        threads=threads,
+        seed=seed,
+    )
+    print(training_summary(output), file=sys.stderr)

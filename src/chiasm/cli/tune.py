@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.parameters import Encoding, ModelFolder, Seed, Threads
+from chiasm.cli.summary import dev_row, table
+from chiasm.tuning.options import Method
+
+
+def tune(
+    folder: ModelFolder,
+    source: Annotated[Path, Argument(help="Sentences that the model was not trained on.")],
+    references: Annotated[
+        list[Path], Argument(metavar="REFERENCE...", help="Their translations, one file or more.")
+    ],
+    method: Annotated[Method | None, Option(help="[default: that of the model's preset]")] = None,
+    encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    seed: Seed = 0,
+) -> None:
+    """Tune a model's weights for BLEU. They change only if that improves."""
+    from chiasm.runtime.executor import thread_count
+    from chiasm.training.parallel_text import load
+    from chiasm.training.tuning import tune_folder
+
+    dev = load([source, *references], encoding, many_references=True)
+    model = tune_folder(folder, dev, method, seed, thread_count(threads))
+    print(table([dev_row(model.report["dev"])]), file=sys.stderr)

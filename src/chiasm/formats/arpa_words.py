@@ -1,0 +1,14 @@
+"""Ordinary words that an ARPA file would take for its own markers."""
+
+import re
+from collections.abc import Sequence
+
+from chiasm.text.corpus import FIRST_WORD
+
+_MARKER = re.compile(r"\\*<(?:/?s|unk|UNK)>")
+
+
+def arpa_spellings(words: Sequence[str]) -> list[str]:
+    """A vocabulary's words by id. A typed `<s>` becomes `\\<s>`, and that one `\\\\<s>`."""
+    escaped = ["\\" + word if _MARKER.fullmatch(word) else word for word in words[FIRST_WORD:]]
+    return [*words[:FIRST_WORD], *escaped]

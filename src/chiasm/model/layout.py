@@ -1,0 +1,120 @@
+"""Format version 1: a model as JSON settings and named arrays, and back.
+
+Released models must keep opening. Add to the format only what may be absent from older folders;
+anything else takes a new version and a migration.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import numpy as np
+
+from chiasm.grammar.table import RuleTable
+from chiasm.lm.automaton import Automaton
+from chiasm.model.model import Examples, Model, Side
+from chiasm.runtime.struct import Struct
+from chiasm.search.beam import Beam
+from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
+from chiasm.text.language import Language
+from chiasm.text.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+
+#: JSON values, with arrays among the leaves.
+Tree = dict[str, Any]
+SomeStruct = TypeVar("SomeStruct", bound=Struct)
+
+
+def _from_struct(struct: Struct) -> Tree:
+    fields = struct.fields().items()
+    return {name: _from_struct(v) if isinstance(v, Struct) else v for name, v in fields}
+
+
+def _to_struct(kind: type[SomeStruct], tree: Mapping[str, Any]) -> SomeStruct:
+    values = {}
+    for name, value in tree.items():
+        field = kind._fields[name]
+        if isinstance(value, np.ndarray):
+            values[name] = value.view(field.dtype)  # a file does not record `align=True`
+        else:
+            values[name] = _to_struct(field.hint, value) if isinstance(value, dict) else value
+    return kind(**values)
+
+
+def _from_side(side: Side) -> Tree:
+    return {
+        "language": side.language.settings(),
+        "language_arrays": side.language.arrays(),
+        "vocabulary": side.vocabulary.arrays(),
+    }
+
+
+def _to_side(tree: Tree) -> Side:
+    language = Language.from_saved(tree["language"], tree["language_arrays"])
+    return Side(language, Vocabulary.from_arrays(tree["vocabulary"]))
+
+
+def _from_components(components: Components) -> Tree:
+    return {
+        "grammars": [
+            {"features": g.feature_names, "max_span": g.max_span, "table": _from_struct(g.table)}
+            for g in components.grammars
+        ],
+        "language_models": [
+            {"name": lm.name, "automaton": _from_struct(lm.automaton), "classes": lm.classes}
+            for lm in components.language_models
+        ],
+        "span_features": components.span_features,
+        "copy_any_word": components.copy_any_word,
+    }
+
+
+def _to_components(tree: Tree) -> Components:
+    return Components(
+        grammars=tuple(
+            SearchGrammar(_to_struct(RuleTable, g["table"]), tuple(g["features"]), g["max_span"])
+            for g in tree["grammars"]
+        ),
+        language_models=tuple(
+            SearchLanguageModel(lm["name"], _to_struct(Automaton, lm["automaton"]), lm["classes"])
+            for lm in tree["language_models"]
+        ),
+        span_features=tuple(tree["span_features"]),
+        copy_any_word=tree["copy_any_word"],
+    )
+
+
+def to_tree(model: Model) -> Tree:
+    return {
+        "format_version": FORMAT_VERSION,
+        "system": model.system,
+        "options": model.options,
+        "weights": model.weights,
+        "fixed_weights": model.fixed_weights,
+        "tuning_method": model.tuning_method,
+        "score_offset": model.score_offset,
+        "beam": asdict(model.beam),
+        "report": model.report,
+        "source": _from_side(model.source),
+        "target": _from_side(model.target),
+        **_from_components(model.components),
+        "examples": model.examples and _from_struct(model.examples),
+    }
+
+
+def from_tree(tree: Tree) -> Model:
+    return Model(
+        system=tree["system"],
+        source=_to_side(tree["source"]),
+        target=_to_side(tree["target"]),
+        components=_to_components(tree),
+        weights={name: float(weight) for name, weight in tree["weights"].items()},
+        beam=Beam(**tree["beam"]),
+        fixed_weights=tuple(tree["fixed_weights"]),
+        tuning_method=tree["tuning_method"],
+        score_offset=float(tree["score_offset"]),
+        examples=tree["examples"] and _to_struct(Examples, tree["examples"]),
+        options=tree["options"],
+        report=tree["report"],
+    )

@@ -1,0 +1,49 @@
+"""A translation model in memory. Its arrays may be mapped from a folder."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from chiasm.runtime.arrays import Int32s
+from chiasm.runtime.struct import Struct
+from chiasm.search.beam import Beam
+from chiasm.search.features import Components
+from chiasm.text.corpus import Links, Sentences
+from chiasm.text.language import Language
+from chiasm.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Side:
+    language: Language
+    vocabulary: Vocabulary
+
+    def spell(self, word: int) -> str:
+        """For display: without the marks that record spacing."""
+        return self.language.plain(self.vocabulary.word(word))
+
+
+class Examples(Struct):
+    """The aligned training pairs, to which rules point."""
+
+    source: Sentences
+    target: Sentences
+    links: Links
+    lines: Int32s  # each pair's line in the training files
+
+
+@dataclass(frozen=True)
+class Model:
+    system: str
+    source: Side
+    target: Side
+    components: Components
+    #: Of the features that the model uses. The score is their dot product plus `score_offset`.
+    weights: dict[str, float]
+    beam: Beam
+    fixed_weights: tuple[str, ...] = ()  # which tuning leaves alone
+    tuning_method: str = "mira"
+    score_offset: float = 0.0
+    examples: Examples | None = None
+    #: How the model was made, and what came of it. Both are for people, and plain JSON.
+    options: dict[str, Any] = field(default_factory=dict)
+    report: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,90 @@
+"""A model's rules in words, for people to read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from chiasm.grammar.build import Rule, iter_rules
+from chiasm.grammar.table import GAP, NO_EXAMPLE
+from chiasm.model.model import Model, Side
+from chiasm.search.features import SearchGrammar
+
+_GAP_NAME = regex.compile(r"(?<!\S)(?:\[X[12]?\]|X[12])(?!\S)")
+
+
+@dataclass(frozen=True)
+class Example:
+    """A training pair, as tokens."""
+
+    line: int
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class WrittenRule:
+    """Sides hold words, and the numbers 1 and 2 for gaps. Links join the places of two words."""
+
+    source: tuple[str | int, ...]
+    target: tuple[str | int, ...]
+    features: dict[str, float]
+    links: tuple[tuple[int, int], ...] = ()
+    count: float = 0.0
+    example: Example | None = None
+
+    def __str__(self) -> str:
+        return f"X → ⟨ {side_text(self.source)} , {side_text(self.target)} ⟩"
+
+
+def side_text(symbols: Sequence[str | int], gap: str = "X{}") -> str:
+    return " ".join(s if isinstance(s, str) else gap.format(s) for s in symbols)
+
+
+def _sentence(side: Side, words: Sequence[int]) -> str:
+    return " ".join(map(side.spell, words))
+
+
+def _example(model: Model, pair: int) -> Example | None:
+    examples = model.examples
+    if examples is None or pair == NO_EXAMPLE:
+        return None
+    source = _sentence(model.source, examples.source[pair].tolist())
+    target = _sentence(model.target, examples.target[pair].tolist())
+    return Example(int(examples.lines[pair]), source, target)
+
+
+def write_rule(model: Model, grammar: SearchGrammar, rule: Rule) -> WrittenRule:
+    gaps = iter((1, 2))
+    return WrittenRule(
+        source=tuple(next(gaps) if s == GAP else model.source.spell(s) for s in rule.source),
+        target=tuple(-s if s < 0 else model.target.spell(s) for s in rule.target),
+        features=dict(zip(grammar.feature_names, rule.features, strict=True)),
+        links=rule.links,
+        count=rule.count,
+        example=_example(model, rule.example),
+    )
+
+
+def _source_sides(model: Model, phrase: str) -> list[tuple[int, ...]]:
+    """The phrase as typed, and as it would be read in a sentence."""
+    language, vocabulary = model.source.language, model.source.vocabulary
+    sides = []
+    for tokenize in (str.split, lambda text: language.prepare(text).tokens):
+        runs = [vocabulary.ids(tokenize(text)).tolist() for text in _GAP_NAME.split(phrase)]
+        sides.append(tuple(symbol for run in runs for symbol in (GAP, *run))[1:])
+    sides.append(tuple(vocabulary.ids(phrase.split()).tolist()))  # `[X]` may be a word, too
+    return list(dict.fromkeys(sides))
+
+
+def find_rules(model: Model, phrase: str | None) -> Iterator[WrittenRule]:
+    """All rules, or those with this source side, the most frequent first."""
+    for grammar in model.components.grammars:
+        if phrase is None:
+            rules = iter_rules(grammar.table)
+        else:
+            found = (
+                r for side in _source_sides(model, phrase) for r in iter_rules(grammar.table, side)
+            )
+            rules = iter(sorted(found, key=lambda rule: -rule.count))
+        yield from (write_rule(model, grammar, rule) for rule in rules)

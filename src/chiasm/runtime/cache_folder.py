@@ -1,0 +1,12 @@
+"""Where compiled kernels and checksum verdicts are kept. It is safe to delete."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    """Under `NUMBA_CACHE_DIR` if that is set, or else in the user's cache folder."""
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return Path(chosen) / "chiasm" if chosen else platformdirs.user_cache_path("chiasm")

@@ -1,0 +1,62 @@
+"""A binary max-heap of 64-bit keys, each a score packed with an index."""
+
+import numpy as np
+
+from chiasm.runtime.arrays import Int64s
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+
+_LOW_BITS = 0xFFFFFFFF
+_LOWEST_KEY = -(1 << 63)
+
+
+class Heap(Struct):
+    """Scores are compared in single precision; of two equal ones, the lower index comes first."""
+
+    keys: Int64s
+    size: int = 0
+
+    @classmethod
+    def with_capacity(cls, capacity: int) -> "Heap":
+        return cls(keys=np.empty(capacity, np.int64))
+
+
+@kernel(inline=True)
+def _pack(score: float, index: int) -> int:
+    bits = int(np.int64(np.float32(score).view(np.int32)))
+    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # negative floats sort backwards as integers
+    return (ordered << 32) | (_LOW_BITS - index)
+
+
+@kernel(inline=True)
+def _rise(keys: Int64s, hole: int, key: int) -> None:
+    while hole > 0 and keys[(hole - 1) >> 1] < key:
+        keys[hole] = keys[(hole - 1) >> 1]
+        hole = (hole - 1) >> 1
+    keys[hole] = key
+
+
+@kernel
+def push(heap: Heap, score: float, index: int) -> None:
+    """The caller makes sure that there is room."""
+    heap.size += 1
+    _rise(heap.keys, heap.size - 1, _pack(score, index))
+
+
+@kernel
+def pop(heap: Heap) -> int:
+    """Remove the highest score, and return its index."""
+    keys = heap.keys
+    size = heap.size - 1
+    heap.size = size
+    top, last = keys[0], keys[size]
+    keys[size] = _LOWEST_KEY
+    # Sink the hole to a leaf without branching on the scores, then let the last key rise from it.
+    hole = 0
+    while 2 * hole + 1 < size:
+        child = 2 * hole + 1
+        child += keys[child + 1] > keys[child]
+        keys[hole] = keys[child]
+        hole = child
+    _rise(keys, hole, last)
+    return _LOW_BITS - (top & _LOW_BITS)

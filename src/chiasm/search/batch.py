@@ -1,0 +1,56 @@
+"""A decoder's input: sentences, with the rules and span features made for them alone."""
+
+import numpy as np
+
+from chiasm.runtime.arrays import Bools, Float32s, Int32s
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+from chiasm.search.features import Scorer
+from chiasm.text.corpus import Sentences
+
+# A rule is named by its grammar's place in `Scorer.grammars` and its row there, or else by:
+#: the rule made for one source word; its row is the word's place in `Batch.sources.words`;
+COPY = -1
+#: no rule at all: an edge that only puts its tails side by side.
+NO_GRAMMAR = -2
+
+
+class Batch(Struct):
+    """Spans are numbered by `span_index`."""
+
+    sources: Sentences
+    #: For each source word, the target words that stand for it when no grammar has a rule for it.
+    #: Their ids may lie beyond the target vocabulary.
+    copies: Sentences
+    #: The value of each span feature for each span. Every rule applied to the span gets it.
+    span_values: Float32s = np.empty(0, np.float32)
+    #: Spans of several words to which no rule may apply. Empty if there are none.
+    forbidden: Bools = np.empty(0, np.bool_)
+
+
+@kernel(inline=True)
+def span_index(scorer: Scorer, first_word: int, length: int) -> int:
+    """`first_word` counts from the start of the batch."""
+    return first_word * scorer.max_span + length - 1
+
+
+@kernel(inline=True)
+def span_values(scorer: Scorer, batch: Batch, first_word: int, length: int) -> Float32s:
+    count = len(scorer.span_columns)
+    first = span_index(scorer, first_word, length) * count
+    return batch.span_values[first : first + count]
+
+
+@kernel(inline=True)
+def row(sentences: Sentences, index: int) -> Int32s:
+    return sentences.words[sentences.starts[index] : sentences.starts[index + 1]]
+
+
+@kernel
+def target_side(scorer: Scorer, batch: Batch, grammar: int, rule: int) -> Int32s:
+    if grammar == NO_GRAMMAR:
+        return batch.copies.words[0:0]
+    if grammar == COPY:
+        return row(batch.copies, rule)
+    table = scorer.grammars[grammar].table
+    return row(table.targets, table.rules[rule].target)

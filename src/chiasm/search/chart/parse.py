@@ -1,0 +1,224 @@
+"""Parsing the source: which source sides match which spans (Chiang 2007, section 5.1).
+
+From each start position, right to left, *dotted items* walk the grammars' tries, so only rules that
+match are touched. The parse ignores target words, and leaves each cell's cubes with an estimate of
+their best score.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from chiasm.grammar.table import GAP, NO_NODE, ROOT, child
+from chiasm.runtime.arrays import Array, Int32s, Record, record
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+from chiasm.search.batch import NO_GRAMMAR, Batch, span_index, span_values
+from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell, x_cell
+from chiasm.search.features import GLUE, Scorer
+from chiasm.search.options import NO_ROOM, Options, add_copy, ranking_of, score_pieces
+from chiasm.text.corpus import SENTENCE_END
+
+# The options of S → ⟨start⟩ X, of S → S X and of goal → S ⟨end⟩ come before all others.
+_FIRST_GLUE, _LATER_GLUE, _FINISH = range(3)
+_GLUE_TARGETS = np.array([-1, -2, -1, SENTENCE_END], np.int32)
+
+_DOT = record(
+    grammar=np.int32,
+    node=np.int32,
+    gap_node=np.int32,  # where a gap leads from `node`, or NO_NODE
+    end=np.int32,
+    first_gap=np.int32,
+    second_gap=np.int32,
+)
+
+
+class Parser(Struct):
+    scorer: Scorer
+    options: Options
+    chart: Chart
+    dots: Annotated[Array, _DOT]  # of the current start position, by increasing end
+    glue_targets: Int32s = _GLUE_TARGETS
+    dot_count: int = 0
+    first_word: int = 0  # where the sentence starts in its batch
+    full: int = 0
+
+    @classmethod
+    def create(cls, scorer: Scorer, options: Options, chart: Chart) -> "Parser":
+        return cls(
+            scorer=scorer, options=options, chart=chart, dots=np.empty(len(chart.cubes), _DOT)
+        )
+
+
+@kernel
+def _add_glue_options(parser: Parser) -> None:
+    options, scorer = parser.options, parser.scorer
+    for index in (_FIRST_GLUE, _LATER_GLUE, _FINISH):
+        target = parser.glue_targets[2:4] if index == _FINISH else parser.glue_targets[0:2]
+        option = options.options[index]
+        option.grammar, option.rule, option.swapped = NO_GRAMMAR, 0, False
+        option.score = score_pieces(options, scorer, index, target)
+    options.options[_LATER_GLUE].score += scorer.weights[GLUE]
+    options.size = _FINISH + 1
+
+
+@kernel
+def _open_cell(chart: Chart, index: int, start: int, end: int) -> Record:
+    cell = chart.cells[index]
+    cell.start, cell.end, cell.first_cube = start, end, chart.cube_count
+    cell.cube_count = cell.item_count = 0
+    cell.inside, cell.bonus = -np.inf, 0.0
+    return cell
+
+
+@kernel(inline=True)
+def _close_cell(chart: Chart, index: int) -> None:
+    if chart.cells[index].cube_count > 0:
+        chart.order[chart.cell_count] = index
+        chart.cell_count += 1
+
+
+@kernel
+def _add_cube(
+    parser: Parser, cell: Record, option: int, count: int, first: int, second: int
+) -> None:
+    chart = parser.chart
+    if option == NO_ROOM or chart.cube_count == len(chart.cubes):
+        parser.full = True
+        return
+    cube = chart.cubes[chart.cube_count]
+    cube.first_option, cube.option_count = option, count
+    cube.first_gap, cube.second_gap = first, second
+    cube.inside = parser.options.options[option].score + cell.bonus
+    for gap in (first, second):
+        if gap != NO_CELL:
+            cube.inside += chart.cells[gap].inside
+    cell.inside = max(cell.inside, cube.inside)
+    cell.cube_count += 1
+    chart.cube_count += 1
+
+
+@kernel
+def _add_dot(parser: Parser, grammar: int, node: int, end: int, first: int, second: int) -> None:
+    if parser.dot_count == len(parser.dots):
+        parser.full = True
+        return
+    nodes = parser.scorer.grammars[grammar].table.nodes
+    dot = parser.dots[parser.dot_count]
+    dot.grammar, dot.node, dot.end, dot.first_gap, dot.second_gap = (
+        grammar,
+        node,
+        end,
+        first,
+        second,
+    )
+    gap_node = nodes[node].first_child  # a gap sorts before every word
+    has_gap = gap_node < nodes[node + 1].first_child and nodes[gap_node].symbol == GAP
+    dot.gap_node = gap_node if has_gap else NO_NODE
+    parser.dot_count += 1
+
+
+@kernel(inline=True)
+def _cross_gap(parser: Parser, dot: Record, end: int) -> None:
+    gap = x_cell(parser.chart, dot.end, end)
+    if parser.chart.cells[gap].cube_count > 0:
+        first, second = (gap, NO_CELL) if dot.first_gap == NO_CELL else (dot.first_gap + 0, gap)
+        _add_dot(parser, dot.grammar, dot.gap_node, end, first, second)
+
+
+@kernel
+def _advance_dots(parser: Parser, start: int, end: int, word: int) -> None:
+    """Move dots up to `end`, over its last word or over a gap that does not open the span."""
+    for index in range(parser.dot_count):
+        dot = parser.dots[index]
+        grammar = parser.scorer.grammars[dot.grammar]
+        if end - start > grammar.max_span:
+            continue
+        if dot.end == end - 1:
+            node = child(grammar.table, dot.node, word)
+            if node != NO_NODE:
+                _add_dot(parser, dot.grammar, node, end, dot.first_gap, dot.second_gap)
+        if dot.gap_node != NO_NODE and dot.end > start:
+            _cross_gap(parser, dot, end)
+
+
+@kernel
+def _complete_dots(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> None:
+    scorer, options = parser.scorer, parser.options
+    for index in range(first_dot, parser.dot_count):
+        dot = parser.dots[index]
+        nodes = scorer.grammars[dot.grammar].table.nodes
+        if nodes[dot.node].first_rule < nodes[dot.node + 1].first_rule and not parser.full:
+            side = ranking_of(options, scorer, batch, dot.grammar, dot.node)
+            ranking = options.rankings[max(side, 0)]
+            first = NO_ROOM if side == NO_ROOM else ranking.first
+            _add_cube(parser, cell, first, ranking.count, dot.first_gap, dot.second_gap)
+
+
+@kernel
+def _fill_x_cell(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> None:
+    scorer = parser.scorer
+    word, length = parser.first_word + cell.start, cell.end - cell.start
+    if (
+        length > 1
+        and len(batch.forbidden) > 0
+        and batch.forbidden[span_index(scorer, word, length)]
+    ):
+        return
+    values = span_values(scorer, batch, word, length)
+    for column in range(len(values)):
+        cell.bonus += scorer.weights[scorer.span_columns[column]] * values[column]
+    _complete_dots(parser, batch, cell, first_dot)
+    if length == 1 and (scorer.copy_any_word or cell.cube_count == 0):
+        _add_cube(parser, cell, add_copy(parser.options, scorer, batch, word), 1, NO_CELL, NO_CELL)
+
+
+@kernel
+def _parse_from(parser: Parser, batch: Batch, start: int) -> None:
+    chart, grammar_count = parser.chart, len(parser.scorer.grammars)
+    parser.dot_count = 0
+    for grammar in range(grammar_count):
+        _add_dot(parser, grammar, ROOT, start, NO_CELL, NO_CELL)
+    for end in range(start + 1, min(start + chart.width, chart.length) + 1):
+        first_dot, index = parser.dot_count, x_cell(chart, start, end)
+        _advance_dots(parser, start, end, batch.sources.words[parser.first_word + end - 1])
+        _fill_x_cell(parser, batch, _open_cell(chart, index, start, end), first_dot)
+        _close_cell(chart, index)
+        for grammar in range(grammar_count):  # only now can the span itself be an opening gap
+            if parser.dots[grammar].gap_node != NO_NODE:
+                _cross_gap(parser, parser.dots[grammar], end)
+
+
+@kernel
+def _glue(parser: Parser) -> None:
+    chart = parser.chart
+    _open_cell(chart, s_cell(chart, 0), 0, 0).inside = 0.0
+    for end in range(1, chart.length + 1):
+        cell = _open_cell(chart, s_cell(chart, end), 0, end)
+        for middle in range(max(0, end - chart.width), end):
+            block = x_cell(chart, middle, end)
+            if chart.cells[block].cube_count > 0:
+                option = _LATER_GLUE if middle > 0 else _FIRST_GLUE
+                _add_cube(parser, cell, option, 1, s_cell(chart, middle), block)
+        _close_cell(chart, s_cell(chart, end))
+    goal = _open_cell(chart, goal_cell(chart), 0, chart.length)
+    _add_cube(parser, goal, _FINISH, 1, s_cell(chart, chart.length), NO_CELL)
+    _close_cell(chart, goal_cell(chart))
+
+
+@kernel
+def parse(parser: Parser, batch: Batch, sentence: int) -> bool:
+    """Fill the chart with cubes. False if there is no room."""
+    chart = parser.chart
+    parser.first_word = batch.sources.starts[sentence]
+    chart.length = batch.sources.starts[sentence + 1] - parser.first_word
+    chart.width = min(chart.length, parser.scorer.max_span)
+    chart.cell_count = chart.cube_count = 0
+    if goal_cell(chart) >= len(chart.cells):
+        return False
+    if parser.options.size == 0:
+        _add_glue_options(parser)
+    for start in range(chart.length - 1, -1, -1):
+        _parse_from(parser, batch, start)
+    _glue(parser)
+    return not parser.full

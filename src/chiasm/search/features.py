@@ -1,0 +1,92 @@
+"""The log-linear model: what a decoder scores with, and where each feature sits in the vector."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from chiasm.grammar.table import RuleTable
+from chiasm.lm.automaton import Automaton
+from chiasm.lm.fragments import FragmentScorer
+from chiasm.runtime.arrays import Float64s, Int32s
+from chiasm.runtime.struct import Struct
+
+#: Counts that every decoder keeps, at the head of the feature vector.
+COUNT_FEATURES = ("words", "rules", "glue", "copied", "lm_unknown")
+WORDS, RULES, GLUE, COPIED, LM_UNKNOWN = range(len(COUNT_FEATURES))
+
+
+@dataclass(frozen=True)
+class SearchGrammar:
+    table: RuleTable
+    feature_names: tuple[str, ...]
+    max_span: int  # source words that one rule may cover, gaps included
+
+
+@dataclass(frozen=True)
+class SearchLanguageModel:
+    name: str
+    automaton: Automaton
+    #: The model's word for each target word, if it is not a model of the words themselves.
+    classes: Int32s = field(default_factory=lambda: np.empty(0, np.int32))
+
+
+@dataclass(frozen=True)
+class Components:
+    """Everything that scores a translation, without the weights."""
+
+    grammars: tuple[SearchGrammar, ...]
+    language_models: tuple[SearchLanguageModel, ...] = ()
+    span_features: tuple[str, ...] = ()  # each batch brings their values
+    copy_any_word: bool = False  # or only those without a rule of their own
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        names = [*COUNT_FEATURES, *(model.name for model in self.language_models)]
+        names += [name for grammar in self.grammars for name in grammar.feature_names]
+        return tuple(dict.fromkeys([*names, *self.span_features]))
+
+    @property
+    def max_span(self) -> int:
+        return max((grammar.max_span for grammar in self.grammars), default=1)
+
+
+class ScoredGrammar(Struct):
+    table: RuleTable
+    columns: Int32s  # the place of each of the table's features in the vector
+    max_span: int
+
+
+class Scorer(Struct):
+    """`Components` and weights, as one thread's kernels read them."""
+
+    weights: Float64s
+    grammars: tuple[ScoredGrammar, ...]
+    lms: tuple[FragmentScorer, ...]
+    lm_weights: Float64s  # the part of `weights` that follows the counts
+    span_columns: Int32s
+    max_span: int
+    copy_any_word: int
+
+    @classmethod
+    def create(cls, components: Components, weights: Mapping[str, float]) -> "Scorer":
+        """A feature that has no weight weighs nothing."""
+        names = components.feature_names
+        vector = np.array([weights.get(name, 0.0) for name in names], np.float64)
+        models = components.language_models
+
+        def columns(features: tuple[str, ...]) -> Int32s:
+            return np.array([names.index(feature) for feature in features], np.int32)
+
+        return cls(
+            weights=vector,
+            grammars=tuple(
+                ScoredGrammar(table=g.table, columns=columns(g.feature_names), max_span=g.max_span)
+                for g in components.grammars
+            ),
+            lms=tuple(FragmentScorer.create(model.automaton, model.classes) for model in models),
+            lm_weights=vector[len(COUNT_FEATURES) :][: len(models)],
+            span_columns=columns(components.span_features),
+            max_span=components.max_span,
+            copy_any_word=components.copy_any_word,
+        )

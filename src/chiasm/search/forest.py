@@ -1,0 +1,145 @@
+"""The hypergraph that a search leaves behind (Huang and Chiang 2005).
+
+A node is a set of partial translations that no later step can tell apart, and an edge is one way
+to build it. An edge's tails always have lower ids than its node. Its words are its rule's target
+side with the tails in the gaps; if the rule has no gaps, the tails come first.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from chiasm.runtime.arrays import Array, Int32s, Int64s, Record, record
+from chiasm.runtime.hashing import mix, table_size
+from chiasm.runtime.kernel import kernel
+from chiasm.runtime.struct import Struct
+
+NONE = -1
+
+NODE = record(
+    score=np.float64,  # of its best derivation
+    edge=np.int32,  # the best edge, which heads the list of all
+)
+EDGE = record(
+    score=np.float64,  # of its best derivation
+    first_tail=np.int32,
+    second_tail=np.int32,
+    rule=np.int32,
+    grammar=np.int32,
+    start=np.int32,  # the source words that the rule covers
+    end=np.int32,
+    next=np.int32,
+)
+
+
+class Forest(Struct):
+    nodes: Annotated[Array, NODE]
+    edges: Annotated[Array, EDGE]
+    states: Int64s  # a row of `state_width` per node; each stateful feature owns a part of it
+    state_width: int
+    slots: Int32s  # the nodes of the group being built, by the hash of their state
+    node_count: int = 0
+    edge_count: int = 0
+    keep_losers: int = 0  # keep every edge, as k-best lists need, and not just each node's best
+
+    @classmethod
+    def create(cls, capacity: int, group_capacity: int, state_width: int) -> "Forest":
+        return cls(
+            nodes=np.empty(capacity, NODE),
+            edges=np.empty(capacity, EDGE),
+            states=np.empty(capacity * state_width, np.int64),
+            state_width=state_width,
+            slots=np.empty(table_size(2 * group_capacity), np.int32),
+        )
+
+
+@kernel
+def clear(forest: Forest) -> None:
+    forest.node_count = forest.edge_count = 0
+    for slot in range(len(forest.slots)):
+        forest.slots[slot] = NONE
+
+
+@kernel(inline=True)
+def state_of(forest: Forest, node: int) -> Int64s:
+    return forest.states[node * forest.state_width : (node + 1) * forest.state_width]
+
+
+@kernel(inline=True)
+def has_room(forest: Forest, group: int) -> bool:
+    """Whether one more edge and node fit, in the group of nodes that starts at `group`."""
+    in_group = forest.node_count - group
+    return forest.edge_count < len(forest.edges) and 2 * in_group < len(forest.slots)
+
+
+@kernel(inline=True)
+def new_edge(forest: Forest) -> Record:
+    """The edge to fill in before `recombine`."""
+    return forest.edges[forest.edge_count]
+
+
+@kernel(inline=True)
+def _same(first: Int64s, second: Int64s) -> bool:
+    differences = 0
+    for place in range(len(first)):
+        differences |= first[place] ^ second[place]
+    return differences == 0
+
+
+@kernel(inline=True)
+def _find_slot(forest: Forest, group: int, state: Int64s) -> int:
+    """Slots that hold nodes of earlier groups count as empty."""
+    key = 0
+    for place in range(len(state)):
+        key = mix(key ^ state[place])
+    slots = forest.slots
+    slot = key & (len(slots) - 1)
+    while slots[slot] >= group and not _same(state, state_of(forest, slots[slot])):
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@kernel(inline=True)
+def _add_node(forest: Forest, state: Int64s) -> None:
+    node, stored = forest.nodes[forest.node_count], state_of(forest, forest.node_count)
+    for place in range(len(state)):
+        stored[place] = state[place]
+    node.score, node.edge = new_edge(forest).score, forest.edge_count
+    new_edge(forest).next = NONE
+    forest.node_count += 1
+    forest.edge_count += 1
+
+
+@kernel(inline=True)
+def _add_rival(forest: Forest, node: Record) -> None:
+    edge, best = new_edge(forest), forest.edges[node.edge]
+    if edge.score > node.score:
+        edge.next = node.edge if forest.keep_losers else NONE
+        node.score, node.edge = edge.score, forest.edge_count
+        forest.edge_count += 1
+    elif forest.keep_losers:
+        edge.next, best.next = best.next, forest.edge_count
+        forest.edge_count += 1
+
+
+@kernel
+def recombine(forest: Forest, group: int, state: Int64s) -> None:
+    """Attach the new edge to the group's node with this state, which is made if it is missing."""
+    slot = _find_slot(forest, group, state)
+    if forest.slots[slot] >= group:
+        _add_rival(forest, forest.nodes[forest.slots[slot]])
+    else:
+        forest.slots[slot] = forest.node_count
+        _add_node(forest, state)
+
+
+def count_derivations(forest: Forest) -> int:
+    """Of the last node, which is the goal."""
+    edges = forest.edges[: forest.edge_count][["first_tail", "second_tail", "next"]].tolist()
+    counts = {NONE: 1}
+    for node, edge in enumerate(forest.nodes["edge"][: forest.node_count].tolist()):
+        counts[node] = 0
+        while edge != NONE:
+            first, second, edge = edges[edge]
+            counts[node] += counts[first] * counts[second]
+    return counts[forest.node_count - 1]

@@ -1,0 +1,106 @@
+"""The first steps of training: from lines of text to aligned sentences of word ids."""
+
+import logging
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from chiasm.alignment.aligner import align
+from chiasm.alignment.drift import find_drift
+from chiasm.alignment.options import AlignOptions
+from chiasm.alignment.pharaoh import parse_links
+from chiasm.model.model import Examples, Side
+from chiasm.runtime.arrays import Int64s
+from chiasm.runtime.errors import ChiasmError
+from chiasm.text.corpus import Sentences
+from chiasm.text.language import Language
+from chiasm.text.vocabulary import encode
+from chiasm.training.options import TrainOptions
+from chiasm.training.parallel_text import ParallelText
+
+#: In tokens, on either side. Longer pairs align badly and are seldom one sentence.
+LONGEST_PAIR = 100
+_LINES_NAMED = 5
+
+_log = logging.getLogger("chiasm")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Every line of the training text, whether it is used or not."""
+
+    name: str
+    source: Side
+    target: Side
+    source_text: Sentences
+    target_text: Sentences
+    mono_text: Sentences
+    used: Int64s  # rows
+    skipped: dict[str, int]  # by cause
+
+
+@dataclass(frozen=True)
+class GivenLinks:
+    name: str
+    lines: list[str]
+
+
+def _usable_rows(name: str, source: Sentences, target: Sentences) -> tuple[Int64s, dict[str, int]]:
+    lengths = np.stack([source.lengths(), target.lengths()])
+    empty = lengths.min(axis=0) == 0
+    faults = {
+        "an empty side": empty,
+        f"more than {LONGEST_PAIR} words": ~empty & (lengths.max(axis=0) > LONGEST_PAIR),
+    }
+    used = np.flatnonzero(~np.any(list(faults.values()), axis=0))
+    if len(used) == 0:
+        raise ChiasmError(
+            f"There are no sentence pairs to learn from in {name}. A pair needs 1 to "
+            f"{LONGEST_PAIR} words on each side, and a line of its own."
+        )
+    skipped = {cause: np.flatnonzero(rows) + 1 for cause, rows in faults.items() if rows.any()}
+    for cause, lines in skipped.items():
+        named = ", ".join(map(str, lines[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
+        plural = "s" * (len(lines) > 1)
+        _log.warning(f"Skipped {len(lines):,} pair{plural} with {cause}: line{plural} {named}")
+    return used, {cause: len(lines) for cause, lines in skipped.items()}
+
+
+def tokenize(text: ParallelText, mono: list[str], options: TrainOptions) -> Corpus:
+    source, source_tokens = Language.learn(text.sources, options.tokenize, options.source_lang)
+    source_vocabulary, source_text = encode(source_tokens)
+    del source_tokens
+    lines = list(chain(text.targets, mono))
+    target, target_tokens = Language.learn(lines, options.tokenize, options.target_lang)
+    target_vocabulary, all_target_text = encode(target_tokens)
+    pairs = len(source_text)
+    target_text = all_target_text.select(np.arange(pairs))
+    mono_rows = pairs + np.flatnonzero(all_target_text.lengths()[pairs:])
+    return Corpus(
+        text.name,
+        Side(source, source_vocabulary),
+        Side(target, target_vocabulary),
+        source_text,
+        target_text,
+        all_target_text.select(mono_rows),
+        *_usable_rows(text.name, source_text, target_text),
+    )
+
+
+def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int) -> Examples:
+    source, target = corpus.source_text.select(corpus.used), corpus.target_text.select(corpus.used)
+    lines = (corpus.used + 1).astype(np.int32)
+    if given is not None:
+        lengths = corpus.source_text.lengths(), corpus.target_text.lengths()
+        links = parse_links(given.lines, given.name, *lengths).select(corpus.used)
+        return Examples(source=source, target=target, links=links, lines=lines)
+    words = corpus.source.vocabulary.words(), corpus.target.vocabulary.words()
+    alignment = align(source, target, *words, AlignOptions(seed=seed, threads=threads))
+    drift = find_drift(source, target, alignment.scores)
+    if drift is not None:
+        _log.warning(
+            f"The pairs of {corpus.name} stop matching near line {lines[drift]}. "
+            "Look there for a line that one side lacks."
+        )
+    return Examples(source=source, target=target, links=alignment.links, lines=lines)

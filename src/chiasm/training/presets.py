@@ -1,0 +1,59 @@
+"""The recipes: `chiang2005` is the paper, and `best` is whatever translates best."""
+
+from dataclasses import dataclass
+
+from chiasm.grammar.options import BEST, CHIANG2005, GrammarOptions
+from chiasm.search.beam import Beam
+
+
+@dataclass(frozen=True)
+class Preset:
+    grammar: GrammarOptions
+    lm_order: int
+    max_span: int  # in decoding
+    beam: Beam
+    tuning_method: str
+    weights: dict[str, float]  # before tuning
+    fixed_weights: tuple[str, ...] = ()
+
+
+PRESETS = {
+    "chiang2005": Preset(
+        grammar=CHIANG2005,
+        lm_order=3,
+        max_span=10,
+        beam=Beam(pop_limit=1000, rule_limit=100, x_size=40, s_size=15, threshold=0.1),
+        tuning_method="mert",
+        weights={
+            "lm": 0.2,
+            "p_source_given_target": 0.1,
+            "lex_source_given_target": 0.08,
+            "p_target_given_source": 0.12,
+            "lex_target_given_source": 0.05,
+            "words": 0.3,
+            "rules": -0.1,
+            "glue": -0.05,
+            "copied": -100.0,
+        },
+        fixed_weights=("copied",),
+    ),
+    "best": Preset(
+        grammar=BEST,
+        lm_order=5,
+        max_span=20,
+        beam=Beam(pop_limit=200, rule_limit=30, guided=True),
+        tuning_method="mira",
+        weights={
+            "lm": 0.2,
+            "p_source_given_target": 0.1,
+            "lex_source_given_target": 0.08,
+            "p_target_given_source": 0.12,
+            "lex_target_given_source": 0.05,
+            "words": 0.3,
+            "rules": -0.05,
+            "glue": -0.05,
+            "copied": -1.0,
+            **dict.fromkeys(BEST.extra_features, 0.0),
+        },
+    ),
+}

@@ -1,0 +1,105 @@
+"""Tuning a model's weights on a development set."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from chiasm.metrics.evaluation import bleu
+from chiasm.model.folder import open_model, writing
+from chiasm.model.model import Model
+from chiasm.runtime.arrays import Float64s, starts_of
+from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.executor import ordered_map
+from chiasm.runtime.progress import Advance, progress
+from chiasm.text.corpus import Sentences
+from chiasm.training.parallel_text import ParallelText
+from chiasm.translation.engine import Engine
+from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare, runs_of_lines
+from chiasm.tuning.loop import tune
+from chiasm.tuning.options import Method, TuneOptions
+from chiasm.tuning.pool import KBestLists
+
+_LIST_SIZE = 100
+_BATCH_WORDS = 200
+
+
+def check_dev(dev: ParallelText) -> None:
+    if not any(
+        s.strip() and any(map(str.strip, r))
+        for s, r in zip(dev.sources, dev.references, strict=True)
+    ):
+        raise ChiasmError(f"There are no sentence pairs to tune on in {dev.name}.")
+
+
+class _DevSet:
+    """A development set that is prepared once and decoded with one set of weights after another."""
+
+    def __init__(self, model: Model, dev: ParallelText, threads: int) -> None:
+        self.model, self.threads = model, threads
+        self.names = [name for name in model.weights if name not in model.fixed_weights]
+        targets = ExtendedVocabulary(model.target.vocabulary)
+        sources = [prepare(model, line, number) for number, line in enumerate(dev.sources, 1)]
+        runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
+        self.batches = [make_batch(model, sources[r.start : r.stop], targets) for r in runs]
+        self.references = [
+            [targets.ids(model.target.language.prepare(line).tokens) for line in lines]
+            for lines in dev.references
+        ]
+
+    def weighted(self, weights: Float64s) -> Model:
+        tuned = dict(zip(self.names, weights.tolist(), strict=True))
+        return replace(self.model, weights=self.model.weights | tuned)
+
+    def decode(self, weights: Float64s, advance: Advance) -> KBestLists:
+        engine = Engine(self.weighted(weights))
+        columns = [self.model.components.feature_names.index(name) for name in self.names]
+        words, features, sizes = [], [], []
+        for found in ordered_map(
+            lambda b: engine.search(b, _LIST_SIZE), self.batches, self.threads
+        ):
+            words.append(found.words)
+            features.append(found.features[:, columns])
+            sizes.append(np.diff(found.starts))
+            advance(1 / len(self.batches))
+        starts = starts_of(np.concatenate(sizes))
+        return KBestLists(Sentences.concatenate(words), np.concatenate(features), starts)
+
+
+def dev_report(model: Model, dev: ParallelText, threads: int) -> dict[str, Any]:
+    """BLEU as `chiasm evaluate` would give it for the model's output."""
+    settings = model.target.language.settings()
+    tokenizer = "none" if settings["mode"] == "none" else "char" if settings["segmenter"] else "13a"
+    texts = [result.text for result in Engine(model).translate(dev.sources, threads)]
+    score = bleu(texts, dev.references, tokenizer)
+    return {"sentences": len(texts), "bleu": round(score, 2), "bleu_tokenize": tokenizer}
+
+
+def tune_model(
+    model: Model, dev: ParallelText, method: str | None, seed: int, threads: int
+) -> Model:
+    """The model with the weights that decoded `dev` best, and with its score in the report."""
+    options = TuneOptions(cast(Method, method or model.tuning_method), seed=seed, threads=threads)
+    dev_set = _DevSet(model, dev, threads)
+    start = np.array([model.weights[name] for name in dev_set.names])
+    with progress("Tuning", options.max_rounds + 1) as advance:
+        tuned = tune(lambda w: dev_set.decode(w, advance), dev_set.references, start, options)
+    if tuned.improved:
+        model = dev_set.weighted(tuned.weights)
+    else:
+        logging.getLogger("chiasm").warning("Tuning improved nothing, so the old weights are kept.")
+    report = dev_report(model, dev, threads) | {"method": options.method, "rounds": tuned.rounds}
+    return replace(model, report=model.report | {"dev": report})
+
+
+def tune_folder(
+    folder: Path, dev: ParallelText, method: str | None, seed: int, threads: int
+) -> Model:
+    check_dev(dev)
+    open_model(folder)  # so that a missing model is reported as that
+    with writing(folder) as writer:
+        model = tune_model(open_model(folder), dev, method, seed, threads)
+        writer.save(model)
+    return model

@@ -1,0 +1,68 @@
+"""Translating lines with one model, on any number of threads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from chiasm.model.model import Model
+from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.executor import ordered_map
+from chiasm.search.batch import Batch
+from chiasm.search.chart.decoder import ChartDecoder
+from chiasm.search.hypotheses import Hypotheses
+from chiasm.translation.result import Translation
+from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare, runs_of_lines
+
+MAX_NBEST = 10_000
+MAX_POP_LIMIT = 100_000
+
+#: Of one job for a thread: long enough to hide its cost in Python, short enough to answer Ctrl-C.
+_JOB_CHARACTERS = 1000
+
+
+def _check_range(name: str, value: int, limit: int) -> None:
+    if not 1 <= value <= limit:
+        raise ChiasmError(f"{name} is {value}. Choose a number from 1 to {limit:,}.")
+
+
+class Engine:
+    """Safe to share between threads: each search borrows a decoder of its own."""
+
+    def __init__(self, model: Model, pop_limit: int | None = None) -> None:
+        if pop_limit is not None:
+            _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
+            model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
+        self.model = model
+        self._idle: list[ChartDecoder] = []
+
+    def search(self, batch: Batch, k: int) -> Hypotheses:
+        try:
+            decoder = self._idle.pop()
+        except IndexError:
+            decoder = ChartDecoder(self.model.components, self.model.weights, self.model.beam)
+        found = decoder.search(batch, k)
+        self._idle.append(decoder)
+        return found
+
+    def nbest(
+        self, lines: Sequence[str], k: int, threads: int, first_line: int = 1
+    ) -> Iterator[list[Translation]]:
+        """Up to `k` distinct translations of each line, best first."""
+        _check_range("The n-best size", k, MAX_NBEST)
+        model = self.model
+
+        def translate(run: range) -> list[list[Translation]]:
+            sentences = [prepare(model, lines[line], first_line + line) for line in run]
+            batch = make_batch(model, sentences, ExtendedVocabulary(model.target.vocabulary))
+            found = self.search(batch, k)
+            starts = found.starts.tolist()
+            return [
+                [Translation(model, sentence, found, index) for index in range(first, end)]
+                for sentence, first, end in zip(sentences, starts[:-1], starts[1:], strict=True)
+            ]
+
+        runs = list(runs_of_lines([len(str(line)) for line in lines], _JOB_CHARACTERS))
+        for results in ordered_map(translate, runs, min(threads, len(runs))):
+            yield from results
+
+    def translate(self, lines: Sequence[str], threads: int = 1) -> list[Translation]:
+        return [best for best, *_ in self.nbest(lines, 1, threads)]

@@ -1,0 +1,116 @@
+"""A translation, with the derivation that explains it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from chiasm.grammar.build import rule_at
+from chiasm.model.model import Model
+from chiasm.model.rules import WrittenRule, write_rule
+from chiasm.search.batch import COPY
+from chiasm.search.forest import NONE
+from chiasm.search.hypotheses import Hypotheses
+from chiasm.text.language import Prepared
+
+
+@dataclass(frozen=True)
+class Step:
+    """A rule applied to the source words `start:end`. `children` fill its gaps X1 and X2."""
+
+    rule: WrittenRule
+    start: int
+    end: int
+    children: tuple["Step", ...]
+
+
+class Translation:
+    """Everything but the text and the score is worked out when it is first asked for."""
+
+    def __init__(self, model: Model, source: Prepared, found: Hypotheses, hypothesis: int) -> None:
+        self._model, self._source = model, source
+        self._feature_values = found.features[hypothesis]
+        self._steps: list[tuple[int, int, int, int, int]] = found.steps_of(hypothesis).tolist()
+        self._word_steps: list[int] = found.word_steps_of(hypothesis).tolist()
+        # A copied word is named by its place in the source, so that it comes out as it was typed.
+        spell, steps = model.target.vocabulary.word, self._steps
+        self._words: list[str | int] = [
+            steps[step][2] if steps[step][0] == COPY else spell(word)
+            for word, step in zip(found.words[hypothesis].tolist(), self._word_steps, strict=True)
+        ]
+        self.text: str = model.target.language.restore(self._words, source)
+        #: The model's score: higher is better.
+        self.score: float = float(found.scores[hypothesis]) + model.score_offset
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Translation({self.text!r}, score={self.score:.4f})"
+
+    @property
+    def source_words(self) -> list[str]:
+        return list(self._source.surfaces)
+
+    @property
+    def target_words(self) -> list[str]:
+        plain, typed = self._model.target.language.plain, self._source.surfaces
+        return [plain(word) if isinstance(word, str) else typed[word] for word in self._words]
+
+    @property
+    def unknown_words(self) -> list[str]:
+        """The source words that were copied for want of a rule, in source order."""
+        places = sorted(word for word in self._words if isinstance(word, int))
+        return [self._source.surfaces[place] for place in places]
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        """Unweighted."""
+        names = self._model.components.feature_names
+        values = dict(zip(names, self._feature_values.tolist(), strict=True))
+        return {name: values[name] for name in self._model.weights if name in values}
+
+    @cached_property
+    def derivation(self) -> tuple[Step, ...]:
+        """The steps that stand side by side at the top, in target order."""
+        return tuple(
+            self._trees[index] for index, step in enumerate(self._steps) if step[4] == NONE
+        )
+
+    @cached_property
+    def alignment(self) -> list[tuple[int, int]]:
+        """Links from places in `source_words` to places in `target_words`."""
+        written: list[list[int]] = [[] for _ in self._steps]
+        for place, step in enumerate(self._word_steps):
+            written[step].append(place)
+        links = []
+        for step, places in zip(self._trees, written, strict=True):
+            source = _source_places(step)
+            words = [i for i, symbol in enumerate(step.rule.target) if isinstance(symbol, str)]
+            target = dict(zip(words, places, strict=True))
+            links += [(source[i], target[j]) for i, j in step.rule.links]
+        return sorted(links)
+
+    @cached_property
+    def _trees(self) -> list[Step]:
+        trees: list[Step] = []
+        children: dict[int, list[Step]] = {}
+        for index in reversed(range(len(self._steps))):
+            grammar, rule, start, end, parent = self._steps[index]
+            gaps = sorted(children.pop(index, ()), key=lambda child: child.start)
+            trees.append(Step(self._rule(grammar, rule, start), start, end, tuple(gaps)))
+            children.setdefault(parent, []).append(trees[-1])
+        return trees[::-1]
+
+    def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
+        if grammar == COPY:
+            word = (self._source.surfaces[start],)
+            return WrittenRule(word, word, {"copied": 1.0}, links=((0, 0),))
+        rules = self._model.components.grammars[grammar]
+        return write_rule(self._model, rules, rule_at(rules.table, rule))
+
+
+def _source_places(step: Step) -> list[int]:
+    """Where in the sentence each symbol of the rule's source side starts."""
+    places = [step.start]
+    for symbol in step.rule.source[:-1]:
+        places.append(places[-1] + 1 if isinstance(symbol, str) else step.children[symbol - 1].end)
+    return places

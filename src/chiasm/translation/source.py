@@ -1,0 +1,62 @@
+"""From lines of text to a decoder's input."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from chiasm.model.model import Model
+from chiasm.runtime.arrays import starts_of
+from chiasm.runtime.errors import ChiasmError
+from chiasm.search.batch import Batch
+from chiasm.text.corpus import Sentences
+from chiasm.text.language import Prepared
+from chiasm.text.vocabulary import Vocabulary
+
+#: In tokens.
+LONGEST_SENTENCE = 5000
+
+
+class ExtendedVocabulary:
+    """Gives ids past the end of a vocabulary to the words that it lacks."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._added: dict[str, int] = {}
+
+    def ids(self, words: Sequence[str]) -> list[int]:
+        known, added, size = self._vocabulary.id, self._added, len(self._vocabulary)
+        return [known(word) or added.setdefault(word, size + len(added)) for word in words]
+
+
+def prepare(model: Model, line: str, number: int) -> Prepared:
+    if not isinstance(line, str):
+        raise ChiasmError(f"Line {number} is a {type(line).__name__}. Give text as a string.")
+    sentence = model.source.language.prepare(line)
+    if len(sentence.tokens) > LONGEST_SENTENCE:
+        raise ChiasmError(
+            f"Line {number} has {len(sentence.tokens):,} words, and the limit is "
+            f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
+        )
+    return sentence
+
+
+def make_batch(model: Model, sentences: Sequence[Prepared], targets: ExtendedVocabulary) -> Batch:
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    starts = starts_of([len(sentence.tokens) for sentence in sentences])
+    return Batch(
+        sources=Sentences(words=model.source.vocabulary.ids(tokens), starts=starts),
+        copies=Sentences(
+            words=np.array(targets.ids(tokens), np.int32),
+            starts=np.arange(len(tokens) + 1, dtype=np.int64),
+        ),
+    )
+
+
+def runs_of_lines(sizes: Sequence[int], budget: int) -> Iterator[range]:
+    """Consecutive lines whose sizes add up to about `budget`."""
+    first = total = 0
+    for line, size in enumerate(sizes, 1):
+        total += size + 1
+        if total >= budget or line == len(sizes):
+            yield range(first, line)
+            first, total = line, 0

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from itertools import islice, pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from chiasm.runtime.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import Links, Sentences
 
 Row = TypeVar("Row", bound=Hashable)
+
+_RULES_PER_READ = 1024
 
 
 class Rule(NamedTuple):
@@ -99,17 +102,28 @@ def source_of(table: RuleTable, rule_index: int) -> tuple[int, ...]:
     return tuple(reversed(symbols))
 
 
-def _rules(table: RuleTable, source: tuple[int, ...], first: int, end: int) -> Iterator[Rule]:
-    width = table.feature_count
-    features = table.features[first * width : end * width].reshape(end - first, width).tolist()
-    for row, values in zip(table.rules[first:end].tolist(), features, strict=True):
-        target, links, count, example = row
-        symbols = tuple(table.targets[target].tolist())
-        yield Rule(source, symbols, tuple(values), tuple(table.links[links]), count, example)
+def _read(table: RuleTable, indices: Array, sources: Iterable[tuple[int, ...]]) -> Iterator[Rule]:
+    rules = table.rules.take(indices)
+    targets, links = table.targets.select(rules["target"]), table.links.select(rules["links"])
+    features = table.features.reshape(len(table.rules), table.feature_count)[indices]
+    return map(
+        Rule,
+        sources,
+        _tuples(targets.words, targets.starts),
+        map(tuple, features.tolist()),
+        _tuples(links.links, links.starts),
+        rules["count"].tolist(),
+        rules["example"].tolist(),
+    )
+
+
+def _tuples(values: Array, starts: Array) -> list[tuple[Any, ...]]:
+    plain = tuple(values.tolist())
+    return [plain[start:end] for start, end in pairwise(starts.tolist())]
 
 
 def rule_at(table: RuleTable, rule_index: int) -> Rule:
-    return next(_rules(table, source_of(table, rule_index), rule_index, rule_index + 1))
+    return next(_read(table, np.array([rule_index]), [source_of(table, rule_index)]))
 
 
 def _find_node(table: RuleTable, source: Sequence[int]) -> int:
@@ -125,19 +139,25 @@ def _find_node(table: RuleTable, source: Sequence[int]) -> int:
 
 def _all_nodes(table: RuleTable) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each node with its source side, depth first."""
-    symbols, first_child = table.nodes["symbol"], table.nodes["first_child"]
+    symbol, first_child = table.nodes["symbol"].item, table.nodes["first_child"].item
     waiting: list[tuple[int, tuple[int, ...]]] = [(ROOT, ())]
     while waiting:
         node, source = waiting.pop()
         yield node, source
-        children = reversed(range(first_child[node], first_child[node + 1]))
-        waiting.extend((child, (*source, int(symbols[child]))) for child in children)
+        children = reversed(range(first_child(node), first_child(node + 1)))
+        waiting += [(child, (*source, symbol(child))) for child in children]
 
 
 def iter_rules(table: RuleTable, source: Sequence[int] | None = None) -> Iterator[Rule]:
     """The rules of one source side, or else all rules, sorted by their source symbols."""
-    first_rule = table.nodes["first_rule"]
+    first_rule = table.nodes["first_rule"].item
     nodes = _all_nodes(table) if source is None else [(_find_node(table, source), tuple(source))]
-    for node, side in nodes:
-        if node != NO_NODE and first_rule[node] < first_rule[node + 1]:
-            yield from _rules(table, side, int(first_rule[node]), int(first_rule[node + 1]))
+    rules = (
+        (index, side)
+        for node, side in nodes
+        if node != NO_NODE
+        for index in range(first_rule(node), first_rule(node + 1))
+    )
+    while batch := list(islice(rules, _RULES_PER_READ)):
+        indices, sources = zip(*batch, strict=True)
+        yield from _read(table, np.array(indices), sources)

@@ -1,7 +1,13 @@
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import chiasm
+from chiasm.cli.main import run
+from chiasm.text.reading import read_parallel
+from chiasm.training.demo_corpus import demo_files
 
 # Property tests repeat exactly, and a first call may have to compile.
 settings.register_profile(
@@ -20,4 +26,56 @@ def shared_data():
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("needs ../shared/data")
+    return folder
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    def assert_refused(self, *mentions):
+        """A user's mistake: status 2, and one message that says these things."""
+        assert self.status == 2
+        assert self.err.count("Error: ") == 1
+        assert "Traceback" not in self.err
+        for mention in mentions:
+            assert str(mention) in self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process."""
+
+    def invoke(*arguments):
+        status = run(list(map(str, arguments)))
+        return Outcome(status, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes text, or bytes, to a file exactly as given."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def demo_pairs():
+    return list(zip(*read_parallel(demo_files("train")), strict=True))
+
+
+@pytest.fixture(scope="session")
+def demo_model(tmp_path_factory):
+    """The folder of a model of the demo corpus. Tests that change it must work on a copy."""
+    folder = tmp_path_factory.mktemp("models") / "demo"
+    chiasm.train(demo_files("train"), folder, dev=demo_files("dev"))
     return folder

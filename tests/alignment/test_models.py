@@ -3,7 +3,6 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from reference import alignment as reference
 
 from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.em import DirectionalModel
@@ -14,6 +13,7 @@ from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts
 from chiasm.alignment.pair_table import PairTable
 from chiasm.alignment.spelling import stem_ids
 from chiasm.text.corpus import Sentences
+from reference import alignment as reference
 
 WORDS = 9
 

@@ -2,12 +2,12 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from reference.alignment import symmetrized
 
 from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.options import Symmetrization
 from chiasm.alignment.symmetrize import symmetrize
 from chiasm.text.corpus import Sentences
+from reference.alignment import symmetrized
 
 
 @pytest.mark.parametrize("method", get_args(Symmetrization))

@@ -5,7 +5,6 @@ from math import exp
 
 import numpy as np
 import pytest
-from reference.extraction import conditional, extract, unaligned_words
 
 from chiasm.grammar.build import iter_rules
 from chiasm.grammar.extract import extract_grammar
@@ -13,6 +12,7 @@ from chiasm.grammar.options import BEST, CHIANG2005, EXTRA_FEATURES, GrammarOpti
 from chiasm.grammar.table import GAP
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import Links, Sentences
+from reference.extraction import conditional, extract, unaligned_words
 
 UNPRUNED = replace(
     BEST, extra_features=EXTRA_FEATURES, min_support=(1, 1, 1), max_rules_per_source=None

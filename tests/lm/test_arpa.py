@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
-from reference.backoff import entries, sentence_log10
 
 from chiasm.lm.arpa import RESERVED_WORDS, read_arpa, write_arpa
 from chiasm.lm.kneser_ney import estimate
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
+from reference.backoff import entries, sentence_log10
 
 WORDS = [*RESERVED_WORDS, "12\u00a0500", "1.5", "\\end\\", "#", "%s", "a\u2028b", "狗", "nan"]
 

@@ -2,12 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from reference.backoff import entries, log10_prob
-from reference.kneser_ney import KneserNey
 
 from chiasm.lm.kneser_ney import estimate
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_START, UNKNOWN_WORD, Sentences
+from reference.backoff import entries, log10_prob
+from reference.kneser_ney import KneserNey
 
 VOCABULARY = 120
 PREDICTED = [word for word in range(VOCABULARY) if word != SENTENCE_START]

@@ -27,7 +27,9 @@ def word_features(problem, words):
     features = Counter(words=len(words))
     for number, (name, ngrams, classes) in enumerate(problem.language_models):
         size = ngrams.order_starts[1]
-        mapped = [classes[w] if w < len(classes) else UNKNOWN_WORD for w in words] if classes else words
+        mapped = (
+            [classes[w] if w < len(classes) else UNKNOWN_WORD for w in words] if classes else words
+        )
         known = [word if word < size else UNKNOWN_WORD for word in mapped]
         features[name] = sentence_log10(ngrams, known) * math.log(10)
         if number == 0:

@@ -30,7 +30,9 @@ def test_unpruned_search_equals_exhaustive_search(seed):
     expected = best_scores(everything, weights)
     decoder = ChartDecoder(problem.components(), weights, Beam(), capacity=64)
 
-    assert decoder.search(problem.batch()).scores == pytest.approx([max(expected.values())], abs=1e-3)
+    assert decoder.search(problem.batch()).scores == pytest.approx(
+        [max(expected.values())], abs=1e-3
+    )
 
     found = decoder.search(problem.batch(), k=200)
     assert found.scores == pytest.approx(sorted(expected.values(), reverse=True)[:200], abs=1e-3)

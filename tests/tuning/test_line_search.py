@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from reference.slot_decoder import SlotDecoder
 
 from chiasm.metrics.bleu import References, smoothed_bleu
 from chiasm.tuning.line_search import contenders, line_search
 from chiasm.tuning.pool import Pool
+from reference.slot_decoder import SlotDecoder
 
 GRID = np.linspace(-1, 1, 20_001) + 1e-7 * np.pi
 

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from reference.slot_decoder import SlotDecoder
 from sacrebleu.metrics import BLEU
 
 from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
@@ -11,6 +10,7 @@ from chiasm.text.corpus import Sentences
 from chiasm.tuning.loop import tune
 from chiasm.tuning.options import TuneOptions
 from chiasm.tuning.pool import KBestLists, SparseFeatures
+from reference.slot_decoder import SlotDecoder
 
 START = np.array([1, 0.1, 0.1, 0.1, 0.1, 0.1])
 

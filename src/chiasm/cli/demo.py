@@ -8,9 +8,11 @@ from chiasm.cli.parameters import Threads
 from chiasm.cli.summary import training_summary
 
 if TYPE_CHECKING:
+    from chiasm.api import Translator
     from chiasm.translation.result import Step
 
 _SHOWN = 6
+_THINGS = ("a small lamp", "a new computer", "my car", "our heating", "Netflix", "our old radio")
 _NEXT_STEPS = """
 To train on your own text, put one sentence per line in two files that match line by line:
 
@@ -22,6 +24,15 @@ def _tree(steps: Sequence["Step"], depth: int) -> Iterator[str]:
     for step in steps:
         yield f"{'    ' * depth}  {step.rule}"
         yield from _tree(step.children, depth + 1)
+
+
+def _show_a_gap(translator: "Translator") -> None:
+    """Many derivations give the same words, so look for a phrase whose best one has the rule."""
+    results = translator.translate_batch(f"turns {thing} on" for thing in _THINGS)
+    trees = ["\n".join(_tree(result.derivation, 0)) for result in results]
+    shown = max(range(len(trees)), key=lambda index: "turns X1 on" in trees[index])
+    print("Rules have gaps. Here X1 is filled by the rules under it:\n")
+    print(f"  turns {_THINGS[shown]} on\n  → {results[shown]}\n\n{trees[shown]}")
 
 
 def _show(folder: Path, threads: int | None) -> None:
@@ -46,8 +57,7 @@ def _show(folder: Path, threads: int | None) -> None:
     print(f"\nSentences that it has not seen (BLEU {bleu:.1f} on all {len(results)}):\n")
     for source, result in zip(test.sources[:_SHOWN], results, strict=False):
         print(f"  {source}\n  → {result}\n")
-    print("The rules behind the first. X1 and X2 are gaps, filled by the rules under them:\n")
-    print("\n".join(_tree(results[0].derivation, 0)))
+    _show_a_gap(translator)
     print(_NEXT_STEPS)
 
 

@@ -28,7 +28,8 @@ def _line(scores: "Scores", metric: str) -> str:
         )
     if metric == "bleu":
         line += "  " + "/".join(f"{precision:.1f}" for precision in scores.precisions)
-        line += f" (brevity penalty {scores.brevity_penalty:.3f}, length ratio {scores.length_ratio:.3f})"
+        line += f" (brevity penalty {scores.brevity_penalty:.3f}, "
+        line += f"length ratio {scores.length_ratio:.3f})"
     return f"{line}\n     {scores.signatures[metric]}"
 
 

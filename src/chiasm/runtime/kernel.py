@@ -7,7 +7,7 @@ that only other kernels call may also return a record, a vector or a struct.
 
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, cast, overload
 
 import numpy as np
 from numba import from_dtype, typeof, types
@@ -50,7 +50,7 @@ def _argument_key(value: Any) -> Any:
 
 def _argument_type(value: Any) -> Any:
     if isinstance(value, Struct):
-        return native_type(type(value))
+        return native_type(cast(Any, type(value)))
     if isinstance(value, np.ndarray):
         return VectorType(from_dtype(value.dtype))
     return _widened(typeof(value))

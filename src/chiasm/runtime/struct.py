@@ -59,7 +59,7 @@ def _rebuild(kind: type[Struct], fields: dict[str, Any]) -> Struct:
 
 
 @cache
-def native_type(kind: type[Struct]) -> StructType:
+def native_type(kind: Any) -> StructType:
     fields = {name: (field.slot, field.native_type()) for name, field in kind._fields.items()}
     return StructType(f"{kind.__module__}.{kind.__qualname__}", fields)
 

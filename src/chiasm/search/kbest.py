@@ -165,7 +165,7 @@ def _push_last(kbest: KBest, progress: Record) -> None:
 @kernel(inline=True)
 def _is_new(kbest: KBest, node: int, index: int) -> bool:
     known = kbest.seen.size
-    return add_key(kbest.seen, kbest.derivations[index].hash ^ mix(node)) == known
+    return add_key(kbest.seen, mix(kbest.derivations[index].hash) ^ node) == known
 
 
 @kernel

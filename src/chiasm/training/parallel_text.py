@@ -42,15 +42,13 @@ def _from_files(paths: list[Path], encoding: str, many_references: bool) -> Para
 
 
 def _split_row(row: Any, number: int, many_references: bool) -> tuple[str, list[str]]:
-    source, *targets = (
-        row if isinstance(row, Iterable) and not isinstance(row, str) and row else [0]
-    )
-    if many_references and len(targets) == 1 and isinstance(targets[0], list | tuple):
-        targets = list(targets[0])
-    counted = len(targets) == 1 or (many_references and targets)
-    if not counted or not all(isinstance(text, str) for text in (source, *targets)):
+    texts = list(row) if isinstance(row, Iterable) and not isinstance(row, str) else []
+    if many_references and len(texts) == 2 and isinstance(texts[1], list | tuple):
+        texts[1:] = texts[1]
+    counted = len(texts) == 2 or (many_references and len(texts) > 2)
+    if not counted or not all(isinstance(text, str) for text in texts):
         raise ChiasmError(f"Pair {number} is {row!r:.60}. Give two strings: (source, target).")
-    return source, targets
+    return texts[0], texts[1:]
 
 
 def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> ParallelText:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 
 from chiasm.model.model import Model
 from chiasm.runtime.errors import ChiasmError
@@ -9,6 +11,7 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.hypotheses import Hypotheses
+from chiasm.text.language import Prepared
 from chiasm.translation.result import Translation
 from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare, runs_of_lines
 
@@ -48,17 +51,13 @@ class Engine:
     ) -> Iterator[list[Translation]]:
         """Up to `k` distinct translations of each line, best first."""
         _check_range("The n-best size", k, MAX_NBEST)
-        model = self.model
 
         def translate(run: range) -> list[list[Translation]]:
-            sentences = [prepare(model, lines[line], first_line + line) for line in run]
-            batch = make_batch(model, sentences, ExtendedVocabulary(model.target.vocabulary))
-            found = self.search(batch, k)
-            starts = found.starts.tolist()
-            return [
-                [Translation(model, sentence, found, index) for index in range(first, end)]
-                for sentence, first, end in zip(sentences, starts[:-1], starts[1:], strict=True)
-            ]
+            sentences = [prepare(self.model, lines[line], first_line + line) for line in run]
+            lists = self._lists(sentences, k)
+            if k == 1:
+                return lists
+            return [self._filled(*pair, k) for pair in zip(lists, sentences, strict=True)]
 
         runs = list(runs_of_lines([len(str(line)) for line in lines], _JOB_CHARACTERS))
         for results in ordered_map(translate, runs, min(threads, len(runs))):
@@ -66,3 +65,27 @@ class Engine:
 
     def translate(self, lines: Sequence[str], threads: int = 1) -> list[Translation]:
         return [best for best, *_ in self.nbest(lines, 1, threads)]
+
+    def _lists(self, sentences: Sequence[Prepared], k: int) -> list[list[Translation]]:
+        model = self.model
+        targets = ExtendedVocabulary(model.target.vocabulary)
+        found = self.search(make_batch(model, sentences, targets), k)
+        return [
+            [Translation(model, sentence, found, index) for index in range(*bounds)]
+            for sentence, bounds in zip(sentences, pairwise(found.starts.tolist()), strict=True)
+        ]
+
+    @cached_property
+    def _without_margins(self) -> "Engine":
+        beam = replace(self.model.beam, guided=False, threshold=0.0)
+        return Engine(replace(self.model, beam=beam))
+
+    def _filled(self, found: list[Translation], sentence: Prepared, k: int) -> list[Translation]:
+        """Margins cut a list short where the model is sure. A wider search adds runners-up."""
+        if len({result.text for result in found}) < k:
+            wider = self._without_margins._lists([sentence], k)[0]
+            found = found + [result for result in wider if result.score <= found[0].score]
+        distinct: dict[str, Translation] = {}
+        for result in sorted(found, key=lambda result: -result.score):
+            distinct.setdefault(result.text, result)
+        return list(distinct.values())[:k]

@@ -79,8 +79,8 @@ class Translation:
     def alignment(self) -> list[tuple[int, int]]:
         """Links from places in `source_words` to places in `target_words`."""
         written: list[list[int]] = [[] for _ in self._steps]
-        for place, step in enumerate(self._word_steps):
-            written[step].append(place)
+        for place, index in enumerate(self._word_steps):
+            written[index].append(place)
         links = []
         for step, places in zip(self._trees, written, strict=True):
             source = _source_places(step)

@@ -6,7 +6,7 @@ the forest and brings in its neighbours. A rank advances only while all later ra
 candidate comes up twice (Gesmundo and Henderson 2010).
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class CubePruner(Struct):
     floor: float = 0.0  # the score below which the current cell takes nothing
 
     @classmethod
-    def scratch(cls, capacity: int, state_width: int) -> dict[str, Array | Heap]:
+    def scratch(cls, capacity: int, state_width: int) -> dict[str, Any]:
         return {
             "candidates": np.empty(capacity, _CANDIDATE),
             "states": np.empty(capacity * state_width, np.int64),

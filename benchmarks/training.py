@@ -1,0 +1,45 @@
+"""Training time and memory, as multiples of eflomal's wall time on the same files."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.corpora import LANGUAGES, argument_parser, corpus, unpacked
+from benchmarks.measure import CHIASM, eflomal, measure, print_table
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--corpus", choices=LANGUAGES, default="multi30k")
+    parser.add_argument("--threads", default="2")
+    arguments = parser.parse_args()
+    files = corpus(arguments.data, arguments.corpus)
+    measure([*CHIASM, "demo"])  # compile first
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        source, target = (unpacked(path, scratch) for path in files.train)
+        train = [*CHIASM, "train", source, target, "-o", scratch / "model", "--tokenize", "none"]
+        train += ["--threads", arguments.threads]
+        costs = {
+            "eflomal-align": eflomal(source, target, scratch),
+            "train --no-tune": measure([*train, "--no-tune"]),
+            "train --dev": measure([*train, "--dev", *files.dev]),
+            "train": measure(train),
+        }
+    unit = costs["eflomal-align"].wall
+    print_table(
+        ["Command", "Wall s", "× eflomal", "CPU s", "Peak MB"],
+        [
+            [
+                f"`{name}`",
+                f"{c.wall:.1f}",
+                f"{c.wall / unit:.1f}",
+                f"{c.cpu:.0f}",
+                f"{c.megabytes:.0f}",
+            ]
+            for name, c in costs.items()
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from chiasm.cli import align, demo, evaluate, info, lm, rules, train, translate, tune
+from chiasm.cli import align, demo, evaluate, export, import_, info, lm, rules, train, translate, tune
 from chiasm.cli.terminal import reporting
 from chiasm.runtime.errors import ChiasmError
 
@@ -33,8 +33,10 @@ for _command in (
     lm.lm,
     rules.rules,
     info.info,
+    import_.import_,
+    export.export,
 ):
-    app.command()(_command)
+    app.command(_command.__name__.removesuffix("_"))(_command)
 
 
 def _print_version(asked: bool) -> None:

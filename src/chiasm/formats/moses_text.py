@@ -13,7 +13,19 @@ _ESCAPES = {
     "[": "&#91;",
     "]": "&#93;",
 }
+_ESCAPING = str.maketrans(_ESCAPES)
+_OLD_ESCAPES = {"&bar;": "|", "&bra;": "[", "&ket;": "]"}
+_CHARACTERS = {escaped: character for character, escaped in _ESCAPES.items()} | _OLD_ESCAPES
+_ESCAPE = re.compile("|".join(_CHARACTERS))
 _SEPARATOR = re.compile(r"\|{3,}")
+
+
+def escape(text: str) -> str:
+    return text.translate(_ESCAPING)
+
+
+def unescape(text: str) -> str:
+    return _ESCAPE.sub(lambda found: _CHARACTERS[found[0]], text)
 
 
 def nbest_line(sentence: int, text: str, features: Mapping[str, float], score: float) -> str:

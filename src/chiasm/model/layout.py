@@ -15,6 +15,7 @@ from chiasm.lm.automaton import Automaton
 from chiasm.model.model import Examples, Model, Side
 from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
+from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import Vocabulary
@@ -58,8 +59,13 @@ def _to_side(tree: Tree) -> Side:
 def _from_components(components: Components) -> Tree:
     return {
         "grammars": [
-            {"features": g.feature_names, "max_span": g.max_span, "table": _from_struct(g.table)}
-            for g in components.grammars
+            {
+                "features": g.feature_names,
+                "max_span": g.max_span,
+                "table": _from_struct(g.table),
+                "estimates": g.estimates,
+            }
+            for g in with_estimates(components).grammars
         ],
         "language_models": [
             {"name": lm.name, "automaton": _from_struct(lm.automaton), "classes": lm.classes}
@@ -73,7 +79,12 @@ def _from_components(components: Components) -> Tree:
 def _to_components(tree: Tree) -> Components:
     return Components(
         grammars=tuple(
-            SearchGrammar(_to_struct(RuleTable, g["table"]), tuple(g["features"]), g["max_span"])
+            SearchGrammar(
+                _to_struct(RuleTable, g["table"]),
+                tuple(g["features"]),
+                g["max_span"],
+                g.get("estimates"),
+            )
             for g in tree["grammars"]
         ),
         language_models=tuple(
@@ -94,6 +105,7 @@ def to_tree(model: Model) -> Tree:
         "fixed_weights": model.fixed_weights,
         "tuning_method": model.tuning_method,
         "score_offset": model.score_offset,
+        "accepts_escapes": model.accepts_escapes,
         "beam": asdict(model.beam),
         "report": model.report,
         "source": _from_side(model.source),
@@ -114,6 +126,7 @@ def from_tree(tree: Tree) -> Model:
         fixed_weights=tuple(tree["fixed_weights"]),
         tuning_method=tree["tuning_method"],
         score_offset=float(tree["score_offset"]),
+        accepts_escapes=tree.get("accepts_escapes", False),
         examples=tree["examples"] and _to_struct(Examples, tree["examples"]),
         options=tree["options"],
         report=tree["report"],

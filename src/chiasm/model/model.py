@@ -43,6 +43,8 @@ class Model:
     fixed_weights: tuple[str, ...] = ()  # which tuning leaves alone
     tuning_method: str = "mira"
     score_offset: float = 0.0
+    #: Input may spell a word with Moses' escapes, such as `&apos;s` for `'s`.
+    accepts_escapes: bool = False
     examples: Examples | None = None
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)

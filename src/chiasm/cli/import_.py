@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.summary import training_summary
+
+
+def import_(
+    config: Annotated[Path, Argument(help="A moses.ini, cdec.ini or joshua.config.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The folder to write.")],
+) -> None:
+    """Convert a hierarchical model of Moses, cdec or Joshua."""
+    from chiasm.formats.importing import import_model
+    from chiasm.model.folder import writing
+
+    with writing(output) as writer:
+        writer.save(import_model(config))
+    print(training_summary(output))

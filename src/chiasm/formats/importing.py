@@ -1,0 +1,44 @@
+"""A model from another toolkit's configuration, whose content tells which toolkit it is."""
+
+import re
+from pathlib import Path
+
+from chiasm.formats.cdec_import import import_cdec
+from chiasm.formats.config import filled_lines, notify
+from chiasm.formats.joshua_import import import_joshua
+from chiasm.formats.moses_import import import_moses
+from chiasm.formats.provenance import read_provenance
+from chiasm.model.model import Model
+from chiasm.runtime.errors import ChiasmError
+
+#: A line that only this toolkit's configuration has.
+_SIGNS = {
+    "moses": re.compile(r"\[(feature|mapping|input-factors|ttable-file)\]$"),
+    "cdec": re.compile(r"(formalism|grammar)\s*="),
+    "joshua": re.compile(r"tm\s*=", re.IGNORECASE),
+}
+_EXPECTED = "Name a moses.ini, cdec.ini or joshua.config"
+
+
+def _toolkit(path: Path) -> str:
+    if path.is_dir():
+        raise ChiasmError(f"{path} is a folder. {_EXPECTED} in it.")
+    for line in filled_lines(path):
+        for toolkit, sign in _SIGNS.items():
+            if sign.match(line.value):
+                return toolkit
+    raise ChiasmError(f"{path} has no `[feature]`, `formalism=` or `tm =` line. {_EXPECTED}.")
+
+
+def import_model(path: Path) -> Model:
+    toolkit, provenance = _toolkit(path), read_provenance(path)
+    if toolkit == "moses":
+        model = import_moses(path)
+    elif toolkit == "cdec":
+        model = import_cdec(path, escaped=provenance is not None)
+    else:
+        model = import_joshua(path)
+    if provenance is None:
+        return model
+    notify(f"{path} was written by `chiasm export`. Scores and search are as they were before it.")
+    return provenance.restore(model)

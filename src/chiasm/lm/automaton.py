@@ -12,6 +12,7 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.lm.ngrams import Ngrams
+from chiasm.lm.rest_costs import rest_costs
 from chiasm.runtime.arrays import Array, Int32s, Int64s, record
 from chiasm.runtime.hashing import mix, pair_key
 from chiasm.runtime.kernel import kernel
@@ -48,7 +49,7 @@ def build_automaton(ngrams: Ngrams) -> Automaton:
     listed["suffix"] = ngrams.suffix + 1
     listed["log_prob"] = ngrams.log_prob * LN_10
     listed["backoff"] = ngrams.backoff * LN_10
-    listed["rest"] = listed["log_prob"]
+    listed["rest"] = rest_costs(ngrams) * LN_10
     listed["length"] = np.repeat(np.arange(1, ngrams.order + 1), np.diff(ngrams.order_starts))
     entries["extends_left"][listed["suffix"]] = True
     automaton = Automaton(

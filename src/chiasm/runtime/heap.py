@@ -37,18 +37,15 @@ def _rise(keys: Int64s, hole: int, key: int) -> None:
 
 
 @kernel
-def push(heap: Heap, score: float, index: int) -> None:
-    """The caller makes sure that there is room."""
-    heap.size += 1
-    _rise(heap.keys, heap.size - 1, _pack(score, index))
+def push_onto(keys: Int64s, size: int, score: float, index: int) -> None:
+    """Add to the heap that is the first `size` of `keys`. The caller makes sure of the room."""
+    _rise(keys, size, _pack(score, index))
 
 
 @kernel
-def pop(heap: Heap) -> int:
-    """Remove the highest score, and return its index."""
-    keys = heap.keys
-    size = heap.size - 1
-    heap.size = size
+def pop_from(keys: Int64s, size: int) -> int:
+    """Remove the highest score from the first `size` of `keys`, and return its index."""
+    size -= 1
     top, last = keys[0], keys[size]
     keys[size] = _LOWEST_KEY
     # Sink the hole to a leaf without branching on the scores, then let the last key rise from it.
@@ -60,3 +57,15 @@ def pop(heap: Heap) -> int:
         hole = child
     _rise(keys, hole, last)
     return _LOW_BITS - (top & _LOW_BITS)
+
+
+@kernel(inline=True)
+def push(heap: Heap, score: float, index: int) -> None:
+    heap.size += 1
+    push_onto(heap.keys, heap.size - 1, score, index)
+
+
+@kernel(inline=True)
+def pop(heap: Heap) -> int:
+    heap.size -= 1
+    return pop_from(heap.keys, heap.size + 1)

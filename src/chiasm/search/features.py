@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.lm.fragments import FragmentScorer
-from chiasm.runtime.arrays import Float64s, Int32s
+from chiasm.runtime.arrays import Float64s, Int16s, Int32s
 from chiasm.runtime.struct import Struct
 
 #: Counts that every decoder keeps, at the head of the feature vector.
@@ -21,6 +22,8 @@ class SearchGrammar:
     table: RuleTable
     feature_names: tuple[str, ...]
     max_span: int  # source words that one rule may cover, gaps included
+    #: What ranking needs to know of each rule's target side. See `estimates.py`.
+    estimates: Int16s | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Components:
 class ScoredGrammar(Struct):
     table: RuleTable
     columns: Int32s  # the place of each of the table's features in the vector
+    estimates: Int16s
     max_span: int
 
 
@@ -70,7 +74,7 @@ class Scorer(Struct):
 
     @classmethod
     def create(cls, components: Components, weights: Mapping[str, float]) -> "Scorer":
-        """A feature that has no weight weighs nothing."""
+        """The grammars must have their estimates. A feature without a weight weighs nothing."""
         names = components.feature_names
         vector = np.array([weights.get(name, 0.0) for name in names], np.float64)
         models = components.language_models
@@ -81,7 +85,12 @@ class Scorer(Struct):
         return cls(
             weights=vector,
             grammars=tuple(
-                ScoredGrammar(table=g.table, columns=columns(g.feature_names), max_span=g.max_span)
+                ScoredGrammar(
+                    table=g.table,
+                    columns=columns(g.feature_names),
+                    estimates=cast(Int16s, g.estimates),
+                    max_span=g.max_span,
+                )
                 for g in components.grammars
             ),
             lms=tuple(FragmentScorer.create(model.automaton, model.classes) for model in models),

@@ -1,11 +1,12 @@
 """Translation options: the rules of one source side, weighted and ranked best first.
 
-The grammar holds unweighted features. A source side is ranked when a sentence first needs it, and
-the ranking is kept for later sentences. An option's score is everything that can be known of the
-rule alone, language-model estimates included.
+The grammar holds unweighted features. When a sentence first matches a source side, its rules go
+into a heap by estimated score. A rule becomes an option only when search asks for it, and joins the
+side's list. All of this is kept for later sentences.
 
-Gaps cut a target side into up to `PIECES` runs of words. Each run is scored once, as a fragment,
-and its state is kept for every language model.
+An option's score is everything that can be known of the rule alone. Gaps cut its target side into
+up to `PIECES` runs of words. Each run is scored once, as a fragment, and its state is kept for
+every language model.
 """
 
 from typing import Annotated
@@ -14,46 +15,60 @@ import numpy as np
 
 from chiasm.grammar.table import MAX_GAPS
 from chiasm.lm.fragments import NO_WORDS, append_word, word_unigram
-from chiasm.runtime.arrays import Array, Int32s, Int64s, record
+from chiasm.runtime.arrays import Array, Int32s, Int64s, Record, record
 from chiasm.runtime.hashing import ABSENT, KeyTable, add_key, pair_key
-from chiasm.runtime.heap import Heap, pop, push
+from chiasm.runtime.heap import pop_from, push_onto
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
-from chiasm.search.batch import COPY, Batch, target_side
-from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, Scorer
+from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, row, target_side
+from chiasm.search.estimates import UNIT
+from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, ScoredGrammar, Scorer
 from chiasm.text.corpus import UNKNOWN_WORD
 
 PIECES = MAX_GAPS + 1
-NO_ROOM = -1
+NO_ROOM = NO_OPTION = -1
+_UNASKED = -2
 
 OPTION = record(
     score=np.float64,
     rule=np.int32,
+    next=np.int32,  # the side's next best option
     grammar=np.int16,
     swapped=np.bool_,  # the second source gap comes first in the target
 )
-RANKING = record(first=np.int32, count=np.int32)
+SIDE = record(
+    estimate=np.float64,  # of its best option's score
+    first=np.int32,  # its best option
+    grammar=np.int32,
+    heap_start=np.int32,  # in `waiting`
+    heap_size=np.int32,
+    wanted=np.int32,  # how many more options the rule limit allows
+)
 
 
 class Options(Struct):
+    sides: Annotated[Array, SIDE]
+    side_keys: KeyTable  # numbers the sides
+    waiting: Int64s  # the heaps of rules that are not options yet
     options: Annotated[Array, OPTION]
     pieces: Int64s  # fragment states, by option, language model and piece
-    size: int = 0
-    source_sides: KeyTable  # (grammar, trie node) → a row of `rankings`
-    rankings: Annotated[Array, RANKING]
     limit: int  # options per source side
-    heap: Heap
+    size: int = 0
+    reserved: int = 0  # of `waiting`, and so of `options`: there is always room for an option
 
     @classmethod
     def create(cls, capacity: int, limit: int, lm_count: int) -> "Options":
         return cls(
+            sides=np.empty(capacity // 16, SIDE),
+            side_keys=KeyTable.with_capacity(capacity // 16),
+            waiting=np.empty(capacity, np.int64),
             options=np.empty(capacity, OPTION),
             pieces=np.empty(capacity * lm_count * PIECES, np.int64),
-            source_sides=KeyTable.with_capacity(capacity // 4),
-            rankings=np.empty(capacity // 4, RANKING),
             limit=limit,
-            heap=Heap.with_capacity(capacity),
         )
+
+    def is_half_full(self) -> bool:
+        return 2 * self.reserved > len(self.waiting) or 2 * self.side_keys.size > len(self.sides)
 
 
 @kernel(inline=True)
@@ -62,31 +77,31 @@ def pieces_of(options: Options, scorer: Scorer, option: int, lm: int) -> Int64s:
     return options.pieces[first : first + PIECES]
 
 
-@kernel
-def _rule_score(scorer: Scorer, batch: Batch, grammar: int, rule: int) -> float:
-    """The weighted features of a rule, but for the language models."""
-    weights = scorer.weights
-    score = weights[RULES]
-    if grammar == COPY:
-        score += weights[COPIED]
-    else:
-        columns, table = scorer.grammars[grammar].columns, scorer.grammars[grammar].table
-        for column in range(len(columns)):
-            score += weights[columns[column]] * table.features[rule * len(columns) + column]
-    target = target_side(scorer, batch, grammar, rule)
-    for position in range(len(target)):
-        if target[position] >= 0:
-            score += weights[WORDS] + weights[LM_UNKNOWN] * is_lm_unknown(scorer, target[position])
-    return score
-
-
 @kernel(inline=True)
 def is_lm_unknown(scorer: Scorer, word: int) -> bool:
     return len(scorer.lms) > 0 and word_unigram(scorer.lms[0], word) == UNKNOWN_WORD + 1
 
 
+@kernel(inline=True)
+def _feature_score(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
+    weights, columns, features = scorer.weights, grammar.columns, grammar.table.features
+    score = weights[RULES]
+    for column in range(len(columns)):
+        score += weights[columns[column]] * features[rule * len(columns) + column]
+    return score
+
+
+@kernel(inline=True)
+def _estimate(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
+    first = rule * (1 + len(scorer.lms))
+    score = _feature_score(scorer, grammar, rule) + scorer.weights[WORDS] * grammar.estimates[first]
+    for lm in range(len(scorer.lms)):
+        score += scorer.lm_weights[lm] * UNIT * grammar.estimates[first + 1 + lm]
+    return score
+
+
 @kernel
-def score_pieces(options: Options, scorer: Scorer, option: int, target: Int32s) -> float:
+def _score_pieces(options: Options, scorer: Scorer, option: int, target: Int32s) -> float:
     """Store the states of a target side's runs of words, and return their weighted scores."""
     score = 0.0
     for lm in range(len(scorer.lms)):
@@ -101,71 +116,100 @@ def score_pieces(options: Options, scorer: Scorer, option: int, target: Int32s) 
     return score
 
 
-@kernel(inline=True)
-def _is_swapped(target: Int32s) -> bool:
+@kernel
+def _add_option(
+    options: Options, scorer: Scorer, grammar: int, rule: int, target: Int32s, score: float
+) -> int:
+    """`score` is the part that does not follow from the target side."""
+    index, gaps = options.size, 0
+    option = options.options[index]
+    option.grammar, option.rule, option.next, option.swapped = grammar, rule, _UNASKED, False
     for position in range(len(target)):
         if target[position] < 0:
-            return target[position] == -2
-    return False
-
-
-@kernel
-def _write(options: Options, scorer: Scorer, batch: Batch, grammar: int, rule: int) -> float:
-    """Write a rule's option just past the last one, and return its score."""
-    target = target_side(scorer, batch, grammar, rule)
-    option = options.options[options.size]
-    option.grammar, option.rule, option.swapped = grammar, rule, _is_swapped(target)
-    option.score = _rule_score(scorer, batch, grammar, rule)
-    option.score += score_pieces(options, scorer, options.size, target)
-    return option.score
-
-
-@kernel
-def add_copy(options: Options, scorer: Scorer, batch: Batch, word: int) -> int:
-    """The option of the rule made for the batch's `word`-th source word, or `NO_ROOM`."""
-    if options.size == len(options.options):
-        return NO_ROOM
-    _write(options, scorer, batch, COPY, word)
+            option.swapped |= gaps == 0 and target[position] == -2
+            gaps += 1
+        elif grammar != NO_GRAMMAR:
+            unknown = is_lm_unknown(scorer, target[position])
+            score += scorer.weights[WORDS] + scorer.weights[LM_UNKNOWN] * unknown
+    option.score = score + _score_pieces(options, scorer, index, target)
     options.size += 1
-    return options.size - 1
+    return index
 
 
 @kernel
-def _rank(
-    options: Options, scorer: Scorer, batch: Batch, grammar: int, first: int, end: int
-) -> None:
-    """Append the best of the rules `first:end`.
+def _take_rule(options: Options, scorer: Scorer, side: Record) -> int:
+    """Make an option of the side's best waiting rule."""
+    if side.wanted == 0:
+        return NO_OPTION
+    grammar = scorer.grammars[side.grammar]
+    rule = pop_from(options.waiting[side.heap_start :], side.heap_size)
+    side.heap_size -= 1
+    side.wanted -= 1
+    target = row(grammar.table.targets, grammar.table.rules[rule].target)
+    score = _feature_score(scorer, grammar, rule)
+    return _add_option(options, scorer, side.grammar, rule, target, score)
 
-    Language models only lower a score, so a rule waits in the heap without them (even index), and
-    is scored in full (odd index) only if it comes to the top.
-    """
-    heap = options.heap
-    heap.size = 0
-    for rule in range(first, end):
-        push(heap, _rule_score(scorer, batch, grammar, rule), 2 * (rule - first))
-    last = options.size + min(options.limit, end - first)
-    while options.size < last:
-        index = pop(heap)
-        score = _write(options, scorer, batch, grammar, first + (index >> 1))
-        if index & 1:
-            options.size += 1
-        else:
-            push(heap, score, index + 1)
+
+@kernel(inline=True)
+def first_option(options: Options, scorer: Scorer, side: int) -> int:
+    if options.sides[side].first == _UNASKED:
+        options.sides[side].first = _take_rule(options, scorer, options.sides[side])
+    return options.sides[side].first
+
+
+@kernel(inline=True)
+def next_option(options: Options, scorer: Scorer, side: int, option: int) -> int:
+    """The side's best option after this one, or `NO_OPTION`."""
+    if options.options[option].next == _UNASKED:
+        options.options[option].next = _take_rule(options, scorer, options.sides[side])
+    return options.options[option].next
 
 
 @kernel
-def ranking_of(options: Options, scorer: Scorer, batch: Batch, grammar: int, node: int) -> int:
-    """The row of `rankings` for the source side at a trie node, or `NO_ROOM`."""
-    known = options.source_sides.size
-    side = add_key(options.source_sides, pair_key(grammar, node))
-    if side == ABSENT:
+def add_lone_option(
+    options: Options, scorer: Scorer, grammar: int, rule: int, target: Int32s, score: float
+) -> int:
+    """A new side with this one option, or `NO_ROOM`."""
+    index = add_key(options.side_keys, pair_key(NO_GRAMMAR, options.side_keys.size))
+    if index == ABSENT or options.reserved == len(options.waiting):
         return NO_ROOM
-    if side == known:
-        nodes = scorer.grammars[grammar].table.nodes
-        first, end = nodes[node].first_rule, nodes[node + 1].first_rule
-        if options.size + end - first > len(options.options):
-            return NO_ROOM
-        options.rankings[side].first = options.size
-        _rank(options, scorer, batch, grammar, first, end)
-        options.rankings[side].count = options.size - options.rankings[side].first
-    return side
+    options.reserved += 1
+    side = options.sides[index]
+    side.first, side.wanted = _add_option(options, scorer, grammar, rule, target, score), 0
+    side.estimate = options.options[side.first].score
+    return index
+
+
+@kernel
+def copy_side(options: Options, scorer: Scorer, batch: Batch, word: int) -> int:
+    """The side of the rule made for the batch's `word`-th source word, or `NO_ROOM`."""
+    score = scorer.weights[RULES] + scorer.weights[COPIED]
+    return add_lone_option(
+        options, scorer, COPY, word, target_side(scorer, batch, COPY, word), score
+    )
+
+
+@kernel
+def _queue_rules(options: Options, scorer: Scorer, side: Record, first: int, end: int) -> None:
+    side.estimate, side.first, side.wanted = -np.inf, _UNASKED, min(end - first, options.limit)
+    side.heap_start, side.heap_size = options.reserved, end - first
+    heap = options.waiting[options.reserved :]
+    for rule in range(first, end):
+        estimate = _estimate(scorer, scorer.grammars[side.grammar], rule)
+        side.estimate = max(side.estimate, estimate)
+        push_onto(heap, rule - first, estimate, rule)
+    options.reserved += end - first
+
+
+@kernel
+def grammar_side(options: Options, scorer: Scorer, grammar: int, node: int) -> int:
+    """The side at a trie node that has rules, or `NO_ROOM`."""
+    nodes, known = scorer.grammars[grammar].table.nodes, options.side_keys.size
+    first, end = nodes[node].first_rule, nodes[node + 1].first_rule
+    if options.reserved + end - first > len(options.waiting):
+        return NO_ROOM
+    index = add_key(options.side_keys, pair_key(grammar, node))
+    if index == known:
+        options.sides[index].grammar = grammar
+        _queue_rules(options, scorer, options.sides[index], first, end)
+    return NO_ROOM if index == ABSENT else index

@@ -9,6 +9,7 @@ from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
 from chiasm.model.folder import writing
 from chiasm.model.model import Examples, Model
+from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
 from chiasm.training.corpus import Corpus, GivenLinks, link_words, tokenize
@@ -42,12 +43,13 @@ def _assemble(
     grammar: SearchGrammar,
     preset: Preset,
     options: TrainOptions,
+    threads: int,
 ) -> Model:
     return Model(
         system=options.system,
         source=corpus.source,
         target=corpus.target,
-        components=Components((grammar,), lms),
+        components=with_estimates(Components((grammar,), lms), threads),
         weights=dict(preset.weights),
         beam=preset.beam,
         fixed_weights=preset.fixed_weights,
@@ -69,7 +71,7 @@ def _tune_on_held_out(
         _language_models(corpus, split.rest, preset),
         _grammar(split.rest, preset, threads),
     )
-    model = _assemble(corpus, split.rest, lms, grammar, preset, options)
+    model = _assemble(corpus, split.rest, lms, grammar, preset, options, threads)
     model = tune_model(model, split.dev, None, options.seed, threads)
     return model.weights, {"dev": model.report["dev"] | {"held_out": True}}
 
@@ -99,7 +101,10 @@ _ESTIMATE = (
     Step("Language model", _language_models, ("corpus", "examples", "preset"), "lms"),
     Step("Grammar", _grammar, ("examples", "preset", "threads"), "grammar"),
     Step(
-        "Grammar", _assemble, ("corpus", "examples", "lms", "grammar", "preset", "options"), "model"
+        "Grammar",
+        _assemble,
+        ("corpus", "examples", "lms", "grammar", "preset", "options", "threads"),
+        "model",
     ),
 )
 _ADOPT = Step("Tuning", _adopt, ("model", "tuned"), "model")

@@ -30,8 +30,7 @@ CELL = record(
 )
 CUBE = record(
     inside=np.float64,
-    first_option=np.int32,
-    option_count=np.int32,
+    side=np.int32,  # in `Options`
     first_gap=np.int32,  # cells, in source order
     second_gap=np.int32,
 )

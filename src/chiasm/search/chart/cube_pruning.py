@@ -6,7 +6,7 @@ the forest and brings in its neighbours. A rank advances only while all later ra
 candidate comes up twice (Gesmundo and Henderson 2010).
 """
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -17,10 +17,12 @@ from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.search.batch import NO_GRAMMAR
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell
+from chiasm.search.chart.limits import CellLimits, Limits
 from chiasm.search.chart.outside import cube_regret
+from chiasm.search.chart.parse import Parser
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
-from chiasm.search.options import Options, pieces_of
+from chiasm.search.options import NO_OPTION, Options, first_option, next_option, pieces_of
 
 _CANDIDATE = record(
     score=np.float64,
@@ -33,35 +35,33 @@ _CANDIDATE = record(
 )
 
 
-class CellLimits(Struct):
-    pops: int
-    items: int
-    margin: float  # how far below the cell's best an item may score
-
-
 class CubePruner(Struct):
     scorer: Scorer
     options: Options
     chart: Chart
     forest: Forest
-    x_limits: CellLimits
-    s_limits: CellLimits
-    max_regret: float  # a cube at this regret is skipped, and its cell's margin has shrunk to 0
-    optimism: float  # the most that crossing n-grams are expected to add to a candidate
+    limits: Limits
     candidates: Annotated[Array, _CANDIDATE]
     states: Int64s  # a row per candidate
     heap: Heap
     candidate_count: int = 0
     margin: float = 0.0  # of the current cell
+    optimism: float = 0.0
     floor: float = 0.0  # the score below which the current cell takes nothing
 
     @classmethod
-    def scratch(cls, capacity: int, state_width: int) -> dict[str, Any]:
-        return {
-            "candidates": np.empty(capacity, _CANDIDATE),
-            "states": np.empty(capacity * state_width, np.int64),
-            "heap": Heap.with_capacity(capacity),
-        }
+    def create(cls, parser: Parser, limits: Limits) -> "CubePruner":
+        capacity, width = len(parser.chart.cubes), len(parser.scorer.lms)
+        return cls(
+            scorer=parser.scorer,
+            options=parser.options,
+            chart=parser.chart,
+            forest=Forest.create(capacity, min(limits.s.pops, capacity // 16), width),
+            limits=limits,
+            candidates=np.empty(capacity, _CANDIDATE),
+            states=np.empty(capacity * width, np.int64),
+            heap=Heap.with_capacity(capacity),
+        )
 
 
 @kernel(inline=True)
@@ -138,8 +138,10 @@ def _consider_neighbours(pruner: CubePruner, cell: Record, candidate: Record) ->
         _consider(pruner, cell, index, option, first, second + 1)
     if second == 0 and _has_item(chart, cube.first_gap, first + 1):
         _consider(pruner, cell, index, option, first + 1, 0)
-    if second == 0 and first == 0 and option + 1 < cube.first_option + cube.option_count:
-        _consider(pruner, cell, index, option + 1, 0, 0)
+    if second == 0 and first == 0:
+        option = next_option(pruner.options, pruner.scorer, cube.side, option)
+        if option != NO_OPTION:
+            _consider(pruner, cell, index, option, 0, 0)
 
 
 @kernel
@@ -148,8 +150,9 @@ def _seed(pruner: CubePruner, cell: Record) -> None:
     for index in range(cell.first_cube, cell.first_cube + cell.cube_count):
         cube = chart.cubes[index]
         filled = _has_item(chart, cube.first_gap, 0) and _has_item(chart, cube.second_gap, 0)
-        if filled and cube_regret(cell, cube) <= pruner.max_regret:
-            _consider(pruner, cell, index, cube.first_option, 0, 0)
+        if filled and cube_regret(cell, cube) <= pruner.limits.max_regret:
+            option = first_option(pruner.options, pruner.scorer, cube.side)
+            _consider(pruner, cell, index, option, 0, 0)
 
 
 @kernel(inline=True)
@@ -178,9 +181,8 @@ def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bo
     forest, heap = pruner.forest, pruner.heap
     cell.first_item = forest.node_count
     heap.size = pruner.candidate_count = 0
-    pruner.floor, pruner.margin = -np.inf, limits.margin
-    if pruner.max_regret < np.inf:
-        pruner.margin *= 1 - cell.regret / pruner.max_regret
+    pruner.floor, pruner.margin, pruner.optimism = -np.inf, limits.margin, limits.optimism
+    pruner.margin *= 1 - cell.regret / pruner.limits.max_regret
     _seed(pruner, cell)
     for _ in range(limits.pops):
         if heap.size == 0:
@@ -219,9 +221,9 @@ def fill_chart(pruner: CubePruner) -> bool:
     _add_start_item(pruner)
     for place in range(chart.cell_count):
         index = chart.order[place]
-        limits = pruner.x_limits if index < s_cell(chart, 0) else pruner.s_limits
+        limits = pruner.limits.x if index < s_cell(chart, 0) else pruner.limits.s
         cell = chart.cells[index]
-        wanted = cell.regret <= pruner.max_regret
+        wanted = cell.regret <= pruner.limits.max_regret
         if wanted and not _fill_cell(pruner, cell, limits, index == goal_cell(chart)):
             return False
     return True

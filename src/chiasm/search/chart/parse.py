@@ -16,10 +16,10 @@ from chiasm.runtime.struct import Struct
 from chiasm.search.batch import NO_GRAMMAR, Batch, span_index, span_values
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell, x_cell
 from chiasm.search.features import GLUE, Scorer
-from chiasm.search.options import NO_ROOM, Options, add_copy, ranking_of, score_pieces
+from chiasm.search.options import NO_ROOM, Options, add_lone_option, copy_side, grammar_side
 from chiasm.text.corpus import SENTENCE_END
 
-# The options of S → ⟨start⟩ X, of S → S X and of goal → S ⟨end⟩ come before all others.
+# The sides of S → ⟨start⟩ X, of S → S X and of goal → S ⟨end⟩ come before all others.
 _FIRST_GLUE, _LATER_GLUE, _FINISH = range(3)
 _GLUE_TARGETS = np.array([-1, -2, -1, SENTENCE_END], np.int32)
 
@@ -51,15 +51,12 @@ class Parser(Struct):
 
 
 @kernel
-def _add_glue_options(parser: Parser) -> None:
+def _add_glue_sides(parser: Parser) -> None:
     options, scorer = parser.options, parser.scorer
-    for index in (_FIRST_GLUE, _LATER_GLUE, _FINISH):
-        target = parser.glue_targets[2:4] if index == _FINISH else parser.glue_targets[0:2]
-        option = options.options[index]
-        option.grammar, option.rule, option.swapped = NO_GRAMMAR, 0, False
-        option.score = score_pieces(options, scorer, index, target)
-    options.options[_LATER_GLUE].score += scorer.weights[GLUE]
-    options.size = _FINISH + 1
+    for side in (_FIRST_GLUE, _LATER_GLUE, _FINISH):
+        target = parser.glue_targets[2:4] if side == _FINISH else parser.glue_targets[0:2]
+        score = scorer.weights[GLUE] if side == _LATER_GLUE else 0.0
+        add_lone_option(options, scorer, NO_GRAMMAR, 0, target, score)
 
 
 @kernel
@@ -79,17 +76,14 @@ def _close_cell(chart: Chart, index: int) -> None:
 
 
 @kernel
-def _add_cube(
-    parser: Parser, cell: Record, option: int, count: int, first: int, second: int
-) -> None:
+def _add_cube(parser: Parser, cell: Record, side: int, first: int, second: int) -> None:
     chart = parser.chart
-    if option == NO_ROOM or chart.cube_count == len(chart.cubes):
+    if side == NO_ROOM or chart.cube_count == len(chart.cubes):
         parser.full = True
         return
     cube = chart.cubes[chart.cube_count]
-    cube.first_option, cube.option_count = option, count
-    cube.first_gap, cube.second_gap = first, second
-    cube.inside = parser.options.options[option].score + cell.bonus
+    cube.side, cube.first_gap, cube.second_gap = side, first, second
+    cube.inside = parser.options.sides[side].estimate + cell.bonus
     for gap in (first, second):
         if gap != NO_CELL:
             cube.inside += chart.cells[gap].inside
@@ -143,16 +137,13 @@ def _advance_dots(parser: Parser, start: int, end: int, word: int) -> None:
 
 
 @kernel
-def _complete_dots(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> None:
-    scorer, options = parser.scorer, parser.options
+def _complete_dots(parser: Parser, cell: Record, first_dot: int) -> None:
     for index in range(first_dot, parser.dot_count):
         dot = parser.dots[index]
-        nodes = scorer.grammars[dot.grammar].table.nodes
-        if nodes[dot.node].first_rule < nodes[dot.node + 1].first_rule and not parser.full:
-            side = ranking_of(options, scorer, batch, dot.grammar, dot.node)
-            ranking = options.rankings[max(side, 0)]
-            first = NO_ROOM if side == NO_ROOM else ranking.first
-            _add_cube(parser, cell, first, ranking.count, dot.first_gap, dot.second_gap)
+        nodes = parser.scorer.grammars[dot.grammar].table.nodes
+        if nodes[dot.node].first_rule < nodes[dot.node + 1].first_rule:
+            side = grammar_side(parser.options, parser.scorer, dot.grammar, dot.node)
+            _add_cube(parser, cell, side, dot.first_gap, dot.second_gap)
 
 
 @kernel
@@ -168,9 +159,9 @@ def _fill_x_cell(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> 
     values = span_values(scorer, batch, word, length)
     for column in range(len(values)):
         cell.bonus += scorer.weights[scorer.span_columns[column]] * values[column]
-    _complete_dots(parser, batch, cell, first_dot)
+    _complete_dots(parser, cell, first_dot)
     if length == 1 and (scorer.copy_any_word or cell.cube_count == 0):
-        _add_cube(parser, cell, add_copy(parser.options, scorer, batch, word), 1, NO_CELL, NO_CELL)
+        _add_cube(parser, cell, copy_side(parser.options, scorer, batch, word), NO_CELL, NO_CELL)
 
 
 @kernel
@@ -198,11 +189,11 @@ def _glue(parser: Parser) -> None:
         for middle in range(max(0, end - chart.width), end):
             block = x_cell(chart, middle, end)
             if chart.cells[block].cube_count > 0:
-                option = _LATER_GLUE if middle > 0 else _FIRST_GLUE
-                _add_cube(parser, cell, option, 1, s_cell(chart, middle), block)
+                side = _LATER_GLUE if middle > 0 else _FIRST_GLUE
+                _add_cube(parser, cell, side, s_cell(chart, middle), block)
         _close_cell(chart, s_cell(chart, end))
     goal = _open_cell(chart, goal_cell(chart), 0, chart.length)
-    _add_cube(parser, goal, _FINISH, 1, s_cell(chart, chart.length), NO_CELL)
+    _add_cube(parser, goal, _FINISH, s_cell(chart, chart.length), NO_CELL)
     _close_cell(chart, goal_cell(chart))
 
 
@@ -217,7 +208,7 @@ def parse(parser: Parser, batch: Batch, sentence: int) -> bool:
     if goal_cell(chart) >= len(chart.cells):
         return False
     if parser.options.size == 0:
-        _add_glue_options(parser)
+        _add_glue_sides(parser)
     for start in range(chart.length - 1, -1, -1):
         _parse_from(parser, batch, start)
     _glue(parser)

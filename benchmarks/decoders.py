@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.contestant import Contestant
@@ -17,6 +18,8 @@ UNCACHED_MOSES2 = "Moses2, no rule cache"
 
 _PROGRAMS = {"Moses": ["MOSES"], "Moses2": ["MOSES2", "CREATE_PROBING_PT"], "cdec": ["CDEC"]}
 _MOSES_OPTIONS = ("-threads", 1, "-output-hypo-score", "-cube-pruning-pop-limit")
+#: cdec may copy any word, and the others only those without a rule. This keeps it from paying.
+_COPY_WEIGHT = -10.0
 #: The first one in a moses.ini holds the rules, and the second the glue.
 _RULE_TABLE = re.compile(r"^PhraseDictionaryMemory (.*?)path=(\S+)(.*)$", re.MULTILINE)
 
@@ -108,6 +111,7 @@ def peers(
 def as_moses_model(folder: Path, lines: Sequence[str], scratch: Path) -> tuple[Path, list[str]]:
     """A moses.ini for the part of one of our models that these lines need, and the lines for it."""
     model, small, exported = open_model(folder), scratch / "filtered", scratch / "moses"
+    model = replace(model, weights={**model.weights, "copied": _COPY_WEIGHT})
     tokenised = [model.source.language.prepare(line).tokens for line in lines]
     with writing(small) as writer:
         writer.save(filtered(model, tokenised))

@@ -50,7 +50,7 @@ class Conversion:
         self._source, self._target = Spellings(), Spellings()
         self._grammars: list[SearchGrammar] = []
         self._lms: dict[str, tuple[Automaton, list[int]]] = {}
-        self._glue_rules = (glue.start, glue.join, glue.end) if glue else ()
+        self._glue_rules: Sequence[str] = (glue.start, glue.join, glue.end) if glue else ()
         self._glue_scores: dict[str, float] = {}
         self.weights = dict.fromkeys(("words", "rules", "glue", "copied"), 0.0)
         self.offset = 0.0

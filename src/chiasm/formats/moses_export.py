@@ -10,7 +10,6 @@ from chiasm.formats.export_folder import ExportFolder
 from chiasm.formats.moses_rules import GAP_TOKEN, GLUE, LABEL
 from chiasm.formats.rule_writer import NO_GAP, Block, format_lines, format_numbers
 from chiasm.runtime.arrays import Array
-from chiasm.search.beam import UNLIMITED
 from chiasm.search.features import SearchGrammar
 
 COMMAND = "moses -f moses.ini"
@@ -38,9 +37,10 @@ def export_moses(folder: ExportFolder) -> None:
 
     def add_table(file: str, values: list[float]) -> None:
         name = f"TranslationModel{sum(f.startswith('PhraseDictionary') for f in features)}"
+        # Never a table-limit of 0: Moses then leaves the rules unsorted, and searches badly.
         features.append(
             f"PhraseDictionaryMemory name={name} num-features={len(values)} path={file} "
-            f"{_FACTORS} table-limit={model.beam.rule_limit % UNLIMITED}"
+            f"{_FACTORS} table-limit={model.beam.rule_limit}"
         )
         weights[name] = values
 

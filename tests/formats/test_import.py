@@ -92,6 +92,11 @@ def test_input_for_a_moses_model_may_be_escaped_or_not(write, cli, tmp_path):
         assert (result.text, result.score) == ("'s", near(moses_total("&apos;s", 0, 1, 1)))
 
 
+def test_input_for_a_joshua_model_may_be_escaped_or_not(write):
+    config = write_model(write, "joshua", ("rules", "", "[X] ||| -lsb- ||| A -rsb- ||| -9\n"))
+    assert [best(config, line)[0] for line in ("[", "-lsb-")] == ["A ]", "A ]"]
+
+
 def test_a_word_stays_apart_from_its_escape(write):
     config = write_model(write, "moses", ("rules", "", "'s [X] ||| A [X] ||| 1 1\n"))
     assert [best(config, line)[0] for line in ("'s", "&apos;s")] == ["A", "'s"]

@@ -21,6 +21,10 @@ def log10_probability(model, words):
     return sum(predict(tuple(known[: end + 1])) for end in range(1, len(known)))
 
 
+def _escaped(text):
+    return text.replace("[", "-lsb-").replace("]", "-rsb-").replace("|", "-pipe-")
+
+
 class JoshuaScorer:
     """For a folder with `joshua.config`, `grammar.gz` and `lm.gz`."""
 
@@ -34,11 +38,19 @@ class JoshuaScorer:
             costs = (self.weights[f"tm_pt_{i}"] * float(v) for i, v in enumerate(values.split()))
             self.rules[source, target] = max(-sum(costs), self.rules.get((source, target), -1e9))
 
+    def words_for(self, line):
+        """Every word that a translation of the line could hold."""
+        symbols = {*_escaped(line).split(), "[X,1]", "[X,2]"}
+        targets = (target for source, target in self.rules if symbols.issuperset(source.split()))
+        return symbols.union(line.split(), *map(str.split, targets))
+
     def _walk(self, step):
         """The source words, the target words and the score of the rules."""
         children = [self._walk(child) for child in step.children]
         sides = (step.rule.source, step.rule.target)
-        texts = tuple(" ".join(s if isinstance(s, str) else f"[X,{s}]" for s in x) for x in sides)
+        texts = tuple(
+            " ".join(_escaped(s) if isinstance(s, str) else f"[X,{s}]" for s in x) for x in sides
+        )
         if "copied" in step.rule.features:
             assert texts[0] == texts[1]
             score = -100 * self.weights["OOVPenalty"]
@@ -53,11 +65,12 @@ class JoshuaScorer:
 
     def score(self, line, blocks):
         walked = [self._walk(step) for step in blocks]
-        assert [word for source, _, _ in walked for word in source] == line.split()
+        covered = [_escaped(word) for source, _, _ in walked for word in source]
+        assert covered == _escaped(line).split()
         words = [word for _, target, _ in walked for word in target]
         return (
             sum(score for _, _, score in walked)
             + self.weights["tm_glue_0"] * len(blocks)
-            + self.weights["lm_0"] * log10_probability(self.lm, words)
+            + self.weights["lm_0"] * log10_probability(self.lm, map(_escaped, words))
             - self.weights["WordPenalty"] * (len(words) + 2) / math.log(10)
         )

@@ -20,7 +20,7 @@ from chiasm.formats.conversion import Conversion
 from chiasm.formats.hiero_rules import Features, read_grammar
 from chiasm.formats.rule_reader import parse_numbers
 from chiasm.lm.automaton import LN_10
-from chiasm.model.model import Model
+from chiasm.model.model import Escapes, Model
 from chiasm.runtime.errors import ChiasmError
 from chiasm.search.beam import UNLIMITED
 
@@ -44,7 +44,7 @@ _HARMLESS = (
 )
 
 
-def import_cdec(path: Path, escaped: bool) -> Model:
+def import_cdec(path: Path, escapes: Escapes) -> Model:
     settings = _read_settings(path)
     spans = [setting.limit() for setting in settings["scfg_max_span_limit"]] or [_DEFAULT_SPAN]
     pops = [s.limit() for s in settings["cubepruning_pop_limit"]] or [_DEFAULT_POP_LIMIT]
@@ -71,7 +71,7 @@ def import_cdec(path: Path, escaped: bool) -> Model:
         rules = read_grammar(grammar, conversion, "X", _parse_features)
         conversion.add_grammar(rules, spans[0], lambda name: weights.get(name, 0.0))
     notify_unused(path, "these weights belong to no feature", conversion.unused(unclaimed))
-    return conversion.model(pops[0], UNLIMITED, passes_through, escaped)
+    return conversion.model(pops[0], UNLIMITED, passes_through, escapes)
 
 
 def _read_settings(path: Path) -> dict[str, list[Setting]]:

@@ -16,7 +16,7 @@ from chiasm.formats.rule_reader import Notation, RuleError, RuleReader
 from chiasm.formats.spellings import Spellings
 from chiasm.lm.arpa import read_arpa
 from chiasm.lm.automaton import Automaton, build_automaton
-from chiasm.model.model import Model, Side
+from chiasm.model.model import Escapes, Model, Side
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.progress import progress
 from chiasm.search.beam import Beam
@@ -111,7 +111,9 @@ class Conversion:
         used = {n.removeprefix("table:") for g in self._grammars for n in g.feature_names}
         return [name for name in weights if name not in used]
 
-    def model(self, pop_limit: int, rule_limit: int, copy_any_word: bool, escaped: bool) -> Model:
+    def model(
+        self, pop_limit: int, rule_limit: int, copy_any_word: bool, escapes: Escapes
+    ) -> Model:
         if not self._grammars:
             raise ChiasmError(f"{self._config}: no grammar has any rules. Name one that does.")
         components = Components(
@@ -119,14 +121,14 @@ class Conversion:
         )
         return Model(
             system="hiero",
-            source=Side(Language(None), self._source.vocabulary(escaped)),
-            target=Side(Language(None), self._target.vocabulary(escaped)),
+            source=Side(Language(None), self._source.vocabulary(escapes)),
+            target=Side(Language(None), self._target.vocabulary(escapes)),
             components=components,
             weights=self.weights,
             beam=Beam(pop_limit=pop_limit, rule_limit=rule_limit, guided=True),
             fixed_weights=("copied",),
             score_offset=self.offset,
-            accepts_escapes=escaped,
+            accepts_escapes=escapes,
             options={"tokenize": "none", "imported_from": f"{self._toolkit} ({self._config.name})"},
         )
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from chiasm.formats import cdec_export, moses_export
+from chiasm.formats.escapes import as_known
 from chiasm.formats.export_folder import ExportFolder
-from chiasm.formats.moses_text import escape, unescape
+from chiasm.formats.moses_text import escape
 from chiasm.model.model import Model
 from chiasm.runtime.errors import ChiasmError
 
@@ -62,10 +63,8 @@ def _clear(path: Path) -> None:
 
 
 def _prepared(model: Model, line: str) -> str:
-    tokens, known = model.source.language.prepare(line).tokens, model.source.vocabulary
-    if model.accepts_escapes:
-        tokens = [token if token in known else unescape(token) for token in tokens]
-    return escape(" ".join(tokens))
+    tokens = model.source.language.prepare(line).tokens
+    return escape(" ".join(as_known(tokens, model.source.vocabulary, model.accepts_escapes)))
 
 
 def _notes(folder: ExportFolder) -> Iterator[str]:

@@ -35,7 +35,7 @@ def import_model(path: Path) -> Model:
     if toolkit == "moses":
         model = import_moses(path)
     elif toolkit == "cdec":
-        model = import_cdec(path, escaped=provenance is not None)
+        model = import_cdec(path, escapes="moses" if provenance else None)
     else:
         model = import_joshua(path)
     if provenance is None:

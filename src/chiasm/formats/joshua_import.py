@@ -71,7 +71,7 @@ def import_joshua(path: Path) -> Model:
     conversion.count_boundaries()
     unused = [name for name in conversion.unused(config.weights) if name not in used]
     notify_unused(path, "these weights belong to no feature", unused)
-    return conversion.model(pop_limit, rule_limit, copy_any_word=True, escaped=False)
+    return conversion.model(pop_limit, rule_limit, copy_any_word=True, escapes="joshua")
 
 
 def _glue_rules(goal: str, label: str) -> GlueRules:

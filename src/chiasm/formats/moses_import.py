@@ -70,7 +70,7 @@ def import_moses(path: Path) -> Model:
     if len(limits) > 1:
         notify(f"{path}: the tables differ in table-limit. The highest now holds for all.")
     pop_limit = pop_limits[0] if pop_limits else _DEFAULT_POP_LIMIT
-    return conversion.model(pop_limit, max(limits, default=1), copy_any_word=False, escaped=True)
+    return conversion.model(pop_limit, max(limits, default=1), copy_any_word=False, escapes="moses")
 
 
 def _check_sections(ini: MosesIni) -> None:

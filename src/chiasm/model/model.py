@@ -1,7 +1,7 @@
 """A translation model in memory. Its arrays may be mapped from a folder."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from chiasm.runtime.arrays import Int32s
 from chiasm.runtime.struct import Struct
@@ -10,6 +10,8 @@ from chiasm.search.features import Components
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import Vocabulary
+
+Escapes = Literal["moses", "joshua"] | None
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,8 @@ class Model:
     fixed_weights: tuple[str, ...] = ()  # which tuning leaves alone
     tuning_method: str = "mira"
     score_offset: float = 0.0
-    #: Input may spell a word with Moses' escapes, such as `&apos;s` for `'s`.
-    accepts_escapes: bool = False
+    #: Input may spell a word with this toolkit's escapes, such as `&apos;s` for `'s`.
+    accepts_escapes: Escapes = None
     examples: Examples | None = None
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from chiasm.formats.moses_text import unescape
+from chiasm.formats.escapes import as_known
 from chiasm.model.model import Model
 from chiasm.runtime.arrays import starts_of
 from chiasm.runtime.errors import ChiasmError
@@ -41,17 +41,12 @@ def prepare(model: Model, line: str, number: int) -> Prepared:
     return sentence
 
 
-def _as_known(model: Model, tokens: list[str], vocabulary: Vocabulary) -> list[str]:
-    if not model.accepts_escapes:
-        return tokens
-    return [unescape(t) if "&" in t and t not in vocabulary else t for t in tokens]
-
-
 def make_batch(model: Model, sentences: Sequence[Prepared], targets: ExtendedVocabulary) -> Batch:
     tokens = [token for sentence in sentences for token in sentence.tokens]
     starts = starts_of([len(sentence.tokens) for sentence in sentences])
-    sources = model.source.vocabulary.ids(_as_known(model, tokens, model.source.vocabulary))
-    copies = targets.ids(_as_known(model, tokens, model.target.vocabulary))
+    escapes = model.accepts_escapes
+    sources = model.source.vocabulary.ids(as_known(tokens, model.source.vocabulary, escapes))
+    copies = targets.ids(as_known(tokens, model.target.vocabulary, escapes))
     return Batch(
         sources=Sentences(words=sources, starts=starts),
         copies=Sentences(

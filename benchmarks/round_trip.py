@@ -1,0 +1,94 @@
+"""Does an exported model translate alike in Moses and cdec, and score alike when imported again?
+
+    MOSES=path/to/moses CDEC=path/to/cdec python -m benchmarks.round_trip
+
+Trains a `chiang2005` model on Multi30k, and translates dev sentences with a wide beam everywhere.
+"""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import chiasm
+from benchmarks.corpora import argument_parser, corpus
+from chiasm.formats.exporting import Toolkit, export_model
+from chiasm.formats.importing import import_model
+from chiasm.formats.moses_text import unescape
+from chiasm.formats.provenance import read_provenance
+from chiasm.model.folder import open_model
+from chiasm.model.model import Model
+from chiasm.search.beam import Beam
+from chiasm.text.reading import read_lines, read_parallel
+from chiasm.translation.engine import Engine
+
+Result = tuple[str, float]
+
+_ARGUMENTS: dict[Toolkit, str] = {
+    "moses": "-f moses.ini -threads 1 -v 0 -stack {pop_limit} -n-best-list - 1",
+    "cdec": "-c cdec.ini -k 1 --quiet",
+}
+#: The peers print six significant digits.
+_TOLERANCE = 1e-3
+
+
+def _ours(model: Model, lines: Sequence[str]) -> list[Result]:
+    return [(result.text, result.score) for result in Engine(model).translate(lines)]
+
+
+def _theirs(program: str, toolkit: Toolkit, folder: Path, pop_limit: int) -> list[Result]:
+    provenance = read_provenance(folder / f"{toolkit}.ini")
+    offset = provenance.score_offset if provenance else 0.0
+    printed = subprocess.run(
+        [program, *shlex.split(_ARGUMENTS[toolkit].format(pop_limit=pop_limit))],
+        input=(folder / "prepared-input.txt").read_bytes(),
+        cwd=folder,
+        capture_output=True,
+        check=True,
+    ).stdout.decode()
+    rows = (line.split("|||") for line in printed.split("\n") if line)
+    return [(unescape(row[1].strip()), float(row[3]) + offset) for row in rows]
+
+
+def _compare(label: str, ours: list[Result], others: list[Result]) -> None:
+    pairs = list(zip(ours, others, strict=True))
+    same = sum(a[0] == b[0] for a, b in pairs)
+    gains = [a[1] - b[1] for a, b in pairs]
+    print(
+        f"{label}: the same translation for {same} of {len(pairs)}; chiasm scores higher on "
+        f"{sum(gain > _TOLERANCE for gain in gains)}, lower on "
+        f"{sum(gain < -_TOLERANCE for gain in gains)}; largest gap {max(map(abs, gains)):.1e}",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--pairs", type=int, default=10_000, help="to train on")
+    parser.add_argument("--sentences", type=int, default=300)
+    parser.add_argument("--pop-limit", type=int, default=1000)
+    options = parser.parse_args()
+    files = corpus(options.data, "multi30k")
+    pairs = list(zip(*read_parallel(files.train), strict=True))[: options.pairs]
+    lines = read_lines(files.dev[0])[: options.sentences]
+    with tempfile.TemporaryDirectory() as scratch:
+        trained = Path(scratch, "model")
+        chiasm.train(pairs, trained, preset="chiang2005", tokenize="none", tune=False)
+        model = replace(open_model(trained), beam=Beam(pop_limit=options.pop_limit))
+        ours = _ours(model, lines)
+        for toolkit in _ARGUMENTS:
+            folder = Path(scratch, toolkit)
+            export_model(model, folder, toolkit, lines)
+            if program := os.environ.get(toolkit.upper()):
+                _compare(toolkit, ours, _theirs(program, toolkit, folder, options.pop_limit))
+            else:
+                print(f"{toolkit}: skipped, as {toolkit.upper()} is not set")
+            imported = import_model(folder / f"{toolkit}.ini")
+            _compare(f"{toolkit}, imported again", ours, _ours(imported, lines))
+
+
+if __name__ == "__main__":
+    main()

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chiasm.grammar.build import Rule, build_table
+from chiasm.grammar.build import Rule, build_table, rule_at
 from chiasm.grammar.table import GAP
 from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
+from chiasm.search.reordering import ORIENTATION_FEATURES
 from chiasm.text.corpus import Sentences
 
 SOURCE_WORDS = (3, 4, 5)
@@ -41,19 +42,30 @@ class Problem:
     span_value: dict
     forbidden: set
     copy_any_word: bool
+    distortion_limit: int | None = None
+    lexicalised: bool = False
+
+    def orientations(self, grammar, rule):
+        """Arbitrary values that follow from the rule. The second grammar has none."""
+        rng = random.Random(repr((rule.source, rule.target)))
+        return [rng.randint(-16, 0) / 8 for _ in range(6 * (self.lexicalised and grammar == 0))]
+
+    def _grammar(self, number):
+        rules, names, span = self.grammars[number]
+        table = build_table(rules, len(names))
+        values = [self.orientations(number, rule_at(table, row)) for row in range(len(rules))]
+        return SearchGrammar(table, names, span, orientations=np.array(values, np.float32).ravel())
 
     def components(self):
         return Components(
-            grammars=tuple(
-                SearchGrammar(build_table(rules, len(names)), names, span)
-                for rules, names, span in self.grammars
-            ),
+            grammars=tuple(map(self._grammar, range(len(self.grammars)))),
             language_models=tuple(
                 SearchLanguageModel(name, build_automaton(ngrams), np.array(classes, np.int32))
                 for name, ngrams, classes in self.language_models
             ),
             span_features=("span",),
             copy_any_word=self.copy_any_word,
+            distortion_limit=self.distortion_limit,
         )
 
     def batch(self):
@@ -92,3 +104,12 @@ def random_problem(seed, max_gaps=2, max_length=5):
     names = ("words", "rules", "glue", "copied", "lm_unknown", "span", "a", "b", "c")
     weights = {name: rng.uniform(-1, 1) for name in names}
     return problem, weights | {"lm": rng.uniform(0.1, 1), "class_lm": rng.uniform(-0.2, 1)}
+
+
+def random_phrase_problem(seed):
+    problem, weights = random_problem(seed, max_gaps=0, max_length=4)
+    rng = random.Random(seed)
+    problem.grammars = [(rules[:8], names, span) for rules, names, span in problem.grammars]
+    problem.distortion_limit, problem.lexicalised = rng.choice((0, 1, 2, 3, 62)), seed % 3 > 0
+    names = ("distortion", *ORIENTATION_FEATURES)
+    return problem, weights | {name: rng.uniform(-0.3, 1) for name in names}

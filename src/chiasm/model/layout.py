@@ -64,6 +64,7 @@ def _from_components(components: Components) -> Tree:
                 "max_span": g.max_span,
                 "table": _from_struct(g.table),
                 "estimates": g.estimates,
+                "orientations": g.orientations,
             }
             for g in with_estimates(components).grammars
         ],
@@ -73,6 +74,7 @@ def _from_components(components: Components) -> Tree:
         ],
         "span_features": components.span_features,
         "copy_any_word": components.copy_any_word,
+        "distortion_limit": components.distortion_limit,
     }
 
 
@@ -83,7 +85,8 @@ def _to_components(tree: Tree) -> Components:
                 _to_struct(RuleTable, g["table"]),
                 tuple(g["features"]),
                 g["max_span"],
-                g.get("estimates"),
+                g["estimates"],
+                g["orientations"],
             )
             for g in tree["grammars"]
         ),
@@ -93,6 +96,7 @@ def _to_components(tree: Tree) -> Components:
         ),
         span_features=tuple(tree["span_features"]),
         copy_any_word=tree["copy_any_word"],
+        distortion_limit=tree["distortion_limit"],
     )
 
 
@@ -126,7 +130,7 @@ def from_tree(tree: Tree) -> Model:
         fixed_weights=tuple(tree["fixed_weights"]),
         tuning_method=tree["tuning_method"],
         score_offset=float(tree["score_offset"]),
-        accepts_escapes=tree.get("accepts_escapes", False),
+        accepts_escapes=tree["accepts_escapes"],
         examples=tree["examples"] and _to_struct(Examples, tree["examples"]),
         options=tree["options"],
         report=tree["report"],

@@ -6,6 +6,7 @@ from chiasm.runtime.arrays import Bools, Float32s, Int32s
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.search.features import Scorer
+from chiasm.search.reordering import ORIENTATIONS
 from chiasm.text.corpus import Sentences
 
 # A rule is named by its grammar's place in `Scorer.grammars` and its row there, or else by:
@@ -39,6 +40,29 @@ def span_values(scorer: Scorer, batch: Batch, first_word: int, length: int) -> F
     count = len(scorer.span_columns)
     first = span_index(scorer, first_word, length) * count
     return batch.span_values[first : first + count]
+
+
+@kernel
+def span_bonus(scorer: Scorer, batch: Batch, first_word: int, length: int) -> float:
+    """The weighted span features."""
+    values, bonus = span_values(scorer, batch, first_word, length), 0.0
+    for column in range(len(values)):
+        bonus += scorer.weights[scorer.span_columns[column]] * values[column]
+    return bonus
+
+
+@kernel(inline=True)
+def is_forbidden(scorer: Scorer, batch: Batch, first_word: int, length: int) -> bool:
+    restricted = length > 1 and len(batch.forbidden) > 0
+    return restricted and batch.forbidden[span_index(scorer, first_word, length)]
+
+
+@kernel(inline=True)
+def orientation_log_prob(scorer: Scorer, grammar: int, rule: int, column: int) -> float:
+    """0 for a rule that has no orientations."""
+    if grammar < 0 or len(scorer.grammars[grammar].orientations) == 0:
+        return 0.0
+    return scorer.grammars[grammar].orientations[rule * ORIENTATIONS + column]
 
 
 @kernel(inline=True)

@@ -10,10 +10,10 @@ UNLIMITED = 1 << 30
 class Beam:
     """The default is no pruning at all."""
 
-    pop_limit: int = UNLIMITED  # candidates taken per cell
+    pop_limit: int = UNLIMITED  # candidates taken per cell or stack
     rule_limit: int = UNLIMITED  # rules per source side
     x_size: int = UNLIMITED  # items kept per X cell
-    s_size: int = UNLIMITED  # and per S cell
+    s_size: int = UNLIMITED  # and per S cell, or per stack
     #: An item whose probability is below this share of its cell's best is dropped. Probabilities
     #: are taken with the absolute weights summing to 1, the fixed penalty for copying left aside.
     threshold: float = 0.0

@@ -9,8 +9,9 @@ import numpy as np
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.lm.fragments import FragmentScorer
-from chiasm.runtime.arrays import Float64s, Int16s, Int32s
+from chiasm.runtime.arrays import Float32s, Float64s, Int16s, Int32s
 from chiasm.runtime.struct import Struct
+from chiasm.search.reordering import DISTORTION, ORIENTATION_FEATURES
 
 #: Counts that every decoder keeps, at the head of the feature vector.
 COUNT_FEATURES = ("words", "rules", "glue", "copied", "lm_unknown")
@@ -24,6 +25,8 @@ class SearchGrammar:
     max_span: int  # source words that one rule may cover, gaps included
     #: What ranking needs to know of each rule's target side. See `estimates.py`.
     estimates: Int16s | None = None
+    #: For lexicalised reordering: each rule's values of `ORIENTATION_FEATURES`. Otherwise empty.
+    orientations: Float32s = field(default_factory=lambda: np.empty(0, np.float32))
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,21 @@ class Components:
     language_models: tuple[SearchLanguageModel, ...] = ()
     span_features: tuple[str, ...] = ()  # each batch brings their values
     copy_any_word: bool = False  # or only those without a rule of their own
+    #: The longest jump between phrases. With one, the model is phrase-based and has no gaps.
+    distortion_limit: int | None = None
+
+    @property
+    def reordering_features(self) -> tuple[str, ...]:
+        if self.distortion_limit is None:
+            return ()
+        lexicalised = any(len(grammar.orientations) for grammar in self.grammars)
+        return (DISTORTION, *ORIENTATION_FEATURES) if lexicalised else (DISTORTION,)
 
     @property
     def feature_names(self) -> tuple[str, ...]:
         names = [*COUNT_FEATURES, *(model.name for model in self.language_models)]
         names += [name for grammar in self.grammars for name in grammar.feature_names]
-        return tuple(dict.fromkeys([*names, *self.span_features]))
+        return tuple(dict.fromkeys([*names, *self.reordering_features, *self.span_features]))
 
     @property
     def max_span(self) -> int:
@@ -58,6 +70,7 @@ class ScoredGrammar(Struct):
     table: RuleTable
     columns: Int32s  # the place of each of the table's features in the vector
     estimates: Int16s
+    orientations: Float32s
     max_span: int
 
 
@@ -69,6 +82,7 @@ class Scorer(Struct):
     lms: tuple[FragmentScorer, ...]
     lm_weights: Float64s  # the part of `weights` that follows the counts
     span_columns: Int32s
+    reordering_columns: Int32s
     max_span: int
     copy_any_word: int
 
@@ -89,6 +103,7 @@ class Scorer(Struct):
                     table=g.table,
                     columns=columns(g.feature_names),
                     estimates=cast(Int16s, g.estimates),
+                    orientations=g.orientations,
                     max_span=g.max_span,
                 )
                 for g in components.grammars
@@ -96,6 +111,7 @@ class Scorer(Struct):
             lms=tuple(FragmentScorer.create(model.automaton, model.classes) for model in models),
             lm_weights=vector[len(COUNT_FEATURES) :][: len(models)],
             span_columns=columns(components.span_features),
+            reordering_columns=columns(components.reordering_features),
             max_span=components.max_span,
             copy_any_word=components.copy_any_word,
         )

@@ -33,6 +33,8 @@ STEP = record(
 _HYPOTHESIS = record(score=np.float64, sentence=np.int64, end_word=np.int64, end_step=np.int64)
 #: Something still to be written: a derivation, or else a word.
 _TASK = record(derivation=np.int32, word=np.int32, step=np.int32)
+#: As the `word` of a derivation: only its own rule is left to write.
+_TAILS_WRITTEN = -2
 
 
 @dataclass(frozen=True)
@@ -113,9 +115,13 @@ def _plan_parts(writer: Writer, derivation: Record, target: Int32s, step: int) -
             _plan(writer, NONE, symbol, step)
         else:
             _plan(writer, derivation.first if symbol == -1 else derivation.second, NONE, step)
-    if tails_come_first(target):
-        _plan(writer, derivation.second, NONE, NONE)
-        _plan(writer, derivation.first, NONE, NONE)
+
+
+@kernel(inline=True)
+def _plan_tails_then_rule(writer: Writer, derivation: Record, index: int) -> None:
+    _plan(writer, index, _TAILS_WRITTEN, NONE)
+    _plan(writer, derivation.second, NONE, NONE)
+    _plan(writer, derivation.first, NONE, NONE)
 
 
 @kernel
@@ -137,9 +143,12 @@ def _spell(
         derivation = kbest.derivations[task.derivation]
         edge = forest.edges[derivation.edge]
         target = target_side(scorer, batch, edge.grammar, edge.rule)
-        planned = writer.task_count + len(target) + 2
+        planned = writer.task_count + len(target) + 3
         if max(entry.end_word, entry.end_step) + planned > len(writer.words):
             return False
+        if derivation.first != NONE and task.word != _TAILS_WRITTEN and tails_come_first(target):
+            _plan_tails_then_rule(writer, derivation, task.derivation)
+            continue
         index = entry.end_step - previous.end_step
         if edge.grammar != NO_GRAMMAR:
             step = writer.steps[entry.end_step]

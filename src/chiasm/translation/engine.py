@@ -10,7 +10,9 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
 from chiasm.search.chart.decoder import ChartDecoder
+from chiasm.search.decoder import Decoder
 from chiasm.search.hypotheses import Hypotheses
+from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.language import Prepared
 from chiasm.translation.result import Translation
 from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare, runs_of_lines
@@ -27,6 +29,11 @@ def _check_range(name: str, value: int, limit: int) -> None:
         raise ChiasmError(f"{name} is {value}. Choose a number from 1 to {limit:,}.")
 
 
+def new_decoder(model: Model) -> Decoder:
+    kind = ChartDecoder if model.components.distortion_limit is None else StackDecoder
+    return kind(model.components, model.weights, model.beam)
+
+
 class Engine:
     """Safe to share between threads: each search borrows a decoder of its own."""
 
@@ -35,13 +42,13 @@ class Engine:
             _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
-        self._idle: list[ChartDecoder] = []
+        self._idle: list[Decoder] = []
 
     def search(self, batch: Batch, k: int) -> Hypotheses:
         try:
             decoder = self._idle.pop()
         except IndexError:
-            decoder = ChartDecoder(self.model.components, self.model.weights, self.model.beam)
+            decoder = new_decoder(self.model)
         found = decoder.search(batch, k)
         self._idle.append(decoder)
         return found

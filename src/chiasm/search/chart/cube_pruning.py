@@ -17,11 +17,11 @@ from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.search.batch import NO_GRAMMAR
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell
-from chiasm.search.chart.limits import CellLimits, Limits
 from chiasm.search.chart.outside import cube_regret
 from chiasm.search.chart.parse import Parser
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
+from chiasm.search.limits import CellLimits, Limits
 from chiasm.search.options import NO_OPTION, Options, first_option, next_option, pieces_of
 
 _CANDIDATE = record(

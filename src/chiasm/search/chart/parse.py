@@ -13,7 +13,7 @@ from chiasm.grammar.table import GAP, NO_NODE, ROOT, child
 from chiasm.runtime.arrays import Array, Int32s, Record, record
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
-from chiasm.search.batch import NO_GRAMMAR, Batch, span_index, span_values
+from chiasm.search.batch import NO_GRAMMAR, Batch, is_forbidden, span_bonus
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell, x_cell
 from chiasm.search.features import GLUE, Scorer
 from chiasm.search.options import NO_ROOM, Options, add_lone_option, copy_side, grammar_side
@@ -150,15 +150,9 @@ def _complete_dots(parser: Parser, cell: Record, first_dot: int) -> None:
 def _fill_x_cell(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> None:
     scorer = parser.scorer
     word, length = parser.first_word + cell.start, cell.end - cell.start
-    if (
-        length > 1
-        and len(batch.forbidden) > 0
-        and batch.forbidden[span_index(scorer, word, length)]
-    ):
+    if is_forbidden(scorer, batch, word, length):
         return
-    values = span_values(scorer, batch, word, length)
-    for column in range(len(values)):
-        cell.bonus += scorer.weights[scorer.span_columns[column]] * values[column]
+    cell.bonus = span_bonus(scorer, batch, word, length)
     _complete_dots(parser, cell, first_dot)
     if length == 1 and (scorer.copy_any_word or cell.cube_count == 0):
         _add_cube(parser, cell, copy_side(parser.options, scorer, batch, word), NO_CELL, NO_CELL)

@@ -1,3 +1,4 @@
+from collections import namedtuple
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,13 @@ from chiasm.search.batch import Batch
 from chiasm.search.beam import Beam
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.forest import count_derivations
+from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.corpus import Sentences
-from reference.chart_search import best_scores, derivations
-from reference.problems import random_problem
+from reference import chart_search, stack_search
+from reference.chart_search import best_scores
+from reference.problems import random_phrase_problem, random_problem
+
+System = namedtuple("System", "decoder problem derivations")
 
 SEEDS = range(60)
 NARROW_BEAMS = [
@@ -19,16 +24,27 @@ NARROW_BEAMS = [
 ]
 
 
+SYSTEMS = {
+    "chart": System(ChartDecoder, random_problem, chart_search.derivations),
+    "stack": System(StackDecoder, random_phrase_problem, stack_search.derivations),
+}
+
+
+@pytest.fixture(params=SYSTEMS)
+def system(request):
+    return SYSTEMS[request.param]
+
+
 def strings(found):
     return [tuple(words.tolist()) for words in found.words]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_unpruned_search_equals_exhaustive_search(seed):
-    problem, weights = random_problem(seed)
-    everything = derivations(problem)
+def test_unpruned_search_equals_exhaustive_search(system, seed):
+    problem, weights = system.problem(seed)
+    everything = system.derivations(problem)
     expected = best_scores(everything, weights)
-    decoder = ChartDecoder(problem.components(), weights, Beam(), capacity=64)
+    decoder = system.decoder(problem.components(), weights, Beam(), capacity=64)
 
     assert decoder.search(problem.batch()).scores == pytest.approx(
         [max(expected.values())], abs=1e-3
@@ -43,12 +59,12 @@ def test_unpruned_search_equals_exhaustive_search(seed):
 
 @pytest.mark.parametrize("beam", [Beam(), *NARROW_BEAMS])
 @pytest.mark.parametrize("seed", SEEDS[:20])
-def test_every_hypothesis_is_a_real_derivation_with_its_own_score(seed, beam):
-    problem, weights = random_problem(seed)
+def test_every_hypothesis_is_a_real_derivation_with_its_own_score(system, seed, beam):
+    problem, weights = system.problem(seed)
     components = problem.components()
     names = components.feature_names
-    found = ChartDecoder(components, weights, beam, capacity=64).search(problem.batch(), k=20)
-    everything = derivations(problem)
+    found = system.decoder(components, weights, beam, capacity=64).search(problem.batch(), k=20)
+    everything = system.derivations(problem)
 
     assert found.scores == pytest.approx(found.features @ [weights[n] for n in names], abs=1e-3)
     for words, features in zip(strings(found), found.features, strict=True):
@@ -56,8 +72,8 @@ def test_every_hypothesis_is_a_real_derivation_with_its_own_score(seed, beam):
         assert np.abs(rescored - features).max(axis=1).min() < 1e-3
 
 
-def test_a_batch_gives_what_its_sentences_give_alone():
-    problem, weights = random_problem(3)
+def test_a_batch_gives_what_its_sentences_give_alone(system):
+    problem, weights = system.problem(3)
     components = replace(problem.components(), span_features=())
     rng = np.random.default_rng(0)
     sources = [rng.integers(3, 7, length).tolist() for length in (30, 0, 1, 1500, 12)]
@@ -65,6 +81,8 @@ def test_a_batch_gives_what_its_sentences_give_alone():
     def search(sentences):
         copies = Sentences.from_lists([word + 20] for words in sentences for word in words)
         batch = Batch(sources=Sentences.from_lists(sentences), copies=copies)
-        return ChartDecoder(components, weights, Beam(pop_limit=10), capacity=64).search(batch, k=3)
+        return system.decoder(components, weights, Beam(pop_limit=10), capacity=64).search(
+            batch, k=3
+        )
 
     assert strings(search(sources)) == [s for words in sources for s in strings(search([words]))]

@@ -1,0 +1,61 @@
+"""What the chart and stack decoders share: their buffers, and growing them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from chiasm.search.batch import Batch
+from chiasm.search.beam import Beam
+from chiasm.search.estimates import with_estimates
+from chiasm.search.features import Components, Scorer
+from chiasm.search.forest import Forest
+from chiasm.search.hypotheses import Hypotheses, Writer
+from chiasm.search.kbest import KBest
+from chiasm.search.options import Options
+
+_FIRST_CAPACITY = 1 << 18  # forest nodes
+_RULES_PER_NODE = 16
+
+
+class Decoder(ABC):
+    """One thread's decoder. It keeps its buffers, and grows them when a batch does not fit."""
+
+    def __init__(
+        self,
+        components: Components,
+        weights: Mapping[str, float],
+        beam: Beam,
+        capacity: int = _FIRST_CAPACITY,
+    ) -> None:
+        self._components, self._beam = components, beam
+        self._scorer = Scorer.create(with_estimates(components), weights)
+        self._allocate(capacity)
+
+    @property
+    @abstractmethod
+    def forest(self) -> Forest:
+        """Of the last sentence searched."""
+
+    def search(self, batch: Batch, k: int = 1) -> Hypotheses:
+        """The `k` best distinct translations of each sentence."""
+        if self._options.is_half_full():
+            self._allocate(self._capacity)  # forget the rankings, so that memory stays flat
+        while True:
+            self.forest.keep_losers, self._writer.size = k > 1, 0
+            if self._search(batch, k):
+                return self._writer.collect(len(batch.sources), len(self._scorer.weights))
+            self._allocate(2 * self._capacity)
+
+    def _allocate(self, capacity: int) -> None:
+        scorer, rule_limit = self._scorer, self._beam.rule_limit
+        self._capacity = capacity
+        self._options = Options.create(_RULES_PER_NODE * capacity, rule_limit, len(scorer.lms))
+        self._kbest = KBest.create(capacity)
+        self._writer = Writer.create(capacity, len(scorer.weights))
+        self._allocate_search(capacity)
+
+    @abstractmethod
+    def _allocate_search(self, capacity: int) -> None: ...
+
+    @abstractmethod
+    def _search(self, batch: Batch, k: int) -> bool:
+        """Fill the writer. False if some buffer was too small."""

@@ -10,11 +10,12 @@ import numpy as np
 from chiasm.grammar.build import build_trie
 from chiasm.grammar.grouping import group, row_keys
 from chiasm.grammar.occurrences import OCCURRENCE
+from chiasm.grammar.orientation import COLUMNS
 from chiasm.grammar.scoring import ScoredShard
 from chiasm.grammar.shards import Shards, set_aside, take_out
 from chiasm.grammar.spelling import Speller
 from chiasm.grammar.table import RULE, RuleTable
-from chiasm.runtime.arrays import Array, Int32s, ranges, record, starts_of
+from chiasm.runtime.arrays import Array, Float32s, Int32s, ranges, record, starts_of
 from chiasm.text.corpus import Links, Sentences
 
 
@@ -80,22 +81,30 @@ def _scatter(parts: Iterable[Array], places: Sequence[Array], row: np.dtype[np.v
     return whole
 
 
+def _scatter_floats(parts: list[Array], places: Sequence[Array], width: int) -> Float32s:
+    """Empties `parts`."""
+    return _scatter(_drain(parts), places, record(values=(np.float32, (width,)))).view(np.float32)
+
+
 def assemble(
     speller: Speller, scored: Iterable[ScoredShard], feature_count: int, shards: Shards
-) -> RuleTable:
-    sources, rule_counts, occurrences, targets, links, link_sets, features = [
+) -> tuple[RuleTable, Float32s]:
+    """The table, and the orientations of its rules if the shards have any."""
+    sources, rule_counts, occurrences, targets, links, link_sets, features, orientations = [
         list(column) for column in zip(*scored, strict=True)
     ]
     nodes, places = _place_rules(sources, rule_counts)
     shared_links = _share_links(link_sets, links)
     shared_targets = _share_targets(speller, occurrences, targets, shards)
     parts = zip(_drain(occurrences), _drain(targets), _drain(links), strict=True)
-    feature_row = record(values=(np.float32, (feature_count,)))
-    return RuleTable(
+    table = RuleTable(
         nodes=nodes,
         rules=_scatter((_records(speller, *part) for part in parts), places, RULE),
         targets=shared_targets,
         links=shared_links,
-        features=_scatter(_drain(features), places, feature_row).view(np.float32),
+        features=_scatter_floats(features, places, feature_count),
         feature_count=feature_count,
     )
+    if not any(map(len, orientations)):
+        return table, np.empty(0, np.float32)
+    return table, _scatter_floats(orientations, places, COLUMNS)

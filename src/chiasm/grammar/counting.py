@@ -10,28 +10,33 @@ import numpy as np
 
 from chiasm.grammar.grouping import Groups, group, row_keys
 from chiasm.grammar.occurrences import OCCURRENCE
+from chiasm.grammar.orientation import COLUMNS, count_orientations
 from chiasm.grammar.shards import Partition, partition, set_aside
 from chiasm.grammar.smoothing import support_histogram, total_by_side
 from chiasm.grammar.spelling import Speller
 from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, record
 from chiasm.runtime.kernel import kernel
 
-COUNTED_RULE = record(
-    source_key=np.int64,
-    occurrence=OCCURRENCE,  # its weight is the total of all the rule's occurrences
-    target=np.int32,  # a row of the totals of target sides
-    support=np.int32,  # how many sentence pairs have the rule
-    lex_source=np.float32,
-    lex_target=np.float32,
-)
-
 _LONGER_THAN_ANY_PAIR = 1 << 17
+
+
+def _counted_rule(orientations: bool) -> np.dtype[np.void]:
+    return record(
+        source_key=np.int64,
+        occurrence=OCCURRENCE,  # its weight is the total of all the rule's occurrences
+        target=np.int32,  # a row of the totals of target sides
+        support=np.int32,  # how many sentence pairs have the rule
+        lex_source=np.float32,
+        lex_target=np.float32,
+        orientations=(np.float32, (COLUMNS if orientations else 0,)),  # counts
+    )
 
 
 class CountedShard(NamedTuple):
     rules: Partition  # by source side
     targets: Array  # a `SIDE` for each target side
     histogram: Int64s  # of the rules' supports
+    orientations: Float64s  # the counts of all rules together
 
 
 @kernel
@@ -55,7 +60,9 @@ def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
     return greatest + np.log(rules.sum(shares * np.exp(logs - greatest[rules.of_row])))
 
 
-def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> CountedShard:
+def count_rules(
+    speller: Speller, occurrences: Array, orientations: bool, shard_count: int
+) -> CountedShard:
     """The distinct rules among occurrences in corpus order."""
     spelled = speller.spell(occurrences)
     summaries, pairs = spelled.summaries, spelled.summaries["pair"].copy()
@@ -70,15 +77,19 @@ def count_rules(speller: Speller, occurrences: Array, shard_count: int) -> Count
     shares = occurrences["weight"] / counts[rules.of_row]
     targets, support = group(target_keys[chosen]), _support(rules, pairs)
 
-    counted = np.empty(len(chosen), COUNTED_RULE)
+    counted = np.empty(len(chosen), _counted_rule(orientations))
     counted["source_key"] = source_keys[chosen]
     counted["occurrence"] = occurrences.take(chosen)
     counted["occurrence"]["weight"] = counts
     counted["target"], counted["support"] = targets.of_row, support
     counted["lex_source"] = _log_mean(rules, summaries["lex_source"], shares)
     counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)
+    if orientations:
+        phrases = speller.phrases.take(occurrences["phrase"])
+        counted["orientations"] = count_orientations(rules, phrases, occurrences["weight"])
     return CountedShard(
         partition(counted, (counted["source_key"] % shard_count).astype(np.uint8), shard_count),
         set_aside(total_by_side(targets, counts, support)),
         support_histogram(support),
+        counted["orientations"].sum(axis=0, dtype=np.float64),
     )

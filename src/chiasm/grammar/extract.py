@@ -1,4 +1,4 @@
-"""A hierarchical grammar from a word-aligned corpus (Chiang 2005).
+"""A hierarchical grammar (Chiang 2005) or a phrase table, from a word-aligned corpus.
 
 Each step maps a function over shards, with arrays in and arrays out:
 
@@ -16,16 +16,17 @@ from itertools import pairwise
 import numpy as np
 
 from chiasm.grammar.assembly import assemble
-from chiasm.grammar.counting import count_rules
+from chiasm.grammar.counting import CountedShard, count_rules
 from chiasm.grammar.occurrences import NO_GAP, find_occurrences, phrase_rows
 from chiasm.grammar.options import GrammarOptions
+from chiasm.grammar.orientation import mark_orientations
 from chiasm.grammar.phrase_pairs import AlignedCorpus, find_phrase_pairs
-from chiasm.grammar.scoring import ScoredShard, score_rules
+from chiasm.grammar.scoring import ScoredShard, Totals, score_rules
 from chiasm.grammar.shards import MAX_SHARDS, Partition, Shards, shuffle, take_out
 from chiasm.grammar.smoothing import Smoothing
 from chiasm.grammar.spelling import Speller
 from chiasm.grammar.table import RuleTable
-from chiasm.runtime.arrays import Array, starts_of
+from chiasm.runtime.arrays import Array, Float32s, starts_of
 from chiasm.runtime.progress import progress
 from chiasm.text.corpus import Links, Sentences
 
@@ -37,6 +38,7 @@ _STEPS = 5  # calls of `Shards.map`
 class Grammar:
     table: RuleTable
     feature_names: tuple[str, ...]
+    orientations: Float32s  # six for each rule, as in `orientation.py`, if the options ask for them
 
 
 def _between(bounds: Array) -> list[range]:
@@ -50,9 +52,14 @@ def _find_phrases(
     words = np.linspace(0, len(corpus.source.words), shards.count + 1)
     pairs = _between(np.searchsorted(corpus.source.starts, words))
     slack = max(options.phrase_slack, options.rule_slack, options.gap_slack)
-    blocks = list(
-        shards.map(lambda i: find_phrase_pairs(corpus, pairs[i], options.max_span, slack))
-    )
+
+    def find(block: int) -> Array:
+        phrases = find_phrase_pairs(corpus, pairs[block], options.max_span, slack)
+        if options.orientations:
+            mark_orientations(corpus, phrases)
+        return phrases
+
+    blocks = list(shards.map(find))
     rows = _between(NO_GAP + 1 + starts_of([len(block) for block in blocks]))
     return phrase_rows(corpus, blocks), rows
 
@@ -72,30 +79,32 @@ def _find_occurrences(
 
 def _count(
     speller: Speller, found: list[list[Array]], options: GrammarOptions, shards: Shards
-) -> tuple[list[list[Array]], Array, Smoothing]:
-    """Distinct rules, sharded by source side; the totals of all target sides; the discounts."""
+) -> tuple[list[list[Array]], Totals]:
+    """Distinct rules, sharded by source side, and their totals."""
     targets: list[Array] = []
-    histograms = []
+    histograms, orientations = [], []
+
+    def count(shard: int) -> CountedShard:
+        return count_rules(speller, take_out(found[shard]), options.orientations, shards.count)
 
     def partitions() -> Iterator[Partition]:
-        for shard in shards.map(lambda i: count_rules(speller, take_out(found[i]), shards.count)):
+        for shard in shards.map(count):
             shard.rules.rows["target"] += sum(map(len, targets))
             targets.append(shard.targets)
             histograms.append(shard.histogram)
+            orientations.append(shard.orientations)
             yield shard.rules
 
     rules = shuffle(partitions(), shards.count)
     smoothing = Smoothing.estimate(np.sum(histograms, axis=0).tolist(), options.kneser_ney)
-    return rules, take_out(targets), smoothing
+    return rules, Totals(take_out(targets), smoothing, np.sum(orientations, axis=0))
 
 
 def _score(
     speller: Speller, found: list[list[Array]], options: GrammarOptions, shards: Shards
 ) -> Iterator[ScoredShard]:
-    rules, targets, smoothing = _count(speller, found, options, shards)
-    return shards.map(
-        lambda i: score_rules(speller, take_out(rules[i]), targets, smoothing, options)
-    )
+    rules, totals = _count(speller, found, options, shards)
+    return shards.map(lambda i: score_rules(speller, take_out(rules[i]), totals, options))
 
 
 def extract_grammar(
@@ -109,5 +118,5 @@ def extract_grammar(
         phrases, rows = _find_phrases(corpus, options, shards)
         speller = Speller.of(corpus, phrases)
         scored = _score(speller, _find_occurrences(speller, rows, options, shards), options, shards)
-        table = assemble(speller, scored, len(options.feature_names), shards)
-    return Grammar(table, options.feature_names)
+        table, orientations = assemble(speller, scored, len(options.feature_names), shards)
+    return Grammar(table, options.feature_names, orientations)

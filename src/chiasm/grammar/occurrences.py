@@ -5,7 +5,8 @@ of the rule. Row `NO_GAP` is an empty phrase pair after the last word, which sta
 gap. Gaps are in source order, never adjacent on the source side, and leave at least one link.
 
 A gap at the edge of a rule can often grow without changing the rule. Occurrences that have the same
-*footprint*, the same words of the corpus around their gaps, are merged at once into the first.
+*footprint*, the same words of the corpus around their gaps and the same orientations, are merged
+at once into the first.
 """
 
 import sys
@@ -32,7 +33,7 @@ _EXPECTED_RULES_PER_PHRASE = 16
 def phrase_rows(corpus: AlignedCorpus, blocks: Iterable[Array]) -> Array:
     """The rows that occurrences refer to: `NO_GAP`, then the phrase pairs of each block."""
     source_end, target_end = len(corpus.source.words), len(corpus.target.words)
-    no_gap = np.array([(source_end, source_end, target_end, target_end, 0, 0)], PHRASE_PAIR)
+    no_gap = np.array([(source_end, source_end, target_end, target_end, 0, 0, 0, 0)], PHRASE_PAIR)
     return np.concatenate([no_gap, *blocks])
 
 
@@ -167,7 +168,7 @@ def _footprints(phrases: Array, found: Array, keys: Int64s) -> None:
         first, second = phrases[occurrence.first_gap], phrases[occurrence.second_gap]
         swapped = second.target_start < first.target_start
         gaps = (occurrence.first_gap != NO_GAP) + (occurrence.second_gap != NO_GAP)
-        key = mix(1 + gaps + swapped)
+        key = mix(mix(1 + gaps + swapped) + pair_key(phrase.before, phrase.after))
         key = _with_run(key, phrase.source_start, min(first.source_start, phrase.source_end))
         key = _with_run(key, first.source_end, min(second.source_start, phrase.source_end))
         key = _with_run(key, second.source_end, phrase.source_end)

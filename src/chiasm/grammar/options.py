@@ -1,6 +1,6 @@
 """Which rules are extracted, how they are scored, and which of them are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chiasm.runtime.errors import ChiasmError
 
@@ -44,6 +44,7 @@ class GrammarOptions:
     fractional_counts: bool = True  # an initial pair's rules share a count of 1, or get 1 each
     kneser_ney: bool = False  # smooth the two rule probabilities
     extra_features: tuple[str, ...] = ()  # from `EXTRA_FEATURES`
+    orientations: bool = False  # estimate lexicalised reordering
     # Pruning comes after scoring, and so changes no feature.
     min_support: tuple[int, int, int] = (1, 1, 1)  # of rules with no, one and two gaps
     max_rules_per_source: int | None = None  # the best, by the sum of `PROBABILITIES`
@@ -78,5 +79,23 @@ BEST = GrammarOptions(
         "unaligned_target_words",
     ),
     min_support=(1, 1, 2),
+    max_rules_per_source=50,
+)
+
+#: All consistent phrase pairs of up to 7 words a side (Koehn, Och and Marcu 2003).
+PHARAOH = GrammarOptions(
+    max_span=7,
+    max_gaps=0,
+    max_phrase_words=7,
+    max_target_symbols=7,
+    phrase_slack=12,
+    fractional_counts=False,
+)
+
+BEST_PHRASES = replace(
+    PHARAOH,
+    kneser_ney=True,
+    extra_features=("log_support", "seen_once", "unaligned_source_words", "unaligned_target_words"),
+    orientations=True,
     max_rules_per_source=50,
 )

@@ -21,7 +21,9 @@ PHRASE_PAIR = record(
     target_start=np.int32,
     target_end=np.int32,
     pair=np.int32,  # the sentence pair
-    slack=np.int32,  # unaligned words at the four edges
+    slack=np.int16,  # unaligned words at the four edges
+    before=np.int8,  # orientations, if `orientation.py` has marked them
+    after=np.int8,
 )
 
 
@@ -108,6 +110,6 @@ def find_phrase_pairs(corpus: AlignedCorpus, pairs: range, max_span: int, max_sl
     """The phrase pairs of these sentence pairs, sorted by their source spans."""
     search = _Search(corpus=corpus, max_span=max_span, max_slack=max_slack)
     _find(search, pairs.start, pairs.stop, np.empty(0, PHRASE_PAIR))
-    found = np.empty(search.size, PHRASE_PAIR)
+    found = np.zeros(search.size, PHRASE_PAIR)
     _find(search, pairs.start, pairs.stop, found)
     return found

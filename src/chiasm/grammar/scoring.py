@@ -8,10 +8,20 @@ import numpy as np
 from chiasm.grammar.grouping import Groups, group, row_keys, sort_order
 from chiasm.grammar.occurrences import NO_GAP
 from chiasm.grammar.options import GrammarOptions
+from chiasm.grammar.orientation import orientation_log_probs
 from chiasm.grammar.shards import set_aside
 from chiasm.grammar.smoothing import Smoothing, total_by_side
 from chiasm.grammar.spelling import Speller
-from chiasm.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, ranges, starts_of
+from chiasm.runtime.arrays import (
+    Array,
+    Bools,
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+    ranges,
+    starts_of,
+)
 from chiasm.text.corpus import Links, Sentences
 
 
@@ -20,11 +30,20 @@ class ScoredShard(NamedTuple):
 
     sources: Sentences
     rule_counts: Int32s
-    occurrences: Array  # one for each rule, as in `COUNTED_RULE`
-    targets: Int32s  # as in `COUNTED_RULE`
+    occurrences: Array  # one for each rule, as `counting.py` chose it
+    targets: Int32s  # rows of the totals of target sides
     links: Int32s  # rows of `link_sets`
     link_sets: Links
     features: Float32s
+    orientations: Float32s  # empty unless they were counted
+
+
+class Totals(NamedTuple):
+    """What scoring needs to know of all shards."""
+
+    targets: Array  # a `SIDE` for each target side
+    smoothing: Smoothing
+    orientations: Float64s
 
 
 def _gap_counts(occurrences: Array) -> Array:
@@ -50,9 +69,10 @@ def _best_rules(source_of: Int64s, scores: Array, limit: int | None) -> tuple[In
 
 
 def score_rules(
-    speller: Speller, rules: Array, targets: Array, smoothing: Smoothing, options: GrammarOptions
+    speller: Speller, rules: Array, totals: Totals, options: GrammarOptions
 ) -> ScoredShard:
-    """`rules` has all rules of its source sides, and `targets` a `SIDE` for each target side."""
+    """`rules` has all rules of its source sides."""
+    targets, smoothing = totals.targets, totals.smoothing
     sources = group(rules["source_key"])
     counts, support = rules["occurrence"]["weight"], rules["support"]
     source_totals = total_by_side(sources, counts, support)
@@ -96,4 +116,7 @@ def score_rules(
         links=set_aside(link_sets.of_row.astype(np.int32)),
         link_sets=spelled.links.select(link_sets.first_rows),
         features=set_aside(np.stack(columns, axis=1, dtype=np.float32).ravel()),
+        orientations=set_aside(
+            orientation_log_probs(rules["orientations"][kept], totals.orientations)
+        ),
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from chiasm.runtime.errors import check_choice
 
-System = Literal["hiero"]
+System = Literal["hiero", "phrase"]
 PresetName = Literal["best", "chiang2005"]
 Tokenization = Literal["auto", "none"]
 

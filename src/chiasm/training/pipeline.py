@@ -21,35 +21,36 @@ from chiasm.training.steps import Step, run_steps
 from chiasm.training.tuning import check_dev, dev_report, tune_model
 
 
-def _language_models(
+def language_models(
     corpus: Corpus, examples: Examples, preset: Preset
 ) -> tuple[SearchLanguageModel, ...]:
+    """The presets of one name have the same, so their systems can share them."""
     text = Sentences.concatenate([examples.target, corpus.mono_text])
     ngrams = estimate(text, len(corpus.target.vocabulary), preset.lm_order)
     return (SearchLanguageModel("lm", build_automaton(ngrams)),)
 
 
-def _grammar(examples: Examples, preset: Preset, threads: int) -> SearchGrammar:
-    found = extract_grammar(
-        examples.source, examples.target, examples.links, preset.grammar, threads
-    )
-    return SearchGrammar(found.table, found.feature_names, preset.max_span)
-
-
-def _assemble(
+def untuned_model(
     corpus: Corpus,
     examples: Examples,
     lms: tuple[SearchLanguageModel, ...],
-    grammar: SearchGrammar,
-    preset: Preset,
     options: TrainOptions,
     threads: int,
 ) -> Model:
+    """Extract the grammar of `options.system`, and give it the preset's weights."""
+    preset = PRESETS[options.system, options.preset]
+    found = extract_grammar(
+        examples.source, examples.target, examples.links, preset.grammar, threads
+    )
+    grammar = SearchGrammar(
+        found.table, found.feature_names, preset.max_span, orientations=found.orientations
+    )
+    components = Components((grammar,), lms, distortion_limit=preset.distortion_limit)
     return Model(
         system=options.system,
         source=corpus.source,
         target=corpus.target,
-        components=with_estimates(Components((grammar,), lms), threads),
+        components=with_estimates(components, threads),
         weights=dict(preset.weights),
         beam=preset.beam,
         fixed_weights=preset.fixed_weights,
@@ -67,11 +68,8 @@ def _tune_on_held_out(
     if split is None:
         logging.getLogger("chiasm").info("Too few pairs to hold some out: the weights are untuned.")
         return preset.weights, {}
-    lms, grammar = (
-        _language_models(corpus, split.rest, preset),
-        _grammar(split.rest, preset, threads),
-    )
-    model = _assemble(corpus, split.rest, lms, grammar, preset, options, threads)
+    lms = language_models(corpus, split.rest, preset)
+    model = untuned_model(corpus, split.rest, lms, options, threads)
     model = tune_model(model, split.dev, None, options.seed, threads)
     return model.weights, {"dev": model.report["dev"] | {"held_out": True}}
 
@@ -98,14 +96,8 @@ _TUNE_HELD_OUT = (
     Step("Tuning", _tune_on_held_out, ("corpus", "split", "preset", "options", "threads"), "tuned"),
 )
 _ESTIMATE = (
-    Step("Language model", _language_models, ("corpus", "examples", "preset"), "lms"),
-    Step("Grammar", _grammar, ("examples", "preset", "threads"), "grammar"),
-    Step(
-        "Grammar",
-        _assemble,
-        ("corpus", "examples", "lms", "grammar", "preset", "options", "threads"),
-        "model",
-    ),
+    Step("Language model", language_models, ("corpus", "examples", "preset"), "lms"),
+    Step("Grammar", untuned_model, ("corpus", "examples", "lms", "options", "threads"), "model"),
 )
 _ADOPT = Step("Tuning", _adopt, ("model", "tuned"), "model")
 _TUNE = Step("Tuning", _tune, ("model", "dev", "seed", "threads"), "model")
@@ -131,7 +123,8 @@ def train(
     if dev is not None:
         check_dev(dev)
     given = {"text": text, "dev": dev, "mono": mono, "links": links, "options": options}
-    settings = {"preset": PRESETS[options.preset], "seed": options.seed, "threads": threads}
+    preset = PRESETS[options.system, options.preset]
+    settings = {"preset": preset, "seed": options.seed, "threads": threads}
     with writing(folder) as writer:
         model, seconds = run_steps(_plan(dev is not None, options.tune), given | settings)
         timing = {"seconds": {name: round(spent, 1) for name, spent in seconds.items()}}

@@ -1,9 +1,11 @@
-"""The recipes: `chiang2005` is the paper, and `best` is whatever translates best."""
+"""Each system's recipes: `chiang2005` is the paper, and `best` is whatever translates best."""
 
 from dataclasses import dataclass
 
-from chiasm.grammar.options import BEST, CHIANG2005, GrammarOptions
+from chiasm.grammar.options import BEST, BEST_PHRASES, CHIANG2005, PHARAOH, GrammarOptions
 from chiasm.search.beam import Beam
+from chiasm.search.reordering import ORIENTATION_FEATURES
+from chiasm.training.options import PresetName, System
 
 
 @dataclass(frozen=True)
@@ -15,10 +17,11 @@ class Preset:
     tuning_method: str
     weights: dict[str, float]  # before tuning
     fixed_weights: tuple[str, ...] = ()
+    distortion_limit: int | None = None  # of a phrase-based system
 
 
-PRESETS = {
-    "chiang2005": Preset(
+PRESETS: dict[tuple[System, PresetName], Preset] = {
+    ("hiero", "chiang2005"): Preset(
         grammar=CHIANG2005,
         lm_order=3,
         max_span=10,
@@ -37,7 +40,7 @@ PRESETS = {
         },
         fixed_weights=("copied",),
     ),
-    "best": Preset(
+    ("hiero", "best"): Preset(
         grammar=BEST,
         lm_order=5,
         max_span=20,
@@ -61,5 +64,50 @@ PRESETS = {
             "unaligned_target_words": -0.04,
         },
         fixed_weights=("copied",),
+    ),
+    ("phrase", "chiang2005"): Preset(
+        grammar=PHARAOH,
+        lm_order=3,
+        max_span=PHARAOH.max_span,
+        beam=Beam(rule_limit=100, s_size=100, threshold=1e-5),
+        tuning_method="mert",
+        weights={
+            "lm": 0.2,
+            "p_source_given_target": 0.1,
+            "lex_source_given_target": 0.08,
+            "p_target_given_source": 0.12,
+            "lex_target_given_source": 0.05,
+            "words": 0.3,
+            "rules": -0.05,
+            "distortion": 0.1,
+            "copied": -100.0,
+        },
+        fixed_weights=("copied",),
+        distortion_limit=4,
+    ),
+    ("phrase", "best"): Preset(
+        grammar=BEST_PHRASES,
+        lm_order=5,
+        max_span=BEST_PHRASES.max_span,
+        beam=Beam(pop_limit=200, rule_limit=30, guided=True),
+        tuning_method="mira",
+        weights={
+            "lm": 0.1,
+            "p_source_given_target": 0.05,
+            "lex_source_given_target": 0.04,
+            "p_target_given_source": 0.06,
+            "lex_target_given_source": 0.02,
+            "words": 0.17,
+            "rules": 0.0,
+            "copied": -1.0,
+            "log_support": 0.0,
+            "seen_once": -0.04,
+            "unaligned_source_words": -0.02,
+            "unaligned_target_words": -0.03,
+            "distortion": 0.02,
+            **dict.fromkeys(ORIENTATION_FEATURES, 0.05),
+        },
+        fixed_weights=("copied",),
+        distortion_limit=6,
     ),
 }

@@ -33,6 +33,7 @@ _ARGUMENTS: dict[Toolkit, str] = {
 }
 #: The peers print six significant digits.
 _TOLERANCE = 1e-3
+_WIDER = 10
 
 
 def _ours(model: Model, lines: Sequence[str]) -> list[Result]:
@@ -65,6 +66,17 @@ def _compare(label: str, ours: list[Result], others: list[Result]) -> None:
     )
 
 
+def _compare_wider(
+    model: Model, program: str, toolkit: Toolkit, folder: Path, lines: Sequence[str]
+) -> None:
+    """Differences that are search errors, on either side, go away with a wider beam."""
+    pops = _WIDER * model.beam.pop_limit
+    model = replace(model, beam=Beam(pop_limit=pops))
+    export_model(model, folder, toolkit, lines)
+    label = f"{toolkit}, those that differ at pop limit {pops}"
+    _compare(label, _ours(model, lines), _theirs(program, toolkit, folder, pops))
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--pairs", type=int, default=10_000, help="to train on")
@@ -83,7 +95,13 @@ def main() -> None:
             folder = Path(scratch, toolkit)
             export_model(model, folder, toolkit, lines)
             if program := os.environ.get(toolkit.upper()):
-                _compare(toolkit, ours, _theirs(program, toolkit, folder, options.pop_limit))
+                theirs = _theirs(program, toolkit, folder, options.pop_limit)
+                _compare(toolkit, ours, theirs)
+                differing = [
+                    line for line, a, b in zip(lines, ours, theirs, strict=True) if a[0] != b[0]
+                ]
+                if differing:
+                    _compare_wider(model, program, toolkit, Path(scratch, "wider"), differing)
             else:
                 print(f"{toolkit}: skipped, as {toolkit.upper()} is not set")
             imported = import_model(folder / f"{toolkit}.ini")

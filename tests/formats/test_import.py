@@ -125,7 +125,8 @@ def test_limits_carry_over(write):
     assert limits("moses") == (1000, 20, 10)
     assert limits("moses", (INI, "limit=20", "limit=0"), (INI, "10\n", "7\n"))[1:] == (UNLIMITED, 7)
     assert limits("cdec") == (200, UNLIMITED, 10)
-    assert limits("joshua", (CONFIG, "", "pop-limit = 7\n")) == (7, 20, 12)
+    assert limits("joshua", (CONFIG, "", "pop-limit = 170\n")) == (170, 20, 12)
+    assert limits("joshua", (CONFIG, "", "pop-limit = 7\n")) == (100, 20, 12)
 
 
 def test_what_is_not_carried_over_is_named(write, cli, tmp_path):

@@ -1,7 +1,5 @@
 """Models that come with Moses, cdec and Joshua, against what those decoders make of them."""
 
-from dataclasses import replace
-
 import pytest
 
 from chiasm.formats.importing import import_model
@@ -62,7 +60,7 @@ def test_scores_reach_joshuas_and_are_real(peers):
     folder = peers / "joshua-bn-en"
     lines, scorer = read_lines(folder / "input.bn"), JoshuaScorer(folder)
     model = import_model(folder / "joshua.config")
-    ours = Engine(replace(model, beam=Beam(100, model.beam.rule_limit))).translate(lines)
+    ours = Engine(model).translate(lines)
     gold = best_gold_scores(read_lines(folder / "output.gold"), list(map(scorer.words_for, lines)))
     for line, result, score in zip(lines, ours, gold, strict=True):
         assert result.score >= score - 0.002

@@ -25,6 +25,8 @@ from chiasm.text.corpus import FIRST_WORD
 from chiasm.text.language import Language
 from chiasm.text.reading import iter_lines
 
+_FEWEST_POPS, _FEWEST_GUIDED_POPS = 100, 200
+
 #: Longer than any sentence.
 ANY_SPAN = 10_000
 #: The value of Moses' and Joshua's feature for a copied word.
@@ -34,6 +36,13 @@ _KENLM_BINARY = b"mmap lm "
 
 
 @dataclass(frozen=True)
+def _beam(pop_limit: int, rule_limit: int) -> Beam:
+    """Guided margins narrow with the pop limit, and then lose what the original would find."""
+    if pop_limit < _FEWEST_GUIDED_POPS:
+        return Beam(pop_limit=max(pop_limit, _FEWEST_POPS), rule_limit=rule_limit)
+    return Beam(pop_limit=pop_limit, rule_limit=rule_limit, guided=True)
+
+
 class GlueRules:
     """A toolkit's spelling of S → <s>, S → S X and S → S </s>."""
 
@@ -125,7 +134,7 @@ class Conversion:
             target=Side(Language(None), self._target.vocabulary(escapes)),
             components=components,
             weights=self.weights,
-            beam=Beam(pop_limit=pop_limit, rule_limit=rule_limit, guided=True),
+            beam=_beam(pop_limit, rule_limit),
             fixed_weights=("copied",),
             score_offset=self.offset,
             accepts_escapes=escapes,

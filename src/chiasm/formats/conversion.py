@@ -21,6 +21,7 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.progress import progress
 from chiasm.search.beam import Beam
 from chiasm.search.features import COUNT_FEATURES, Components, SearchGrammar, SearchLanguageModel
+from chiasm.search.reordering import DISTORTION
 from chiasm.text.corpus import FIRST_WORD
 from chiasm.text.language import Language
 from chiasm.text.reading import iter_lines
@@ -35,7 +36,6 @@ COPY_PENALTY = -100.0
 _KENLM_BINARY = b"mmap lm "
 
 
-@dataclass(frozen=True)
 def _beam(pop_limit: int, rule_limit: int) -> Beam:
     """Guided margins narrow with the pop limit, and then lose what the original would find."""
     if pop_limit < _FEWEST_GUIDED_POPS:
@@ -43,6 +43,7 @@ def _beam(pop_limit: int, rule_limit: int) -> Beam:
     return Beam(pop_limit=pop_limit, rule_limit=rule_limit, guided=True)
 
 
+@dataclass(frozen=True)
 class GlueRules:
     """A toolkit's spelling of S → <s>, S → S X and S → S </s>."""
 
@@ -63,6 +64,12 @@ class Conversion:
         self._glue_scores: dict[str, float] = {}
         self.weights = dict.fromkeys(("words", "rules", "glue", "copied"), 0.0)
         self.offset = 0.0
+        self._distortion_limit: int | None = None
+
+    def make_phrase_based(self, distortion_limit: int) -> None:
+        self._distortion_limit = distortion_limit
+        del self.weights["glue"]
+        self.weights[DISTORTION] = 0.0
 
     def add_language_model(self, file: Setting, weight: float, unknown_weight: float = 0.0) -> int:
         """Weights are per natural logarithm, and per unknown word. Returns the order."""
@@ -92,6 +99,19 @@ class Conversion:
         ours = tuple(f"table:{name}" if name in taken else name for name in names)
         self.weights.update(zip(ours, map(weight, names), strict=True))
         self._grammars.append(SearchGrammar(table, ours, min(max_span, ANY_SPAN)))
+
+    def add_phrases(self, rules: RuleReader, max_span: int, weights: Mapping[str, float]) -> None:
+        """`weights` names the features. Any further columns are orientations."""
+        if len(rules) == 0:
+            return
+        table, _ = rules.table()
+        columns = np.split(table.features.reshape(len(rules), -1), [len(weights)], axis=1)
+        table.features, orientations = (part.flatten() for part in columns)
+        table.feature_count = len(weights)
+        self.weights.update(weights)
+        max_span = min(max_span, rules.longest_source())
+        grammar = SearchGrammar(table, tuple(weights), max_span, orientations=orientations)
+        self._grammars.append(grammar)
 
     def add_glue_rule(self, rule: str, score: float) -> None:
         if rule not in self._glue_rules or rule in self._glue_scores or not np.isfinite(score):
@@ -126,10 +146,13 @@ class Conversion:
         if not self._grammars:
             raise ChiasmError(f"{self._config}: no grammar has any rules. Name one that does.")
         components = Components(
-            tuple(self._grammars), self._language_models(), copy_any_word=copy_any_word
+            tuple(self._grammars),
+            self._language_models(),
+            copy_any_word=copy_any_word,
+            distortion_limit=self._distortion_limit,
         )
         return Model(
-            system="hiero",
+            system="hiero" if self._distortion_limit is None else "phrase",
             source=Side(Language(None), self._source.vocabulary(escapes)),
             target=Side(Language(None), self._target.vocabulary(escapes)),
             components=components,

@@ -6,19 +6,32 @@ from pathlib import Path
 from typing import Any
 
 from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
+from chiasm.explain.explanation import explain
+from chiasm.explain.page import fragment
 from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.folder import open_model
 from chiasm.runtime.errors import ChiasmError, check_choice
 from chiasm.runtime.executor import thread_count
 from chiasm.text.language import tokenize_plain_lines
 from chiasm.text.reading import read_lines
+from chiasm.text.trees.parsers import read_one_tree
 from chiasm.text.vocabulary import encode
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load
+from chiasm.translation import result
 from chiasm.translation.engine import Engine
-from chiasm.translation.result import Translation
 
 __all__ = ["ChiasmError", "Scores", "Translation", "Translator", "align", "evaluate", "train"]
+
+
+class Translation(result.Translation):
+    """A translation, with its score and derivation. In a notebook it shows as a picture."""
+
+    def __init__(self, found: result.Translation) -> None:
+        vars(self).update(vars(found))
+
+    def _repr_html_(self) -> str:
+        return fragment(explain(self._model, self))
 
 
 class Translator:
@@ -39,20 +52,34 @@ class Translator:
         """What training recorded. Its keys may change between releases."""
         return dict(self._engine.model.report)
 
-    def translate(self, sentence: str) -> Translation:
-        return self._engine.translate([sentence])[0]
+    def translate(self, sentence: str, *, trees: str | None = None) -> Translation:
+        """`trees` is the sentence's parse in brackets, for a model that was tuned with trees."""
+        return self.translate_batch([sentence], 1, trees=None if trees is None else [trees])[0]
 
     def translate_batch(
-        self, lines: Iterable[str], threads: int | None = None
+        self,
+        lines: Iterable[str],
+        threads: int | None = None,
+        *,
+        trees: Iterable[str | None] | None = None,
     ) -> list[Translation]:
-        """One result per line, in order. By default every core is used."""
+        """One result per line, in order. By default every core is used.
+
+        `trees` has each line's parse in brackets, or `None` where there is none.
+        """
         if isinstance(lines, str):
             raise ChiasmError("translate_batch takes a list of lines. For one, use translate.")
-        return self._engine.translate(list(lines), thread_count(threads))
+        if isinstance(trees, str):
+            raise ChiasmError("translate_batch takes a list of trees, one for each line.")
+        parses = None
+        if trees is not None:
+            parses = [read_one_tree(tree, f"Tree {n}") for n, tree in enumerate(trees, 1)]
+        found = self._engine.translate(list(lines), thread_count(threads), parses)
+        return list(map(Translation, found))
 
     def nbest(self, sentence: str, n: int) -> list[Translation]:
         """Up to `n` distinct translations, best first."""
-        return next(self._engine.nbest([sentence], n, threads=1))
+        return list(map(Translation, next(self._engine.nbest([sentence], n, threads=1))))
 
 
 def train(

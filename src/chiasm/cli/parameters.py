@@ -13,4 +13,11 @@ Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", help="Encoding of the input. Output is always UTF-8.")
 ]
+Trees = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE",
+        help="Trees of the source, in brackets or CoNLL-U, or spacy:PIPELINE to parse it.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, ModelFolder, Threads
+from chiasm.cli.parameters import Encoding, ModelFolder, Threads, Trees
 
 
 def translate(
@@ -22,6 +22,7 @@ def translate(
     pop_limit: Annotated[
         int | None, Option(min=1, metavar="N", help="Higher searches more widely and more slowly.")
     ] = None,
+    trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
 ) -> None:
@@ -33,9 +34,16 @@ def translate(
     from chiasm.runtime.progress import progress
     from chiasm.text.reading import iter_lines
     from chiasm.text.streaming import as_they_arrive
+    from chiasm.text.trees.parsers import open_parser
+    from chiasm.translation.constituents import check_uses_trees
     from chiasm.translation.engine import Engine
+    from chiasm.translation.source import parse
 
     engine = Engine(open_model(folder), pop_limit)
+    parser = None
+    if trees is not None:
+        check_uses_trees(engine.model)
+        parser = open_parser(trees, encoding)
     file = None if file == Path("-") else file
     # Counting a file's lines also finds a bad byte before any output is written.
     total = sum(1 for _ in iter_lines(file, encoding)) if file and file.is_file() else None
@@ -46,9 +54,12 @@ def translate(
         progress("Translating", total) if has_bar else nullcontext(lambda _: None) as advance,
     ):
         for lines in as_they_arrive(iter_lines(file, encoding)):
-            for results in engine.nbest(lines, nbest or 1, thread_count(threads), done + 1):
+            parses = parse(engine.model, lines, parser, done + 1) if parser else None
+            for results in engine.nbest(lines, nbest or 1, thread_count(threads), done + 1, parses):
                 for r in results:
                     print(nbest_line(done, r.text, r.features, r.score) if nbest else r, file=out)
                 done += 1
                 advance(1)
             out.flush()
+        if parser:
+            parser.finish()

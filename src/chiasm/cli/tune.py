@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, ModelFolder, Seed, Threads
+from chiasm.cli.parameters import Encoding, ModelFolder, Seed, Threads, Trees
 from chiasm.cli.summary import dev_row, table
 from chiasm.tuning.options import Method
 
@@ -16,15 +16,21 @@ def tune(
         list[Path], Argument(metavar="REFERENCE...", help="Their translations, one file or more.")
     ],
     method: Annotated[Method | None, Option(help="[default: that of the model's preset]")] = None,
+    trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     seed: Seed = 0,
 ) -> None:
-    """Tune a model's weights for BLEU. They change only if that improves."""
+    """Tune a model's weights for BLEU. They change only if that improves.
+
+    With --trees the model gains the feature `constituent`.
+    """
     from chiasm.runtime.executor import thread_count
+    from chiasm.text.trees.parsers import open_parser
     from chiasm.training.parallel_text import load
     from chiasm.training.tuning import tune_folder
 
     dev = load([source, *references], encoding, many_references=True)
-    model = tune_folder(folder, dev, method, seed, thread_count(threads))
+    parser = None if trees is None else open_parser(trees, encoding)
+    model = tune_folder(folder, dev, method, seed, thread_count(threads), parser)
     print(table([dev_row(model.report["dev"])]), file=sys.stderr)

@@ -1,6 +1,7 @@
 """Tuning a model's weights on a development set."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -15,9 +16,23 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import Advance, progress
 from chiasm.text.corpus import Sentences
+from chiasm.text.trees.parsers import Parser
+from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
+from chiasm.translation.constituents import (
+    uses_trees,
+    warn_of_missing_trees,
+    with_constituent_feature,
+)
 from chiasm.translation.engine import Engine
-from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare, runs_of_lines
+from chiasm.translation.source import (
+    ExtendedVocabulary,
+    constituents_of,
+    make_batch,
+    parse_whole,
+    prepare,
+    runs_of_lines,
+)
 from chiasm.tuning.loop import tune
 from chiasm.tuning.options import Method, TuneOptions
 from chiasm.tuning.pool import KBestLists
@@ -37,13 +52,19 @@ def check_dev(dev: ParallelText) -> None:
 class _DevSet:
     """A development set that is prepared once and decoded with one set of weights after another."""
 
-    def __init__(self, model: Model, dev: ParallelText, threads: int) -> None:
+    def __init__(
+        self, model: Model, dev: ParallelText, threads: int, trees: Sequence[Tree] | None
+    ) -> None:
         self.model, self.threads = model, threads
         self.names = [name for name in model.weights if name not in model.fixed_weights]
         targets = ExtendedVocabulary(model.target.vocabulary)
         sources = [prepare(model, line, number) for number, line in enumerate(dev.sources, 1)]
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
-        self.batches = [make_batch(model, sources[r.start : r.stop], targets) for r in runs]
+        spans = [] if trees is None else constituents_of(sources, trees)
+        self.batches = [
+            make_batch(model, sources[r.start : r.stop], targets, spans[r.start : r.stop])
+            for r in runs
+        ]
         self.references = [
             [targets.ids(model.target.language.prepare(line).tokens) for line in lines]
             for lines in dev.references
@@ -68,21 +89,41 @@ class _DevSet:
         return KBestLists(Sentences.concatenate(words), np.concatenate(features), starts)
 
 
-def dev_report(model: Model, dev: ParallelText, threads: int) -> dict[str, Any]:
-    """BLEU as `chiasm evaluate` would give it for the model's output."""
+def bleu_tokenizer(model: Model) -> str:
+    """The tokenizer of sacreBLEU that suits the model's output."""
     settings = model.target.language.settings()
-    tokenizer = "none" if settings["mode"] == "none" else "char" if settings["segmenter"] else "13a"
-    texts = [result.text for result in Engine(model).translate(dev.sources, threads)]
+    return "none" if settings["mode"] == "none" else "char" if settings["segmenter"] else "13a"
+
+
+def dev_report(
+    model: Model, dev: ParallelText, threads: int, trees: Sequence[Tree] | None = None
+) -> dict[str, Any]:
+    """BLEU as `chiasm evaluate` would give it for the model's output."""
+    tokenizer = bleu_tokenizer(model)
+    texts = [result.text for result in Engine(model).translate(dev.sources, threads, trees)]
     score = bleu(texts, dev.references, tokenizer)
     return {"sentences": len(texts), "bleu": round(score, 2), "bleu_tokenize": tokenizer}
 
 
 def tune_model(
-    model: Model, dev: ParallelText, method: str | None, seed: int, threads: int
+    model: Model,
+    dev: ParallelText,
+    method: str | None,
+    seed: int,
+    threads: int,
+    trees: Sequence[Tree] | None = None,
 ) -> Model:
-    """The model with the weights that decoded `dev` best, and with its score in the report."""
+    """The model with the weights that decoded `dev` best, and with its score in the report.
+
+    With the trees of `dev`'s sources, it gains the constituent feature.
+    """
+    if trees is not None:
+        model = with_constituent_feature(model)
+    elif uses_trees(model):
+        warn_of_missing_trees()
+        trees = [Tree()] * len(dev.sources)
     options = TuneOptions(cast(Method, method or model.tuning_method), seed=seed, threads=threads)
-    dev_set = _DevSet(model, dev, threads)
+    dev_set = _DevSet(model, dev, threads, trees)
     start = np.array([model.weights[name] for name in dev_set.names])
     with progress("Tuning", options.max_rounds + 1) as advance:
         tuned = tune(lambda w: dev_set.decode(w, advance), dev_set.references, start, options)
@@ -90,16 +131,28 @@ def tune_model(
         model = dev_set.weighted(tuned.weights)
     else:
         logging.getLogger("chiasm").warning("Tuning improved nothing, so the old weights are kept.")
-    report = dev_report(model, dev, threads) | {"method": options.method, "rounds": tuned.rounds}
+    report = dev_report(model, dev, threads, trees) | {
+        "method": options.method,
+        "rounds": tuned.rounds,
+    }
     return replace(model, report=model.report | {"dev": report})
 
 
 def tune_folder(
-    folder: Path, dev: ParallelText, method: str | None, seed: int, threads: int
+    folder: Path,
+    dev: ParallelText,
+    method: str | None,
+    seed: int,
+    threads: int,
+    parser: Parser | None = None,
 ) -> Model:
     check_dev(dev)
     open_model(folder)  # so that a missing model is reported as that
     with writing(folder) as writer:
-        model = tune_model(open_model(folder), dev, method, seed, threads)
+        model, trees = open_model(folder), None
+        if parser is not None:
+            model = with_constituent_feature(model)
+            trees = parse_whole(model, dev.sources, parser)
+        model = tune_model(model, dev, method, seed, threads, trees)
         writer.save(model)
     return model

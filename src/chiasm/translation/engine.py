@@ -14,8 +14,16 @@ from chiasm.search.decoder import Decoder
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.language import Prepared
+from chiasm.text.trees.tree import Span, Tree
+from chiasm.translation.constituents import check_uses_trees, uses_trees, warn_of_missing_trees
 from chiasm.translation.result import Translation
-from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare, runs_of_lines
+from chiasm.translation.source import (
+    ExtendedVocabulary,
+    constituents_of,
+    make_batch,
+    prepare,
+    runs_of_lines,
+)
 
 MAX_NBEST = 10_000
 MAX_POP_LIMIT = 100_000
@@ -43,6 +51,7 @@ class Engine:
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
         self._idle: list[Decoder] = []
+        self._has_warned = False
 
     def search(self, batch: Batch, k: int) -> Hypotheses:
         try:
@@ -54,29 +63,54 @@ class Engine:
         return found
 
     def nbest(
-        self, lines: Sequence[str], k: int, threads: int, first_line: int = 1
+        self,
+        lines: Sequence[str],
+        k: int,
+        threads: int,
+        first_line: int = 1,
+        trees: Sequence[Tree] | None = None,
     ) -> Iterator[list[Translation]]:
         """Up to `k` distinct translations of each line, best first."""
         _check_range("The n-best size", k, MAX_NBEST)
+        parses = self._checked_trees(trees, len(lines))
 
         def translate(run: range) -> list[list[Translation]]:
             sentences = [prepare(self.model, lines[line], first_line + line) for line in run]
-            lists = self._lists(sentences, k)
+            spans = constituents_of(sentences, parses[run.start : run.stop], first_line + run.start)
+            lists = self._lists(sentences, spans, k)
             if k == 1:
                 return lists
-            return [self._filled(*pair, k) for pair in zip(lists, sentences, strict=True)]
+            return [self._filled(*row, k) for row in zip(lists, sentences, spans, strict=True)]
 
         runs = list(runs_of_lines([len(str(line)) for line in lines], _JOB_CHARACTERS))
         for results in ordered_map(translate, runs, min(threads, len(runs))):
             yield from results
 
-    def translate(self, lines: Sequence[str], threads: int = 1) -> list[Translation]:
-        return [best for best, *_ in self.nbest(lines, 1, threads)]
+    def translate(
+        self, lines: Sequence[str], threads: int = 1, trees: Sequence[Tree] | None = None
+    ) -> list[Translation]:
+        return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
 
-    def _lists(self, sentences: Sequence[Prepared], k: int) -> list[list[Translation]]:
+    def _checked_trees(self, trees: Sequence[Tree] | None, count: int) -> Sequence[Tree]:
+        if trees is None:
+            if uses_trees(self.model) and not self._has_warned:
+                self._has_warned = True
+                warn_of_missing_trees()
+            return [Tree()] * count
+        check_uses_trees(self.model)
+        if len(trees) != count:
+            raise ChiasmError(
+                f"The number of trees is {len(trees):,}, and that of lines {count:,}. "
+                "Give one for each line, or None for a line that has no parse."
+            )
+        return trees
+
+    def _lists(
+        self, sentences: Sequence[Prepared], spans: Sequence[set[Span]], k: int
+    ) -> list[list[Translation]]:
         model = self.model
         targets = ExtendedVocabulary(model.target.vocabulary)
-        found = self.search(make_batch(model, sentences, targets), k)
+        found = self.search(make_batch(model, sentences, targets, spans), k)
         return [
             [Translation(model, sentence, found, index) for index in range(*bounds)]
             for sentence, bounds in zip(sentences, pairwise(found.starts.tolist()), strict=True)
@@ -87,10 +121,12 @@ class Engine:
         beam = replace(self.model.beam, guided=False, threshold=0.0)
         return Engine(replace(self.model, beam=beam))
 
-    def _filled(self, found: list[Translation], sentence: Prepared, k: int) -> list[Translation]:
+    def _filled(
+        self, found: list[Translation], sentence: Prepared, spans: set[Span], k: int
+    ) -> list[Translation]:
         """Margins cut a list short where the model is sure. A wider search adds runners-up."""
         if len({result.text for result in found}) < k:
-            wider = self._without_margins._lists([sentence], k)[0]
+            wider = self._without_margins._lists([sentence], [spans], k)[0]
             found = found + [result for result in wider if result.score <= found[0].score]
         distinct: dict[str, Translation] = {}
         for result in sorted(found, key=lambda result: -result.score):

@@ -1,6 +1,6 @@
 """From lines of text to a decoder's input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.search.batch import Batch
 from chiasm.text.corpus import Sentences
 from chiasm.text.language import Prepared
+from chiasm.text.trees.parsers import Parser
+from chiasm.text.trees.tree import Span, Tree, constituents
 from chiasm.text.vocabulary import Vocabulary
+from chiasm.translation.constituents import span_values
 
 #: In tokens.
 LONGEST_SENTENCE = 5000
@@ -41,7 +44,31 @@ def prepare(model: Model, line: str, number: int) -> Prepared:
     return sentence
 
 
-def make_batch(model: Model, sentences: Sequence[Prepared], targets: ExtendedVocabulary) -> Batch:
+def parse(model: Model, lines: Sequence[str], parser: Parser, first_line: int = 1) -> list[Tree]:
+    numbered = enumerate(lines, first_line)
+    return parser.parse([prepare(model, line, number).surfaces for number, line in numbered])
+
+
+def parse_whole(model: Model, lines: Sequence[str], parser: Parser) -> list[Tree]:
+    trees = parse(model, lines, parser)
+    parser.finish()
+    return trees
+
+
+def constituents_of(
+    sentences: Sequence[Prepared], trees: Sequence[Tree], first_line: int = 1
+) -> list[set[Span]]:
+    pairs = enumerate(zip(sentences, trees, strict=True), first_line)
+    return [constituents(tree, sentence.surfaces, number) for number, (sentence, tree) in pairs]
+
+
+def make_batch(
+    model: Model,
+    sentences: Sequence[Prepared],
+    targets: ExtendedVocabulary,
+    spans: Sequence[Collection[Span]] = (),
+) -> Batch:
+    """`spans` are each sentence's constituents, if it has been parsed."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
     starts = starts_of([len(sentence.tokens) for sentence in sentences])
     escapes = model.accepts_escapes
@@ -53,6 +80,7 @@ def make_batch(model: Model, sentences: Sequence[Prepared], targets: ExtendedVoc
             words=np.array(copies, np.int32),
             starts=np.arange(len(tokens) + 1, dtype=np.int64),
         ),
+        span_values=span_values(model, starts, spans),
     )
 
 

@@ -1,0 +1,1 @@
+"""Parse trees of source sentences, reduced to the spans that are constituents."""

@@ -1,15 +1,10 @@
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from chiasm.cli.parameters import Threads
 from chiasm.cli.summary import training_summary
-
-if TYPE_CHECKING:
-    from chiasm.api import Translator
-    from chiasm.translation.result import Step
 
 _SHOWN = 6
 _THINGS = ("a small lamp", "a new computer", "my car", "our heating", "Netflix", "our old radio")
@@ -17,22 +12,23 @@ _NEXT_STEPS = """
 To train on your own text, put one sentence per line in two files that match line by line:
 
   chiasm train corpus.en corpus.de -o my-model
-  chiasm translate my-model input.en"""
+  chiasm translate my-model input.en
+  chiasm explain my-model "Any sentence." --html why.html"""
 
 
-def _tree(steps: Sequence["Step"], depth: int) -> Iterator[str]:
-    for step in steps:
-        yield f"{'    ' * depth}  {step.rule}"
-        yield from _tree(step.children, depth + 1)
-
-
-def _show_a_gap(translator: "Translator") -> None:
+def _show_a_gap(folder: Path) -> None:
     """Many derivations give the same words, so look for a phrase whose best one has the rule."""
-    results = translator.translate_batch(f"turns {thing} on" for thing in _THINGS)
-    trees = ["\n".join(_tree(result.derivation, 0)) for result in results]
+    from chiasm.explain.explanation import explain
+    from chiasm.explain.text import tree_lines
+    from chiasm.model.folder import open_model
+    from chiasm.translation.engine import Engine
+
+    model = open_model(folder)
+    results = Engine(model).translate([f"turns {thing} on" for thing in _THINGS])
+    trees = ["\n  ".join(tree_lines(explain(model, result))) for result in results]
     shown = max(range(len(trees)), key=lambda index: "turns X1 on" in trees[index])
     print("Rules have gaps. Here X1 is filled by the rules under it:\n")
-    print(f"  turns {_THINGS[shown]} on\n  → {results[shown]}\n\n{trees[shown]}")
+    print(f"  {results[shown].source_text}\n  → {results[shown]}\n\n  {trees[shown]}")
 
 
 def _show(folder: Path, threads: int | None) -> None:
@@ -57,7 +53,7 @@ def _show(folder: Path, threads: int | None) -> None:
     print(f"\nSentences that it has not seen (BLEU {bleu:.1f} on all {len(results)}):\n")
     for source, result in zip(test.sources[:_SHOWN], results, strict=False):
         print(f"  {source}\n  → {result}\n")
-    _show_a_gap(translator)
+    _show_a_gap(folder)
     print(_NEXT_STEPS)
 
 

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from chiasm.cli.parameters import ModelFolder
+from chiasm.cli.parameters import Encoding, ModelFolder
 from chiasm.cli.summary import Row, table, training_rows
 
 if TYPE_CHECKING:
@@ -34,10 +35,20 @@ def _rows(model: "Model") -> Iterator[Row]:
 def info(
     folder: ModelFolder,
     verify: Annotated[bool, Option("--verify", help="Check every array afresh.")] = False,
+    coverage: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Report instead how much of this source text is covered."),
+    ] = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
-    """Describe a model."""
+    """Describe a model, or how much of a text it covers."""
+    from chiasm.explain.coverage import coverage_lines, measure_coverage
     from chiasm.model.folder import open_model, size_on_disk
+    from chiasm.text.reading import iter_lines
 
     model = open_model(folder, verify_afresh=verify)
+    if coverage is not None:
+        print(*coverage_lines(measure_coverage(model, iter_lines(coverage, encoding))), sep="\n")
+        return
     rows = [("Model", f"{folder}, {size_on_disk(folder) / 1e6:,.1f} MB"), *_rows(model)]
     print(table([*rows, ("Arrays", "all intact")] if verify else rows))

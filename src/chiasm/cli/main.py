@@ -9,7 +9,21 @@ from typing import Annotated
 
 import typer
 
-from chiasm.cli import align, demo, evaluate, export, import_, info, lm, rules, train, translate, tune
+from chiasm.cli import (
+    align,
+    demo,
+    evaluate,
+    experiment,
+    explain,
+    export,
+    import_,
+    info,
+    lm,
+    rules,
+    train,
+    translate,
+    tune,
+)
 from chiasm.cli.terminal import reporting
 from chiasm.runtime.errors import ChiasmError
 
@@ -27,6 +41,7 @@ for _command in (
     demo.demo,
     train.train,
     translate.translate,
+    explain.explain,
     tune.tune,
     evaluate.evaluate,
     align.align,
@@ -37,6 +52,7 @@ for _command in (
     export.export,
 ):
     app.command(_command.__name__.removesuffix("_"))(_command)
+app.add_typer(experiment.app, name="experiment")
 
 
 def _print_version(asked: bool) -> None:

@@ -32,9 +32,14 @@ class WrittenRule:
     links: tuple[tuple[int, int], ...] = ()
     count: float = 0.0
     example: Example | None = None
+    is_copy: bool = False  # made for a word of the input that no grammar translates
+
+    @property
+    def pair(self) -> str:
+        return f"⟨ {side_text(self.source)} , {side_text(self.target)} ⟩"
 
     def __str__(self) -> str:
-        return f"X → ⟨ {side_text(self.source)} , {side_text(self.target)} ⟩"
+        return f"X → {self.pair}"
 
 
 def side_text(symbols: Sequence[str | int], gap: str = "X{}") -> str:

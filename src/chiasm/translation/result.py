@@ -47,6 +47,12 @@ class Translation:
         return f"Translation({self.text!r}, score={self.score:.4f})"
 
     @property
+    def source_text(self) -> str:
+        """The sentence as typed, with single spaces."""
+        words = zip(self._source.spaces, self._source.surfaces, strict=True)
+        return "".join(" " * space + word for space, word in words).removeprefix(" ")
+
+    @property
     def source_words(self) -> list[str]:
         return list(self._source.surfaces)
 
@@ -103,7 +109,7 @@ class Translation:
     def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
         if grammar == COPY:
             word = (self._source.surfaces[start],)
-            return WrittenRule(word, word, {"copied": 1.0}, links=((0, 0),))
+            return WrittenRule(word, word, {"copied": 1.0}, links=((0, 0),), is_copy=True)
         rules = self._model.components.grammars[grammar]
         return write_rule(self._model, rules, rule_at(rules.table, rule))
 

@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.parameters import ModelFolder, Trees
+from chiasm.runtime.errors import ChiasmError
+
+
+def explain(
+    folder: ModelFolder,
+    sentence: Annotated[str, Argument(metavar="SENTENCE", help="One sentence, in quotes.")],
+    chart: Annotated[
+        bool, Option("--chart", help="Print the chart too, or a phrase-based model's stacks.")
+    ] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the trees and the alignment on this page.")
+    ] = None,
+    trees: Trees = None,
+) -> None:
+    """Show why a sentence is translated as it is."""
+    from chiasm.explain import explanation
+    from chiasm.explain.page import page
+    from chiasm.explain.search_space import search_lines
+    from chiasm.explain.text import explanation_lines
+    from chiasm.model.folder import open_model
+    from chiasm.runtime.output import text_output
+    from chiasm.text.trees.parsers import open_parser
+    from chiasm.translation.constituents import check_uses_trees
+    from chiasm.translation.engine import Engine
+    from chiasm.translation.source import parse_whole
+
+    model = open_model(folder)
+    parses = None
+    if trees is not None:
+        check_uses_trees(model)
+        parses = parse_whole(model, [sentence], open_parser(trees))
+    [translation] = Engine(model).translate([sentence], trees=parses)
+    if not translation.source_words:
+        raise ChiasmError("The sentence has no words. Give one, in quotes.")
+    explained = explanation.explain(model, translation)
+    if html is not None:
+        with text_output(html) as output:
+            output.write(page(explained))
+    with text_output(None) as output:
+        print(*explanation_lines(explained), sep="\n", file=output)
+        if chart:
+            lines = search_lines(model, sentence, parses[0] if parses else None)
+            print("", *lines, sep="\n", file=output)

@@ -1,0 +1,85 @@
+"""BLEU of systems that were tuned several times, and the test of their differences.
+
+The paired bootstrap (Koehn 2004) resamples the test sentences. Each resample scores a system by the
+mean over its tuning runs, as Clark et al. (2011) advise, so no one lucky run decides.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chiasm.metrics.bleu import LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, corpus_bleu, smoothed_bleu
+from chiasm.runtime.arrays import Float64s
+
+#: Precisions are reported up to this length of n-gram. BLEU itself stops at `ORDER`.
+LONGEST_NGRAM = 8
+RESAMPLES = 1000
+
+_TOTALS = MATCHES + LONGEST_NGRAM
+_OF_BLEU = [*range(MATCHES + ORDER), *range(_TOTALS, _TOTALS + ORDER)]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """sacreBLEU's statistics for one system, by run, statistic and sentence."""
+
+    counts: Float64s
+
+    @cached_property
+    def _of_bleu(self) -> Float64s:
+        return self.counts[:, _OF_BLEU]
+
+    def bleu(self, times_drawn: Float64s | int = 1) -> list[float]:
+        """Of each run."""
+        return [corpus_bleu(run) for run in (self._of_bleu * times_drawn).sum(axis=2)]
+
+    def sentence_bleu(self, run: int) -> Float64s:
+        return smoothed_bleu(self._of_bleu[run])
+
+    def precisions(self) -> list[float]:
+        """In percent, as means over the runs."""
+        sums = self.counts.sum(axis=2)
+        shares = sums[:, MATCHES:_TOTALS] / np.maximum(sums[:, _TOTALS:], 1)
+        return (100 * shares.mean(axis=0)).tolist()
+
+    def length_ratio(self) -> float:
+        return float(self.counts[:, LENGTH].sum() / max(self.counts[:, REFERENCE_LENGTH].sum(), 1))
+
+
+def count_matches(
+    runs: Sequence[Sequence[str]], references: Sequence[Sequence[str]], tokenizer: str
+) -> Matches:
+    from sacrebleu import BLEU
+
+    metric = BLEU(tokenize=tokenizer, max_ngram_order=LONGEST_NGRAM, effective_order=True)
+    rows = [
+        [
+            [score.sys_len, score.ref_len, *score.counts, *score.totals]
+            for score in map(metric.sentence_score, translations, references)
+        ]
+        for translations in runs
+    ]
+    return Matches(np.array(rows, np.float64).transpose(0, 2, 1))
+
+
+def bleu_signature(references: Sequence[Sequence[str]], tokenizer: str) -> str:
+    from sacrebleu import BLEU
+
+    streams = [[reference] for reference in references[0]]
+    return str(BLEU(tokenize=tokenizer, references=streams).get_signature())
+
+
+def p_value(system: Matches, baseline: Matches, seed: int = 0) -> float:
+    """With one run each, this is the p-value that `chiasm evaluate --baseline` gives."""
+
+    def gap(times_drawn: Float64s | int) -> float:
+        return float(abs(np.mean(system.bleu(times_drawn)) - np.mean(baseline.bleu(times_drawn))))
+
+    random, lines = np.random.default_rng(seed), system.counts.shape[2]
+    if lines == 1:
+        return 1.0
+    draws = (random.integers(lines, size=lines) for _ in range(RESAMPLES))
+    gaps = np.array([gap(np.bincount(drawn, minlength=lines)) for drawn in draws])
+    return (int(np.count_nonzero(gaps - gaps.mean() >= gap(1))) + 1) / (RESAMPLES + 1)

@@ -169,44 +169,42 @@ class _Grid:
     def __init__(self, source: Sequence[str], target: Sequence[str]) -> None:
         self._source, self._target = source, target
         self._mirrored = is_right_to_left(source)
-        self._left = 10 + _GRID_FONT * max(map(ems, target), default=0)
+        self._indent = 10 + _GRID_FONT * max(map(ems, target), default=0)
         rises = [_SLANT * _GRID_FONT * (ems(word) + 1) for word in source]
         self.top = -8 - max(rises, default=0)
         self.bottom = _CELL * len(target)
-        ends = [self._x(range(i, i + 1)) + _CELL + rise for i, rise in enumerate(rises)]
-        self.width = max(ends, default=self._left)
+        ends = [_CELL * column + rise for column, rise in enumerate(rises, 1)]
+        self.width = self._indent + max(ends, default=0)
 
-    def _x(self, span: range) -> float:
-        column = len(self._source) - span.stop if self._mirrored else span.start
-        return self._left + _CELL * column
-
-    def _centre(self, column: int) -> float:
-        return self._x(range(column, column + 1)) + _CELL / 2
+    def _x(self, columns: float) -> float:
+        """So many columns from the edge at which the row labels stand."""
+        x = self._indent + _CELL * columns
+        return self.width - x if self._mirrored else x
 
     def ruling(self) -> str:
-        left, columns = self._left, len(self._source)
-        lines = [f"M{left + _CELL * i:.0f} 0v{self.bottom}" for i in range(columns + 1)]
-        lines += [f"M{left:.0f} {y}h{_CELL * columns}" for y in range(0, self.bottom + 1, _CELL)]
+        edges = [self._x(column) for column in range(len(self._source) + 1)]
+        lines = [f"M{x:.0f} 0v{self.bottom}" for x in edges]
+        lines += [f"M{edges[0]:.0f} {y}H{edges[-1]:.0f}" for y in range(0, self.bottom + 1, _CELL)]
         return f'<path class="ruling" d="{"".join(lines)}"/>'
 
     def _outline(self, node: Node) -> str:
-        width, height = _CELL * len(node.source.span), _CELL * len(node.target.span)
-        corner = f"{self._x(node.source.span):.0f} {_CELL * node.target.span.start}"
-        return f"M{corner}h{width}v{height}h{-width}z"
+        near, far = self._x(node.source.span.start), self._x(node.source.span.stop)
+        top, bottom = _CELL * node.target.span.start, _CELL * node.target.span.stop
+        return f"M{near:.0f} {top}H{far:.0f}V{bottom}H{near:.0f}z"
 
     def block(self, node: Node) -> str:
         """The phrase pair that the step translates, with holes for its gaps, and its own words."""
-        source, target = node.source, node.target
+        column, row, turn = ("end", "start", 45) if self._mirrored else ("start", "end", -45)
         outlines = "".join(map(self._outline, (node, *node.children)))
         shapes = [f'<path class="block" d="{outlines}"/>']
-        shapes += [_text("column", self._centre(i), -9, self._source[i], -45) for i in source.words]
-        shapes += [
-            _text("row", self._left - 8, _CELL * (j + 0.5), self._target[j]) for j in target.words
-        ]
+        for i in node.source.words:
+            shapes.append(_text(column, self._x(i + 0.5), -9, self._source[i], turn))
+        for j in node.target.words:
+            shapes.append(_text(row, self._x(-0.3), _CELL * (j + 0.5), self._target[j]))
         return "".join(shapes)
 
     def dot(self, column: int, row: int) -> str:
-        return f'<circle cx="{self._centre(column):.0f}" cy="{_CELL * (row + 0.5):.0f}" r="6.5"/>'
+        return f'<circle cx="{self._x(column + 0.5):.0f}" cy="{_CELL * (row + 0.5):.0f}" r="6.5"/>'
 
 
 def alignment_grid(explanation: Explanation) -> str:

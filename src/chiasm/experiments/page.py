@@ -7,7 +7,8 @@ from unicodedata import bidirectional
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
-:root { color-scheme: light dark; --rule: #8885; --faint: #767676; }
+:root { color-scheme: light dark; --rule: #8885; --faint: #666; }
+@media (prefers-color-scheme: dark) { :root { --faint: #aaa; } }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 54rem; margin: 2.5rem auto;
   padding: 0 1rem; overflow-wrap: break-word; }
 h1 { font-size: 1.7rem; line-height: 1.2; }
@@ -20,11 +21,16 @@ thead { border-bottom: 1px solid var(--rule); vertical-align: bottom; }
 th, td { padding: .25rem .65rem; text-align: start; }
 th { font-weight: 600; }
 .number { text-align: end; font-variant-numeric: tabular-nums; }
-td.number, td:first-child { white-space: nowrap; }
+td.number { white-space: nowrap; }
 dl { display: grid; grid-template-columns: 12rem minmax(0, 1fr); gap: .2rem 1rem; margin: 0;
   padding: .75rem 0; border-top: 1px solid var(--rule); align-items: baseline; }
 dd { margin: 0; }
-@media (max-width: 36rem) { dl { display: block; } dd { margin-bottom: .4rem; } }
+@media (max-width: 36rem) {
+  table { font-size: .8rem; }
+  th, td { padding-inline: .3rem; }
+  dl { display: block; }
+  dd { margin-bottom: .4rem; }
+}
 """
 
 

@@ -24,6 +24,7 @@ def explain(
     from chiasm.explain.search_space import search_lines
     from chiasm.explain.text import explanation_lines
     from chiasm.model.folder import open_model
+    from chiasm.model.systems import check_applies
     from chiasm.runtime.output import text_output
     from chiasm.text.trees.parsers import open_parser
     from chiasm.translation.constituents import check_uses_trees
@@ -31,6 +32,8 @@ def explain(
     from chiasm.translation.source import parse_whole
 
     model = open_model(folder)
+    if chart:
+        check_applies(model.system, "--chart")
     parses = None
     if trees is not None:
         check_uses_trees(model)

@@ -19,7 +19,10 @@ def export(
     """Write a model for Moses or cdec to run."""
     from chiasm.formats.exporting import export_model
     from chiasm.model.folder import open_model
+    from chiasm.model.systems import check_applies
     from chiasm.text.reading import read_lines
 
+    opened = open_model(model)
+    check_applies(opened.system, "export")
     lines = read_lines(text, encoding) if text else None
-    print(export_model(open_model(model), folder, toolkit, lines))
+    print(export_model(opened, folder, toolkit, lines))

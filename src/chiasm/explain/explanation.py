@@ -98,5 +98,5 @@ def explain(model: Model, translation: Translation) -> Explanation:
     shares = [Share(name, v, model.weights[name]) for name, v in translation.features.items()]
     if model.score_offset:
         shares.append(Share("(constant)", 1.0, model.score_offset))
-    hierarchical = model.components.distortion_limit is None
+    hierarchical = model.system == "hiero"
     return Explanation(translation, tuple(roots), tuple(shares), hierarchical)

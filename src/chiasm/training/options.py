@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from chiasm.model.systems import check_applies
 from chiasm.runtime.errors import check_choice
 
 System = Literal["hiero", "phrase"]
@@ -24,3 +25,4 @@ class TrainOptions:
         check_choice("system", self.system, System)
         check_choice("preset", self.preset, PresetName)
         check_choice("tokenize", self.tokenize, Tokenization)
+        check_applies(self.system, f"--preset {self.preset}")

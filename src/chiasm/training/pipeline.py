@@ -9,6 +9,7 @@ from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
 from chiasm.model.folder import writing
 from chiasm.model.model import Examples, Model
+from chiasm.model.systems import check_applies
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
@@ -122,6 +123,8 @@ def train(
 ) -> None:
     if dev is not None:
         check_dev(dev)
+    if links is not None:
+        check_applies(options.system, "--alignment")
     given = {"text": text, "dev": dev, "mono": mono, "links": links, "options": options}
     preset = PRESETS[options.system, options.preset]
     settings = {"preset": preset, "seed": options.seed, "threads": threads}

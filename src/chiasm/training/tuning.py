@@ -11,6 +11,7 @@ import numpy as np
 from chiasm.metrics.evaluation import bleu
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
+from chiasm.model.systems import check_applies
 from chiasm.runtime.arrays import Float64s, starts_of
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
@@ -147,7 +148,7 @@ def tune_folder(
     parser: Parser | None = None,
 ) -> Model:
     check_dev(dev)
-    open_model(folder)  # so that a missing model is reported as that
+    check_applies(open_model(folder).system, "tune")  # a missing model is reported as that, too
     with writing(folder) as writer:
         model, trees = open_model(folder), None
         if parser is not None:

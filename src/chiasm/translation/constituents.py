@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from chiasm.model.model import Model
+from chiasm.model.systems import check_applies
 from chiasm.runtime.arrays import Float32s, Int64s
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.trees.tree import Span
@@ -18,16 +19,8 @@ def uses_trees(model: Model) -> bool:
     return CONSTITUENT in model.components.span_features
 
 
-def _check_hierarchical(model: Model) -> None:
-    if model.components.distortion_limit is not None:
-        raise ChiasmError(
-            f"This model is phrase-based, and the feature `{CONSTITUENT}` is for hierarchical "
-            "ones. Leave out the trees, or train with --system hiero."
-        )
-
-
 def check_uses_trees(model: Model) -> None:
-    _check_hierarchical(model)
+    check_applies(model.system, "--trees")
     if not uses_trees(model):
         raise ChiasmError(
             f"This model lacks the feature `{CONSTITUENT}`, so trees would change nothing. "
@@ -44,7 +37,7 @@ def warn_of_missing_trees() -> None:
 
 def with_constituent_feature(model: Model) -> Model:
     """A new feature weighs nothing until it is tuned."""
-    _check_hierarchical(model)
+    check_applies(model.system, "--trees")
     if uses_trees(model):
         return model
     components = replace(model.components, span_features=(CONSTITUENT,))

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from chiasm.model.model import Model
+from chiasm.model.systems import check_applies
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
@@ -47,6 +48,7 @@ class Engine:
 
     def __init__(self, model: Model, pop_limit: int | None = None) -> None:
         if pop_limit is not None:
+            check_applies(model.system, "--pop-limit")
             _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
@@ -72,6 +74,8 @@ class Engine:
     ) -> Iterator[list[Translation]]:
         """Up to `k` distinct translations of each line, best first."""
         _check_range("The n-best size", k, MAX_NBEST)
+        if k > 1:
+            check_applies(self.model.system, "--nbest")
         parses = self._checked_trees(trees, len(lines))
 
         def translate(run: range) -> list[list[Translation]]:

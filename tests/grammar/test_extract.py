@@ -6,9 +6,16 @@ from math import exp
 import numpy as np
 import pytest
 
-from chiasm.grammar.build import iter_rules
+from chiasm.grammar.build import iter_rules, rule_at
 from chiasm.grammar.extract import extract_grammar
-from chiasm.grammar.options import BEST, CHIANG2005, EXTRA_FEATURES, GrammarOptions
+from chiasm.grammar.options import (
+    BEST,
+    BEST_PHRASES,
+    CHIANG2005,
+    EXTRA_FEATURES,
+    PHARAOH,
+    GrammarOptions,
+)
 from chiasm.grammar.table import GAP
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import Links, Sentences
@@ -31,6 +38,9 @@ OPTIONS = {
     ),
     "one gap": replace(UNPRUNED, max_gaps=1, max_span=20, max_source_symbols=3),
     "phrases": replace(UNPRUNED, max_gaps=0, phrase_slack=99),
+    "pharaoh": PHARAOH,
+    "oriented": replace(UNPRUNED, orientations=True),
+    "oriented phrases": replace(BEST_PHRASES, max_rules_per_source=None),
 }
 
 
@@ -54,12 +64,16 @@ def word_for_word(length):
     return list(range(3, 3 + length)), list(range(3, 3 + length)), [(i, i) for i in range(length)]
 
 
-def table_of(corpus, options, threads=1):
+def grammar_of(corpus, options, threads=1):
     source, target = (Sentences.from_lists(pair[side] for pair in corpus) for side in (0, 1))
     links = Links.from_lists(pair[2] for pair in corpus)
     grammar = extract_grammar(source, target, links, options, threads)
     assert len(grammar.feature_names) == grammar.table.feature_count
-    return grammar.table
+    return grammar
+
+
+def table_of(corpus, options, threads=1):
+    return grammar_of(corpus, options, threads).table
 
 
 def rules_of(corpus, options):
@@ -91,6 +105,36 @@ def test_rules_match_the_naive_enumeration(name):
 @pytest.mark.parametrize("name", OPTIONS)
 def test_rules_from_many_shards_match_the_naive_enumeration(name, many_shards):
     assert_matches_reference(random_corpus(2), OPTIONS[name])
+
+
+@pytest.mark.parametrize("name", ["oriented", "oriented phrases"])
+@pytest.mark.parametrize("limit", [None, 2])
+def test_orientations_match_the_naive_count(name, limit, many_shards):
+    corpus, options = random_corpus(7), replace(OPTIONS[name], max_rules_per_source=limit)
+    grammar, reference = grammar_of(corpus, options), extract(corpus, options)
+    rules = (rule_at(grammar.table, index) for index in range(len(grammar.table.rules)))
+    expected = [reference[rule.source, rule.target].orientations for rule in rules]
+    np.testing.assert_allclose(np.exp(grammar.orientations).reshape(-1, 6), expected, 1e-4)
+
+
+def test_orientations_on_a_worked_example():
+    # a b c -> A C B
+    grammar = grammar_of([([3, 4, 5], [3, 5, 4], [(0, 0), (1, 2), (2, 1)])], BEST_PHRASES)
+    likeliest = grammar.orientations.reshape(-1, 2, 3).argmax(axis=2).tolist()
+    found = {rule_at(grammar.table, index).source: row for index, row in enumerate(likeliest)}
+    monotone, swap, discontinuous = range(3)
+    assert found == {
+        (3,): [monotone, discontinuous],
+        (4,): [swap, discontinuous],
+        (5,): [discontinuous, swap],
+        (4, 5): [monotone, monotone],
+        (3, 4, 5): [monotone, monotone],
+    }
+
+
+def test_pharaoh_takes_every_consistent_pair_of_up_to_seven_words_a_side():
+    sides = {(r.source, r.target) for r in rules_of([([3] * 15, [4] * 15, [(7, 7)])], PHARAOH)}
+    assert sides == {((3,) * m, (4,) * n) for m in range(1, 8) for n in range(1, 8)}
 
 
 def test_chiang2005_on_a_worked_example():
@@ -163,7 +207,7 @@ def test_pruning_keeps_the_best_supported_rules_unchanged(many_shards):
     assert pruned == [rule for rules in candidates.values() for rule in rules[:2]]
 
 
-@pytest.mark.parametrize("options", [CHIANG2005, BEST])
+@pytest.mark.parametrize("options", [CHIANG2005, BEST, BEST_PHRASES])
 @pytest.mark.parametrize(
     "corpus",
     [[], [([], [], [])], [([3], [], []), ([], [4], [])], [([3, 4], [5], [])]],

@@ -16,6 +16,7 @@ class Occurrence(NamedTuple):
     links: tuple
     weight: float
     pair: int
+    orientations: tuple
 
 
 class Expected(NamedTuple):
@@ -23,6 +24,7 @@ class Expected(NamedTuple):
     support: int
     choices: set  # each (links, example) that may represent the rule
     features: dict
+    orientations: list
 
 
 def spans(words):
@@ -79,15 +81,37 @@ def rules_of(phrase, phrases, source, target, links, options):
             yield (left, right), kept
 
 
+def orientations(phrase, source, target, links):
+    """Towards what comes before, and after: 0 is monotone, 1 a swap and 2 discontinuous."""
+    points = {*links, (-1, -1), (len(source), len(target))}
+    left, right = phrase.source.start - 1, phrase.source.stop
+    above, below = phrase.target.start - 1, phrase.target.stop
+    kinds = {(True, False): 0, (False, True): 1}
+    return (
+        kinds.get(((left, above) in points, (right, above) in points), 2),
+        kinds.get(((right, below) in points, (left, below) in points), 2),
+    )
+
+
+def orientation_shares(seen, prior):
+    """Six probabilities, from the occurrences and six counts that are added to theirs."""
+    counts = list(prior)
+    for one in seen:
+        counts[one.orientations[0]] += one.weight
+        counts[3 + one.orientations[1]] += one.weight
+    return [count / sum(half) for half in (counts[:3], counts[3:]) for count in half]
+
+
 def occurrences(corpus, options):
     found = defaultdict(list)
     for pair, (source, target, links) in enumerate(corpus):
         phrases = list(phrase_pairs(source, target, links, options.max_span))
         for phrase in phrases:
             rules = list(rules_of(phrase, phrases, source, target, links, options))
+            sides = orientations(phrase, source, target, links)
             for rule, kept in rules:
                 weight = 1 / len(rules) if options.fractional_counts else 1
-                found[rule].append(Occurrence(kept, weight, pair))
+                found[rule].append(Occurrence(kept, weight, pair, sides))
     return found
 
 
@@ -160,12 +184,15 @@ def extract(corpus, options):
     origins = defaultdict(set)
     for (source, _), seen in found.items():
         origins[source].update(one.pair for one in seen)
+    overall = orientation_shares([one for seen in found.values() for one in seen], [1] * 6)
 
     grammar = {}
     for (source, target), seen in found.items():
         count, support = counts[source, target], supports[source, target]
-        lex_source = sum(w * lexical_weight(to_source, target, source, flip(a)) for a, w, _ in seen)
-        lex_target = sum(w * lexical_weight(to_target, source, target, a) for a, w, _ in seen)
+        lex_source = sum(
+            w * lexical_weight(to_source, target, source, flip(a)) for a, w, *_ in seen
+        )
+        lex_target = sum(w * lexical_weight(to_target, source, target, a) for a, w, *_ in seen)
         features = {
             "p_source_given_target": log(backward(target, source)),
             "lex_source_given_target": log(lex_source / count),
@@ -178,7 +205,9 @@ def extract(corpus, options):
             "gaps": source.count(-1),
             "swaps_gaps": [symbol for symbol in target if symbol < 0] == [-2, -1],
         }
-        grammar[source, target] = Expected(count, support, representatives(seen, corpus), features)
+        shares = orientation_shares(seen, [1.5 * share for share in overall])
+        choices = representatives(seen, corpus)
+        grammar[source, target] = Expected(count, support, choices, features, shares)
     return grammar
 
 

@@ -11,7 +11,7 @@ from chiasm.model.folder import open_model
 from chiasm.search.beam import Beam
 from chiasm.text.reading import read_lines
 from chiasm.translation.engine import Engine
-from reference.tiny_models import ARPA, MODELS, write_model
+from reference.tiny_models import ARPA, write_model
 
 pytestmark = pytest.mark.parametrize("toolkit", ["moses", "cdec"])
 
@@ -29,7 +29,7 @@ def assert_alike(model, other, lines):
     assert [r.text for r in after] == [r.text for r in before]
 
 
-@pytest.mark.parametrize("origin", MODELS)
+@pytest.mark.parametrize("origin", ["moses", "cdec", "joshua"])
 def test_imported_models_go_round(write, tmp_path, origin, toolkit):
     model = import_model(write_model(write, origin))
     again = exported_and_imported(model, tmp_path / "out", toolkit)

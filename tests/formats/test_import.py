@@ -7,6 +7,7 @@ import pytest
 
 from chiasm import ChiasmError, Translator
 from chiasm.formats.importing import import_model
+from chiasm.model.folder import open_model
 from chiasm.search.beam import UNLIMITED
 from chiasm.translation.engine import Engine
 from reference.peer_files import log10_probability, read_backoff_model
@@ -56,6 +57,43 @@ MOSES_A, MOSES_B = 0.7 * log(0.5) + 0.01 * log(0.25), 0.7 * log(0.4) + 0.01 * -1
 def test_scores_are_moses_totals(write, line, text, table, counts):
     config = write_model(write, "moses")
     assert best(config, line) == (text, near(moses_total(text, table, *counts)))
+
+
+def phrase_total(text, table, phrases, jumped):
+    language_model = 0.5 * log(10) * lm(text)
+    return table + language_model + 0.3 * len(text.split()) + 0.2 * phrases - 0.05 * jumped
+
+
+def test_scores_are_phrase_based_moses_totals(write):
+    config = write_model(write, "phrases")
+    swapped = 0.13 * log(0.6) + 0.15 * log(0.85) + 0.12 * log(0.7)
+    table = MOSES_A + 0.7 * log(0.8) + swapped
+    assert best(config, "a de b") == ("B of A", near(phrase_total("B of A", table, 2, 4)))
+    table = MOSES_A + MOSES_B + 0.11 * log(0.2)  # the reordering table lacks `b`
+    assert best(config, "b a") == ("B A", near(phrase_total("B A", table, 2, 0)))
+    assert best(config, "new") == ("new", near(phrase_total("new", -100, 1, 0)))
+
+
+@pytest.mark.parametrize(
+    ("section", "limit", "noticed"),
+    [
+        ("[distortion-limit]\n0\n", 0, False),
+        ("[distortion-limit]\n62\n", 62, False),
+        ("[distortion-limit]\n63\n", 62, True),
+        ("[distortion-limit]\n-1\n", 62, True),
+        ("", 62, True),
+    ],
+)
+def test_the_distortion_limit_carries_over(write, cli, tmp_path, section, limit, noticed):
+    config = write_model(write, "phrases", (INI, "[distortion-limit]\n3\n", section))
+    assert ("limit is now 62" in cli("import", config, "-o", tmp_path / "model").err) == noticed
+    model = open_model(tmp_path / "model")
+    assert (model.system, model.components.distortion_limit) == ("phrase", limit)
+
+
+def test_phrases_beyond_the_maximum_length_are_not_used(write):
+    config = write_model(write, "phrases", (INI, "", "[max-phrase-length]\n1\n"))
+    assert "de" in best(config, "de b")[0].split()
 
 
 def test_scores_are_cdec_totals(write):
@@ -185,12 +223,21 @@ REFUSALS = [
     rule("moses", "a [X][NP] [X] ||| [X][NP] [X] ||| 1 1 ||| 1-0", "[X][NP]"),
     rule("moses", "a [X][X] [X] ||| [X][X] [X] ||| 1 1", "each gap"),
     rule("moses", "a [X] ||| A|NN [X] ||| 1 1", "factors"),
-    rule("moses", "a ||| A ||| 1 1", "Phrase-based"),
+    rule("moses", "a ||| A ||| 1 1", "phrase-based"),
     rule("moses", "a [X] ||| A [X] ||| 1", "num-features"),
     rule("moses", "a [X] ||| A [X] ||| 1 -2", "negative"),
     rule("moses", "a [X] ||| A [X] ||| 1 nan", "not a number"),
     rule("moses", "a [X] ||| A [X] ||| 1 1 ||| 0-1", "past the end"),
     rule("moses", "a [X] ||| A [X] ||| 1 1 ||| ||| ||| f 1", "sparse"),
+    ("phrases", (INI, "wbe-msd", "hier-mslr"), ["line 11", "hier-mslr", "msd-bidirectional-fe"]),
+    (
+        "phrases",
+        (INI, "[weight]", "LexicalReordering type=msd-bidirectional-fe\n[weight]"),
+        ["one"],
+    ),
+    ("phrases", (INI, "\n3\n", "\nfar\n"), ["line 4", "far"]),
+    ("phrases", ("reordering", " 0.5 0.3 0.2", ""), ["reordering, line 1", "3 scores"]),
+    ("phrases", ("phrases", "b |||", "b|NN |||"), ["phrases, line 1", "factors"]),
     rule("cdec", "[NP] ||| a ||| A ||| 1", "[NP]"),
     rule("cdec", "[X] ||| [X] a [X] [X] ||| [1] [2] [3] ||| 1", "more than 2 gaps"),
     rule("cdec", "[X] ||| a [X,1] ||| [X,2] ||| 1", "pair up"),

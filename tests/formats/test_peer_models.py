@@ -27,9 +27,12 @@ def test_scores_match_moses(peers):
     assert sum(abs(gain) <= 0.001 for gain in gains) >= 0.9 * len(gains)
 
 
-def test_moses_phrase_based_model_is_refused(peers, cli, tmp_path):
-    outcome = cli("import", peers / "moses-phrase" / "moses.ini", "-o", tmp_path / "model")
-    outcome.assert_refused("Distortion", "phrase-based")
+def test_scores_match_phrase_based_moses(peers):
+    folder = peers / "moses-phrase"
+    ours = Engine(import_model(folder / "moses.ini")).translate(read_lines(folder / "input.txt"))
+    expected = [line for line in read_lines(folder / "expected.txt") if line.startswith("SCORE")]
+    theirs = [float(line.partition("=")[2]) for line in expected]
+    assert [result.score for result in ours] == pytest.approx(theirs, abs=0.01)
 
 
 def test_forest_matches_cdec(peers):

@@ -59,6 +59,39 @@ drop [X] ||| [X] ||| 0.1 1 |||
     "lm.arpa": ARPA,
 }
 
+PHRASES = {
+    "moses.ini": """[mapping]
+0 T 0
+[distortion-limit]
+3
+[feature]
+WordPenalty
+UnknownWordPenalty
+PhrasePenalty
+PhraseDictionaryMemory name=Phrases num-features=2 path=phrases
+Distortion
+LexicalReordering name=Order type=wbe-msd-bidirectional-fe-allff num-features=6 path=reordering
+KENLM name=LM0 factor=0 path=lm.arpa order=2
+[weight]
+LM0= 0.5
+WordPenalty0= -0.3
+PhrasePenalty0= 0.2
+Phrases= 0.7 0.01
+Distortion0= 0.05
+Order= 0.11 0.12 0.13 0.14 0.15 0.16
+""",
+    "phrases": """b ||| B ||| 0.4 0 ||| 0-0
+a ||| A ||| 0.5 0.25 ||| 0-0 ||| 4 2 1
+de b ||| B of ||| 0.8 1 ||| 0-1 1-0 ||| 1 1 1 ||| |||
+&apos;s ||| &apos;s ||| 1 1
+""",
+    "reordering": """a ||| A ||| 0.2 0.7 0.1 0.5 0.3 0.2
+a ||| B ||| 0.9 0.05 0.05 0.9 0.05 0.05
+de b ||| B of ||| 0.15 0.25 0.6 0.05 0.85 0.1
+""",
+    "lm.arpa": ARPA,
+}
+
 CDEC = {
     "cdec.ini": """formalism=scfg
 grammar=rules
@@ -113,7 +146,7 @@ OOVPenalty 0.04
     "lm.arpa": ARPA,
 }
 
-MODELS = {"moses": MOSES, "cdec": CDEC, "joshua": JOSHUA}
+MODELS = {"moses": MOSES, "cdec": CDEC, "joshua": JOSHUA, "phrases": PHRASES}
 
 
 def write_model(write, toolkit, *changes):

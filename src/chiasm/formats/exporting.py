@@ -17,7 +17,8 @@ Toolkit = Literal["moses", "cdec"]
 
 _NOTE, _INPUT = "chiasm-export.txt", "prepared-input.txt"
 _OWN_FILES = re.compile(
-    rf"(moses|cdec)\.ini|weights|glue-grammar|rules\d+\.gz|lm\d+\.arpa\.gz|{re.escape(_INPUT)}"
+    r"(moses|cdec)\.ini|weights|glue-grammar|reordering-table\.gz|rules\d+\.gz|lm\d+\.arpa\.gz"
+    rf"|{re.escape(_INPUT)}"
 )
 _WRITERS = {
     "moses": (moses_export.export_moses, moses_export.COMMAND),
@@ -29,6 +30,10 @@ def export_model(
     model: Model, path: Path, toolkit: Toolkit, lines: Sequence[str] | None = None
 ) -> str:
     """Returns the note. `lines` are text to translate, which is written as the decoder needs it."""
+    if toolkit == "cdec" and model.components.distortion_limit is not None:
+        raise ChiasmError(
+            "A phrase-based model cannot be exported for cdec. Choose --format moses."
+        )
     write, command = _WRITERS[toolkit]
     _clear(path)
     folder = ExportFolder(model, path)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from operator import mul
 from pathlib import Path
+from typing import NamedTuple
 
 from chiasm.formats.conversion import Conversion, GlueRules
 from chiasm.formats.rule_reader import (
@@ -38,16 +39,30 @@ _SMALLEST = math.exp(FLOOR)
 _ENDINGS = (f" {LABEL}", f"\t{LABEL}")
 
 
-def _mark(token: str) -> int:
-    if token == GAP_TOKEN:
-        return GAP
-    if token.startswith("[") and token.endswith("]"):
-        raise label_error(token)
+class Entry(NamedTuple):
+    """A line of any of Moses' tables."""
+
+    source: str
+    target: str
+    values: list[float]  # natural logarithms
+    alignment: str
+    joint_count: float
+
+
+def check_word(token: str) -> None:
     if "|" in token:
         raise RuleError(
             f"{token} has factors, which are not supported. Train on words alone, and write a "
             "bar as &#124;."
         )
+
+
+def _mark(token: str) -> int:
+    if token == GAP_TOKEN:
+        return GAP
+    if token.startswith("[") and token.endswith("]"):
+        raise label_error(token)
+    check_word(token)
     return 0
 
 
@@ -59,10 +74,10 @@ def _gap_order(source: Shape, target: Shape, links: list[Link]) -> list[int]:
     return [numbers.get(i, 0) for _, i in pairs]
 
 
-def _logarithms(text: str, size: int) -> list[float]:
+def _logarithms(text: str, size: int, remedy: str) -> list[float]:
     values = parse_numbers(text.split())
     if len(values) != size:
-        raise RuleError(f"there are {len(values)} scores, not {size}. Correct num-features.")
+        raise RuleError(f"there are {len(values)} scores, not {size}. {remedy}")
     if min(values, default=1.0) > _SMALLEST:
         return list(map(math.log, values))
     if any(value < 0 for value in values):
@@ -76,11 +91,22 @@ def _joint_count(text: str) -> float:
     return parse_numbers(counts[2:])[0] if len(counts) == 3 else 0.0
 
 
+def parse_entry(fields: list[str], size: int, remedy: str = "Correct num-features.") -> Entry:
+    """`remedy` is for a line that has not `size` scores."""
+    if len(fields) < 3:
+        raise RuleError("expected `source ||| target ||| scores`. Name a rule table in text.")
+    source, target, scores, alignment, counts, sparse, *_ = *fields, "", "", ""
+    if sparse.strip():
+        raise RuleError("sparse features are not supported. Empty the sixth field.")
+    values = _logarithms(scores, size, remedy)
+    return Entry(source.strip(" \t"), target.strip(" \t"), values, alignment, _joint_count(counts))
+
+
 def _glue_rule(source: str, target: str, alignment: str) -> str:
     if not (source.endswith("]") and target.endswith("]")):
         raise RuleError(
-            f"a side does not end with its label, {LABEL}. Phrase-based tables are not supported: "
-            "train with -hierarchical."
+            f"a side does not end with its label, {LABEL}. For a phrase-based model, "
+            "remove [search-algorithm]."
         )
     rule = f"{' '.join(tokens_of(source))} ||| {' '.join(tokens_of(target))}"
     if rule == GLUE.join and sorted(parse_links(alignment)) != [(0, 0), (1, 1)]:
@@ -96,14 +122,8 @@ def read_table(
     columns, size, cut = tuple(names), len(names), -len(LABEL)
 
     def read(line: int, fields: list[str]) -> None:
-        if len(fields) < 3:
-            raise RuleError("expected `source ||| target ||| scores`. Name a rule table in text.")
-        source, target, scores, alignment, counts, sparse, *_ = *fields, "", "", ""
-        if sparse.strip():
-            raise RuleError("sparse features are not supported. Empty the sixth field.")
-        source, target, values = source.strip(" \t"), target.strip(" \t"), _logarithms(scores, size)
+        source, target, values, alignment, count = parse_entry(fields, size)
         if f" {source}".endswith(_ENDINGS) and f" {target}".endswith(_ENDINGS):
-            count = _joint_count(counts)
             rules.add(line, source[:cut], target[:cut], alignment, columns, values, count)
         else:
             score = sum(map(mul, weights, values)) + conversion.weights["rules"]

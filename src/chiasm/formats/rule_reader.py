@@ -140,6 +140,9 @@ class RuleReader:
     def __len__(self) -> int:
         return len(self._counts)
 
+    def longest_source(self) -> int:
+        return max(len(shape) for _, shape in self._sources.values())
+
     def add(
         self,
         line: int,

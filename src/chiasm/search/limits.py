@@ -16,7 +16,7 @@ _X_MARGIN, _X_OPTIMISM = 8.5, 3.0
 _S_MARGIN, _S_OPTIMISM = 10.0, 8.0
 _S_POPS_PER_X_POP = 3
 _MAX_REGRET = 13.0
-_STACK_MARGIN, _STACK_OPTIMISM = 12.0, 4.0
+_STACK_MARGIN, _STACK_OPTIMISM = 12.0, 2.5
 _USUAL_POPS = 200
 
 
@@ -62,5 +62,5 @@ def chart_limits(beam: Beam, scorer: Scorer) -> Limits:
 def stack_limits(beam: Beam, scorer: Scorer) -> CellLimits:
     nat = _nat(beam, scorer)
     margin = _STACK_MARGIN * nat if beam.guided and nat > 0 else _threshold(beam, scorer)
-    optimism = (_STACK_OPTIMISM if beam.guided else _S_OPTIMISM) * nat
+    optimism = _STACK_OPTIMISM * nat
     return CellLimits(pops=beam.pop_limit, items=beam.s_size, margin=margin, optimism=optimism)

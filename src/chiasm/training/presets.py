@@ -25,7 +25,7 @@ PRESETS: dict[tuple[System, PresetName], Preset] = {
         grammar=CHIANG2005,
         lm_order=3,
         max_span=10,
-        beam=Beam(pop_limit=1000, rule_limit=100, x_size=40, s_size=15, threshold=0.1),
+        beam=Beam(pop_limit=200, rule_limit=100, x_size=40, s_size=15, threshold=0.1),
         tuning_method="mert",
         weights={
             "lm": 0.2,
@@ -69,7 +69,7 @@ PRESETS: dict[tuple[System, PresetName], Preset] = {
         grammar=PHARAOH,
         lm_order=3,
         max_span=PHARAOH.max_span,
-        beam=Beam(rule_limit=100, s_size=100, threshold=1e-5),
+        beam=Beam(pop_limit=400, rule_limit=100, s_size=100, threshold=1e-5),
         tuning_method="mert",
         weights={
             "lm": 0.2,

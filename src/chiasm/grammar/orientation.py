@@ -49,9 +49,9 @@ def _orientation(corpus: AlignedCorpus, pair: int, target: int, same: int, oppos
 def mark_orientations(corpus: AlignedCorpus, phrases: Array) -> None:
     for row in range(len(phrases)):
         phrase = phrases[row]
-        left, right = phrase.source_start - 1, np.int64(phrase.source_end)
+        left, right = phrase.source_start - 1, phrase.source_end
         phrase.before = _orientation(corpus, phrase.pair, phrase.target_start - 1, left, right)
-        phrase.after = _orientation(corpus, phrase.pair, np.int64(phrase.target_end), right, left)
+        phrase.after = _orientation(corpus, phrase.pair, phrase.target_end, right, left)
 
 
 def count_orientations(rules: Groups, phrases: Array, weights: Float32s) -> Float64s:

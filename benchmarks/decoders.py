@@ -17,10 +17,9 @@ from chiasm.text.reading import iter_lines, read_lines
 UNCACHED_MOSES2 = "Moses2, no rule cache"
 
 _PROGRAMS = {"Moses": ["MOSES"], "Moses2": ["MOSES2", "CREATE_PROBING_PT"], "cdec": ["CDEC"]}
-_MOSES_OPTIONS = ("-threads", 1, "-output-hypo-score", "-cube-pruning-pop-limit")
 #: cdec may copy any word, and the others only those without a rule. This keeps it from paying.
 _COPY_WEIGHT = -10.0
-#: The first one in a moses.ini holds the rules, and the second the glue.
+#: The first one in a moses.ini holds the rules, and any second one the glue.
 _RULE_TABLE = re.compile(r"^PhraseDictionaryMemory (.*?)path=(\S+)(.*)$", re.MULTILINE)
 
 
@@ -44,8 +43,13 @@ def ours(model: Path, lines: Sequence[str], threads: int = 1) -> Contestant:
     return Contestant(OURS, [*CHIASM, "translate", model, *options], lines, _scorer(-1))
 
 
-def _moses(ini: Path, lines: Sequence[str]) -> Contestant:
-    command = [os.environ["MOSES"], "-f", ini, "-v", 0, *_MOSES_OPTIONS]
+def _moses_options(phrases: bool) -> list[object]:
+    cube_pruning = ["-search-algorithm", 1] if phrases else []
+    return ["-threads", 1, "-output-hypo-score", *cube_pruning, "-cube-pruning-pop-limit"]
+
+
+def _moses(ini: Path, phrases: bool, lines: Sequence[str]) -> Contestant:
+    command = [os.environ["MOSES"], "-f", ini, "-v", 0, *_moses_options(phrases)]
     return Contestant("Moses", command, lines, _scorer(0, ini), ini.parent)
 
 
@@ -60,7 +64,7 @@ def _write_with_counts(table: Path, copy: Path) -> int:
     return len(sides)
 
 
-def _moses2(ini: Path, lines: Sequence[str], scratch: Path) -> list[Contestant]:
+def _moses2(ini: Path, phrases: bool, lines: Sequence[str], scratch: Path) -> list[Contestant]:
     """With its binary rule table: all preloaded, which is faster, or not, which is smaller."""
     text = ini.read_text(encoding="utf-8")
     feature = next(_RULE_TABLE.finditer(text))
@@ -68,7 +72,8 @@ def _moses2(ini: Path, lines: Sequence[str], scratch: Path) -> list[Contestant]:
     counted, binary = scratch / "counted", scratch / "probing"
     sides = _write_with_counts(ini.parent / path, counted)
     scores = re.findall(r"num-features=(\d+)", feature[0])[0]
-    options = ["--scfg", "--log-prob", "--num-scores", scores, "--max-cache-size", sides]
+    options = ["--log-prob", "--num-scores", scores, "--max-cache-size", sides]
+    options += [] if phrases else ["--scfg"]
     files = ["--input-pt", counted, "--output-dir", binary]
     measure([os.environ["CREATE_PROBING_PT"], *options, *files])
     contestants = []
@@ -76,7 +81,7 @@ def _moses2(ini: Path, lines: Sequence[str], scratch: Path) -> list[Contestant]:
         changed = scratch / f"moses2-{cache_size}.ini"
         probing = f"ProbingPT {before}path={binary} cache-size={cache_size}{after}"
         changed.write_text(text.replace(feature[0], probing), encoding="utf-8")
-        command = [os.environ["MOSES2"], "-f", changed, *_MOSES_OPTIONS]
+        command = [os.environ["MOSES2"], "-f", changed, *_moses_options(phrases)]
         contestants.append(Contestant(name, command, lines, _scorer(0, ini), ini.parent))
     return contestants
 
@@ -92,20 +97,23 @@ def peers(
     ini: Path, model: Path, lines: Sequence[str], scratch: Path
 ) -> tuple[list[Contestant], list[str]]:
     """Those that the environment names, and why any were skipped. `model` is `ini`, imported."""
-    unset = {
-        peer: variable
+    phrases = open_model(model).system == "phrase"
+    skipped = {
+        peer: f"{variable} is not set"
         for peer, variables in _PROGRAMS.items()
         for variable in variables
         if not os.environ.get(variable)
     }
+    if phrases:
+        skipped["cdec"] = "the model is phrase-based"
     found = []
-    if "Moses" not in unset:
-        found.append(_moses(ini, lines))
-    if "Moses2" not in unset:
-        found += _moses2(ini, lines, scratch)
-    if "cdec" not in unset:
+    if "Moses" not in skipped:
+        found.append(_moses(ini, phrases, lines))
+    if "Moses2" not in skipped:
+        found += _moses2(ini, phrases, lines, scratch)
+    if "cdec" not in skipped:
         found.append(_cdec(model, lines, scratch))
-    return found, [f"{peer}: {variable} is not set" for peer, variable in unset.items()]
+    return found, [f"{peer}: {reason}" for peer, reason in skipped.items()]
 
 
 def as_moses_model(folder: Path, lines: Sequence[str], scratch: Path) -> tuple[Path, list[str]]:

@@ -1,6 +1,7 @@
 """Decoding speed, memory and model score on one model: chiasm against Moses, Moses2 and cdec.
 
 The environment variables MOSES, MOSES2 with CREATE_PROBING_PT, and CDEC name the peers' programs.
+On a phrase-based model, Moses and Moses2 search by cube pruning, and cdec is skipped.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from benchmarks import decoders
 from benchmarks.contestant import Contestant, Run, run
 from benchmarks.corpora import argument_parser
 from benchmarks.decoding_report import (
-    HEADLINE_POP_LIMIT,
+    HEADLINE_POP_LIMITS,
     OURS,
     Result,
     plot,
@@ -25,9 +26,11 @@ from benchmarks.decoding_report import (
     print_results,
 )
 from benchmarks.measure import CHIASM, measure, print_table
+from chiasm.model.folder import open_model
 from chiasm.text.reading import read_lines
 
 _OUR_POP_LIMITS = (10, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
+_PEER_POP_LIMITS = (10, 30, 100, 1000)  # besides the headline
 _SCALING_SECONDS = 4  # on one thread
 
 
@@ -35,30 +38,31 @@ def word_count(lines: Sequence[str]) -> int:
     return sum(len(line.split()) for line in lines)
 
 
-def idle_megabytes(scratch: Path) -> float:
+def idle_megabytes(system: str, scratch: Path) -> float:
     """Of a process that has translated one line with a model of two sentences."""
     text, model = scratch / "two", scratch / "idle"
     text.write_text("a b\nb c\n", encoding="utf-8")
-    measure([*CHIASM, "train", text, text, "-o", model, "--no-tune", "--tokenize", "none"])
-    idle = decoders.ours(model, ["a b c"])
-    run(idle, HEADLINE_POP_LIMIT)  # only the first run compiles
-    return run(idle, HEADLINE_POP_LIMIT).megabytes
+    options = ["--system", system, "--no-tune", "--tokenize", "none"]
+    measure([*CHIASM, "train", text, text, "-o", model, *options])
+    idle, pop_limit = decoders.ours(model, ["a b c"]), HEADLINE_POP_LIMITS[system]
+    run(idle, pop_limit)  # only the first run compiles
+    return run(idle, pop_limit).megabytes
 
 
 def race(
-    contestants: Sequence[Contestant], arguments: argparse.Namespace
+    contestants: Sequence[Contestant], headline: int, arguments: argparse.Namespace
 ) -> dict[tuple[str, int], list[Run]]:
     """The contestants take turns. Peers are slow, so only their headline figure is repeated."""
-    runs = defaultdict(list)
+    runs, theirs = defaultdict(list), arguments.pop_limits or (*_PEER_POP_LIMITS, headline)
     for repeat in range(arguments.repeats):
-        for pop_limit in sorted({*arguments.pop_limits, *arguments.our_pop_limits}):
+        for pop_limit in sorted({*theirs, *arguments.our_pop_limits}):
             for contestant in contestants:
                 if contestant.name == OURS:
                     wanted = pop_limit in arguments.our_pop_limits
                 elif repeat or contestant.name == decoders.UNCACHED_MOSES2:
-                    wanted = pop_limit == HEADLINE_POP_LIMIT and pop_limit in arguments.pop_limits
+                    wanted = pop_limit == headline and pop_limit in theirs
                 else:
-                    wanted = pop_limit in arguments.pop_limits
+                    wanted = pop_limit in theirs
                 if wanted:
                     result = run(contestant, pop_limit)
                     runs[contestant.name, pop_limit].append(result)
@@ -82,12 +86,12 @@ def summary(name: str, pop_limit: int, runs: Sequence[Run], words: int, idle: fl
     )
 
 
-def scaling(model: Path, lines: list[str], repeats: int) -> list[float]:
+def scaling(model: Path, lines: list[str], pop_limit: int, repeats: int) -> list[float]:
     """Words per second on one thread and on two, with the input repeated to last some seconds."""
-    seconds = run(decoders.ours(model, lines), HEADLINE_POP_LIMIT).decoding
+    seconds = run(decoders.ours(model, lines), pop_limit).decoding
     lines = lines * max(1, round(_SCALING_SECONDS / seconds))
     pair = [decoders.ours(model, lines, threads) for threads in (1, 2)]
-    times = [[run(each, HEADLINE_POP_LIMIT).decoding for each in pair] for _ in range(repeats)]
+    times = [[run(each, pop_limit).decoding for each in pair] for _ in range(repeats)]
     return [word_count(lines) / median(column) for column in zip(*times, strict=True)]
 
 
@@ -98,7 +102,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--model", type=Path, nargs=2, metavar=("FOLDER", "TEXT"), help="instead")
     parser.add_argument("--lines", type=int, help="use only so many lines of the input")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--pop-limits", type=int, nargs="+", default=(10, 30, 100, 200, 1000))
+    parser.add_argument("--pop-limits", type=int, nargs="+", help="of the peers")
     parser.add_argument("--our-pop-limits", type=int, nargs="+", default=_OUR_POP_LIMITS)
     parser.add_argument("--output", type=Path, default=Path("docs/figures"))
     parser.add_argument("--name", help="for the plot and the files; by default the model's folder")
@@ -121,12 +125,13 @@ def main() -> None:
             ini, lines = decoders.as_moses_model(arguments.model[0], lines, scratch)
         model = scratch / "imported"
         measure([*CHIASM, "import", ini, "-o", model])
-        idle = idle_megabytes(scratch)
+        system = open_model(model).system
+        headline, idle = HEADLINE_POP_LIMITS[system], idle_megabytes(system, scratch)
         peers, skipped = decoders.peers(ini, model, lines, scratch)
         contestants = [decoders.ours(model, lines), *peers]
         run(replace(contestants[0], lines=lines[:1]), 1)  # a model's first opening verifies it
-        runs = race(contestants, arguments)
-        one, two = scaling(model, lines, arguments.repeats)
+        runs = race(contestants, headline, arguments)
+        one, two = scaling(model, lines, headline, arguments.repeats)
 
     names, words = [contestant.name for contestant in contestants], word_count(lines)
     keys = sorted(runs, key=lambda key: (names.index(key[0]), key[1]))
@@ -135,7 +140,7 @@ def main() -> None:
     print(f"{title}. The idle runtime takes {idle:.0f} MB.\n")
     print_results(results)
     print()
-    print_headline(results)
+    print_headline(results, headline)
     print()
     print_table(
         ["Threads", "Words/s", "Ratio"],
@@ -155,7 +160,7 @@ def main() -> None:
     arguments.output.mkdir(parents=True, exist_ok=True)
     stem = f"decoding-{arguments.name}"
     (arguments.output / f"{stem}.json").write_text(json.dumps(record, indent=1) + "\n")
-    plot(results, title, arguments.output / f"{stem}.png")
+    plot(results, headline, title, arguments.output / f"{stem}.png")
 
 
 if __name__ == "__main__":

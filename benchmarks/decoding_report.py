@@ -7,7 +7,8 @@ from pathlib import Path
 from benchmarks.measure import print_table
 
 OURS = "chiasm"
-HEADLINE_POP_LIMIT = 200
+#: By system: the peers' setting in the comparison of quality.
+HEADLINE_POP_LIMITS = {"hiero": 200, "phrase": 400}
 #: Peers print rounded scores, so means that are closer than this count as equal.
 _ROUNDING = 1e-4
 _COLOURS = {OURS: "#d55e00", "Moses": "#0072b2", "Moses2": "#009e73", "cdec": "#cc79a7"}
@@ -57,18 +58,18 @@ def _headline_row(peer: Result, ours: Sequence[Result]) -> list[object]:
     return [*row, f"{best.words_per_second / peer.words_per_second:.1f}×"]
 
 
-def print_headline(results: Sequence[Result]) -> None:
+def print_headline(results: Sequence[Result], headline: int) -> None:
     """Each peer against chiasm's fastest setting that scores as well or better."""
     ours = [r for r in results if r.decoder == OURS]
-    peers = [r for r in results if r.decoder != OURS and r.pop_limit == HEADLINE_POP_LIMIT]
+    peers = [r for r in results if r.decoder != OURS and r.pop_limit == headline]
     figures = ["Mean score", "Words/s"]
     print_table(
-        [f"At pop limit {HEADLINE_POP_LIMIT}", *figures, "chiasm's pop limit", *figures, "Ratio"],
+        [f"At pop limit {headline}", *figures, "chiasm's pop limit", *figures, "Ratio"],
         [_headline_row(peer, ours) for peer in peers],
     )
 
 
-def plot(results: Sequence[Result], title: str, path: Path) -> None:
+def plot(results: Sequence[Result], headline: int, title: str, path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, NullFormatter
 
@@ -81,7 +82,7 @@ def plot(results: Sequence[Result], title: str, path: Path) -> None:
             axes.plot(*zip(*points, strict=True), "o-", color=colour, label=decoder, markersize=4)
         offset = (-8, 7) if decoder in (OURS, "Moses2") else (8, -11)
         for result, point in zip(curve, points, strict=True):
-            if result.pop_limit in (10, 30, HEADLINE_POP_LIMIT, 1000):
+            if result.pop_limit in (10, 30, headline, 1000):
                 axes.annotate(
                     str(result.pop_limit),
                     point,

@@ -72,7 +72,11 @@ def _filtered_grammar(
     order = np.lexsort((-scores, owners))
     ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
     best = indices[order][ranks < model.beam.rule_limit]
-    return replace(grammar, table=_with_rules(table, nodes, best))
+    orientations = grammar.orientations
+    if len(orientations):
+        orientations = orientations.reshape(len(table.rules), -1)[best].ravel()
+    table = _with_rules(table, nodes, best)
+    return replace(grammar, table=table, estimates=None, orientations=orientations)
 
 
 def filtered(model: Model, tokenised: Sequence[Sequence[str]]) -> Model:

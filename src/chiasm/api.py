@@ -12,10 +12,8 @@ from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.folder import open_model
 from chiasm.runtime.errors import ChiasmError, check_choice
 from chiasm.runtime.executor import thread_count
-from chiasm.text.language import tokenize_plain_lines
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
-from chiasm.text.vocabulary import encode
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load
 from chiasm.translation import result
@@ -128,25 +126,44 @@ def train(
     return Translator(folder)
 
 
+class PairLinks(list[tuple[int, int]]):
+    """One pair's links, and its `score`, which is low if the sides do not translate each other."""
+
+    def __init__(self, links: Iterable[tuple[int, int]], score: float) -> None:
+        super().__init__(links)
+        self.score = score
+
+
 def align(
     pairs: PairsOrPaths,
     *,
     model: ModelName = AlignOptions.model,
     symmetrize: Symmetrization = AlignOptions.symmetrize,
-    tokenize: Tokenization = "none",
+    tokenize: Tokenization | None = None,
+    save: FilePath | None = None,
+    load: FilePath | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
     seed: int = AlignOptions.seed,
-) -> list[list[tuple[int, int]]]:
-    """For each pair, its links: (source token, target token), counted from 0."""
-    from chiasm.alignment import aligner
+) -> list[PairLinks]:
+    """For each pair, its links: (source token, target token), counted from 0.
+
+    `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
+    apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.
+    """
+    from chiasm.training import parallel_text
+    from chiasm.training.aligning import apply_aligner, train_aligner
 
     check_choice("model", model, ModelName)
     check_choice("symmetrize", symmetrize, Symmetrization)
-    check_choice("tokenize", tokenize, Tokenization)
-    text = load(pairs, encoding)
-    source_vocabulary, source = encode(tokenize_plain_lines(text.sources, tokenize))
-    target_vocabulary, target = encode(tokenize_plain_lines(text.targets, tokenize))
+    check_choice("tokenize", tokenize or "none", Tokenization)
+    if save is not None and load is not None:
+        raise ChiasmError("--load trains nothing, so --save has nothing to save. Give one of them.")
+    text = parallel_text.load(pairs, encoding)
     options = AlignOptions(model, symmetrize, seed % 2**63, thread_count(threads))
-    words = source_vocabulary.words(), target_vocabulary.words()
-    return list(aligner.align(source, target, *words, options).links)
+    if load is not None:
+        found = apply_aligner(text, options, tokenize, Path(load))
+    else:
+        folder = None if save is None else Path(save)
+        found = train_aligner(text, options, tokenize or "none", folder)
+    return list(map(PairLinks, found.links, found.scores.tolist()))

@@ -135,7 +135,7 @@ def test_link_counts_leave_out_each_word_in_both_directions():
     ids = np.arange(WORDS, dtype=np.int32)
     levels = [Level(ids % 3, ids % 4, 2.0), Level(ids, ids + 5, 0.5)]
 
-    counts = LinkCounts(levels, [bitext], [links])
+    counts = LinkCounts.count(levels, [bitext], [links])
     forward, reverse = counts.emissions(bitext, bitext.swapped(), links)
     source, target = bitext.given.words, bitext.emitted.words
     weights = {(i, j): weight for i, j, weight in links.tolist()}

@@ -15,14 +15,17 @@ import numpy as np
 
 from chiasm.alignment.bitext import Bitext, Choices
 from chiasm.alignment.em import DirectionalModel, Distortion
-from chiasm.alignment.hmm import Hmm, frequent_word_classes
+from chiasm.alignment.hmm import BUCKETS, Hmm, frequent_word_classes
 from chiasm.alignment.ibm import Ibm1
 from chiasm.alignment.lexicon import Lexicon
-from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts
+from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts, Words
 from chiasm.alignment.spelling import stem_ids
+from chiasm.alignment.tables import AlignerTables, JumpTable
 from chiasm.runtime.arrays import Array, Float64s
 from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import Advance, progress
+from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
+from chiasm.text.vocabulary import Vocabulary
 
 #: From coarse to fine: the letters in a stem (None for the whole word), and its smoothing in links.
 _LEVELS = ((3, 30.0), (5, 60.0), (None, 100.0))
@@ -33,6 +36,7 @@ _HMM_ITERATIONS = 5
 _NULL_PROBABILITY = 0.2
 _BEAM = 1e-3
 _JUMP_CLASSES = 300
+_RARE_CLASS = 1  # of `frequent_word_classes`; the frequent words' classes follow it
 #: The product is raised to this power. At 1 it starves links from one word to several.
 _AGREEMENT_POWER = 0.6
 _MIN_PRODUCT = 0.0015
@@ -49,13 +53,10 @@ class _Shard:
 
 
 def align_by_agreement(
-    bitext: Bitext, source_words: Sequence[str], target_words: Sequence[str], threads: int
-) -> tuple[Choices, Choices]:
-    levels = [
-        Level(*stem_ids(source_words, target_words, letters), smoothing)
-        for letters, smoothing in _LEVELS
-    ]
-    shards = [_Shard(part, part.swapped(), np.empty(0, SOFT_LINK)) for part in bitext.shards()]
+    bitext: Bitext, words: Words, threads: int
+) -> tuple[Choices, Choices, AlignerTables]:
+    levels = [Level(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
+    shards = _unlinked_shards(bitext)
     sample = shards[:: -(-len(shards) // _SEED_SHARDS)]
     hmms = _hmm(bitext.given.words), _hmm(bitext.emitted.words)
     rounds = [(Ibm1(), Ibm1()), *[hmms] * _HMM_ITERATIONS]
@@ -64,20 +65,46 @@ def align_by_agreement(
         _seed(sample, levels[_SEED_LEVEL], threads, advance)
         for distortions in rounds:
             _iterate(shards, _count(levels, shards), distortions, threads, advance)
-        forward, reverse = [], []
-        for choices in ordered_map(partial(_decode, _count(levels, shards), hmms), shards, threads):
-            forward.append(choices[0])
-            reverse.append(choices[1])
-            advance(1)
-    return Choices.concatenate(forward), Choices.concatenate(reverse)
+        counts = _count(levels, shards)
+        forward, reverse = _decode_all(shards, counts, hmms, threads, advance)
+    stems = counts.saved(words, [letters for letters, _ in _LEVELS])
+    return forward, reverse, AlignerTables(stems, *map(_saved_jumps, hmms, words))
+
+
+def align_by_tables(
+    bitext: Bitext, words: Words, tables: AlignerTables, threads: int
+) -> tuple[Choices, Choices]:
+    """Nothing is learned, so a pair's links do not depend on the other pairs."""
+    shards, counts = _unlinked_shards(bitext), LinkCounts.recall(tables.levels, words)
+    hmms = _recalled_hmm(tables.forward, words[0]), _recalled_hmm(tables.reverse, words[1])
+    with progress("Aligning words", len(shards)) as advance:
+        return _decode_all(shards, counts, hmms, threads, advance)
+
+
+def _unlinked_shards(bitext: Bitext) -> list[_Shard]:
+    return [_Shard(part, part.swapped(), np.empty(0, SOFT_LINK)) for part in bitext.shards()]
 
 
 def _hmm(given_words: Array) -> Hmm:
     return Hmm(frequent_word_classes(given_words, _JUMP_CLASSES), _NULL_PROBABILITY, _BEAM)
 
 
+def _saved_jumps(hmm: Hmm, given_words: Sequence[str]) -> JumpTable:
+    frequent = np.flatnonzero(hmm.classes > _RARE_CLASS)
+    in_order = frequent[np.argsort(hmm.classes[frequent])]
+    return JumpTable(Vocabulary.from_words(given_words[w] for w in in_order), hmm.weights.ravel())
+
+
+def _recalled_hmm(saved: JumpTable, given_words: Sequence[str]) -> Hmm:
+    ids = saved.frequent_words.ids(given_words)
+    classes = np.where(ids == UNKNOWN_WORD, _RARE_CLASS, ids - FIRST_WORD + _RARE_CLASS + 1)
+    hmm = Hmm(classes, _NULL_PROBABILITY, _BEAM)
+    hmm.weights = saved.weights.reshape(-1, BUCKETS)
+    return hmm
+
+
 def _count(levels: Sequence[Level], shards: Sequence[_Shard]) -> LinkCounts:
-    return LinkCounts(levels, [shard.forward for shard in shards], [s.links for s in shards])
+    return LinkCounts.count(levels, [s.forward for s in shards], [s.links for s in shards])
 
 
 def _seed(shards: Sequence[_Shard], level: Level, threads: int, advance: Advance) -> None:
@@ -125,6 +152,21 @@ def _iterate(
         advance(1)
     distortions[0].update(forward_totals)
     distortions[1].update(reverse_totals)
+
+
+def _decode_all(
+    shards: Sequence[_Shard],
+    counts: LinkCounts,
+    hmms: tuple[Hmm, Hmm],
+    threads: int,
+    advance: Advance,
+) -> tuple[Choices, Choices]:
+    forward, reverse = [], []
+    for choices in ordered_map(partial(_decode, counts, hmms), shards, threads):
+        forward.append(choices[0])
+        reverse.append(choices[1])
+        advance(1)
+    return Choices.concatenate(forward), Choices.concatenate(reverse)
 
 
 def _decode(counts: LinkCounts, hmms: tuple[Hmm, Hmm], shard: _Shard) -> tuple[Choices, Choices]:

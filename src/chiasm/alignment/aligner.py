@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chiasm.alignment.agreement import align_by_agreement
+from chiasm.alignment.agreement import align_by_agreement, align_by_tables
 from chiasm.alignment.bitext import Bitext, Choices
 from chiasm.alignment.directional import align_direction
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, Symmetrization
+from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.alignment.symmetrize import symmetrize
+from chiasm.alignment.tables import AlignerTables
 from chiasm.runtime.arrays import Float32s, starts_of
 from chiasm.text.corpus import Links, Sentences
 
@@ -28,6 +30,8 @@ class Alignment:
     #: Per pair, in nats per word: how much likelier each side makes the other than chance does.
     #: A pair that could not be aligned has 0.
     scores: Float32s
+    #: For aligning further pairs. Only `best` has them.
+    tables: AlignerTables | None = None
 
 
 def align(
@@ -36,17 +40,29 @@ def align(
     source_words: Sequence[str],
     target_words: Sequence[str],
     options: AlignOptions,
+    tables: AlignerTables | None = None,
 ) -> Alignment:
-    """`*_words` spell the ids. A pair with a side that is empty or too long gets no links."""
+    """`*_words` spell the ids. A pair with a side that is empty or too long gets no links.
+
+    With the `tables` of an earlier alignment, nothing is trained.
+    """
     lengths = np.stack([source.lengths(), target.lengths()])
     usable = np.flatnonzero(((lengths > 0) & (lengths <= MAX_LENGTH)).all(axis=0))
+    too_long = np.flatnonzero(lengths.max(axis=0) > MAX_LENGTH)
+    warn_of_skipped(too_long, f"more than {MAX_LENGTH:,} words")
     scores = np.zeros(len(source), np.float32)
     if len(usable) == 0:
         nothing = Links.from_lists([[]] * len(source))
         return Alignment(nothing, nothing, nothing, scores)
 
     bitext = Bitext.of(source.select(usable), target.select(usable))
-    forward, reverse = _align_both_ways(bitext, source_words, target_words, options)
+    words = source_words, target_words
+    if tables is not None:
+        forward, reverse = align_by_tables(bitext, words, tables, options.threads)
+    elif options.model == "best":
+        forward, reverse, tables = align_by_agreement(bitext, words, options.threads)
+    else:
+        forward, reverse = _align_both_ways(bitext, options)
     scores[usable] = (forward.scores + reverse.scores) / 2
 
     def joined(method: Symmetrization) -> Links:
@@ -55,14 +71,11 @@ def align(
         counts[usable] = np.diff(links.starts)
         return links.replace(starts=starts_of(counts))
 
-    return Alignment(joined(options.symmetrize), joined("forward"), joined("reverse"), scores)
+    links = joined(options.symmetrize)
+    return Alignment(links, joined("forward"), joined("reverse"), scores, tables)
 
 
-def _align_both_ways(
-    bitext: Bitext, source_words: Sequence[str], target_words: Sequence[str], options: AlignOptions
-) -> tuple[Choices, Choices]:
-    if options.model == "best":
-        return align_by_agreement(bitext, source_words, target_words, options.threads)
+def _align_both_ways(bitext: Bitext, options: AlignOptions) -> tuple[Choices, Choices]:
     return (
         align_direction(bitext, options.model, options.threads, "Aligning forward"),
         align_direction(bitext.swapped(), options.model, options.threads, "Aligning in reverse"),

@@ -20,13 +20,21 @@ def stem_ids(
     ids: dict[str, int] = {}
 
     def number(words: Sequence[str]) -> Int32s:
-        stems = (_stem(word.casefold(), letters) for word in words)
+        stems = (_stem(word, letters) for word in words)
         return np.array([ids.setdefault(stem, len(ids)) for stem in stems], np.int32)
 
     return number(source_words), number(target_words)
 
 
+def stem_spellings(
+    source_words: Sequence[str], target_words: Sequence[str], letters: int | None
+) -> list[str]:
+    """By the numbers that `stem_ids` gives."""
+    return list(dict.fromkeys(_stem(word, letters) for word in (*source_words, *target_words)))
+
+
 def _stem(word: str, letters: int | None) -> str:
+    word = word.casefold()
     if letters is None or word.isascii():
         return word[:letters]
     for position, character in enumerate(word):

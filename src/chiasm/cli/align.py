@@ -15,7 +15,20 @@ def align(
     symmetrize: Annotated[
         Symmetrization, Option(help="How the two directions are joined.")
     ] = AlignOptions.symmetrize,
-    tokenize: Annotated[Tokenization, Option(help="Links count these tokens.")] = "none",
+    tokenize: Annotated[
+        Tokenization | None,
+        Option(help="Links count these tokens. [default: none, or the loaded aligner's]"),
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Keep the trained aligner here.")
+    ] = None,
+    load: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Apply a saved aligner, or a model's, and train nothing."),
+    ] = None,
+    scores: Annotated[
+        bool, Option("--scores", help="Print `links ||| score`. Mismatched pairs score low.")
+    ] = False,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     seed: Seed = AlignOptions.seed,
@@ -32,9 +45,13 @@ def align(
         model=model,
         symmetrize=symmetrize,
         tokenize=tokenize,
+        save=save,
+        load=load,
         encoding=encoding,
         threads=threads,
         seed=seed,
     )
     with text_output(None) as output:
-        output.writelines(f"{format_links(links)}\n" for links in aligned)
+        for links in aligned:
+            score = f" ||| {links.score:.3f}" if scores else ""
+            output.write(f"{format_links(links)}{score}\n")

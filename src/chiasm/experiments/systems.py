@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from chiasm.alignment.pharaoh import format_links
+from chiasm.experiments.cost import Cost, timed
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.pieces import Pieces, digest
 from chiasm.model.model import Examples, Model
@@ -62,41 +63,61 @@ class Systems:
         self._data, self._pieces, self._threads = data, pieces, threads
         self._options = replace(data.options, preset=preset)
         self._key = digest(data.train.sources, data.train.targets, data.mono, asdict(data.options))
-        self._models: dict[System, Model] = {}
+        self._models: dict[str, Model] = {}
 
     @cached_property
     def _corpus(self) -> Corpus:
         return tokenize(self._data.train, self._data.mono, self._options)
 
     def _align(self) -> list[str]:
-        examples = link_words(self._corpus, None, self._options.seed, self._threads)
+        examples = link_words(self._corpus, None, self._options.seed, self._threads).examples
         lines = [""] * len(self._data.train.sources)
         for row, links in zip(self._corpus.used.tolist(), examples.links, strict=True):
             lines[row] = format_links(links)
         return lines
 
+    @property
+    def _alignment_piece(self) -> str:
+        return f"alignment-{self._key}.txt"
+
+    def alignment_cost(self) -> Cost:
+        """Ask before any model is made, or the words are aligned twice."""
+
+        def align() -> Cost:
+            lines, cost = timed(self._align)
+            self._pieces.lines(self._alignment_piece, lambda: lines)
+            return cost
+
+        return self._pieces.record(f"alignment-cost-{self._key}.json", align)
+
     @cached_property
     def _examples(self) -> Examples:
-        name = f"alignment-{self._key}.txt"
+        name = self._alignment_piece
         links = GivenLinks(str(self._pieces.folder / name), self._pieces.lines(name, self._align))
-        return link_words(self._corpus, links, self._options.seed, self._threads)
+        return link_words(self._corpus, links, self._options.seed, self._threads).examples
 
     @cached_property
     def _language_models(self) -> tuple[SearchLanguageModel, ...]:
         preset = PRESETS[self._options.system, self._options.preset]
         return language_models(self._corpus, self._examples, preset)
 
-    def _model_key(self, system: System) -> str:
-        return digest(self._key, system, asdict(PRESETS[system, self._options.preset]))
+    def _model_key(self, system: System, changes: dict[str, Any]) -> str:
+        preset = PRESETS[system, replace(self._options, system=system, **changes).preset]
+        return digest(self._key, system, asdict(preset), *changes.items())
 
-    def model(self, system: System) -> Model:
+    def model(self, system: System, **changes: Any) -> Model:
+        """`changes` are the training options in which it differs from the other systems."""
+
         def train() -> Model:
-            options, lms = replace(self._options, system=system), self._language_models
-            return untuned_model(self._corpus, self._examples, lms, options, self._threads)
+            options = replace(self._options, system=system, **changes)
+            shared = self._corpus, self._examples, self._language_models
+            model, cost = timed(lambda: untuned_model(*shared, options, self._threads))
+            return replace(model, report=model.report | {"cost": cost})
 
-        if system not in self._models:
-            self._models[system] = self._pieces.model(f"{system}-{self._model_key(system)}", train)
-        return self._models[system]
+        name = f"{system}-{self._model_key(system, changes)}"
+        if name not in self._models:
+            self._models[name] = self._pieces.model(name, train)
+        return self._models[name]
 
     def parses(self, system: System, dev: Parser, test: Parser) -> Parses:
         model, data = self.model(system), self._data
@@ -105,12 +126,12 @@ class Systems:
         )
 
     def outcome(
-        self, name: str, system: System, seeds: int, parses: Parses | None = None
+        self, name: str, system: System, seeds: int, parses: Parses | None = None, **changes: Any
     ) -> Outcome:
         """With parses, the system has the constituent feature."""
-        model = self.model(system)
+        model = self.model(system, **changes)
         model = with_constituent_feature(model) if parses else model
-        key = self._model_key(system)
+        key = self._model_key(system, changes)
         return Outcome(name, model, [self._run(name, model, key, s, parses) for s in range(seeds)])
 
     def _run(self, name: str, model: Model, key: str, seed: int, parses: Parses | None) -> Run:

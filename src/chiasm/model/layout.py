@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from chiasm.alignment.tables import AlignerTables, JumpTable, StemCounts, StemTable
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.model.model import Examples, Model, Side
+from chiasm.model.store import Tree
 from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
@@ -22,8 +24,6 @@ from chiasm.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 
-#: JSON values, with arrays among the leaves.
-Tree = dict[str, Any]
 SomeStruct = TypeVar("SomeStruct", bound=Struct)
 
 
@@ -100,6 +100,32 @@ def _to_components(tree: Tree) -> Components:
     )
 
 
+def from_aligner(tables: AlignerTables) -> Tree:
+    return {
+        "levels": [
+            {"letters": t.letters, "stems": t.stems.arrays(), "counts": _from_struct(t.counts)}
+            for t in tables.levels
+        ],
+        "jumps": [
+            {"frequent_words": t.frequent_words.arrays(), "weights": t.weights}
+            for t in (tables.forward, tables.reverse)
+        ],
+    }
+
+
+def to_aligner(tree: Tree) -> AlignerTables:
+    levels = tuple(
+        StemTable(
+            t["letters"], Vocabulary.from_arrays(t["stems"]), _to_struct(StemCounts, t["counts"])
+        )
+        for t in tree["levels"]
+    )
+    forward, reverse = (
+        JumpTable(Vocabulary.from_arrays(t["frequent_words"]), t["weights"]) for t in tree["jumps"]
+    )
+    return AlignerTables(levels, forward, reverse)
+
+
 def to_tree(model: Model) -> Tree:
     return {
         "format_version": FORMAT_VERSION,
@@ -116,6 +142,7 @@ def to_tree(model: Model) -> Tree:
         "target": _from_side(model.target),
         **_from_components(model.components),
         "examples": model.examples and _from_struct(model.examples),
+        "aligner": model.aligner and from_aligner(model.aligner),
     }
 
 
@@ -132,6 +159,7 @@ def from_tree(tree: Tree) -> Model:
         score_offset=float(tree["score_offset"]),
         accepts_escapes=tree["accepts_escapes"],
         examples=tree["examples"] and _to_struct(Examples, tree["examples"]),
+        aligner=to_aligner(tree["aligner"]) if tree.get("aligner") else None,
         options=tree["options"],
         report=tree["report"],
     )

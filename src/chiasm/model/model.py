@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from chiasm.alignment.tables import AlignerTables
 from chiasm.runtime.arrays import Int32s
 from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
@@ -48,6 +49,7 @@ class Model:
     #: Input may spell a word with this toolkit's escapes, such as `&apos;s` for `'s`.
     accepts_escapes: Escapes = None
     examples: Examples | None = None
+    aligner: AlignerTables | None = None  # that linked the examples, unless links were given
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)

@@ -10,6 +10,8 @@ from chiasm.alignment.aligner import align
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.pharaoh import parse_links
+from chiasm.alignment.skipped import warn_of_skipped
+from chiasm.alignment.tables import AlignerTables
 from chiasm.model.model import Examples, Side
 from chiasm.runtime.arrays import Int64s
 from chiasm.runtime.errors import ChiasmError
@@ -21,7 +23,6 @@ from chiasm.training.parallel_text import ParallelText
 
 #: In tokens, on either side. Longer pairs align badly and are seldom one sentence.
 LONGEST_PAIR = 100
-_LINES_NAMED = 5
 
 _log = logging.getLogger("chiasm")
 
@@ -46,6 +47,12 @@ class GivenLinks:
     lines: list[str]
 
 
+@dataclass(frozen=True)
+class Linked:
+    examples: Examples
+    aligner: AlignerTables | None  # unless the links were given
+
+
 def _usable_rows(name: str, source: Sentences, target: Sentences) -> tuple[Int64s, dict[str, int]]:
     lengths = np.stack([source.lengths(), target.lengths()])
     empty = lengths.min(axis=0) == 0
@@ -59,12 +66,10 @@ def _usable_rows(name: str, source: Sentences, target: Sentences) -> tuple[Int64
             f"There are no sentence pairs to learn from in {name}. A pair needs 1 to "
             f"{LONGEST_PAIR} words on each side, and a line of its own."
         )
-    skipped = {cause: np.flatnonzero(rows) + 1 for cause, rows in faults.items() if rows.any()}
-    for cause, lines in skipped.items():
-        named = ", ".join(map(str, lines[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
-        plural = "s" * (len(lines) > 1)
-        _log.warning(f"Skipped {len(lines):,} pair{plural} with {cause}: line{plural} {named}")
-    return used, {cause: len(lines) for cause, lines in skipped.items()}
+    skipped = {cause: np.flatnonzero(rows) for cause, rows in faults.items() if rows.any()}
+    for cause, rows in skipped.items():
+        warn_of_skipped(rows, cause)
+    return used, {cause: len(rows) for cause, rows in skipped.items()}
 
 
 def tokenize(text: ParallelText, mono: list[str], options: TrainOptions) -> Corpus:
@@ -88,13 +93,13 @@ def tokenize(text: ParallelText, mono: list[str], options: TrainOptions) -> Corp
     )
 
 
-def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int) -> Examples:
+def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int) -> Linked:
     source, target = corpus.source_text.select(corpus.used), corpus.target_text.select(corpus.used)
     lines = (corpus.used + 1).astype(np.int32)
     if given is not None:
         lengths = corpus.source_text.lengths(), corpus.target_text.lengths()
         links = parse_links(given.lines, given.name, *lengths).select(corpus.used)
-        return Examples(source=source, target=target, links=links, lines=lines)
+        return Linked(Examples(source=source, target=target, links=links, lines=lines), None)
     words = corpus.source.vocabulary.words(), corpus.target.vocabulary.words()
     alignment = align(source, target, *words, AlignOptions(seed=seed, threads=threads))
     drift = find_drift(source, target, alignment.scores)
@@ -103,4 +108,5 @@ def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int
             f"The pairs of {corpus.name} stop matching near line {lines[drift]}. "
             "Look there for a line that one side lacks."
         )
-    return Examples(source=source, target=target, links=alignment.links, lines=lines)
+    examples = Examples(source=source, target=target, links=alignment.links, lines=lines)
+    return Linked(examples, alignment.tables)

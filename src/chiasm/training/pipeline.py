@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import asdict, replace
+from operator import attrgetter
 from pathlib import Path
 
 from chiasm.grammar.extract import extract_grammar
@@ -13,7 +14,7 @@ from chiasm.model.systems import check_applies
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
-from chiasm.training.corpus import Corpus, GivenLinks, link_words, tokenize
+from chiasm.training.corpus import Corpus, GivenLinks, Linked, link_words, tokenize
 from chiasm.training.held_out import Split, hold_out
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
@@ -75,6 +76,10 @@ def _tune_on_held_out(
     return model.weights, {"dev": model.report["dev"] | {"held_out": True}}
 
 
+def _with_aligner(model: Model, linked: Linked) -> Model:
+    return replace(model, aligner=linked.aligner)
+
+
 def _adopt(model: Model, tuned: tuple[dict[str, float], dict[str, object]]) -> Model:
     weights, report = tuned
     return replace(model, weights=dict(weights), report=model.report | report)
@@ -90,7 +95,8 @@ def _score(model: Model, dev: ParallelText, threads: int) -> Model:
 
 _ALIGN = (
     Step("Tokenising", tokenize, ("text", "mono", "options"), "corpus"),
-    Step("Word alignment", link_words, ("corpus", "links", "seed", "threads"), "examples"),
+    Step("Word alignment", link_words, ("corpus", "links", "seed", "threads"), "linked"),
+    Step("Word alignment", attrgetter("examples"), ("linked",), "examples"),
 )
 _TUNE_HELD_OUT = (
     Step("Tuning", hold_out, ("text", "examples", "seed"), "split"),
@@ -99,6 +105,7 @@ _TUNE_HELD_OUT = (
 _ESTIMATE = (
     Step("Language model", language_models, ("corpus", "examples", "preset"), "lms"),
     Step("Grammar", untuned_model, ("corpus", "examples", "lms", "options", "threads"), "model"),
+    Step("Grammar", _with_aligner, ("model", "linked"), "model"),
 )
 _ADOPT = Step("Tuning", _adopt, ("model", "tuned"), "model")
 _TUNE = Step("Tuning", _tune, ("model", "dev", "seed", "threads"), "model")

@@ -1,0 +1,87 @@
+"""A saved aligner: `aligner.json` beside its arrays. A trained model's folder serves as one too."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from chiasm.alignment.tables import AlignerTables
+from chiasm.model.folder import MANIFEST, open_model
+from chiasm.model.layout import from_aligner, to_aligner
+from chiasm.model.store import Kind, Tree, open_folder
+from chiasm.runtime.errors import ChiasmError
+from chiasm.text.language import Language, Mode
+from chiasm.text.segmentation import segmenter_for_text
+from chiasm.text.tokenizer import plain, split_on_spaces, tokenize
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """How one side's lines become tokens. It is chosen once, so a lone line is split alike."""
+
+    mode: Mode
+    segmenter: str | None
+
+    @classmethod
+    def for_lines(cls, lines: Sequence[str], mode: Mode) -> Self:
+        return cls(mode, None if mode == "none" else segmenter_for_text(lines))
+
+    def __call__(self, line: str) -> list[str]:
+        if self.mode == "none":
+            return split_on_spaces(line)
+        return list(map(plain, tokenize(line, self.segmenter)))
+
+
+@dataclass(frozen=True)
+class SavedAligner:
+    source: Splitter
+    target: Splitter
+    tables: AlignerTables
+
+
+def _to_tree(saved: SavedAligner) -> Tree:
+    return {
+        "format_version": FORMAT_VERSION,
+        "source": asdict(saved.source),
+        "target": asdict(saved.target),
+        "tables": from_aligner(saved.tables),
+    }
+
+
+def _from_tree(tree: Tree) -> SavedAligner:
+    source, target = Splitter(**tree["source"]), Splitter(**tree["target"])
+    return SavedAligner(source, target, to_aligner(tree["tables"]))
+
+
+ALIGNER = Kind(
+    "an aligner", "aligner.json", "chiasm align --save", FORMAT_VERSION, _to_tree, _from_tree
+)
+
+
+@dataclass(frozen=True)
+class LoadedAligner:
+    mode: Mode
+    source: Callable[[str], list[str]]
+    target: Callable[[str], list[str]]
+    tables: AlignerTables
+
+
+def _tokens_in(language: Language) -> Callable[[str], list[str]]:
+    return lambda line: language.prepare(line).tokens
+
+
+def open_aligner(folder: Path) -> LoadedAligner:
+    if not (folder / MANIFEST).exists():
+        saved = open_folder(ALIGNER, folder)
+        return LoadedAligner(saved.source.mode, saved.source, saved.target, saved.tables)
+    model = open_model(folder)
+    if model.aligner is None:
+        raise ChiasmError(
+            f"The model {folder} holds no aligner, as when it was imported or trained with "
+            "--alignment. `chiasm align --save` makes one."
+        )
+    source, target = model.source.language, model.target.language
+    mode = source.settings()["mode"]
+    return LoadedAligner(mode, _tokens_in(source), _tokens_in(target), model.aligner)

@@ -1,0 +1,68 @@
+"""Aligning text for its own sake: training an aligner, saving it, and applying a saved one."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from chiasm.alignment.aligner import Alignment, align
+from chiasm.alignment.options import AlignOptions
+from chiasm.alignment.tables import AlignerTables
+from chiasm.model.aligner_folder import ALIGNER, SavedAligner, Splitter, open_aligner
+from chiasm.model.store import writing_folder
+from chiasm.runtime.errors import ChiasmError
+from chiasm.text.vocabulary import encode
+from chiasm.training.options import Tokenization
+from chiasm.training.parallel_text import ParallelText
+
+_Split = Callable[[str], list[str]]
+
+
+def _align(
+    text: ParallelText,
+    splits: tuple[_Split, _Split],
+    options: AlignOptions,
+    tables: AlignerTables | None = None,
+) -> Alignment:
+    source_vocabulary, source = encode(map(splits[0], text.sources))
+    target_vocabulary, target = encode(map(splits[1], text.targets))
+    words = source_vocabulary.words(), target_vocabulary.words()
+    return align(source, target, *words, options, tables)
+
+
+def _check_model(option: str, options: AlignOptions) -> None:
+    if options.model != "best":
+        raise ChiasmError(
+            f"{option} does not apply to --model {options.model}, because only best can be "
+            "saved. Leave out one of the two."
+        )
+
+
+def train_aligner(
+    text: ParallelText, options: AlignOptions, tokenize: Tokenization, folder: Path | None
+) -> Alignment:
+    """With a folder, the aligner is saved there."""
+    splits = Splitter.for_lines(text.sources, tokenize), Splitter.for_lines(text.targets, tokenize)
+    if folder is None:
+        return _align(text, splits, options)
+    _check_model("--save", options)
+    with writing_folder(ALIGNER, folder) as writer:
+        alignment = _align(text, splits, options)
+        if alignment.tables is None:
+            raise ChiasmError(
+                f"There are no sentence pairs to learn from in {text.name}, so there is no "
+                "aligner to save. A pair needs words on both sides."
+            )
+        writer.save(SavedAligner(*splits, alignment.tables))
+    return alignment
+
+
+def apply_aligner(
+    text: ParallelText, options: AlignOptions, tokenize: Tokenization | None, folder: Path
+) -> Alignment:
+    _check_model("--load", options)
+    loaded = open_aligner(folder)
+    if tokenize not in (None, loaded.mode):
+        raise ChiasmError(
+            f"{folder} was made with --tokenize {loaded.mode}, so --tokenize {tokenize} does not "
+            "apply to it. Leave the option out."
+        )
+    return _align(text, (loaded.source, loaded.target), options, loaded.tables)

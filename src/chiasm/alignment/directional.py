@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
 from chiasm.alignment.bitext import Bitext, Choices
 from chiasm.alignment.em import DirectionalModel
+from chiasm.alignment.fertility import FertilityModel
 from chiasm.alignment.hmm import Hmm
 from chiasm.alignment.ibm import Diagonal, Ibm1, Ibm2
 from chiasm.alignment.lexicon import Lexicon
@@ -15,6 +17,7 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import progress
 
 _ITERATIONS = 5
+_FERTILITY_ITERATIONS = 3
 _DIAGONAL_PRIOR = 0.01
 _HMM_NULL_PROBABILITY = 0.2
 _HMM_BEAM = 1e-8
@@ -34,15 +37,38 @@ def _stages(name: ModelName, shards: Sequence[Bitext], given_words: int) -> list
     return stages
 
 
-def align_direction(bitext: Bitext, name: ModelName, threads: int, description: str) -> Choices:
+def _train(bitext: Bitext, name: ModelName, threads: int, description: str) -> DirectionalModel:
     shards = bitext.shards()
     stages = _stages(name, shards, bitext.given.words.max() + 1)
-    with progress(description, len(stages) * _ITERATIONS + 1) as advance:
+    with progress(description, len(stages) * _ITERATIONS) as advance:
         for model in stages:
             for _ in range(_ITERATIONS):
                 model.iterate(shards, threads)
                 advance(1)
-        unigram = np.bincount(bitext.emitted.words) / len(bitext.emitted.words)
-        parts = list(ordered_map(partial(stages[-1].decode, unigram=unigram), shards, threads))
+    return stages[-1]
+
+
+def train_fertility(
+    bitext: Bitext, number: Literal[3, 4], threads: int, description: str
+) -> tuple[Lexicon, FertilityModel]:
+    """IBM Model 3 or 4, after Model 1 and the HMM."""
+    hmm, shards = _train(bitext, "hmm", threads, description), bitext.shards()
+    with progress(f"{description} by Model {number}", _FERTILITY_ITERATIONS + 1) as advance:
+        fertility = FertilityModel(number, bitext, hmm)
+        fertility.start(shards, threads)
         advance(1)
-    return Choices.concatenate(parts)
+        for _ in range(_FERTILITY_ITERATIONS):
+            DirectionalModel(hmm.lexicon, fertility).iterate(shards, threads)
+            advance(1)
+    return hmm.lexicon, fertility
+
+
+def align_direction(bitext: Bitext, name: ModelName, threads: int, description: str) -> Choices:
+    if name in ("ibm3", "ibm4"):
+        number: Literal[3, 4] = 3 if name == "ibm3" else 4
+        model = DirectionalModel(*train_fertility(bitext, number, threads, description))
+    else:
+        model = _train(bitext, name, threads, description)
+    unigram = np.bincount(bitext.emitted.words) / len(bitext.emitted.words)
+    decode = partial(model.decode, unigram=unigram)
+    return Choices.concatenate(list(ordered_map(decode, bitext.shards(), threads)))

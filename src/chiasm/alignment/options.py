@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-ModelName = Literal["best", "ibm1", "ibm2", "diagonal", "hmm"]
+ModelName = Literal["best", "ibm1", "ibm2", "diagonal", "hmm", "ibm3", "ibm4"]
 Symmetrization = Literal[
     "grow-diag-final-and",
     "grow-diag-final",

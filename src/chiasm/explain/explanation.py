@@ -26,6 +26,7 @@ class Node:
     source: Placed
     target: Placed
     children: tuple["Node", ...]
+    joined: bool  # to the target word of the step before
 
     def subtree(self) -> Iterator["Node"]:
         yield self
@@ -74,7 +75,7 @@ def _target_length(step: Step) -> int:
 def _node(step: Step, target_start: int, numbers: Iterator[int]) -> Node:
     number, place = next(numbers), target_start
     words, gap_starts = [], {}
-    for symbol in step.rule.target:
+    for symbol in () if step.joined else step.rule.target:
         if isinstance(symbol, str):
             words.append(place)
             place += 1
@@ -87,7 +88,7 @@ def _node(step: Step, target_start: int, numbers: Iterator[int]) -> Node:
     span = range(step.start, step.end)
     own = tuple(i for i in span if not any(i in child.source.span for child in children))
     target = Placed(range(target_start, place), tuple(words))
-    return Node(number, step.rule, Placed(span, own), target, children)
+    return Node(number, step.rule, Placed(span, own), target, children, step.joined)
 
 
 def explain(model: Model, translation: Translation) -> Explanation:

@@ -15,7 +15,7 @@ def _rule(explanation: Explanation, node: Node) -> str:
 
 
 def _label(explanation: Explanation, node: Node) -> str:
-    note = "  copied" if node.rule.is_copy else ""
+    note = "  copied" if node.rule.is_copy else "  the same target word" if node.joined else ""
     return f"{_rule(explanation, node)}  {span_text(node.source.span)}{note}"
 
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from chiasm.alignment.fertility_tables import FertilityTables
 from chiasm.alignment.tables import AlignerTables, JumpTable, StemCounts, StemTable
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
@@ -75,6 +76,7 @@ def _from_components(components: Components) -> Tree:
         "span_features": components.span_features,
         "copy_any_word": components.copy_any_word,
         "distortion_limit": components.distortion_limit,
+        "fertility": components.fertility and _from_struct(components.fertility),
     }
 
 
@@ -97,6 +99,7 @@ def _to_components(tree: Tree) -> Components:
         span_features=tuple(tree["span_features"]),
         copy_any_word=tree["copy_any_word"],
         distortion_limit=tree["distortion_limit"],
+        fertility=_to_struct(FertilityTables, tree["fertility"]) if tree.get("fertility") else None,
     )
 
 

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from chiasm.alignment.fertility_tables import FERTILITY_FEATURES, FertilityTables
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.lm.fragments import FragmentScorer
@@ -47,9 +48,13 @@ class Components:
     copy_any_word: bool = False  # or only those without a rule of their own
     #: The longest jump between phrases. With one, the model is phrase-based and has no gaps.
     distortion_limit: int | None = None
+    #: With these, the model is IBM Model 4, and its rules are of single words.
+    fertility: FertilityTables | None = None
 
     @property
     def reordering_features(self) -> tuple[str, ...]:
+        if self.fertility is not None:
+            return FERTILITY_FEATURES
         if self.distortion_limit is None:
             return ()
         lexicalised = any(len(grammar.orientations) for grammar in self.grammars)

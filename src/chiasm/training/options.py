@@ -6,7 +6,7 @@ from typing import Literal
 from chiasm.model.systems import check_applies
 from chiasm.runtime.errors import check_choice
 
-System = Literal["hiero", "phrase"]
+System = Literal["hiero", "phrase", "ibm4"]
 PresetName = Literal["best", "chiang2005"]
 Tokenization = Literal["auto", "none"]
 

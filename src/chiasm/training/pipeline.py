@@ -16,6 +16,7 @@ from chiasm.search.features import Components, SearchGrammar, SearchLanguageMode
 from chiasm.text.corpus import Sentences
 from chiasm.training.corpus import Corpus, GivenLinks, Linked, link_words, tokenize
 from chiasm.training.held_out import Split, hold_out
+from chiasm.training.ibm4 import noisy_channel
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.presets import PRESETS, Preset
@@ -32,6 +33,20 @@ def language_models(
     return (SearchLanguageModel("lm", build_automaton(ngrams)),)
 
 
+def _components(
+    examples: Examples, lms: tuple[SearchLanguageModel, ...], preset: Preset, threads: int
+) -> Components:
+    if preset.grammar is None:
+        return noisy_channel(examples, lms[0], threads)
+    found = extract_grammar(
+        examples.source, examples.target, examples.links, preset.grammar, threads
+    )
+    grammar = SearchGrammar(
+        found.table, found.feature_names, preset.max_span, orientations=found.orientations
+    )
+    return Components((grammar,), lms, distortion_limit=preset.distortion_limit)
+
+
 def untuned_model(
     corpus: Corpus,
     examples: Examples,
@@ -41,13 +56,7 @@ def untuned_model(
 ) -> Model:
     """Extract the grammar of `options.system`, and give it the preset's weights."""
     preset = PRESETS[options.system, options.preset]
-    found = extract_grammar(
-        examples.source, examples.target, examples.links, preset.grammar, threads
-    )
-    grammar = SearchGrammar(
-        found.table, found.feature_names, preset.max_span, orientations=found.orientations
-    )
-    components = Components((grammar,), lms, distortion_limit=preset.distortion_limit)
+    components = _components(examples, lms, preset, threads)
     return Model(
         system=options.system,
         source=corpus.source,

@@ -10,7 +10,7 @@ from chiasm.training.options import PresetName, System
 
 @dataclass(frozen=True)
 class Preset:
-    grammar: GrammarOptions
+    grammar: GrammarOptions | None  # None where rules are not extracted from word links
     lm_order: int
     max_span: int  # in decoding
     beam: Beam
@@ -109,5 +109,22 @@ PRESETS: dict[tuple[System, PresetName], Preset] = {
         },
         fixed_weights=("copied",),
         distortion_limit=6,
+    ),
+    ("ibm4", "best"): Preset(
+        grammar=None,
+        lm_order=3,
+        max_span=1,
+        beam=Beam(),
+        tuning_method="mert",
+        weights={
+            "lm": 1.0,
+            "p_source_given_target": 1.0,
+            "fertility": 1.0,
+            "distortion": 1.0,
+            "null": 1.0,
+            "words": 0.0,
+            "copied": 0.0,
+        },
+        fixed_weights=("copied",),
     ),
 }

@@ -12,6 +12,7 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.decoder import Decoder
+from chiasm.search.greedy.word_decoder import WordDecoder
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.language import Prepared
@@ -38,7 +39,9 @@ def _check_range(name: str, value: int, limit: int) -> None:
         raise ChiasmError(f"{name} is {value}. Choose a number from 1 to {limit:,}.")
 
 
-def new_decoder(model: Model) -> Decoder:
+def new_decoder(model: Model) -> Decoder | WordDecoder:
+    if model.components.fertility is not None:
+        return WordDecoder(model.components, model.components.fertility, model.weights)
     kind = ChartDecoder if model.components.distortion_limit is None else StackDecoder
     return kind(model.components, model.weights, model.beam)
 
@@ -52,7 +55,7 @@ class Engine:
             _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
-        self._idle: list[Decoder] = []
+        self._idle: list[Decoder | WordDecoder] = []
         self._has_warned = False
 
     def search(self, batch: Batch, k: int) -> Hypotheses:

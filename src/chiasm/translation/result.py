@@ -20,6 +20,8 @@ class Step:
     start: int
     end: int
     children: tuple["Step", ...]
+    #: Its target word is the one that the step before it wrote. IBM Model 4 has such steps.
+    joined: bool = False
 
 
 class Translation:
@@ -88,7 +90,9 @@ class Translation:
         for place, index in enumerate(self._word_steps):
             written[index].append(place)
         links = []
-        for step, places in zip(self._trees, written, strict=True):
+        places: list[int] = []
+        for step, own in zip(self._trees, written, strict=True):
+            places = places if step.joined else own
             source = _source_places(step)
             words = [i for i, symbol in enumerate(step.rule.target) if isinstance(symbol, str)]
             target = dict(zip(words, places, strict=True))
@@ -99,10 +103,13 @@ class Translation:
     def _trees(self) -> list[Step]:
         trees: list[Step] = []
         children: dict[int, list[Step]] = {}
+        writers = set(self._word_steps)
         for index in reversed(range(len(self._steps))):
             grammar, rule, start, end, parent = self._steps[index]
             gaps = sorted(children.pop(index, ()), key=lambda child: child.start)
-            trees.append(Step(self._rule(grammar, rule, start), start, end, tuple(gaps)))
+            written = self._rule(grammar, rule, start)
+            joined = index not in writers and any(isinstance(s, str) for s in written.target)
+            trees.append(Step(written, start, end, tuple(gaps), joined))
             children.setdefault(parent, []).append(trees[-1])
         return trees[::-1]
 

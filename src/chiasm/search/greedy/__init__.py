@@ -1,0 +1,1 @@
+"""Greedy decoders, which improve a gloss by one change after another."""

@@ -19,6 +19,7 @@ from chiasm.runtime.progress import progress
 _ITERATIONS = 5
 _FERTILITY_ITERATIONS = 3
 _DIAGONAL_PRIOR = 0.01
+_FERTILITY_PRIOR = 0.01  # on the lexicon, or rare words would keep the links that they collect
 _HMM_NULL_PROBABILITY = 0.2
 _HMM_BEAM = 1e-8
 
@@ -31,9 +32,10 @@ def _stages(name: ModelName, shards: Sequence[Bitext], given_words: int) -> list
     stages = [DirectionalModel(lexicon, Ibm1())]
     if name == "ibm2":
         stages.append(DirectionalModel(lexicon, Ibm2(shards)))
-    if name == "hmm":
+    if name in ("hmm", "ibm3", "ibm4"):
         one_class = np.ones(given_words, np.int32)
-        stages.append(DirectionalModel(lexicon, Hmm(one_class, _HMM_NULL_PROBABILITY, _HMM_BEAM)))
+        hmm = Hmm(one_class, _HMM_NULL_PROBABILITY, _HMM_BEAM)
+        stages.append(DirectionalModel(lexicon, hmm, None if name == "hmm" else _FERTILITY_PRIOR))
     return stages
 
 
@@ -52,13 +54,14 @@ def train_fertility(
     bitext: Bitext, number: Literal[3, 4], threads: int, description: str
 ) -> tuple[Lexicon, FertilityModel]:
     """IBM Model 3 or 4, after Model 1 and the HMM."""
-    hmm, shards = _train(bitext, "hmm", threads, description), bitext.shards()
+    hmm = _train(bitext, "ibm3" if number == 3 else "ibm4", threads, description)
+    shards = bitext.shards()
     with progress(f"{description} by Model {number}", _FERTILITY_ITERATIONS + 1) as advance:
         fertility = FertilityModel(number, bitext, hmm)
         fertility.start(shards, threads)
         advance(1)
         for _ in range(_FERTILITY_ITERATIONS):
-            DirectionalModel(hmm.lexicon, fertility).iterate(shards, threads)
+            DirectionalModel(hmm.lexicon, fertility, hmm.prior).iterate(shards, threads)
             advance(1)
     return hmm.lexicon, fertility
 

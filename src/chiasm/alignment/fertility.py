@@ -24,10 +24,10 @@ from chiasm.text.corpus import FIRST_WORD, Sentences
 from chiasm.text.word_classes import induce_classes
 
 _CLASSES = 50
-_INSERTION = 0.02
+_INSERTION = 0.1
 _LEAST_NEIGHBOUR = 1e-3
 #: How many events of the average row are added to each row's own.
-_FERTILITY_SMOOTHING = 16.0
+_FERTILITY_SMOOTHING = 32.0
 _JUMP_SMOOTHING = 50.0
 #: Counted before any text is seen.
 _PRIOR_FERTILITIES = 0.25 ** np.abs(np.arange(FERTILITIES) - 1.0)

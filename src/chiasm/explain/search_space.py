@@ -12,6 +12,7 @@ from chiasm.runtime.arrays import Record
 from chiasm.search.batch import COPY, NO_GRAMMAR
 from chiasm.search.chart.chart import NO_CELL, Chart
 from chiasm.search.chart.decoder import ChartDecoder
+from chiasm.search.decoder import Decoder
 from chiasm.search.forest import NONE, Forest
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.engine import new_decoder
@@ -145,6 +146,7 @@ def _stack_lines(items: _Items) -> Iterator[str]:
 def search_lines(model: Model, line: str, tree: Tree | None = None) -> Iterator[str]:
     """Translate the line, and describe the chart or the stacks."""
     sentence, decoder = prepare(model, line, 1), new_decoder(model)
+    assert isinstance(decoder, Decoder)  # `--chart` applies to no other
     targets = ExtendedVocabulary(model.target.vocabulary)
     spans = constituents_of([sentence], [tree or Tree()])
     decoder.search(make_batch(model, [sentence], targets, spans))

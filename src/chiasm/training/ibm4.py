@@ -57,7 +57,7 @@ def _side(word: int) -> tuple[int, ...]:
 
 
 def _rules(links: Array) -> Iterator[Rule]:
-    """Each source word's commonest links. A word that only NULL ever emitted is left to be copied."""
+    """Each source word's commonest links. A word that only NULL emitted is left to be copied."""
     keys = (links["source"].astype(np.int64) << 32) + links["target"]
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     order = np.lexsort((-links["log_prob"][firsts], -counts, links["source"][firsts]))

@@ -15,7 +15,8 @@ from chiasm.runtime.arrays import Array, Float64s, Int16s, Int64s, ranges, start
 
 DIAGONAL_NULL_PROBABILITY = 0.08
 _FIRST_TENSION = 4.0
-_MAX_TENSION = 14.0
+#: Left alone, EM tightens the diagonal round after round, and the links get worse.
+_MAX_TENSION = 6.0
 _BISECTIONS = 16
 _POSITION_SMOOTHING = 0.01  # added to each count of Model 2
 

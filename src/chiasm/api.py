@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
+from chiasm.alignment.options import (
+    AlignOptions,
+    JointOptions,
+    JointTraining,
+    ModelName,
+    Symmetrization,
+    given_joint_options,
+)
 from chiasm.explain.explanation import explain
 from chiasm.explain.page import fragment
 from chiasm.metrics.evaluation import Scores, evaluate
@@ -93,6 +100,9 @@ def train(
     tune: bool = TrainOptions.tune,
     source_lang: str | None = None,
     target_lang: str | None = None,
+    joint_training: JointTraining | None = None,
+    joint_stop: float | None = None,
+    joint_distortion: float | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
     seed: int = TrainOptions.seed,
@@ -102,13 +112,14 @@ def train(
     `data` and `dev` are (source, target) pairs, or the paths of a source and a target file. `dev`
     may have several references. `mono` is more target text for the language model: a path, or
     lines. `alignment` names a file of word links; with it `tokenize` is `none` by default, because
-    links count tokens. Otherwise it is `auto`.
+    links count tokens. Otherwise it is `auto`. The `joint_` options are for the system `joint`.
     """
     from chiasm.training import pipeline
     from chiasm.training.corpus import GivenLinks
 
     tokenize = tokenize or (TrainOptions.tokenize if alignment is None else "none")
-    options = TrainOptions(system, preset, tokenize, tune, source_lang, target_lang, seed % 2**63)
+    languages, joint = (source_lang, target_lang), (joint_training, joint_stop, joint_distortion)
+    options = TrainOptions(system, preset, tokenize, tune, *languages, seed % 2**63, *joint)
     if isinstance(mono, str | os.PathLike):
         mono = read_lines(Path(mono), encoding)
     links = None
@@ -142,6 +153,9 @@ def align(
     tokenize: Tokenization | None = None,
     save: FilePath | None = None,
     load: FilePath | None = None,
+    joint_training: JointTraining | None = None,
+    joint_stop: float | None = None,
+    joint_distortion: float | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
     seed: int = AlignOptions.seed,
@@ -159,8 +173,14 @@ def align(
     check_choice("tokenize", tokenize or "none", Tokenization)
     if save is not None and load is not None:
         raise ChiasmError("--load trains nothing, so --save has nothing to save. Give one of them.")
+    joint = joint_training, joint_stop, joint_distortion
+    if model == "joint" and symmetrize != AlignOptions.symmetrize:
+        raise ChiasmError("--symmetrize does not apply to --model joint, which has no directions.")
+    if model != "joint" and (given := given_joint_options(*joint)):
+        raise ChiasmError(f"{given[0]} does not apply to --model {model}. It needs --model joint.")
+    threads, chosen = thread_count(threads), JointOptions.chosen(*joint)
+    options = AlignOptions(model, symmetrize, seed % 2**63, threads, chosen)
     text = parallel_text.load(pairs, encoding)
-    options = AlignOptions(model, symmetrize, seed % 2**63, thread_count(threads))
     if load is not None:
         found = apply_aligner(text, options, tokenize, Path(load))
     else:

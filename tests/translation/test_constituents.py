@@ -87,5 +87,5 @@ def test_models_that_cannot_use_trees_refuse_them(cli, demo_model, demo_pairs, f
     cli("translate", demo_model, files[0], *trees).assert_refused("`constituent`", "chiasm tune")
     phrases = tmp_path / "phrases"
     chiasm.train(demo_pairs[:50], phrases, system="phrase", tune=False)
-    cli("translate", phrases, files[0], *trees).assert_refused("phrase-based")
-    cli("tune", phrases, *files[:2], *trees).assert_refused("phrase-based")
+    cli("translate", phrases, files[0], *trees).assert_refused("--trees", "phrase")
+    cli("tune", phrases, *files[:2], *trees).assert_refused("--trees", "phrase")

@@ -8,6 +8,7 @@ import numpy as np
 from chiasm.alignment.agreement import align_by_agreement, align_by_tables
 from chiasm.alignment.bitext import Bitext, Choices
 from chiasm.alignment.directional import align_direction
+from chiasm.alignment.joint.training import train_joint
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, Symmetrization
 from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.alignment.symmetrize import symmetrize
@@ -20,7 +21,7 @@ __all__ = ["MAX_LENGTH", "AlignOptions", "Alignment", "align"]
 
 @dataclass(frozen=True)
 class Alignment:
-    """All links give the source position first."""
+    """All links give the source position first. Under `joint`, all but `links` are of `best`."""
 
     links: Links
     #: At most one link for each target word.
@@ -59,19 +60,23 @@ def align(
     words = source_words, target_words
     if tables is not None:
         forward, reverse = align_by_tables(bitext, words, tables, options.threads)
-    elif options.model == "best":
+    elif options.model in ("best", "joint"):
         forward, reverse, tables = align_by_agreement(bitext, words, options.threads)
     else:
         forward, reverse = _align_both_ways(bitext, options)
     scores[usable] = (forward.scores + reverse.scores) / 2
 
-    def joined(method: Symmetrization) -> Links:
+    def joined(method: Symmetrization, by_phrases: bool = False) -> Links:
         links = symmetrize(bitext, forward.positions, reverse.positions, method)
+        if by_phrases:
+            sides = bitext.given, bitext.emitted
+            model = train_joint(*sides, links, options.joint, options.seed, options.threads)
+            links = model.cover.links()
         counts = np.zeros(len(source), np.int64)
         counts[usable] = np.diff(links.starts)
         return links.replace(starts=starts_of(counts))
 
-    links = joined(options.symmetrize)
+    links = joined(options.symmetrize, by_phrases=options.model == "joint")
     return Alignment(links, joined("forward"), joined("reverse"), scores, tables)
 
 

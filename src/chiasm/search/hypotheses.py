@@ -187,7 +187,7 @@ def _add_word_features(features: Float64s, scorer: Scorer, words: Int32s, mapped
 
 
 @kernel
-def _write_features(writer: Writer, scorer: Scorer, batch: Batch) -> None:
+def write_features(writer: Writer, scorer: Scorer, batch: Batch) -> None:
     previous, entry = writer.hypotheses[writer.size], writer.hypotheses[writer.size + 1]
     width = len(scorer.weights)
     features = writer.features[writer.size * width : (writer.size + 1) * width]
@@ -224,6 +224,6 @@ def write_best(
             return False
         entry = writer.hypotheses[writer.size + 1]
         entry.score, entry.sentence = kbest.derivations[derivation].score, sentence
-        _write_features(writer, scorer, batch)
+        write_features(writer, scorer, batch)
         writer.size += 1
     return True

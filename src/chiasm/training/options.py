@@ -1,12 +1,13 @@
 """What a user chooses about training. Importing this does not import Numba."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
+from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
 from chiasm.model.systems import check_applies
 from chiasm.runtime.errors import check_choice
 
-System = Literal["hiero", "phrase", "ibm4"]
+System = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]
 Tokenization = Literal["auto", "none"]
 
@@ -20,9 +21,27 @@ class TrainOptions:
     source_lang: str | None = None
     target_lang: str | None = None
     seed: int = 0
+    # None stands for the default. Only the system `joint` takes anything else.
+    joint_training: JointTraining | None = None
+    joint_stop: float | None = None
+    joint_distortion: float | None = None
 
     def __post_init__(self) -> None:
         check_choice("system", self.system, System)
         check_choice("preset", self.preset, PresetName)
         check_choice("tokenize", self.tokenize, Tokenization)
         check_applies(self.system, f"--preset {self.preset}")
+        joint = self.joint_training, self.joint_stop, self.joint_distortion
+        for option in given_joint_options(*joint):
+            check_applies(self.system, option)
+        JointOptions.chosen(*joint)  # checks the values
+
+    @property
+    def joint(self) -> JointOptions:
+        return JointOptions.chosen(self.joint_training, self.joint_stop, self.joint_distortion)
+
+    def record(self) -> dict[str, object]:
+        """The options that apply to the system, with their defaults filled in."""
+        joint = {f"joint_{name}": value for name, value in asdict(self.joint).items()}
+        shared = {name: value for name, value in asdict(self).items() if name not in joint}
+        return shared | joint if self.system == "joint" else shared

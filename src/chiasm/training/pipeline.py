@@ -1,7 +1,7 @@
 """The steps that train a translator, in their order."""
 
 import logging
-from dataclasses import asdict, replace
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from chiasm.text.corpus import Sentences
 from chiasm.training.corpus import Corpus, GivenLinks, Linked, link_words, tokenize
 from chiasm.training.held_out import Split, hold_out
 from chiasm.training.ibm4 import noisy_channel
+from chiasm.training.joint import joint_grammar
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.presets import PRESETS, Preset
@@ -34,8 +35,12 @@ def language_models(
 
 
 def _components(
-    examples: Examples, lms: tuple[SearchLanguageModel, ...], preset: Preset, threads: int
+    examples: Examples, lms: tuple[SearchLanguageModel, ...], options: TrainOptions, threads: int
 ) -> Components:
+    preset = PRESETS[options.system, options.preset]
+    if options.system == "joint":
+        grammar = joint_grammar(examples, options, threads)
+        return Components((grammar,), lms, distortion_limit=preset.distortion_limit)
     if preset.grammar is None:
         return noisy_channel(examples, lms[0], threads)
     found = extract_grammar(
@@ -56,7 +61,7 @@ def untuned_model(
 ) -> Model:
     """Extract the grammar of `options.system`, and give it the preset's weights."""
     preset = PRESETS[options.system, options.preset]
-    components = _components(examples, lms, preset, threads)
+    components = _components(examples, lms, options, threads)
     return Model(
         system=options.system,
         source=corpus.source,
@@ -67,7 +72,7 @@ def untuned_model(
         fixed_weights=preset.fixed_weights,
         tuning_method=preset.tuning_method,
         examples=examples,
-        options=asdict(options),
+        options=options.record(),
         report={"pairs_used": len(examples.lines), "pairs_skipped": corpus.skipped},
     )
 

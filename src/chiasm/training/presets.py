@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from chiasm.alignment.joint.candidates import MAX_WORDS
 from chiasm.grammar.options import BEST, BEST_PHRASES, CHIANG2005, PHARAOH, GrammarOptions
-from chiasm.search.beam import Beam
+from chiasm.search.beam import UNLIMITED, Beam
 from chiasm.search.reordering import ORIENTATION_FEATURES
 from chiasm.training.options import PresetName, System
 
@@ -109,6 +110,25 @@ PRESETS: dict[tuple[System, PresetName], Preset] = {
         },
         fixed_weights=("copied",),
         distortion_limit=6,
+    ),
+    ("joint", "best"): Preset(
+        grammar=None,
+        lm_order=3,
+        max_span=MAX_WORDS,
+        beam=Beam(),
+        tuning_method="mira",
+        weights={
+            "lm": 0.1,
+            "p_source_given_target": 0.08,
+            "p_target_given_source": 0.05,
+            "log_support": 0.05,
+            "words": 0.15,
+            "rules": 0.0,
+            "distortion": 0.06,
+            "copied": -1.0,
+        },
+        fixed_weights=("copied",),
+        distortion_limit=UNLIMITED,
     ),
     ("ibm4", "best"): Preset(
         grammar=None,

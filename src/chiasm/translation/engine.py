@@ -12,6 +12,7 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.decoder import Decoder
+from chiasm.search.greedy.phrase_decoder import GreedyPhraseDecoder
 from chiasm.search.greedy.word_decoder import WordDecoder
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.search.stack.decoder import StackDecoder
@@ -27,6 +28,8 @@ from chiasm.translation.source import (
     runs_of_lines,
 )
 
+AnyDecoder = Decoder | WordDecoder | GreedyPhraseDecoder
+
 MAX_NBEST = 10_000
 MAX_POP_LIMIT = 100_000
 
@@ -39,7 +42,9 @@ def _check_range(name: str, value: int, limit: int) -> None:
         raise ChiasmError(f"{name} is {value}. Choose a number from 1 to {limit:,}.")
 
 
-def new_decoder(model: Model) -> Decoder | WordDecoder:
+def new_decoder(model: Model) -> AnyDecoder:
+    if model.system == "joint":
+        return GreedyPhraseDecoder(model.components, model.weights)
     if model.components.fertility is not None:
         return WordDecoder(model.components, model.components.fertility, model.weights)
     kind = ChartDecoder if model.components.distortion_limit is None else StackDecoder
@@ -55,7 +60,7 @@ class Engine:
             _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
-        self._idle: list[Decoder | WordDecoder] = []
+        self._idle: list[AnyDecoder] = []
         self._has_warned = False
 
     def search(self, batch: Batch, k: int) -> Hypotheses:

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
-from chiasm.cli.parameters import Encoding, Seed, Threads
+from chiasm.cli.parameters import Encoding, JointDistortion, JointMethod, JointStop, Seed, Threads
 from chiasm.training.options import Tokenization
 
 
@@ -29,6 +29,9 @@ def align(
     scores: Annotated[
         bool, Option("--scores", help="Print `links ||| score`. Mismatched pairs score low.")
     ] = False,
+    joint_training: JointMethod = None,
+    joint_stop: JointStop = None,
+    joint_distortion: JointDistortion = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     seed: Seed = AlignOptions.seed,
@@ -47,6 +50,9 @@ def align(
         tokenize=tokenize,
         save=save,
         load=load,
+        joint_training=joint_training,
+        joint_stop=joint_stop,
+        joint_distortion=joint_distortion,
         encoding=encoding,
         threads=threads,
         seed=seed,

@@ -15,7 +15,7 @@ def _rows(model: "Model") -> Iterator[Row]:
     from chiasm.text.corpus import FIRST_WORD
 
     yield "System", model.system
-    for option in ("preset", "tokenize", "imported_from"):
+    for option in ("preset", "tokenize", "joint_training", "imported_from"):
         if option in model.options:
             yield option.capitalize().replace("_", " "), model.options[option]
     for label, side in (("Source", model.source), ("Target", model.target)):

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from chiasm.alignment.options import JointOptions, JointTraining
+
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Threads to use. [default: one per core]")
@@ -21,3 +23,19 @@ Trees = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+JointMethod = Annotated[
+    JointTraining | None,
+    typer.Option(help=f"How the joint model is trained. [default: {JointOptions.training}]"),
+]
+JointStop = Annotated[
+    float | None,
+    typer.Option(
+        metavar="P", help=f"Its p$. Higher means fewer phrases. [default: {JointOptions.stop}]"
+    ),
+]
+JointDistortion = Annotated[
+    float | None,
+    typer.Option(
+        metavar="B", help=f"Its b. 1 lets phrases move freely. [default: {JointOptions.distortion}]"
+    ),
+]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, Seed, Threads
+from chiasm.cli.parameters import Encoding, JointDistortion, JointMethod, JointStop, Seed, Threads
 from chiasm.cli.summary import training_summary
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
 
@@ -33,6 +33,9 @@ def train(
     tune: Annotated[bool, Option(help="Tune the weights.")] = TrainOptions.tune,
     source_lang: Annotated[str | None, Option(metavar="L", help="A code such as zh.")] = None,
     target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
+    joint_training: JointMethod = None,
+    joint_stop: JointStop = None,
+    joint_distortion: JointDistortion = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     seed: Seed = TrainOptions.seed,
@@ -52,6 +55,9 @@ def train(
         tune=tune,
         source_lang=source_lang,
         target_lang=target_lang,
+        joint_training=joint_training,
+        joint_stop=joint_stop,
+        joint_distortion=joint_distortion,
         encoding=encoding,
         threads=threads,
         seed=seed,

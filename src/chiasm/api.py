@@ -118,8 +118,8 @@ def train(
     from chiasm.training.corpus import GivenLinks
 
     tokenize = tokenize or (TrainOptions.tokenize if alignment is None else "none")
-    languages, joint = (source_lang, target_lang), (joint_training, joint_stop, joint_distortion)
-    options = TrainOptions(system, preset, tokenize, tune, *languages, seed % 2**63, *joint)
+    joint, seed = (joint_training, joint_stop, joint_distortion), seed % 2**63
+    options = TrainOptions(system, preset, tokenize, tune, source_lang, target_lang, seed, *joint)
     if isinstance(mono, str | os.PathLike):
         mono = read_lines(Path(mono), encoding)
     links = None

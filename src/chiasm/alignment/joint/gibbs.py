@@ -33,7 +33,7 @@ from chiasm.runtime.kernel import kernel
 from chiasm.runtime.progress import progress
 from chiasm.runtime.struct import Struct
 
-CONCENTRATION = 100.0
+CONCENTRATION = 10_000.0
 #: The chance that a phrase of the base measure ends after any one of its words.
 PHRASE_STOP = 0.8
 _SWEEPS = 6

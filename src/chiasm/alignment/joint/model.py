@@ -20,7 +20,7 @@ from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import LINK, Links
 
-NULL_SHARE = 0.01
+NULL_SHARE = 1e-4
 
 #: Two spans of positions. For a word that is paired with nothing, the other span is 0:0.
 PHRASE_PAIR = record(start=np.int16, end=np.int16, other_start=np.int16, other_end=np.int16)

@@ -92,6 +92,9 @@ def _swap(choice: Choice, first: int, second: int) -> None:
     nulls = is_null(one) + is_null(two)
     if nulls == 2 or (nulls == 0 and first >= choice.cover.source_length):
         return  # nothing would change, or the source side has made this offer
+    partners_touch = one.other_end == two.other_start or two.other_end == one.other_start
+    if nulls == 0 and one.end == second and partners_touch:
+        return  # `_split` makes this offer
     for _ in range(2):
         _put(choice, first, at(choice.cover, first).end, one.other_start, one.other_end)
         _put(choice, second, at(choice.cover, second).end, two.other_start, two.other_end)

@@ -10,7 +10,7 @@ from chiasm.experiments.findings import Findings, Json, frequent_rules
 from chiasm.experiments.page import Markup, element, note, page, table
 from chiasm.experiments.pieces import Pieces
 from chiasm.experiments.scoring import RESAMPLES
-from chiasm.experiments.sections import MISSING, with_spread
+from chiasm.experiments.sections import MISSING, verdict, with_spread
 from chiasm.experiments.systems import Systems
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.trees.parsers import SPACY_PREFIX, Parser, TreeFile, open_parser
@@ -29,7 +29,6 @@ PAPER: Json = {
     },
 }
 
-_SIGNIFICANT = 0.05
 _RULES_SHOWN = 20
 
 
@@ -73,15 +72,6 @@ def run(
     title = f"Chiang (2005), repeated on {data.name}"
     sections.save_report(folder, results, page(title, _report(results)))
     return results
-
-
-def verdict(comparison: Json) -> str:
-    system, baseline = TITLES[comparison["system"]], TITLES[comparison["baseline"]]
-    gain, p = comparison["gain"], comparison["p_value"]
-    return (
-        f"{system} is {abs(gain):.2f} BLEU {'below' if gain < 0 else 'above'} {baseline}, which is "
-        f"{'significant' if p < _SIGNIFICANT else 'not significant'} (p = {p:.3f})."
-    )
 
 
 def _percent(value: float | None) -> str:
@@ -131,7 +121,7 @@ def _significance(comparisons: list[Json]) -> Iterator[Markup]:
 def _report(results: Json) -> Iterator[Markup]:
     systems, comparisons = results["systems"], results["comparisons"]
     yield sections.data_note(results["data"])
-    yield element("p", " ".join(map(verdict, comparisons)))
+    yield element("p", " ".join(verdict(comparison, TITLES) for comparison in comparisons))
     yield note(
         "The systems share one word alignment and one trigram language model, and are tuned by "
         "MERT. The phrase-based one has Pharaoh's settings: its distortion limit of 4 is a "

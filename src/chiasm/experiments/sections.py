@@ -12,6 +12,7 @@ from chiasm.runtime.output import text_output
 REPORT = "report.html"
 RESULTS = "results.json"
 MISSING = "–"
+_SIGNIFICANT = 0.05
 
 #: What to call each system.
 Titles = Mapping[str, str]
@@ -27,6 +28,15 @@ def save_report(folder: Path, results: Json, html: str) -> None:
 def with_spread(score: Json) -> str:
     deviation = score["deviation"]
     return f"{score['mean']:.2f}" + ("" if deviation is None else f" ± {deviation:.2f}")
+
+
+def verdict(comparison: Json, titles: Titles) -> str:
+    system, baseline = titles[comparison["system"]], titles[comparison["baseline"]]
+    gain, p = comparison["gain"], comparison["p_value"]
+    return (
+        f"{system} is {abs(gain):.2f} BLEU {'below' if gain < 0 else 'above'} {baseline}, which is "
+        f"{'significant' if p < _SIGNIFICANT else 'not significant'} (p = {p:.3f})."
+    )
 
 
 def data_note(data: Json) -> Markup:

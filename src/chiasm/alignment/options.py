@@ -25,7 +25,7 @@ MAX_LENGTH = 1000
 class JointOptions:
     """Of the joint phrase model. `stop` is its p$, and `distortion` its b."""
 
-    training: JointTraining = "em"
+    training: JointTraining = "constrained"
     stop: float = 0.1
     distortion: float = 0.85
 

@@ -36,13 +36,13 @@ _CEPT = record(
     fertility=np.int32,
     position_sum=np.int32,
     # The rest is set by `refresh`, and stays as it is while a change is tried.
-    following=np.int32,  # the next non-empty cept, or NULL
+    following=np.int64,  # the next non-empty cept, or NULL
     distortion=np.float64,  # ln
     shrinking=np.float64,  # the factor for a fertility that is less by one
     growing=np.float64,
     headroom=np.float64,  # the most that changing this cept can gain in distortion, as a factor
 )
-_EMITTED = record(word_class=np.int32, cept=np.int32, next=np.int32)
+_EMITTED = record(word_class=np.int32, cept=np.int64, next=np.int32)
 
 
 class Cepts(Struct):
@@ -196,7 +196,7 @@ def refresh(pair: Cepts) -> float:
 def _distortion_gain(pair: Cepts, one: int, other: int, weight: float) -> float:
     """Since `refresh`, if only these two cepts have changed. Counts as `_distortion` does."""
     low, high = min(one, other), max(one, other)
-    middle, last = np.int64(pair.cepts[low].following), np.int64(pair.cepts[high].following)
+    middle, last = pair.cepts[low].following, pair.cepts[high].following
     gain = 0.0
     for i in (low, high, last, NULL if middle in (high, last) else middle):
         gain += _distortion(pair, i, weight) - pair.cepts[i].distortion
@@ -252,7 +252,7 @@ def count_change(
 ) -> None:
     """Shift `weight` of the counts from the alignment to its neighbour."""
     left = pair.emitted[j].cept
-    for cept, signed in ((i, weight), (np.int64(left), -weight)):
+    for cept, signed in ((i, weight), (left, -weight)):
         change(pair, j, cept, partner)
         _distortion_gain(pair, left, i, signed)
         _count_fertility(pair, left, signed)

@@ -34,3 +34,8 @@ def ranges(firsts: Array, lengths: Array) -> Int64s:
     """`range(first, first + length)` for each pair, end to end."""
     starts = starts_of(lengths)
     return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
+
+
+def order_within(starts: Int64s, scores: Array) -> Int64s:
+    """The places of each run's members, from the highest score down. Ties keep their order."""
+    return np.lexsort((-scores, np.repeat(np.arange(len(starts) - 1), np.diff(starts))))

@@ -26,6 +26,7 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
 }
+_ANY_ORDER = {"reassoc", "contract", "nsz"}
 
 
 def _widened(kind: Any) -> Any:
@@ -57,15 +58,16 @@ def _argument_type(value: Any) -> Any:
 
 
 class _Kernel:
-    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+    def __init__(self, function: Callable[..., Any], inline: bool, any_order: bool) -> None:
         update_wrapper(self, function)
         self._function = function
         self._inline = inline
+        self._options = _OPTIONS | {"fastmath": _ANY_ORDER if any_order else False}
         self._entry_points: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
     @cached_property
     def _callee(self) -> _Callee:
-        options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": self._inline}
+        options = self._options | {"no_cpython_wrapper": True, "forceinline": self._inline}
         return _Callee(self._function, targetoptions=options)
 
     @property
@@ -75,7 +77,7 @@ class _Kernel:
 
     @cached_property
     def _entry(self) -> Any:
-        entry = CPUDispatcher(self._function, targetoptions=_OPTIONS | {"nogil": True})
+        entry = CPUDispatcher(self._function, targetoptions=self._options | {"nogil": True})
         entry._cache = KernelCache(self._function)
         return entry
 
@@ -89,9 +91,13 @@ class _Kernel:
 @overload
 def kernel(function: Function, /) -> Function: ...
 @overload
-def kernel(*, inline: bool) -> Callable[[Function], Function]: ...
-def kernel(function: Any = None, /, *, inline: bool = False) -> Any:
-    """Compile `function`. With `inline=True` it is always inlined into the kernels that call it."""
+def kernel(*, inline: bool = ..., any_order: bool = ...) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, *, inline: bool = False, any_order: bool = False) -> Any:
+    """Compile `function`. With `inline` it is always inlined into the kernels that call it.
+
+    With `any_order` the compiler may regroup floating-point sums, so that they vectorise. Their
+    last bits then depend on the processor, though not on the run.
+    """
     if function is None:
-        return lambda function: _Kernel(function, inline)
-    return _Kernel(function, inline)
+        return lambda function: _Kernel(function, inline, any_order)
+    return _Kernel(function, inline, any_order)

@@ -31,6 +31,10 @@ class Decoder(ABC):
         self._allocate(capacity)
 
     @property
+    def scorer(self) -> Scorer:
+        return self._scorer
+
+    @property
     @abstractmethod
     def forest(self) -> Forest:
         """Of the last sentence searched."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from chiasm.lm.automaton import sentence_log_prob
 from chiasm.lm.fragments import word_unigram
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, Record, record
+from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, Record, record, starts_of
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, span_values, target_side
@@ -19,7 +19,7 @@ from chiasm.search.features import COPIED, COUNT_FEATURES, GLUE, LM_UNKNOWN, RUL
 from chiasm.search.forest import NONE, Forest
 from chiasm.search.kbest import KBest, best_derivation, is_full, next_derivation, tails_come_first
 from chiasm.search.options import is_lm_unknown
-from chiasm.text.corpus import Sentences
+from chiasm.text.corpus import Sentences, select_runs
 
 _FIRST_LM = len(COUNT_FEATURES)
 
@@ -48,6 +48,20 @@ class Hypotheses:
     word_steps: Int32s  # beside `words.words`: the step, within its hypothesis, that wrote each
     steps: Array
     step_starts: Int64s
+
+    def select(self, rows: Int64s, sizes: Int64s) -> "Hypotheses":
+        """These hypotheses, of which each sentence has so many."""
+        words, _ = select_runs(self.words.starts, rows)
+        steps, step_starts = select_runs(self.step_starts, rows)
+        return Hypotheses(
+            starts=starts_of(sizes),
+            scores=self.scores[rows],
+            features=self.features[rows],
+            words=self.words.select(rows),
+            word_steps=self.word_steps[words],
+            steps=self.steps[steps],
+            step_starts=step_starts,
+        )
 
     def steps_of(self, hypothesis: int) -> Array:
         return self.steps[self.step_starts[hypothesis] : self.step_starts[hypothesis + 1]]

@@ -19,7 +19,8 @@ FIRST_WORD = 3
 LINK = record(source=np.int16, target=np.int16)
 
 
-def _select(starts: Int64s, rows: Array) -> tuple[Int64s, Int64s]:
+def select_runs(starts: Int64s, rows: Array) -> tuple[Int64s, Int64s]:
+    """The places of some runs' members, and where each run starts among them."""
     lengths = starts[rows + 1] - starts[rows]
     return ranges(starts[rows], lengths), starts_of(lengths)
 
@@ -54,7 +55,7 @@ class Sentences(Struct):
         return np.diff(self.starts)
 
     def select(self, rows: Array) -> Self:
-        positions, starts = _select(self.starts, rows)
+        positions, starts = select_runs(self.starts, rows)
         return type(self)(words=self.words[positions], starts=starts)
 
 
@@ -81,5 +82,5 @@ class Links(Struct):
         return (self[index] for index in range(len(self)))
 
     def select(self, rows: Array) -> Self:
-        positions, starts = _select(self.starts, rows)
+        positions, starts = select_runs(self.starts, rows)
         return type(self)(links=self.links[positions], starts=starts)

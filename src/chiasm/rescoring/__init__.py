@@ -1,0 +1,1 @@
+"""Choosing among the best translations with models that the search cannot hold."""

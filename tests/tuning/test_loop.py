@@ -142,3 +142,18 @@ def test_the_old_weights_stay_if_nothing_improves(method, lists, references):
 def test_an_unknown_method_is_refused():
     with pytest.raises(ChiasmError, match="mert or mira"):
         TuneOptions("pro")
+
+
+def test_cautious_tuning_trusts_few_sentences_less_than_many():
+    def closeness_to_start(sentences, cautious):
+        decoder = SlotDecoder(sentences=sentences)
+        weights = tune(decoder, decoder.references, START, TuneOptions(cautious=cautious)).weights
+        spread = decoder.features.std(axis=(0, 1, 2))
+        moved, start = weights * spread, START * spread
+        return moved @ start / np.linalg.norm(moved) / np.linalg.norm(start)
+
+    assert (
+        closeness_to_start(20, True)
+        > closeness_to_start(400, True)
+        > closeness_to_start(400, False)
+    )

@@ -12,7 +12,7 @@ import numpy as np
 from chiasm.metrics.bleu import References, corpus_bleu, smoothed_bleu
 from chiasm.runtime.arrays import Float64s
 from chiasm.tuning.mert import mert
-from chiasm.tuning.mira import mira
+from chiasm.tuning.mira import mira, shrunk
 from chiasm.tuning.options import TuneOptions
 from chiasm.tuning.pool import KBestLists, Pool
 
@@ -62,7 +62,7 @@ def tune(
     first, pool = attempt(np.array(weights, np.float64))
     best, rounds, idle_rounds = first, 0, 0
     while len(pool) and rounds < options.max_rounds and idle_rounds < _PATIENCE:
-        proposal = _optimise(pool, best.weights, options, rounds)
+        proposal = _optimise(pool, best.weights, first.weights, options, rounds)
         if np.array_equal(proposal, best.weights):
             break
         trial, found = attempt(_normalised(proposal, len(pool.features), options))
@@ -75,13 +75,16 @@ def tune(
     return Tuned(best.weights, first.bleu, best.bleu, rounds, improved=best is not first)
 
 
-def _optimise(pool: Pool, weights: Float64s, options: TuneOptions, round_number: int) -> Float64s:
+def _optimise(
+    pool: Pool, weights: Float64s, prior: Float64s, options: TuneOptions, round_number: int
+) -> Float64s:
     tunable = np.ones(len(weights), bool)
     tunable[list(options.frozen)] = False
     random = np.random.default_rng([options.seed % 2**64, round_number])
     if options.method == "mert":
         return mert(pool, weights, tunable, random, options.threads)
-    return mira(pool, weights, tunable, random)
+    proposal = mira(pool, weights, tunable, random)
+    return shrunk(pool, proposal, prior, tunable) if options.cautious else proposal
 
 
 def _normalised(weights: Float64s, dense: int, options: TuneOptions) -> Float64s:

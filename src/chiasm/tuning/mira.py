@@ -45,6 +45,8 @@ _MIN_EPOCHS = 5
 _MAX_EPOCHS = 200
 #: The brevity penalty's slope fades in over this range of length ratios, centred on 1.
 _CORNER_WIDTH = 0.04
+#: The weights that tuning starts from count for as much as this many sentences.
+_PRIOR_SENTENCES = 150
 #: Hypotheses enough to tell how the features depend on length.
 _LENGTH_SAMPLE = 20_000
 
@@ -72,6 +74,15 @@ def mira(pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Genera
     warm = _run(pool, weights, units, _WARM_SIZE, random)
     cold = _run(pool, weights, units, _COLD_SIZE, random)
     return cold if pool.bleu(cold) > _COLD_ADVANTAGE * pool.bleu(warm) else warm
+
+
+def shrunk(pool: Pool, weights: Float64s, prior: Float64s, tunable: Bools) -> Float64s:
+    """Part of the way from `prior` to `weights`: the less, the fewer sentences speak for them."""
+    units, sentences = pool.units(tunable), len(pool.starts) - 1
+    trust = sentences / (sentences + _PRIOR_SENTENCES)
+    scaled = prior * size_in(units, weights) / size_in(units, prior)
+    mixed = np.where(units > 0, trust * weights + (1 - trust) * scaled, weights)
+    return mixed + trust * (_fit_length(pool, mixed, units) - mixed)
 
 
 def _run(

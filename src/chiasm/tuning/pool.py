@@ -19,6 +19,7 @@ from chiasm.runtime.arrays import (
     Float64s,
     Int32s,
     Int64s,
+    order_within,
     ranges,
     starts_of,
 )
@@ -73,6 +74,11 @@ class KBestLists:
     features: Array  # a row per hypothesis
     starts: Int64s
     sparse: SparseFeatures | None = None
+
+    def ranked(self, weights: Float64s) -> "KBestLists":
+        """The same lists, best first under these weights of the dense features."""
+        order = order_within(self.starts, (self.features * weights).sum(axis=1))
+        return KBestLists(self.hypotheses.select(order), self.features[order], self.starts)
 
     def best_statistics(self, references: References) -> Int64s:
         """The summed statistics of each sentence's first hypothesis."""

@@ -43,10 +43,13 @@ class Translator:
     """A model folder, opened. One translator may serve many threads at once.
 
     A higher `pop_limit` searches more widely and more slowly; the default is the model's own.
+    With `keep_unknown` every unknown word is copied: none is split, stemmed or left out.
     """
 
-    def __init__(self, folder: FilePath, *, pop_limit: int | None = None) -> None:
-        self._engine = Engine(open_model(Path(folder)), pop_limit)
+    def __init__(
+        self, folder: FilePath, *, pop_limit: int | None = None, keep_unknown: bool = False
+    ) -> None:
+        self._engine = Engine(open_model(Path(folder)), pop_limit, keep_unknown)
 
     @property
     def weights(self) -> dict[str, float]:

@@ -1,3 +1,4 @@
+import logging
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -22,6 +23,9 @@ def translate(
     pop_limit: Annotated[
         int | None, Option(min=1, metavar="N", help="Higher searches more widely and more slowly.")
     ] = None,
+    keep_unknown: Annotated[
+        bool, Option("--keep-unknown", help="Copy every unknown word, even in another script.")
+    ] = False,
     trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
@@ -39,7 +43,7 @@ def translate(
     from chiasm.translation.engine import Engine
     from chiasm.translation.source import parse
 
-    engine = Engine(open_model(folder), pop_limit)
+    engine = Engine(open_model(folder), pop_limit, keep_unknown)
     parser = None
     if trees is not None:
         check_uses_trees(engine.model)
@@ -48,7 +52,7 @@ def translate(
     # Counting a file's lines also finds a bad byte before any output is written.
     total = sum(1 for _ in iter_lines(file, encoding)) if file and file.is_file() else None
     has_bar = total and (output or not sys.stdout.isatty())
-    done = 0
+    done = left_out = 0
     with (
         text_output(output) as out,
         progress("Translating", total) if has_bar else nullcontext(lambda _: None) as advance,
@@ -58,8 +62,13 @@ def translate(
             for results in engine.nbest(lines, nbest or 1, thread_count(threads), done + 1, parses):
                 for r in results:
                     print(nbest_line(done, r.text, r.features, r.score) if nbest else r, file=out)
-                done += 1
+                done, left_out = done + 1, left_out + results[0].left_out_count
                 advance(1)
             out.flush()
         if parser:
             parser.finish()
+    if left_out:
+        logging.getLogger("chiasm").warning(
+            f"Unknown words in the source's script were left out ({left_out:,}). "
+            "--keep-unknown copies them."
+        )

@@ -14,8 +14,9 @@ from chiasm.search.features import SearchLanguageModel
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.corpus import Corpus, GivenLinks, link_words, tokenize
+from chiasm.training.language_models import language_models
 from chiasm.training.options import PresetName, System
-from chiasm.training.pipeline import language_models, untuned_model
+from chiasm.training.pipeline import untuned_model
 from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
 from chiasm.translation.constituents import with_constituent_feature

@@ -81,7 +81,7 @@ def _side(node: Node, symbols: Sequence[str | int], direction: str) -> str:
 def _origin(node: Node) -> str:
     example = node.rule.example
     if example is None:
-        note = "An unknown word, copied" if node.rule.is_copy else ""
+        note = f"An unknown word, {node.rule.fate}" if node.rule.is_copy else ""
         return f'<td></td><td class="note">{note}</td>'
     pair = _line(example.source) + _line(example.target)
     return f'<td class="figure">{example.line}</td><td class="example">{pair}</td>'
@@ -116,7 +116,7 @@ def _style(explanation: Explanation) -> str:
 def _unknown_words(explanation: Explanation) -> str:
     words = dict.fromkeys(explanation.translation.unknown_words)
     listed = " ".join(f"<bdi>{markup(word)}</bdi>" for word in words)
-    return f'<div class="unknown note">Unknown words, copied: {listed}</div>' if words else ""
+    return f'<div class="unknown note">Unknown words: {listed}</div>' if words else ""
 
 
 def fragment(explanation: Explanation) -> str:

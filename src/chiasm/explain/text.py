@@ -15,7 +15,13 @@ def _rule(explanation: Explanation, node: Node) -> str:
 
 
 def _label(explanation: Explanation, node: Node) -> str:
-    note = "  copied" if node.rule.is_copy else "  the same target word" if node.joined else ""
+    note = (
+        f"  {node.rule.fate}"
+        if node.rule.is_copy
+        else "  the same target word"
+        if node.joined
+        else ""
+    )
     return f"{_rule(explanation, node)}  {span_text(node.source.span)}{note}"
 
 
@@ -70,7 +76,7 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     sections = {
         "Derivation, with the source words [start:end] of each step": tree_lines(explanation),
         "Score: each share is value × weight, and higher is better": _share_lines(explanation),
-        "Unknown words, copied for want of a rule": [visible(unknown) or "none"],
+        "Unknown words": [visible(unknown) or "none"],
         "A training pair that each rule came from": _origin_lines(explanation),
     }
     for heading, lines in sections.items():

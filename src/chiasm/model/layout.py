@@ -16,6 +16,8 @@ from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.model.model import Examples, Model, Side
 from chiasm.model.store import Tree
+from chiasm.rescoring.network import Network
+from chiasm.rescoring.rescorer import Rescoring
 from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
@@ -129,6 +131,20 @@ def to_aligner(tree: Tree) -> AlignerTables:
     return AlignerTables(levels, forward, reverse)
 
 
+def _from_rescoring(rescoring: Rescoring) -> Tree:
+    networks = {name: _from_struct(network) for name, network in rescoring.networks.items()}
+    return vars(rescoring) | {"networks": networks}
+
+
+def _to_rescoring(tree: Tree) -> Rescoring:
+    networks = {name: _to_struct(Network, network) for name, network in tree["networks"].items()}
+    return Rescoring(networks, _to_weights(tree["search_weights"]), int(tree["list_size"]))
+
+
+def _to_weights(tree: Tree) -> dict[str, float]:
+    return {name: float(weight) for name, weight in tree.items()}
+
+
 def to_tree(model: Model) -> Tree:
     return {
         "format_version": FORMAT_VERSION,
@@ -139,6 +155,9 @@ def to_tree(model: Model) -> Tree:
         "tuning_method": model.tuning_method,
         "score_offset": model.score_offset,
         "accepts_escapes": model.accepts_escapes,
+        "rereads_unknown": model.rereads_unknown,
+        "foreign_scripts": model.foreign_scripts,
+        "rescoring": model.rescoring and _from_rescoring(model.rescoring),
         "beam": asdict(model.beam),
         "report": model.report,
         "source": _from_side(model.source),
@@ -155,12 +174,15 @@ def from_tree(tree: Tree) -> Model:
         source=_to_side(tree["source"]),
         target=_to_side(tree["target"]),
         components=_to_components(tree),
-        weights={name: float(weight) for name, weight in tree["weights"].items()},
+        weights=_to_weights(tree["weights"]),
         beam=Beam(**tree["beam"]),
         fixed_weights=tuple(tree["fixed_weights"]),
         tuning_method=tree["tuning_method"],
         score_offset=float(tree["score_offset"]),
         accepts_escapes=tree["accepts_escapes"],
+        rescoring=tree["rescoring"] and _to_rescoring(tree["rescoring"]),
+        rereads_unknown=tree["rereads_unknown"],
+        foreign_scripts=tuple(tree["foreign_scripts"]),
         examples=tree["examples"] and _to_struct(Examples, tree["examples"]),
         aligner=to_aligner(tree["aligner"]) if tree.get("aligner") else None,
         options=tree["options"],

@@ -1,9 +1,10 @@
 """A translation model in memory. Its arrays may be mapped from a folder."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from chiasm.alignment.tables import AlignerTables
+from chiasm.rescoring.rescorer import Rescoring
 from chiasm.runtime.arrays import Int32s
 from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
@@ -48,8 +49,27 @@ class Model:
     score_offset: float = 0.0
     #: Input may spell a word with this toolkit's escapes, such as `&apos;s` for `'s`.
     accepts_escapes: Escapes = None
+    rescoring: Rescoring | None = None
+    #: Unknown words are split or stemmed where that makes them known.
+    rereads_unknown: bool = False
+    #: An unknown word in one of these scripts is left out, and not copied.
+    foreign_scripts: tuple[str, ...] = ()
     examples: Examples | None = None
     aligner: AlignerTables | None = None  # that linked the examples, unless links were given
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The columns of a hypothesis' features."""
+        return (
+            *self.components.feature_names,
+            *(self.rescoring.networks if self.rescoring else ()),
+        )
+
+    def first_pass(self) -> "Model":
+        """The model that the search alone uses."""
+        if self.rescoring is None:
+            return self
+        return replace(self, weights=self.rescoring.search_weights, rescoring=None)

@@ -38,6 +38,11 @@ class WrittenRule:
     def pair(self) -> str:
         return f"⟨ {side_text(self.source)} , {side_text(self.target)} ⟩"
 
+    @property
+    def fate(self) -> str:
+        """Of the unknown word that this rule was made for."""
+        return "copied" if self.target else "left out"
+
     def __str__(self) -> str:
         return f"X → {self.pair}"
 

@@ -4,34 +4,28 @@ import logging
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from chiasm.grammar.extract import extract_grammar
-from chiasm.lm.automaton import build_automaton
-from chiasm.lm.kneser_ney import estimate
 from chiasm.model.folder import writing
-from chiasm.model.model import Examples, Model
+from chiasm.model.model import Examples, Model, Side
 from chiasm.model.systems import check_applies
+from chiasm.rescoring.network import Network
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
+from chiasm.text.unknown_words import foreign_scripts
 from chiasm.training.corpus import Corpus, GivenLinks, Linked, link_words, tokenize
 from chiasm.training.held_out import Split, hold_out
 from chiasm.training.ibm4 import noisy_channel
 from chiasm.training.joint import joint_grammar
+from chiasm.training.language_models import language_models
+from chiasm.training.networks import train_networks, with_networks
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.presets import PRESETS, Preset
 from chiasm.training.steps import Step, run_steps
 from chiasm.training.tuning import check_dev, dev_report, tune_model
-
-
-def language_models(
-    corpus: Corpus, examples: Examples, preset: Preset
-) -> tuple[SearchLanguageModel, ...]:
-    """The presets of one name have the same, so their systems can share them."""
-    text = Sentences.concatenate([examples.target, corpus.mono_text])
-    ngrams = estimate(text, len(corpus.target.vocabulary), preset.lm_order)
-    return (SearchLanguageModel("lm", build_automaton(ngrams)),)
 
 
 def _components(
@@ -50,6 +44,15 @@ def _components(
         found.table, found.feature_names, preset.max_span, orientations=found.orientations
     )
     return Components((grammar,), lms, distortion_limit=preset.distortion_limit)
+
+
+def _foreign_scripts(corpus: Corpus, examples: Examples) -> tuple[str, ...]:
+    def sample(side: Side, text: Sentences) -> list[str]:
+        return list(map(side.spell, text.words[:: 1 + len(text.words) // 20_000].tolist()))
+
+    return foreign_scripts(
+        sample(corpus.source, examples.source), sample(corpus.target, examples.target)
+    )
 
 
 def untuned_model(
@@ -71,32 +74,43 @@ def untuned_model(
         beam=preset.beam,
         fixed_weights=preset.fixed_weights,
         tuning_method=preset.tuning_method,
+        rereads_unknown=preset.mends_unknown_words,
+        foreign_scripts=_foreign_scripts(corpus, examples) if preset.mends_unknown_words else (),
         examples=examples,
         options=options.record(),
         report={"pairs_used": len(examples.lines), "pairs_skipped": corpus.skipped},
     )
 
 
+def _networks(examples: Examples, preset: Preset, threads: int) -> dict[str, Network]:
+    return train_networks(examples, preset.networks, threads)
+
+
 def _tune_on_held_out(
-    corpus: Corpus, split: Split | None, preset: Preset, options: TrainOptions, threads: int
-) -> tuple[dict[str, float], dict[str, object]]:
-    """Weights, and the report on them, from a model that has not seen the held-out pairs."""
-    if split is None:
+    corpus: Corpus, split: Split, networks: dict[str, Network], options: TrainOptions, threads: int
+) -> dict[str, Any]:
+    """What the final model takes over from one that has not seen the held-out pairs.
+
+    That includes the networks, which would gain little from those pairs for twice the time.
+    """
+    lms = language_models(corpus, split.rest, PRESETS[options.system, options.preset])
+    model = with_networks(untuned_model(corpus, split.rest, lms, options, threads), networks)
+    if split.dev is None:
         logging.getLogger("chiasm").info("Too few pairs to hold some out: the weights are untuned.")
-        return preset.weights, {}
-    lms = language_models(corpus, split.rest, preset)
-    model = untuned_model(corpus, split.rest, lms, options, threads)
-    model = tune_model(model, split.dev, None, options.seed, threads)
-    return model.weights, {"dev": model.report["dev"] | {"held_out": True}}
+    else:
+        model = tune_model(model, split.dev, None, options.seed, threads)
+    return {"weights": model.weights, "rescoring": model.rescoring, "dev": model.report.get("dev")}
 
 
 def _with_aligner(model: Model, linked: Linked) -> Model:
     return replace(model, aligner=linked.aligner)
 
 
-def _adopt(model: Model, tuned: tuple[dict[str, float], dict[str, object]]) -> Model:
-    weights, report = tuned
-    return replace(model, weights=dict(weights), report=model.report | report)
+def _adopt(model: Model, tuned: dict[str, Any]) -> Model:
+    report = {"dev": tuned["dev"] | {"held_out": True}} if tuned["dev"] else {}
+    return replace(
+        model, weights=tuned["weights"], rescoring=tuned["rescoring"], report=model.report | report
+    )
 
 
 def _tune(model: Model, dev: ParallelText, seed: int, threads: int) -> Model:
@@ -114,7 +128,15 @@ _ALIGN = (
 )
 _TUNE_HELD_OUT = (
     Step("Tuning", hold_out, ("text", "examples", "seed"), "split"),
-    Step("Tuning", _tune_on_held_out, ("corpus", "split", "preset", "options", "threads"), "tuned"),
+    Step("Tuning", attrgetter("rest"), ("split",), "rest"),
+    Step("Networks", _networks, ("rest", "preset", "threads"), "networks"),
+    Step(
+        "Tuning", _tune_on_held_out, ("corpus", "split", "networks", "options", "threads"), "tuned"
+    ),
+)
+_ADD_NETWORKS = (
+    Step("Networks", _networks, ("examples", "preset", "threads"), "networks"),
+    Step("Networks", with_networks, ("model", "networks"), "model"),
 )
 _ESTIMATE = (
     Step("Language model", language_models, ("corpus", "examples", "preset"), "lms"),
@@ -127,9 +149,10 @@ _SCORE = Step("Scoring", _score, ("model", "dev", "threads"), "model")
 
 
 def _plan(has_dev: bool, tune: bool) -> tuple[Step, ...]:
-    if has_dev:
-        return (*_ALIGN, *_ESTIMATE, _TUNE if tune else _SCORE)
-    return (*_ALIGN, *_TUNE_HELD_OUT, *_ESTIMATE, _ADOPT) if tune else (*_ALIGN, *_ESTIMATE)
+    if tune and not has_dev:
+        return (*_ALIGN, *_TUNE_HELD_OUT, *_ESTIMATE, _ADOPT)
+    untuned = (*_ALIGN, *_ESTIMATE, *_ADD_NETWORKS)
+    return (*untuned, _TUNE if tune else _SCORE) if has_dev else untuned
 
 
 def train(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from chiasm.alignment.joint.candidates import MAX_WORDS
 from chiasm.grammar.options import BEST, BEST_PHRASES, CHIANG2005, PHARAOH, GrammarOptions
+from chiasm.rescoring.learning import NetworkOptions
 from chiasm.search.beam import UNLIMITED, Beam
 from chiasm.search.reordering import ORIENTATION_FEATURES
 from chiasm.training.options import PresetName, System
@@ -19,6 +20,9 @@ class Preset:
     weights: dict[str, float]  # before tuning
     fixed_weights: tuple[str, ...] = ()
     distortion_limit: int | None = None  # of a phrase-based system
+    word_classes: int = 0  # for a second language model
+    networks: NetworkOptions | None = None  # for rescoring
+    mends_unknown_words: bool = False
 
 
 PRESETS: dict[tuple[System, PresetName], Preset] = {
@@ -45,15 +49,16 @@ PRESETS: dict[tuple[System, PresetName], Preset] = {
         grammar=BEST,
         lm_order=5,
         max_span=20,
-        beam=Beam(pop_limit=200, rule_limit=30, guided=True),
+        beam=Beam(pop_limit=150, rule_limit=30, guided=True),
         tuning_method="mira",
         weights={
-            "lm": 0.1,
+            "lm": 0.075,
+            "class_lm": 0.035,
             "p_source_given_target": 0.06,
             "lex_source_given_target": 0.05,
             "p_target_given_source": 0.07,
             "lex_target_given_source": 0.01,
-            "words": 0.15,
+            "words": 0.16,
             "rules": -0.04,
             "glue": -0.04,
             "copied": -1.0,
@@ -64,6 +69,9 @@ PRESETS: dict[tuple[System, PresetName], Preset] = {
             "unaligned_source_words": -0.02,
             "unaligned_target_words": -0.04,
         },
+        word_classes=120,
+        networks=NetworkOptions(),
+        mends_unknown_words=True,
         fixed_weights=("copied",),
     ),
     ("phrase", "chiang2005"): Preset(

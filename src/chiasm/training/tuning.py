@@ -19,6 +19,7 @@ from chiasm.runtime.progress import Advance, progress
 from chiasm.text.corpus import Sentences
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
+from chiasm.training.networks import with_networks
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.constituents import (
     uses_trees,
@@ -34,7 +35,7 @@ from chiasm.translation.source import (
     prepare,
     runs_of_lines,
 )
-from chiasm.tuning.loop import tune
+from chiasm.tuning.loop import Tuned, tune
 from chiasm.tuning.options import Method, TuneOptions
 from chiasm.tuning.pool import KBestLists
 
@@ -58,6 +59,7 @@ class _DevSet:
     ) -> None:
         self.model, self.threads = model, threads
         self.names = [name for name in model.weights if name not in model.fixed_weights]
+        self.weights = np.array([model.weights[name] for name in self.names])
         targets = ExtendedVocabulary(model.target.vocabulary)
         sources = [prepare(model, line, number) for number, line in enumerate(dev.sources, 1)]
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
@@ -77,7 +79,7 @@ class _DevSet:
 
     def decode(self, weights: Float64s, advance: Advance) -> KBestLists:
         engine = Engine(self.weighted(weights))
-        columns = [self.model.components.feature_names.index(name) for name in self.names]
+        columns = [self.model.feature_names.index(name) for name in self.names]
         words, features, sizes = [], [], []
         for found in ordered_map(
             lambda b: engine.search(b, _LIST_SIZE), self.batches, self.threads
@@ -106,6 +108,35 @@ def dev_report(
     return {"sentences": len(texts), "bleu": round(score, 2), "bleu_tokenize": tokenizer}
 
 
+def _tune_search(
+    model: Model, dev: ParallelText, options: TuneOptions, trees: Sequence[Tree] | None
+) -> tuple[Model, Tuned]:
+    dev_set = _DevSet(model, dev, options.threads, trees)
+    with progress("Tuning", options.max_rounds + 1) as advance:
+        tuned = tune(
+            lambda w: dev_set.decode(w, advance), dev_set.references, dev_set.weights, options
+        )
+    return dev_set.weighted(tuned.weights), tuned
+
+
+def _tune_rescoring(
+    model: Model,
+    first: Model,
+    dev: ParallelText,
+    options: TuneOptions,
+    trees: Sequence[Tree] | None,
+) -> tuple[Model, bool]:
+    """The final weights, for the lists of the tuned search `first`, which they do not change."""
+    assert model.rescoring is not None
+    searched_alike = first.weights == model.rescoring.search_weights
+    candidate = model if searched_alike else with_networks(first, model.rescoring.networks)
+    dev_set = _DevSet(candidate, dev, options.threads, trees)
+    with progress("Tuning the rescoring", 1) as advance:
+        lists = dev_set.decode(dev_set.weights, advance)
+    tuned = tune(lists.ranked, dev_set.references, dev_set.weights, replace(options, max_rounds=1))
+    return dev_set.weighted(tuned.weights), tuned.improved or not searched_alike
+
+
 def tune_model(
     model: Model,
     dev: ParallelText,
@@ -123,14 +154,16 @@ def tune_model(
     elif uses_trees(model):
         warn_of_missing_trees()
         trees = [Tree()] * len(dev.sources)
-    options = TuneOptions(cast(Method, method or model.tuning_method), seed=seed, threads=threads)
-    dev_set = _DevSet(model, dev, threads, trees)
-    start = np.array([model.weights[name] for name in dev_set.names])
-    with progress("Tuning", options.max_rounds + 1) as advance:
-        tuned = tune(lambda w: dev_set.decode(w, advance), dev_set.references, start, options)
-    if tuned.improved:
-        model = dev_set.weighted(tuned.weights)
+    options = TuneOptions(
+        cast(Method, method or model.tuning_method), seed=seed, threads=threads, cautious=True
+    )
+    first, tuned = _tune_search(model.first_pass(), dev, options, trees)
+    improved = tuned.improved
+    if model.rescoring is None:
+        model = first
     else:
+        model, improved = _tune_rescoring(model, first, dev, options, trees)
+    if not improved:
         logging.getLogger("chiasm").warning("Tuning improved nothing, so the old weights are kept.")
     report = dev_report(model, dev, threads, trees) | {
         "method": options.method,

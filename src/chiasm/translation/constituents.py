@@ -41,7 +41,12 @@ def with_constituent_feature(model: Model) -> Model:
     if uses_trees(model):
         return model
     components = replace(model.components, span_features=(CONSTITUENT,))
-    return replace(model, components=components, weights=model.weights | {CONSTITUENT: 0.0})
+    unweighted, rescoring = {CONSTITUENT: 0.0}, model.rescoring
+    if rescoring is not None:
+        rescoring = replace(rescoring, search_weights=rescoring.search_weights | unweighted)
+    return replace(
+        model, components=components, weights=model.weights | unweighted, rescoring=rescoring
+    )
 
 
 def span_values(model: Model, starts: Int64s, spans: Sequence[Collection[Span]]) -> Float32s:

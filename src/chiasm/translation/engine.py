@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
+from chiasm.rescoring.rescorer import Rescorer
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
@@ -43,6 +44,8 @@ def _check_range(name: str, value: int, limit: int) -> None:
 
 
 def new_decoder(model: Model) -> AnyDecoder:
+    """For the search alone, without rescoring."""
+    model = model.first_pass()
     if model.system == "joint":
         return GreedyPhraseDecoder(model.components, model.weights)
     if model.components.fertility is not None:
@@ -51,23 +54,35 @@ def new_decoder(model: Model) -> AnyDecoder:
     return kind(model.components, model.weights, model.beam)
 
 
+def _new_searcher(model: Model) -> AnyDecoder | Rescorer:
+    decoder = new_decoder(model)
+    if model.rescoring is None or not isinstance(decoder, Decoder):
+        return decoder
+    weights = [model.weights.get(name, 0.0) for name in model.feature_names]
+    return Rescorer(decoder, model.rescoring, weights)
+
+
 class Engine:
     """Safe to share between threads: each search borrows a decoder of its own."""
 
-    def __init__(self, model: Model, pop_limit: int | None = None) -> None:
+    def __init__(
+        self, model: Model, pop_limit: int | None = None, keep_unknown: bool = False
+    ) -> None:
+        if keep_unknown:
+            model = replace(model, rereads_unknown=False, foreign_scripts=())
         if pop_limit is not None:
             check_applies(model.system, "--pop-limit")
             _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
-        self._idle: list[AnyDecoder] = []
+        self._idle: list[AnyDecoder | Rescorer] = []
         self._has_warned = False
 
     def search(self, batch: Batch, k: int) -> Hypotheses:
         try:
             decoder = self._idle.pop()
         except IndexError:
-            decoder = new_decoder(self.model)
+            decoder = _new_searcher(self.model)
         found = decoder.search(batch, k)
         self._idle.append(decoder)
         return found

@@ -65,14 +65,19 @@ class Translation:
 
     @property
     def unknown_words(self) -> list[str]:
-        """The source words that were copied for want of a rule, in source order."""
-        places = sorted(word for word in self._words if isinstance(word, int))
+        """The source words that were copied or left out for want of a rule, in source order."""
+        places = sorted(start for grammar, _, start, _, _ in self._steps if grammar == COPY)
         return [self._source.surfaces[place] for place in places]
+
+    @property
+    def left_out_count(self) -> int:
+        """How many of `unknown_words` are not in the text."""
+        return len(self.unknown_words) - sum(isinstance(word, int) for word in self._words)
 
     @cached_property
     def features(self) -> dict[str, float]:
         """Unweighted."""
-        names = self._model.components.feature_names
+        names = self._model.feature_names
         values = dict(zip(names, self._feature_values.tolist(), strict=True))
         return {name: values[name] for name in self._model.weights if name in values}
 
@@ -116,7 +121,8 @@ class Translation:
     def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
         if grammar == COPY:
             word = (self._source.surfaces[start],)
-            return WrittenRule(word, word, {"copied": 1.0}, links=((0, 0),), is_copy=True)
+            target, links = (word, ((0, 0),)) if start in self._words else ((), ())
+            return WrittenRule(word, target, {"copied": 1.0}, links=links, is_copy=True)
         rules = self._model.components.grammars[grammar]
         return write_rule(self._model, rules, rule_at(rules.table, rule))
 

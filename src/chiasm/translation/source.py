@@ -13,6 +13,7 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.language import Prepared
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Span, Tree, constituents
+from chiasm.text.unknown_words import reread, scripts_of
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.translation.constituents import span_values
 
@@ -41,7 +42,7 @@ def prepare(model: Model, line: str, number: int) -> Prepared:
             f"Line {number} has {len(sentence.tokens):,} words, and the limit is "
             f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
         )
-    return sentence
+    return reread(sentence, model.source.vocabulary) if model.rereads_unknown else sentence
 
 
 def parse(model: Model, lines: Sequence[str], parser: Parser, first_line: int = 1) -> list[Tree]:
@@ -74,12 +75,11 @@ def make_batch(
     escapes = model.accepts_escapes
     sources = model.source.vocabulary.ids(as_known(tokens, model.source.vocabulary, escapes))
     copies = targets.ids(as_known(tokens, model.target.vocabulary, escapes))
+    foreign = set(model.foreign_scripts)
+    kept = np.array([not foreign or foreign.isdisjoint(scripts_of(t)) for t in tokens], np.bool_)
     return Batch(
         sources=Sentences(words=sources, starts=starts),
-        copies=Sentences(
-            words=np.array(copies, np.int32),
-            starts=np.arange(len(tokens) + 1, dtype=np.int64),
-        ),
+        copies=Sentences(words=np.array(copies, np.int32)[kept], starts=starts_of(kept)),
         span_values=span_values(model, starts, spans),
     )
 

@@ -1,29 +1,90 @@
-"""Test BLEU and chrF on the tokenised corpora. Unknown options are passed on to `chiasm train`."""
+"""Test BLEU and chrF of the default system on the tokenised corpora, and what its parts add.
 
+Seeds affect tuning alone, so each corpus is trained once. A row without some parts is tuned afresh,
+with the first seed.
+"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import chiasm
-from benchmarks.corpora import LANGUAGES, argument_parser, corpus
-from benchmarks.measure import CHIASM, measure, print_table
-from chiasm.text.reading import read_parallel
+from benchmarks.corpora import LANGUAGES, Corpus, argument_parser, corpus
+from benchmarks.measure import print_table
+from chiasm.model.folder import open_model
+from chiasm.model.model import Model
+from chiasm.search.estimates import with_estimates
+from chiasm.training.parallel_text import load
+from chiasm.training.tuning import tune_model
+from chiasm.translation.engine import Engine
+
+
+def without_class_model(model: Model) -> Model:
+    components, weights = model.components, dict(model.weights)
+    weights["lm"] += weights.pop("class_lm")
+    components = replace(
+        components,
+        language_models=components.language_models[:1],
+        grammars=tuple(replace(grammar, estimates=None) for grammar in components.grammars),
+    )
+    return replace(model, components=with_estimates(components), weights=weights)
+
+
+def tuned_rows(
+    model: Model, files: Corpus, seeds: int, threads: int
+) -> Iterator[tuple[str, Model]]:
+    dev = load(files.dev, "utf-8")
+    for seed in range(seeds):
+        whole = tune_model(model, dev, None, seed, threads)
+        yield "+ neural rescoring (the default)", whole
+        yield "+ class language model", whole.first_pass()
+    plain = without_class_model(model.first_pass())
+    yield "+ unknown words", tune_model(plain, dev, None, 0, threads)
+    plain = replace(plain, rereads_unknown=False, foreign_scripts=())
+    yield "Grammar and 5-gram model", tune_model(plain, dev, None, 0, threads)
+
+
+def measure_corpus(files: Corpus, seeds: int, threads: int) -> dict[str, list[chiasm.Scores]]:
+    test = load([files.test_source, *files.test_references], "utf-8", many_references=True)
+    rows: dict[str, list[chiasm.Scores]] = {}
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "model"
+        chiasm.train(
+            files.train, folder, mono=files.mono, tokenize="none", tune=False, threads=threads
+        )
+        for label, model in tuned_rows(open_model(folder), files, seeds, threads):
+            texts = [result.text for result in Engine(model).translate(test.sources, threads)]
+            scores = chiasm.evaluate(texts, test.references, tokenize="none")
+            rows.setdefault(label, []).append(scores)
+            print(
+                f"{label}: BLEU {scores.bleu:.2f}, chrF {scores.chrf:.2f}, "
+                f"length ratio {scores.length_ratio:.3f}, {model.report['dev']}, {model.weights}",
+                file=sys.stderr,
+            )
+    return rows
+
+
+def cell(runs: list[chiasm.Scores]) -> str:
+    return f"{mean(run.bleu for run in runs):.2f} / {mean(run.chrf for run in runs):.2f}"
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--corpus", choices=LANGUAGES, nargs="+", default=list(LANGUAGES)[:3])
-    arguments, options = parser.parse_known_args()
-    rows = []
-    for name in arguments.corpus:
-        files = corpus(arguments.data, name)
-        with TemporaryDirectory() as scratch:
-            model = Path(scratch) / "model"
-            cost = measure([*CHIASM, "train", *files.train_arguments(), "-o", model, *options])
-            output = measure([*CHIASM, "translate", model, files.test_source]).output
-        references = list(zip(*read_parallel(files.test_references), strict=True))
-        scores = chiasm.evaluate(output.split("\n")[:-1], references, tokenize="none")
-        rows.append([name, f"{scores.bleu:.2f}", f"{scores.chrf:.2f}", f"{cost.wall:.0f}"])
-    print_table(["Corpus", "BLEU", "chrF", "Training s"], rows)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--threads", type=int, default=2)
+    arguments = parser.parse_args()
+    columns = [
+        measure_corpus(corpus(arguments.data, name), arguments.seeds, arguments.threads)
+        for name in arguments.corpus
+    ]
+    print_table(
+        ["BLEU / chrF", *(f"`{name}`" for name in arguments.corpus)],
+        [[label, *(cell(rows[label]) for rows in columns)] for label in reversed(columns[0])],
+    )
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from chiasm.alignment.fertility_tables import FertilityTables
 from chiasm.alignment.tables import AlignerTables, JumpTable, StemCounts, StemTable
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
+from chiasm.model.memory import Memory
 from chiasm.model.model import Examples, Model, Side
 from chiasm.model.store import Tree
 from chiasm.rescoring.network import Network
@@ -165,6 +166,7 @@ def to_tree(model: Model) -> Tree:
         **_from_components(model.components),
         "examples": model.examples and _from_struct(model.examples),
         "aligner": model.aligner and from_aligner(model.aligner),
+        "memory": model.memory.arrays() if model.memory else None,
     }
 
 
@@ -185,6 +187,7 @@ def from_tree(tree: Tree) -> Model:
         foreign_scripts=tuple(tree["foreign_scripts"]),
         examples=tree["examples"] and _to_struct(Examples, tree["examples"]),
         aligner=to_aligner(tree["aligner"]) if tree.get("aligner") else None,
+        memory=Memory.from_arrays(tree["memory"]) if tree.get("memory") else None,
         options=tree["options"],
         report=tree["report"],
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from chiasm.alignment.tables import AlignerTables
+from chiasm.model.memory import Memory
 from chiasm.rescoring.rescorer import Rescoring
 from chiasm.runtime.arrays import Int32s
 from chiasm.runtime.struct import Struct
@@ -56,6 +57,7 @@ class Model:
     foreign_scripts: tuple[str, ...] = ()
     examples: Examples | None = None
     aligner: AlignerTables | None = None  # that linked the examples, unless links were given
+    memory: Memory | None = None  # the segments of the translation memories that it learned from
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)

@@ -25,9 +25,20 @@ codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
     """Each line, without its end, as soon as it arrives. `None` stands for standard input."""
     name = "standard input" if path is None else str(path)
+    with _explained(name, encoding), _opened(path) as binary, _decoded(binary, encoding) as text:
+        yield from _checked_lines(text, name, encoding)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The whole file, decompressed, for a format that declares its own encoding."""
+    with _explained(str(path)), _opened(path) as binary:
+        return binary.read()
+
+
+@contextmanager
+def _explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
     try:
-        with _opened(path) as binary, _decoded(binary, encoding) as text:
-            yield from _checked_lines(text, name, encoding)
+        yield
     except ChiasmError:
         raise
     except FileNotFoundError:

@@ -1,0 +1,1 @@
+"""Translation memories: TMX, XLIFF, PO, TSV and CSV."""

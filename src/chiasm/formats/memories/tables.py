@@ -1,0 +1,64 @@
+"""Tables of text: TSV and CSV, as spreadsheets and scripts write them."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from chiasm.runtime.errors import ChiasmError
+from chiasm.text.reading import read_lines
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_CSV_DELIMITERS = ",;\t"
+_SAMPLED_LINES = 1000
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int  # on which it starts
+    cells: list[str]
+
+
+def format_suffix(path: Path) -> str:
+    """`.tmx` from `Memory.TMX.gz`."""
+    return Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).suffix.lower()
+
+
+def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
+    """The rows that are not empty, headers included. Cells are stripped of outer white space."""
+    lines = read_lines(path, encoding)
+    rows = _csv_rows(lines, path) if format_suffix(path) == ".csv" else _tsv_rows(lines)
+    stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
+    return [row for row in stripped if any(row.cells)]
+
+
+def _tsv_rows(lines: list[str]) -> Iterator[Row]:
+    """A row is a line, and quotation marks are text."""
+    return (Row(number, line.split("\t")) for number, line in enumerate(lines, 1))
+
+
+def _csv_rows(lines: list[str], path: Path) -> Iterator[Row]:
+    delimiter = max(_CSV_DELIMITERS, key=lambda d: _regular_rows(lines[:_SAMPLED_LINES], d))
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield Row(start, cells)
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise ChiasmError(
+            f"{path}, line {start}: this row is not valid CSV ({error}). A cell that starts with "
+            'a quotation mark must end with one, and those inside it are doubled: "a ""b"" c".'
+        ) from None
+
+
+def _regular_rows(lines: list[str], delimiter: str) -> int:
+    """How many rows this delimiter splits into the same number of cells, two or more."""
+    widths: Counter[int] = Counter()
+    try:
+        for cells in csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True):
+            widths[len(cells)] += len(cells) > 1
+    except csv.Error:
+        pass  # the rows before the fault are the evidence
+    return max(widths.values(), default=0)

@@ -1,0 +1,1 @@
+"""Translating whole files, and leaving all but their text as it is."""

@@ -1,0 +1,181 @@
+"""HTML pages and fragments.
+
+The text is cut into tokens that add up to it exactly, and only runs of inline content and the
+values of `alt` and `title` are rewritten. No tree is built, so nothing is tidied or added.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from html import escape, unescape
+from html.parser import HTMLParser
+from itertools import accumulate, groupby
+from typing import Literal, NamedTuple
+
+from chiasm.documents.plain_text import unwrapped
+from chiasm.documents.segments import Inline, Translate, TranslateOne, edges, in_one_batch
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_INLINE = _names(
+    "a abbr b bdi bdo big cite code data del dfn em font i img input ins kbd mark math q s samp "
+    "small span strike strong sub sup time tt u var wbr"
+)
+_VOID = _names("area base br col embed hr img input link meta param source track wbr")
+VERBATIM = _names("code kbd math pre samp script style svg textarea tt var")
+#: The start tags that end an element whose end tag may be left out.
+_ENDED_BY = {
+    "p": _names(
+        "address article aside blockquote dd details div dl dt fieldset figure footer form h1 h2 "
+        "h3 h4 h5 h6 header hr li main nav ol p pre section table td th tr ul"
+    ),
+    "li": _names("li"),
+    "option": _names("option optgroup"),
+    "head": _names("body"),
+    "tr": _names("tr tbody tfoot"),
+    **dict.fromkeys(("dt", "dd"), _names("dt dd")),
+    **dict.fromkeys(("td", "th"), _names("td th tr tbody tfoot")),
+}
+_ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""")
+
+_escape_text = partial(escape, quote=False)
+
+
+@dataclass
+class _Token:
+    start: int
+    #: A break ends a run of inline content. An atom stands in one as a word does.
+    role: Literal["text", "open", "close", "atom", "break"]
+    has_attributes_to_translate: bool = False
+    raw: str = ""
+
+
+class _Element(NamedTuple):
+    name: str
+    token: _Token
+    is_verbatim: bool
+
+
+class _Tokenizer(HTMLParser):
+    """A start tag is a break until its end tag shows that it holds inline content alone."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.tokens: list[_Token] = []
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self._open: list[_Element] = []
+        self._last_break = -1
+        self._add("break")
+        self.feed(text)
+        self.close()
+        ends = [token.start for token in self.tokens[1:]]
+        for token, end in zip(self.tokens, [*ends, len(text)], strict=True):
+            token.raw = text[token.start : end]
+
+    def _add(self, role: Literal["text", "close", "atom", "break"]) -> _Token:
+        line, column = self.getpos()
+        self.tokens.append(_Token(self._line_starts[line - 1] + column, role))
+        return self.tokens[-1]
+
+    @property
+    def _is_verbatim(self) -> bool:
+        return bool(self._open) and self._open[-1].is_verbatim
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._start(tag, dict(attrs), tag in _VOID)
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._start(tag, dict(attrs), True)
+
+    def _start(self, name: str, attributes: dict[str, str | None], is_empty: bool) -> None:
+        while self._open and name in _ENDED_BY.get(self._open[-1].name, ()):
+            self._open.pop()
+        wish = (attributes.get("translate") or "").lower()
+        is_verbatim = name in VERBATIM or wish == "no" or (self._is_verbatim and wish != "yes")
+        token = self._add("atom" if is_empty and name in _INLINE else "break")
+        token.has_attributes_to_translate = not is_verbatim
+        if name not in _INLINE or (self._is_verbatim and not is_verbatim):
+            self._last_break = token.start
+        if not is_empty:
+            self._open.append(_Element(name, token, is_verbatim))
+
+    def handle_endtag(self, tag: str) -> None:
+        token = self._add("break")
+        if any(element.name == tag for element in reversed(self._open)):
+            while (element := self._open.pop()).name != tag:
+                self._last_break = token.start
+            if self._last_break < element.token.start:
+                element.token.role = "atom" if element.is_verbatim else "open"
+                token.role = "atom" if element.is_verbatim else "close"
+                return
+        self._last_break = token.start
+
+    def handle_data(self, data: str) -> None:
+        self._add("atom" if self._is_verbatim else "text")
+
+    def handle_comment(self, data: str) -> None:
+        self._add("atom")
+
+    handle_pi = unknown_decl = handle_comment
+
+    def handle_decl(self, decl: str) -> None:
+        self._last_break = self._add("break").start
+
+
+def translate_html(text: str, translate: Translate) -> str:
+    """`translate` is given paragraphs."""
+    return in_one_batch(partial(rewrite_html, text), translate)
+
+
+def rewrite_html(text: str, translate: TranslateOne) -> str:
+    parts = []
+    for is_break, run in groupby(_Tokenizer(text).tokens, lambda token: token.role == "break"):
+        if is_break:
+            parts += [_markup(token, translate) for token in run]
+        else:
+            parts.append(_run(list(run), translate))
+    return "".join(parts)
+
+
+def rewrite_attributes(tag: str, translate: TranslateOne) -> str:
+    """A start tag with its `alt` and `title` translated."""
+
+    def rewrite(attribute: re.Match[str]) -> str:
+        name, equals, value = attribute.groups()
+        if name.lower() not in ("alt", "title"):
+            return attribute[0]
+        quote = value[0] if value[0] in "\"'" else '"'
+        source = unwrapped(unescape(value.strip(quote)))
+        if not any(map(str.isalpha, source)) or (translation := translate(source)) == source:
+            return attribute[0]
+        return name + equals + quote + escape(translation) + quote
+
+    return _ATTRIBUTE.sub(rewrite, tag)
+
+
+def _markup(token: _Token, translate: TranslateOne) -> str:
+    if token.has_attributes_to_translate:
+        return rewrite_attributes(token.raw, translate)
+    return token.raw
+
+
+def _run(tokens: list[_Token], translate: TranslateOne) -> str:
+    inline = Inline()
+    raws = [_markup(token, translate) for token in tokens]
+    for token, raw in zip(tokens, raws, strict=True):
+        if token.role == "text":
+            inline.add_text(unwrapped(unescape(raw)), _escape_text)
+        else:
+            {"open": inline.open, "close": inline.close, "atom": inline.add_atom}[token.role](raw)
+    whole = "".join(raws)
+    parts = inline.translated(translate)
+    if parts is None:
+        return whole
+    parts[::2] = map(_escape_text, parts[::2])
+    parts[1::2] = [inline.markup[tag] for tag in parts[1::2]]
+    before = edges(raws[0])[0] if tokens[0].role == "text" else ""
+    after = raws[-1][len(raws[-1].rstrip()) :] if tokens[-1].role == "text" else ""
+    return before + "".join(parts) + after

@@ -1,0 +1,101 @@
+"""Segments: what a format hands to a translator.
+
+A segment is a string in which inline markup is spelled as tags, `<g1>…</g1>` around words and
+`<x2/>` among them. A translator returns each tag once and well nested.
+"""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+Translate = Callable[[Sequence[str]], Sequence[str]]
+TranslateOne = Callable[[str], str]
+Document = TypeVar("Document")
+
+_TAG = re.compile(r"(</?g\d+>|<x\d+/>)")
+_BLANKS = re.compile(r"[ \t\r\n\f]+")
+
+
+def in_one_batch(rewrite: Callable[[TranslateOne], Document], translate: Translate) -> Document:
+    """Runs `rewrite` once to learn which segments it asks for, and again with their translations.
+
+    So a format is written as if it translated a segment at a time, while the translator gets each
+    distinct segment once, and enough work for all its threads.
+    """
+    asked: dict[str, str] = {}
+    unchanged = rewrite(lambda segment: asked.setdefault(segment, segment))
+    if not asked:
+        return unchanged
+    return rewrite(dict(zip(asked, translate(list(asked)), strict=True)).__getitem__)
+
+
+def edges(text: str) -> tuple[str, str, str]:
+    """The white space at the start, what is between, and the white space at the end."""
+    start = len(text) - len(text.lstrip())
+    end = start + len(text.strip())
+    return text[:start], text[start:end], text[end:]
+
+
+class Inline:
+    """Collects a run of running text, in which any white space counts as one space."""
+
+    def __init__(self) -> None:
+        #: What each tag stands for.
+        self.markup: dict[str, str] = {}
+        self._parts: list[str] = []
+        self._open: list[str] = []
+        self._count = 0
+
+    def add_text(self, text: str, escape: Callable[[str], str]) -> None:
+        for index, part in enumerate(_TAG.split(text)):
+            if index % 2:  # text that would be taken for one of the tags
+                self.add_atom(escape(part))
+            elif part:
+                self._parts.append(part)
+
+    def add_atom(self, markup: str) -> None:
+        last = f"<x{self._count}/>"
+        if self._parts[-1:] == [last]:
+            self.markup[last] += markup
+        else:
+            self._count += 1
+            self._add_tag(f"<x{self._count}/>", markup)
+
+    def open(self, markup: str) -> None:
+        self._count += 1
+        self._open.append(f"</g{self._count}>")
+        self._add_tag(f"<g{self._count}>", markup)
+
+    def close(self, markup: str) -> None:
+        self._add_tag(self._open.pop(), markup)
+
+    def _add_tag(self, tag: str, markup: str) -> None:
+        self.markup[tag] = markup
+        self._parts.append(tag)
+
+    def translated(self, translate: TranslateOne) -> list[str] | None:
+        """Texts at even places and tags at odd ones, or None if there is nothing to change."""
+        segment = _BLANKS.sub(" ", "".join(self._parts)).strip()
+        if not any(map(str.isalpha, _TAG.sub("", segment))):
+            return None
+        translation = _BLANKS.sub(" ", translate(segment)).strip()
+        if translation in (segment, ""):
+            return None
+        parts = _TAG.split(translation)
+        if sorted(parts[1::2]) != sorted(self.markup) or not _is_well_nested(parts[1::2]):
+            logging.getLogger("chiasm").warning(
+                f"Left as it is, because its translation has other markup: {segment}"
+            )
+            return None
+        return parts
+
+
+def _is_well_nested(tags: Sequence[str]) -> bool:
+    expected: list[str] = []
+    for tag in tags:
+        if tag.startswith("<g"):
+            expected.append("</" + tag[1:])
+        elif tag.startswith("</") and (not expected or expected.pop() != tag):
+            return False
+    return not expected

@@ -1,0 +1,103 @@
+"""Splitting paragraphs into sentences, and joining their translations."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
+
+Span = tuple[int, int]
+
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?>")
+_LINE_BREAK = re.compile(r"[\n\r\t]\s*")
+_UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
+
+
+def bare_code(code: str | None) -> str:
+    """`zh` for `zh_CN`, `ZH-Hans` and `zh@variant`."""
+    return re.split(r"[-_@.]", code or "")[0].lower()
+
+
+def _tags(text: str) -> list[Span]:
+    return [tag.span() for tag in _TAG.finditer(text)]
+
+
+def _tag_pairs(text: str) -> Iterator[Span]:
+    starts: dict[str, list[int]] = {}
+    for tag in _TAG.finditer(text):
+        is_end, name = tag.groups()
+        if not is_end:
+            starts.setdefault(name, []).append(tag.start())
+        elif starts.get(name):
+            yield starts[name].pop(), tag.end()
+
+
+@dataclass(frozen=True)
+class BySentence:
+    """Makes a translator of paragraphs out of one of sentences.
+
+    Line breaks and tabs end a sentence and are kept, as is white space at either end.
+    """
+
+    translate: Translate
+    source_language: str | None = None
+    target_language: str | None = None
+    #: The stretches of a text in which no sentence may end.
+    placeholders: Callable[[str], Iterable[Span]] = _tags
+    #: Whether the translator has a translation of the whole text, which is then not split.
+    is_known: Callable[[str], bool] = lambda text: False
+
+    def __call__(self, paragraphs: Sequence[str]) -> list[str]:
+        def rewrite(translate: TranslateOne) -> list[str]:
+            return list(map(partial(self._paragraph, translate), paragraphs))
+
+        return in_one_batch(rewrite, self.translate)
+
+    def _paragraph(self, translate: TranslateOne, text: str) -> str:
+        before, core, after = edges(text)
+        if not core:
+            return text
+        if self.is_known(core):
+            return before + translate(core).strip() + after
+        if (wrapping := self._wrapping_tags(core)) is not None:
+            start, end = wrapping
+            inner = self._paragraph(translate, core[start:end])
+            return before + core[:start] + inner + core[end:] + after
+        sentences = [edges(sentence)[1:] for sentence in self._split(core)]
+        parts = [before]
+        for index, (sentence, gap) in enumerate(sentences, 1):
+            translation = translate(sentence).strip() or sentence
+            is_kept = translation == sentence or index == len(sentences)
+            parts += [translation, gap if is_kept else self._gap(gap, translation)]
+        return "".join(parts) + after
+
+    def _wrapping_tags(self, text: str) -> Span | None:
+        """What is inside a pair of tags around several sentences that are the whole text."""
+        if (0, len(text)) not in _tag_pairs(text):
+            return None
+        tags = _tags(text)
+        start, end = tags[0][1], tags[-1][0]
+        is_cut = any(a < start < b or a < end < b for a, b in self.placeholders(text))
+        return (start, end) if not is_cut and len(self._split(text[start:end])) > 1 else None
+
+    def _split(self, text: str) -> list[str]:
+        """Sentences, each with the white space that follows it."""
+        from sentencex import segment
+
+        ends = {line_break.end() for line_break in _LINE_BREAK.finditer(text)}
+        end = 0
+        for sentence in segment(bare_code(self.source_language) or "en", text):
+            if (start := text.find(sentence.strip(), end)) >= 0:
+                ends.add(start)
+                end = start + len(sentence.strip())
+        for start, end in (*self.placeholders(text), *_tag_pairs(text)):
+            ends.difference_update(range(start + 1, end))
+        cuts = sorted(end for end in ends if 0 < end < len(text) and not text[end].isspace())
+        return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+    def _gap(self, gap: str, translation: str) -> str:
+        if _LINE_BREAK.search(gap):
+            return gap
+        is_unspaced = bare_code(self.target_language) in _UNSPACED or translation[-1] in "。！？"
+        return "" if is_unspaced else gap or " "

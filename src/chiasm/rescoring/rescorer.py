@@ -10,6 +10,7 @@ from chiasm.rescoring.network import Network, NetworkScorer
 from chiasm.runtime.arrays import Float64s, order_within, ranges
 from chiasm.search.batch import Batch
 from chiasm.search.decoder import Decoder
+from chiasm.search.features import SearchGrammar
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.search.word_links import word_links
 
@@ -36,6 +37,9 @@ class Rescorer:
         self._decoder, self._list_size = decoder, rescoring.list_size
         self._scorers = [NetworkScorer.create(network) for network in rescoring.networks.values()]
         self._weights = np.array(weights)
+
+    def replace_last_grammar(self, grammar: SearchGrammar) -> None:
+        self._decoder.replace_last_grammar(grammar)
 
     def search(self, batch: Batch, k: int = 1) -> Hypotheses:
         found = self._decoder.search(batch, max(k, self._list_size))

@@ -2,11 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 
-from chiasm.search.batch import Batch
+import numpy as np
+
+from chiasm.search.batch import NO_GRAMMAR, Batch
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
-from chiasm.search.features import Components, Scorer
+from chiasm.search.features import Components, Scorer, SearchGrammar
 from chiasm.search.forest import Forest
 from chiasm.search.hypotheses import Hypotheses, Writer
 from chiasm.search.kbest import KBest
@@ -48,6 +51,17 @@ class Decoder(ABC):
             if self._search(batch, k):
                 return self._writer.collect(len(batch.sources), len(self._scorer.weights))
             self._allocate(2 * self._capacity)
+
+    def replace_last_grammar(self, grammar: SearchGrammar) -> None:
+        """By one with the same features and span. The other grammars' rankings are kept."""
+        [grammar] = with_estimates(replace(self._components, grammars=(grammar,))).grammars
+        *others, last = self._scorer.grammars
+        last = last.replace(table=grammar.table, estimates=grammar.estimates)
+        self._scorer.grammars = (*others, last)
+        # The old grammar's sides get the keys of lone options, which nothing looks up.
+        keys = self._options.side_keys.keys[: self._options.side_keys.size]
+        stale = np.flatnonzero(keys >> 32 == len(others))
+        keys[stale] = (NO_GRAMMAR << 32) | stale
 
     def _allocate(self, capacity: int) -> None:
         scorer, rule_limit = self._scorer, self._beam.rule_limit

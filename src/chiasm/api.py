@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from chiasm.alignment.options import (
 )
 from chiasm.explain.explanation import explain
 from chiasm.explain.page import fragment
+from chiasm.formats.memories.language_pair import LanguagePair
 from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.folder import open_model
 from chiasm.runtime.errors import ChiasmError, check_choice
@@ -22,7 +24,7 @@ from chiasm.runtime.executor import thread_count
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
-from chiasm.training.parallel_text import FilePath, PairsOrPaths, load
+from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
 from chiasm.translation import result
 from chiasm.translation.engine import Engine
 
@@ -112,8 +114,10 @@ def train(
 ) -> Translator:
     """Learn a translator, save it in `folder`, and open it.
 
-    `data` and `dev` are (source, target) pairs, or the paths of a source and a target file. `dev`
-    may have several references. `mono` is more target text for the language model: a path, or
+    `data` and `dev` are (source, target) pairs, the paths of a source and a target file, or the
+    paths of one or several translation memories. `dev` may have several references.
+
+    `mono` is more target text for the language model: a path, or
     lines. `alignment` names a file of word links; with it `tokenize` is `none` by default, because
     links count tokens. Otherwise it is `auto`. The `joint_` options are for the system `joint`.
     """
@@ -128,11 +132,15 @@ def train(
     links = None
     if alignment is not None:
         links = GivenLinks(str(alignment), read_lines(Path(alignment), encoding))
+    text, languages = load_with_languages(data, encoding, LanguagePair(source_lang, target_lang))
+    dev_text = None
+    if dev is not None:
+        dev_text, _ = load_with_languages(dev, encoding, languages, many_references=True)
     pipeline.train(
-        load(data, encoding),
+        text,
         Path(folder),
-        options,
-        dev=None if dev is None else load(dev, encoding, many_references=True),
+        replace(options, source_lang=languages.source, target_lang=languages.target),
+        dev=dev_text,
         mono=list(mono or ()),
         links=links,
         threads=thread_count(threads),

@@ -29,6 +29,9 @@ def training_rows(model: "Model") -> Iterator[Row]:
         causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
         counts = f"{report['pairs_used']:,} used, {sum(skipped.values()):,} skipped"
         yield "Pairs", f"{counts} ({causes})" if causes else counts
+    if model.memory is not None:
+        codes = (side.language.code or "?" for side in (model.source, model.target))
+        yield "Memory", f"{len(model.memory):,} segments for exact matches ({' → '.join(codes)})"
     yield "Rules", f"{sum(len(g.table.rules) for g in model.components.grammars):,}"
     if "dev" in report:
         yield dev_row(report["dev"])

@@ -11,7 +11,11 @@ from chiasm.training.options import PresetName, System, Tokenization, TrainOptio
 
 def train(
     files: Annotated[
-        list[Path], Argument(metavar="SOURCE TARGET", help="Text files that match line by line.")
+        list[Path],
+        Argument(
+            metavar="SOURCE TARGET | MEMORY...",
+            help="Two text files that match line by line, or memories: TMX, XLIFF, PO, TSV, CSV.",
+        ),
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The model folder.")],
     dev: Annotated[
@@ -25,7 +29,10 @@ def train(
     preset: Annotated[PresetName, Option(help="The recipe.")] = TrainOptions.preset,
     tokenize: Annotated[
         Tokenization | None,
-        Option(help="none only splits on spaces. [default: auto; none with --alignment]"),
+        Option(
+            help="none only splits on spaces, and char into characters. "
+            "[default: auto; none with --alignment]"
+        ),
     ] = None,
     alignment: Annotated[
         Path | None, Option(metavar="LINKS", help="Use these word links (Pharaoh format).")
@@ -40,7 +47,7 @@ def train(
     threads: Threads = None,
     seed: Seed = TrainOptions.seed,
 ) -> None:
-    """Learn a translator from parallel text."""
+    """Learn a translator from parallel text, or from translation memories."""
     from chiasm import api
 
     api.train(

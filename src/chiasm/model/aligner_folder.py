@@ -10,9 +10,9 @@ from chiasm.model.folder import MANIFEST, open_model
 from chiasm.model.layout import from_aligner, to_aligner
 from chiasm.model.store import Kind, Tree, open_folder
 from chiasm.runtime.errors import ChiasmError
-from chiasm.text.language import Language, Mode
+from chiasm.text.language import Language, Mode, tokenize_plain
 from chiasm.text.segmentation import segmenter_for_text
-from chiasm.text.tokenizer import plain, split_on_spaces, tokenize
+from chiasm.text.tokenizer import plain, tokenize
 
 FORMAT_VERSION = 1
 
@@ -26,11 +26,11 @@ class Splitter:
 
     @classmethod
     def for_lines(cls, lines: Sequence[str], mode: Mode) -> Self:
-        return cls(mode, None if mode == "none" else segmenter_for_text(lines))
+        return cls(mode, segmenter_for_text(lines) if mode == "auto" else None)
 
     def __call__(self, line: str) -> list[str]:
-        if self.mode == "none":
-            return split_on_spaces(line)
+        if self.mode != "auto":
+            return tokenize_plain(line, self.mode)
         return list(map(plain, tokenize(line, self.segmenter)))
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 from chiasm.runtime.arrays import Array
 from chiasm.text.alphabet import alphabet_of
 from chiasm.text.case_pattern import CasePattern
+from chiasm.text.characters import character_tokens, clusters, text_of, token_of
 from chiasm.text.punctuation import Punctuation
 from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
 from chiasm.text.tokenizer import (
@@ -23,7 +24,7 @@ from chiasm.text.tokenizer import (
 )
 from chiasm.text.truecasing import Truecaser
 
-Mode = Literal["auto", "none"]
+Mode = Literal["auto", "none", "char"]
 
 _SAMPLED_LINES = 1000
 
@@ -59,12 +60,16 @@ class Language:
         """The language of some training text, and the model tokens of its lines."""
         if mode == "none":
             return Language(code), list(map(split_on_spaces, lines))
+        if mode == "char":
+            return _CharacterLanguage(code), list(map(character_tokens, lines))
         return _RawLanguage.from_lines(lines, code)
 
     @staticmethod
     def from_saved(settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Language":
         if settings["mode"] == "none":
             return Language(settings["code"])
+        if settings["mode"] == "char":
+            return _CharacterLanguage(settings["code"])
         return _RawLanguage(
             settings["code"],
             settings["segmenter"],
@@ -90,6 +95,22 @@ class Language:
     def plain(self, token: str) -> str:
         """A model token for display, without spacing marks."""
         return token
+
+
+@dataclass(frozen=True, eq=False)
+class _CharacterLanguage(Language):
+    """Text as a sequence of characters, spaces among them, which is mode `char`."""
+
+    def settings(self) -> dict[str, Any]:
+        return {"mode": "char", "code": self.code}
+
+    def prepare(self, line: str) -> Prepared:
+        typed = clusters(line)
+        tokens = list(map(token_of, typed))
+        return Prepared(tokens, typed, list(typed), [False] * len(typed), CasePattern.NONE)
+
+    def restore(self, words: Sequence[str | int], source: Prepared) -> str:
+        return "".join(text_of(w) if isinstance(w, str) else source.surfaces[w] for w in words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +171,8 @@ def tokenize_plain(line: str, mode: Mode = "auto", code: str | None = None) -> l
     """Tokens as typed, without spacing marks. Without a code, the line's script decides."""
     if mode == "none":
         return split_on_spaces(line)
+    if mode == "char":
+        return character_tokens(line)
     return list(map(plain, tokenize(line, _choose_segmenter([line], code))))
 
 
@@ -157,8 +180,8 @@ def tokenize_plain_lines(
     lines: Sequence[str], mode: Mode = "auto", code: str | None = None
 ) -> list[list[str]]:
     """The same for a whole text, all of whose lines are then segmented alike."""
-    if mode == "none":
-        return list(map(split_on_spaces, lines))
+    if mode != "auto":
+        return [tokenize_plain(line, mode) for line in lines]
     segmenter = _choose_segmenter(lines, code)
     return [list(map(plain, tokenize(line, segmenter))) for line in lines]
 

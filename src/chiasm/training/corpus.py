@@ -19,10 +19,12 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import encode
 from chiasm.training.options import TrainOptions
-from chiasm.training.parallel_text import ParallelText
+from chiasm.training.parallel_text import ParallelText, Places
 
 #: In tokens, on either side. Longer pairs align badly and are seldom one sentence.
 LONGEST_PAIR = 100
+#: With characters as tokens: a long sentence, which still aligns in reasonable time.
+LONGEST_PAIR_OF_CHARACTERS = 300
 
 _log = logging.getLogger("chiasm")
 
@@ -37,6 +39,7 @@ class Corpus:
     source_text: Sentences
     target_text: Sentences
     mono_text: Sentences
+    places: Places
     used: Int64s  # rows
     skipped: dict[str, int]  # by cause
 
@@ -53,23 +56,28 @@ class Linked:
     aligner: AlignerTables | None  # unless the links were given
 
 
-def _usable_rows(name: str, source: Sentences, target: Sentences) -> tuple[Int64s, dict[str, int]]:
+def _usable_rows(
+    text: ParallelText, source: Sentences, target: Sentences, options: TrainOptions
+) -> tuple[Int64s, dict[str, int]]:
+    by_character = options.tokenize == "char"
+    longest = LONGEST_PAIR_OF_CHARACTERS if by_character else LONGEST_PAIR
+    limit = f"{longest} {'characters' if by_character else 'words'}"
     lengths = np.stack([source.lengths(), target.lengths()])
     empty = lengths.min(axis=0) == 0
     faults = {
         "an empty side": empty,
-        f"more than {LONGEST_PAIR} words": ~empty & (lengths.max(axis=0) > LONGEST_PAIR),
+        f"more than {limit}": ~empty & (lengths.max(axis=0) > longest),
     }
     used = np.flatnonzero(~np.any(list(faults.values()), axis=0))
     if len(used) == 0:
         raise ChiasmError(
-            f"There are no sentence pairs to learn from in {name}. A pair needs 1 to "
-            f"{LONGEST_PAIR} words on each side, and a line of its own."
+            f"There are no sentence pairs to learn from in {text.name}. A pair needs 1 to "
+            f"{limit} on each side, and a line of its own."
         )
     skipped = {cause: np.flatnonzero(rows) for cause, rows in faults.items() if rows.any()}
     for cause, rows in skipped.items():
-        warn_of_skipped(rows, cause)
-    return used, {cause: len(rows) for cause, rows in skipped.items()}
+        warn_of_skipped(rows, cause, text.places.describe if text.is_from_memories else None)
+    return used, text.skipped | {cause: len(rows) for cause, rows in skipped.items()}
 
 
 def tokenize(text: ParallelText, mono: list[str], options: TrainOptions) -> Corpus:
@@ -89,13 +97,14 @@ def tokenize(text: ParallelText, mono: list[str], options: TrainOptions) -> Corp
         source_text,
         target_text,
         all_target_text.select(mono_rows),
-        *_usable_rows(text.name, source_text, target_text),
+        text.places,
+        *_usable_rows(text, source_text, target_text, options),
     )
 
 
 def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int) -> Linked:
     source, target = corpus.source_text.select(corpus.used), corpus.target_text.select(corpus.used)
-    lines = (corpus.used + 1).astype(np.int32)
+    lines = np.fromiter(map(corpus.places.line, corpus.used.tolist()), np.int32)
     if given is not None:
         lengths = corpus.source_text.lengths(), corpus.target_text.lengths()
         links = parse_links(given.lines, given.name, *lengths).select(corpus.used)
@@ -104,8 +113,9 @@ def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int
     alignment = align(source, target, *words, AlignOptions(seed=seed, threads=threads))
     drift = find_drift(source, target, alignment.scores)
     if drift is not None:
+        place = corpus.places.describe(int(corpus.used[drift]))
         _log.warning(
-            f"The pairs of {corpus.name} stop matching near line {lines[drift]}. "
+            f"The pairs of {corpus.name} stop matching near {place}. "
             "Look there for a line that one side lacks."
         )
     examples = Examples(source=source, target=target, links=alignment.links, lines=lines)

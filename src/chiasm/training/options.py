@@ -9,7 +9,7 @@ from chiasm.runtime.errors import check_choice
 
 System = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]
-Tokenization = Literal["auto", "none"]
+Tokenization = Literal["auto", "none", "char"]
 
 
 @dataclass(frozen=True)

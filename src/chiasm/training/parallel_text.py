@@ -1,17 +1,33 @@
-"""Parallel text as a user gives it: files, or pairs of strings."""
+"""Parallel text as a user gives it: files that match line by line, memories, or pairs."""
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from chiasm.formats.memories.language_pair import LanguagePair
+from chiasm.formats.memories.reading import SUFFIXES, is_memory, read_memories
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.reading import read_parallel
 
 FilePath: TypeAlias = str | os.PathLike[str]
-#: The paths of files that match line by line, or rows of (source, target).
-PairsOrPaths: TypeAlias = Sequence[FilePath] | Iterable[Sequence[Any]]
+#: The paths of memories or of files that match line by line, or rows of (source, target).
+PairsOrPaths: TypeAlias = FilePath | Sequence[FilePath] | Iterable[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where each pair stands. Without lists, the first pair is on line 1, and so on."""
+
+    files: Sequence[str] = ()
+    lines: Sequence[int] = ()
+
+    def line(self, row: int) -> int:
+        return self.lines[row] if self.lines else row + 1
+
+    def describe(self, row: int) -> str:
+        return f"line {self.line(row)}" + (f" of {self.files[row]}" if self.files else "")
 
 
 @dataclass(frozen=True)
@@ -19,6 +35,13 @@ class ParallelText:
     name: str  # for messages
     sources: list[str]
     references: list[list[str]]  # one or more translations of each source
+    places: Places = field(default_factory=Places)
+    #: Units of memories that gave no pair, by cause.
+    skipped: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_from_memories(self) -> bool:
+        return bool(self.places.files)
 
     @property
     def targets(self) -> list[str]:
@@ -34,7 +57,8 @@ def _from_files(paths: list[Path], encoding: str, many_references: bool) -> Para
     if len(paths) < 2 or (len(paths) > 2 and not many_references):
         raise ChiasmError(
             f"Expected a source file and a target file, but got {len(paths)} "
-            f"file{'s' * (len(paths) != 1)}. Give two files that match line by line."
+            f"file{'s' * (len(paths) != 1)}. Give two files that match line by line, or train "
+            f"from memories, which are known by their suffix: {', '.join(SUFFIXES)}."
         )
     sources, *targets = read_parallel(paths, encoding)
     references = [list(row) for row in zip(*targets, strict=True)]
@@ -51,9 +75,37 @@ def _split_row(row: Any, number: int, many_references: bool) -> tuple[str, list[
     return texts[0], texts[1:]
 
 
+def _listed(data: PairsOrPaths) -> list[Any]:
+    return [data] if isinstance(data, str | os.PathLike) else list(data)
+
+
 def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> ParallelText:
-    rows: list[Any] = [data] if isinstance(data, str | os.PathLike) else list(data)
+    rows = _listed(data)
     if rows and all(isinstance(row, str | os.PathLike) for row in rows):
         return _from_files(list(map(Path, rows)), encoding, many_references)
     pairs = [_split_row(row, number, many_references) for number, row in enumerate(rows, 1)]
     return ParallelText("the given pairs", [p[0] for p in pairs], [p[1] for p in pairs])
+
+
+def load_with_languages(
+    data: PairsOrPaths, encoding: str, asked: LanguagePair, many_references: bool = False
+) -> tuple[ParallelText, LanguagePair]:
+    """Like `load`, but also of memories, which may name the languages that were not asked."""
+    rows = _listed(data)
+    memories = [row for row in rows if isinstance(row, str | os.PathLike) and is_memory(Path(row))]
+    if not memories:
+        return load(rows, encoding, many_references), asked
+    if others := [row for row in rows if row not in memories]:
+        raise ChiasmError(
+            f"{memories[0]} is a memory, and {others[0]!s:.200} is not. Give only memories "
+            f"({', '.join(SUFFIXES)}), or a source and a target file that match line by line."
+        )
+    found = read_memories(list(map(Path, memories)), encoding, asked)
+    text = ParallelText(
+        " and ".join(map(str, memories)),
+        [pair.source for pair in found.pairs],
+        [[pair.target] for pair in found.pairs],
+        Places([pair.file for pair in found.pairs], [pair.line for pair in found.pairs]),
+        found.skipped,
+    )
+    return text, found.languages

@@ -8,9 +8,11 @@ from typing import Any
 
 from chiasm.grammar.extract import extract_grammar
 from chiasm.model.folder import writing
+from chiasm.model.memory import Memory
 from chiasm.model.model import Examples, Model, Side
 from chiasm.model.systems import check_applies
 from chiasm.rescoring.network import Network
+from chiasm.runtime.errors import ChiasmError
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
@@ -65,6 +67,7 @@ def untuned_model(
     """Extract the grammar of `options.system`, and give it the preset's weights."""
     preset = PRESETS[options.system, options.preset]
     components = _components(examples, lms, options, threads)
+    mends = preset.mends_unknown_words and options.tokenize != "char"
     return Model(
         system=options.system,
         source=corpus.source,
@@ -74,8 +77,8 @@ def untuned_model(
         beam=preset.beam,
         fixed_weights=preset.fixed_weights,
         tuning_method=preset.tuning_method,
-        rereads_unknown=preset.mends_unknown_words,
-        foreign_scripts=_foreign_scripts(corpus, examples) if preset.mends_unknown_words else (),
+        rereads_unknown=mends,
+        foreign_scripts=_foreign_scripts(corpus, examples) if mends else (),
         examples=examples,
         options=options.record(),
         report={"pairs_used": len(examples.lines), "pairs_skipped": corpus.skipped},
@@ -127,7 +130,7 @@ _ALIGN = (
     Step("Word alignment", attrgetter("examples"), ("linked",), "examples"),
 )
 _TUNE_HELD_OUT = (
-    Step("Tuning", hold_out, ("text", "examples", "seed"), "split"),
+    Step("Tuning", hold_out, ("text", "corpus", "examples", "seed"), "split"),
     Step("Tuning", attrgetter("rest"), ("split",), "rest"),
     Step("Networks", _networks, ("rest", "preset", "threads"), "networks"),
     Step(
@@ -169,10 +172,17 @@ def train(
         check_dev(dev)
     if links is not None:
         check_applies(options.system, "--alignment")
+        if text.is_from_memories:
+            raise ChiasmError(
+                "--alignment does not apply to memories. Its lines belong to those of a source "
+                "and a target file: give two such files."
+            )
     given = {"text": text, "dev": dev, "mono": mono, "links": links, "options": options}
     preset = PRESETS[options.system, options.preset]
     settings = {"preset": preset, "seed": options.seed, "threads": threads}
     with writing(folder) as writer:
         model, seconds = run_steps(_plan(dev is not None, options.tune), given | settings)
         timing = {"seconds": {name: round(spent, 1) for name, spent in seconds.items()}}
-        writer.save(replace(model, report=model.report | timing))
+        pairs = zip(text.sources, text.targets, strict=True)
+        memory = Memory.from_pairs(pairs) if text.is_from_memories else None
+        writer.save(replace(model, memory=memory, report=model.report | timing))

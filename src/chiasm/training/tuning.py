@@ -95,7 +95,9 @@ class _DevSet:
 def bleu_tokenizer(model: Model) -> str:
     """The tokenizer of sacreBLEU that suits the model's output."""
     settings = model.target.language.settings()
-    return "none" if settings["mode"] == "none" else "char" if settings["segmenter"] else "13a"
+    if settings["mode"] != "auto":
+        return settings["mode"]  # sacreBLEU has a `none` and a `char` too
+    return "char" if settings["segmenter"] else "13a"
 
 
 def dev_report(

@@ -1,0 +1,29 @@
+"""What every reader of a memory returns."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A unit's text in one language."""
+
+    language: str | None  # unless the file does not name it
+    text: str
+
+
+@dataclass(frozen=True)
+class Unit:
+    line: int
+    variants: tuple[Variant, ...]  # the source first, where the file says which that is
+    is_draft: bool = False  # marked as fuzzy, or as awaiting review
+
+
+@dataclass(frozen=True)
+class MemoryFile:
+    name: str
+    units: list[Unit]
+
+    @property
+    def languages(self) -> list[str | None]:
+        """In order of appearance, so the source is first."""
+        return list(dict.fromkeys(v.language for unit in self.units for v in unit.variants))

@@ -18,7 +18,7 @@ from chiasm.explain.explanation import explain
 from chiasm.explain.page import fragment
 from chiasm.formats.memories.language_pair import LanguagePair
 from chiasm.metrics.evaluation import Scores, evaluate
-from chiasm.model.folder import open_model
+from chiasm.model.corrections import Correction
 from chiasm.runtime.errors import ChiasmError, check_choice
 from chiasm.runtime.executor import thread_count
 from chiasm.text.reading import read_lines
@@ -26,7 +26,8 @@ from chiasm.text.trees.parsers import read_one_tree
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
 from chiasm.translation import result
-from chiasm.translation.engine import Engine
+from chiasm.translation.drafts import Drafter
+from chiasm.translation.match import Match
 
 __all__ = ["ChiasmError", "Scores", "Translation", "Translator", "align", "evaluate", "train"]
 
@@ -41,26 +42,49 @@ class Translation(result.Translation):
         return fragment(explain(self._model, self))
 
 
+class _Match(Translation, Match):
+    pass
+
+
+def _public(found: result.Translation) -> Translation:
+    return _Match(found) if isinstance(found, Match) else Translation(found)
+
+
 class Translator:
     """A model folder, opened. One translator may serve many threads at once.
 
     A higher `pop_limit` searches more widely and more slowly; the default is the model's own.
     With `keep_unknown` every unknown word is copied: none is split, stemmed or left out.
+    `glossary` names a file of terms that are always used. Text that matches one of the regular
+    expressions in `protect` comes through unchanged.
     """
 
     def __init__(
-        self, folder: FilePath, *, pop_limit: int | None = None, keep_unknown: bool = False
+        self,
+        folder: FilePath,
+        *,
+        pop_limit: int | None = None,
+        keep_unknown: bool = False,
+        glossary: FilePath | None = None,
+        protect: Sequence[str] = (),
     ) -> None:
-        self._engine = Engine(open_model(Path(folder)), pop_limit, keep_unknown)
+        terms = None if glossary is None else Path(glossary)
+        self._drafter = Drafter.open(Path(folder), pop_limit, keep_unknown, protect, terms)
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        """The codes of the source and the target language, where training knew them."""
+        model = self._drafter.model
+        return model.source.language.code, model.target.language.code
 
     @property
     def weights(self) -> dict[str, float]:
-        return dict(self._engine.model.weights)
+        return dict(self._drafter.model.weights)
 
     @property
     def report(self) -> dict[str, Any]:
         """What training recorded. Its keys may change between releases."""
-        return dict(self._engine.model.report)
+        return dict(self._drafter.model.report)
 
     def translate(self, sentence: str, *, trees: str | None = None) -> Translation:
         """`trees` is the sentence's parse in brackets, for a model that was tuned with trees."""
@@ -84,12 +108,24 @@ class Translator:
         parses = None
         if trees is not None:
             parses = [read_one_tree(tree, f"Tree {n}") for n, tree in enumerate(trees, 1)]
-        found = self._engine.translate(list(lines), thread_count(threads), parses)
-        return list(map(Translation, found))
+        found = self._drafter.translate(list(lines), thread_count(threads), parses)
+        return list(map(_public, found))
 
     def nbest(self, sentence: str, n: int) -> list[Translation]:
         """Up to `n` distinct translations, best first."""
-        return list(map(Translation, next(self._engine.nbest([sentence], n, threads=1))))
+        return list(map(_public, next(self._drafter.nbest([sentence], n, threads=1))))
+
+    def learn(self, source: str, target: str) -> int:
+        """Save a corrected pair in the folder, and return its id. The next translation uses it."""
+        return self._drafter.learn(source, target)
+
+    def learned(self) -> list[Correction]:
+        """The corrections in force, the oldest first. Each has an `id`, `source` and `target`."""
+        return self._drafter.learned()
+
+    def undo(self, id: int) -> None:
+        """Forget a correction."""
+        self._drafter.undo(id)
 
 
 def train(

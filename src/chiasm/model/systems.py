@@ -9,6 +9,7 @@ APPLIES_TO: dict[str, tuple[str, ...]] = {
     "--preset chiang2005": _BEAM_SEARCHED,
     "--pop-limit": _BEAM_SEARCHED,
     "--chart": _BEAM_SEARCHED,
+    "learned phrases": _BEAM_SEARCHED,
     "export": _BEAM_SEARCHED,
     "--nbest": (*_BEAM_SEARCHED, "ibm4", "joint"),
     "tune": (*_BEAM_SEARCHED, "ibm4", "joint"),

@@ -1,6 +1,7 @@
 """Translating lines with one model, on any number of threads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +14,7 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.search.batch import Batch
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.decoder import Decoder
+from chiasm.search.features import SearchGrammar
 from chiasm.search.greedy.phrase_decoder import GreedyPhraseDecoder
 from chiasm.search.greedy.word_decoder import WordDecoder
 from chiasm.search.hypotheses import Hypotheses
@@ -30,6 +32,8 @@ from chiasm.translation.source import (
 )
 
 AnyDecoder = Decoder | WordDecoder | GreedyPhraseDecoder
+#: Makes a model's last grammar anew for each batch.
+BatchRules = Callable[[Batch], SearchGrammar]
 
 MAX_NBEST = 10_000
 MAX_POP_LIMIT = 100_000
@@ -77,12 +81,23 @@ class Engine:
         self.model = model
         self._idle: list[AnyDecoder | Rescorer] = []
         self._has_warned = False
+        self._batch_rules: BatchRules | None = None
 
-    def search(self, batch: Batch, k: int) -> Hypotheses:
+    def with_model(self, model: Model, batch_rules: BatchRules | None) -> "Engine":
+        """The same settings for a variant of the model."""
+        engine = copy(self)
+        vars(engine).pop("_without_margins", None)
+        engine.model, engine._idle, engine._batch_rules = model, [], batch_rules
+        return engine
+
+    def search(self, batch: Batch, k: int, rules: SearchGrammar | None = None) -> Hypotheses:
+        """`rules` take the place of the model's last grammar."""
         try:
             decoder = self._idle.pop()
         except IndexError:
             decoder = _new_searcher(self.model)
+        if rules is not None and isinstance(decoder, Decoder | Rescorer):
+            decoder.replace_last_grammar(rules)
         found = decoder.search(batch, k)
         self._idle.append(decoder)
         return found
@@ -137,16 +152,24 @@ class Engine:
     ) -> list[list[Translation]]:
         model = self.model
         targets = ExtendedVocabulary(model.target.vocabulary)
-        found = self.search(make_batch(model, sentences, targets, spans), k)
+        model, found = self._search_with_rules(make_batch(model, sentences, targets, spans), k)
         return [
             [Translation(model, sentence, found, index) for index in range(*bounds)]
             for sentence, bounds in zip(sentences, pairwise(found.starts.tolist()), strict=True)
         ]
 
+    def _search_with_rules(self, batch: Batch, k: int) -> tuple[Model, Hypotheses]:
+        """The hypotheses, and the model whose rules they name."""
+        if self._batch_rules is None:
+            return self.model, self.search(batch, k)
+        rules, components = self._batch_rules(batch), self.model.components
+        components = replace(components, grammars=(*components.grammars[:-1], rules))
+        return replace(self.model, components=components), self.search(batch, k, rules)
+
     @cached_property
     def _without_margins(self) -> "Engine":
         beam = replace(self.model.beam, guided=False, threshold=0.0)
-        return Engine(replace(self.model, beam=beam))
+        return self.with_model(replace(self.model, beam=beam), self._batch_rules)
 
     def _filled(
         self, found: list[Translation], sentence: Prepared, spans: set[Span], k: int

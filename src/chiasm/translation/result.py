@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from chiasm.grammar.build import rule_at
 from chiasm.model.model import Model
@@ -26,6 +27,8 @@ class Step:
 
 class Translation:
     """Everything but the text and the score is worked out when it is first asked for."""
+
+    origin: Literal["decoder", "memory", "learned"] = "decoder"
 
     def __init__(self, model: Model, source: Prepared, found: Hypotheses, hypothesis: int) -> None:
         self._model, self._source = model, source

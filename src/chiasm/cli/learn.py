@@ -1,0 +1,41 @@
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.parameters import ModelFolder
+from chiasm.runtime.errors import ChiasmError
+
+_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def learn(
+    folder: ModelFolder,
+    source: Annotated[str | None, Argument(metavar="SOURCE", help="A sentence, in quotes.")] = None,
+    target: Annotated[str | None, Argument(metavar="TARGET", help="Its right translation.")] = None,
+    list_all: Annotated[
+        bool, Option("--list", help="Print each correction's id, source and target.")
+    ] = False,
+    undo: Annotated[int | None, Option(metavar="ID", help="Forget this correction.")] = None,
+) -> None:
+    """Teach a model a corrected pair, with no retraining.
+
+    The next translation uses it, even in a server that is running.
+    """
+    if (source is not None) + list_all + (undo is not None) != 1:
+        raise ChiasmError("Give one of these: SOURCE and TARGET, --list, or --undo ID.")
+    if source is not None and target is None:
+        raise ChiasmError("TARGET is missing. Give the sentence and its translation, in quotes.")
+
+    from chiasm.translation.drafts import Drafter
+
+    drafter = Drafter.open(folder)
+    if source is not None and target is not None:
+        id = drafter.learn(source, target)
+        print(f"Learned as correction {id}. `--undo {id}` forgets it.", file=sys.stderr)
+    elif undo is not None:
+        drafter.undo(undo)
+        print(f"Correction {undo} is forgotten.", file=sys.stderr)
+    else:
+        for id, *sides in drafter.learned():
+            print(id, *(side.translate(_ESCAPES) for side in sides), sep="\t")

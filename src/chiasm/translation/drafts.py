@@ -1,0 +1,180 @@
+"""Drafts for a translator, from all that a model folder knows.
+
+A glossary term outranks a learned pair, which outranks a memory match, which outranks the decoder.
+The decoder in turn has the phrases of the learned pairs among its rules.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from threading import RLock
+from typing import Literal, Self
+
+from chiasm.model.corrections import Correction, CorrectionLog, Lesson, LinkedPair, Undo
+from chiasm.model.folder import open_model
+from chiasm.model.memory import match_key
+from chiasm.model.model import Model
+from chiasm.model.rules import WrittenRule
+from chiasm.model.systems import applies
+from chiasm.runtime.errors import ChiasmError
+from chiasm.search.batch import Batch
+from chiasm.search.features import SearchGrammar
+from chiasm.text.trees.tree import Tree
+from chiasm.translation.engine import Engine
+from chiasm.translation.learned_rules import LearnedRules
+from chiasm.translation.match import Match
+from chiasm.translation.pair_links import link_pair
+from chiasm.translation.result import Translation
+from chiasm.translation.source import LONGEST_SENTENCE
+
+_LOGGER = logging.getLogger("chiasm")
+
+
+def _check_side(name: str, text: str) -> None:
+    if not isinstance(text, str):
+        raise ChiasmError(f"The {name} is a {type(text).__name__}. Give text as a string.")
+    if not text.strip():
+        raise ChiasmError(f"The {name} is empty. Give a sentence and its translation.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise ChiasmError(f"The {name} is not valid Unicode. Check its encoding.") from None
+
+
+class Drafter:
+    """An engine, and the memory and corrections of its model. Safe to share between threads."""
+
+    def __init__(self, engine: Engine, folder: Path) -> None:
+        self.model, self._engine = engine.model, engine
+        self._lock = RLock()  # of all that follows
+        self._log = CorrectionLog(folder)
+        self._by_source: dict[str, list[Lesson]] = {}
+        self._rules = LearnedRules(self.model)
+        self._learns_phrases = applies(self.model.system, "learned phrases")
+
+    @classmethod
+    def open(
+        cls,
+        folder: Path,
+        pop_limit: int | None = None,
+        keep_unknown: bool = False,
+        protect: Sequence[str] = (),
+        glossary: Path | None = None,
+    ) -> Self:
+        return cls(Engine(open_model(folder), pop_limit, keep_unknown), folder)
+
+    def nbest(
+        self,
+        lines: Sequence[str],
+        k: int,
+        threads: int,
+        first_line: int = 1,
+        trees: Sequence[Tree] | None = None,
+    ) -> Iterator[list[Translation]]:
+        """As `Engine.nbest`, but a line's exact matches come first."""
+        with self._lock:
+            self._catch_up()
+            matches = [self._matches(line) for line in lines]
+            has_rules = self._learns_phrases and self._log.lessons
+            engine = self._learning_engine if has_rules else self._engine
+        # A blank line costs nothing, and keeps the numbers of the others.
+        rest = ["" if len(found) >= k else line for line, found in zip(lines, matches, strict=True)]
+        if trees is not None and len(trees) == len(lines):
+            trees = [tree if line else Tree() for tree, line in zip(trees, rest, strict=True)]
+        decoded = engine.nbest(rest, k, threads, first_line, trees)
+        for results, found in zip(decoded, matches, strict=True):
+            texts = {match.text for match in found}
+            yield [*found, *(result for result in results if result.text not in texts)][:k]
+
+    def translate(
+        self, lines: Sequence[str], threads: int = 1, trees: Sequence[Tree] | None = None
+    ) -> list[Translation]:
+        return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
+
+    def learn(self, source: str, target: str) -> int:
+        """The correction's id. It is on disk by then."""
+        _check_side("source", source)
+        _check_side("target", target)
+        pair = self._linked(source, target)
+        with self._log.locked():
+            with self._lock:
+                self._catch_up()
+                correction = Correction(self._log.last_id + 1, source.strip(), target.strip())
+            self._log.append(Lesson(correction, pair))
+        if not self._learns_phrases and correction.id == 1:
+            _LOGGER.warning(
+                f"A model of the system {self.model.system} recalls a correction only for the very "
+                "same sentence. To learn its phrases too, train with --system hiero or phrase."
+            )
+        return correction.id
+
+    def learned(self) -> list[Correction]:
+        with self._lock:
+            self._catch_up()
+            return [lesson.correction for lesson in self._log.lessons.values()]
+
+    def undo(self, id: int) -> None:
+        with self._log.locked():
+            with self._lock:
+                self._catch_up()
+                if id not in self._log.lessons:
+                    raise ChiasmError(
+                        f"There is no correction {id!r}. `chiasm learn MODEL --list` shows the ids."
+                    )
+            self._log.append(Undo(int(id)))
+
+    def _catch_up(self) -> None:
+        gone, come = self._log.catch_up()
+        for lesson in gone:
+            self._by_source[match_key(lesson.correction.source)].remove(lesson)
+            self._rules.remove(lesson)
+        for lesson in come:
+            self._by_source.setdefault(match_key(lesson.correction.source), []).append(lesson)
+            self._rules.add(lesson)
+
+    @cached_property
+    def _learning_engine(self) -> Engine:
+        return self._engine.with_model(self._rules.model, self._batch_rules)
+
+    def _batch_rules(self, batch: Batch) -> SearchGrammar:
+        with self._lock:
+            return self._rules.grammar(batch)
+
+    def _matches(self, line: str) -> list[Translation]:
+        if not isinstance(line, str):
+            return []  # the engine refuses it
+        origins: dict[str, Literal["memory", "learned"]] = {}
+        if lessons := self._by_source.get(match_key(line)):
+            origins[lessons[-1].correction.target] = "learned"
+        if self.model.memory and (target := self.model.memory.get(line)):
+            origins.setdefault(target, "memory")
+        return [
+            Match(self.model, line, text, origin, partial(self._whole_rule, line, text))
+            for text, origin in origins.items()
+        ]
+
+    def _linked(self, source: str, target: str) -> LinkedPair:
+        sources, targets = _tokens(self.model, source, target)
+        with self._lock:
+            self._catch_up()
+            associated = self._rules.associated(sources, targets)
+        return LinkedPair(sources, targets, link_pair(self.model, sources, targets, associated))
+
+    def _whole_rule(self, source: str, target: str) -> WrittenRule:
+        sources = self.model.source.language.prepare(source).surfaces
+        targets = self.model.target.language.prepare(target).surfaces
+        return WrittenRule(
+            tuple(sources), tuple(targets), {}, self._linked(source, target).links, 1
+        )
+
+
+def _tokens(model: Model, source: str, target: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    sources = model.source.language.prepare(source).tokens
+    targets = model.target.language.prepare(target).tokens
+    if (length := max(len(sources), len(targets))) > LONGEST_SENTENCE:
+        raise ChiasmError(
+            f"The pair has a side of {length:,} words, and the limit is {LONGEST_SENTENCE:,}. "
+            "Teach one sentence at a time."
+        )
+    return tuple(sources), tuple(targets)

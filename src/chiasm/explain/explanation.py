@@ -91,13 +91,17 @@ def _node(step: Step, target_start: int, numbers: Iterator[int]) -> Node:
     return Node(number, step.rule, Placed(span, own), target, children, step.joined)
 
 
-def explain(model: Model, translation: Translation) -> Explanation:
+def roots_of(translation: Translation) -> tuple[Node, ...]:
     roots: list[Node] = []
     numbers = count(1)
     for step in translation.derivation:
         roots.append(_node(step, roots[-1].target.span.stop if roots else 0, numbers))
+    return tuple(roots)
+
+
+def explain(model: Model, translation: Translation) -> Explanation:
     shares = [Share(name, v, model.weights[name]) for name, v in translation.features.items()]
     if model.score_offset:
         shares.append(Share("(constant)", 1.0, model.score_offset))
     hierarchical = model.system == "hiero"
-    return Explanation(translation, tuple(roots), tuple(shares), hierarchical)
+    return Explanation(translation, roots_of(translation), tuple(shares), hierarchical)

@@ -115,6 +115,10 @@ class Translator:
         """Up to `n` distinct translations, best first."""
         return list(map(_public, next(self._drafter.nbest([sentence], n, threads=1))))
 
+    def has_match(self, segment: str) -> bool:
+        """Whether the memory or a correction has this very segment. Nothing is decoded."""
+        return self._drafter.has_match(segment)
+
     def learn(self, source: str, target: str) -> int:
         """Save a corrected pair in the folder, and return its id. The next translation uses it."""
         return self._drafter.learn(source, target)

@@ -22,6 +22,13 @@ Trees = Annotated[
         help="Trees of the source, in brackets or CoNLL-U, or spacy:PIPELINE to parse it.",
     ),
 ]
+Glossary = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Terms that are always used: TSV, CSV or TBX.")
+]
+Protect = Annotated[
+    list[str] | None,
+    typer.Option(metavar="REGEX", help="Text that must come through unchanged. May be repeated."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 JointMethod = Annotated[
     JointTraining | None,

@@ -92,6 +92,11 @@ class Drafter:
     ) -> list[Translation]:
         return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
 
+    def has_match(self, line: str) -> bool:
+        with self._lock:
+            self._catch_up()
+            return bool(self._matches(line))
+
     def learn(self, source: str, target: str) -> int:
         """The correction's id. It is on disk by then."""
         _check_side("source", source)

@@ -1,0 +1,47 @@
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from chiasm.cli.parameters import Glossary, Protect, Threads
+from chiasm.runtime.errors import ChiasmError
+
+_EXTRA = ("fastapi", "python_multipart", "uvicorn")
+
+
+def serve(
+    folders: Annotated[
+        list[Path], Argument(metavar="MODEL...", help="Model folders, one for each language pair.")
+    ],
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 2737,
+    api_key: Annotated[
+        str | None,
+        Option(metavar="KEY", envvar="CHIASM_API_KEY", help="A key that clients must send."),
+    ] = None,
+    glossary: Glossary = None,
+    protect: Protect = None,
+    threads: Threads = None,
+) -> None:
+    """Serve models to OmegaT, Weblate and a web page."""
+    if not all(map(find_spec, _EXTRA)):
+        raise ChiasmError("The server is not installed. Run: pip install 'chiasm[serve]'")
+    if api_key is not None and not (api_key and all("!" <= c <= "~" for c in api_key)):
+        raise ChiasmError(
+            "The API key is empty, or holds what cannot go in an HTTP header. "
+            "Use ASCII letters, digits and punctuation."
+        )
+    from chiasm.api import Translator
+    from chiasm.runtime.executor import thread_count
+    from chiasm.server import listening
+    from chiasm.server.catalog import Catalog
+
+    catalog = Catalog(
+        [(str(f), Translator(f, glossary=glossary, protect=protect or ())) for f in folders]
+    )
+    with suppress(KeyboardInterrupt):
+        listening.serve(catalog, host, port, api_key, thread_count(threads))

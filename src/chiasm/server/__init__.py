@@ -1,0 +1,1 @@
+"""`chiasm serve`: one file for each protocol, and the web page."""

@@ -1,0 +1,63 @@
+"""Teaching a model, listing what it was taught, and undoing it."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Request
+from pydantic import BaseModel, Field
+
+from chiasm.runtime.errors import ChiasmError
+from chiasm.server.refusal import Refusal
+from chiasm.server.service import Service
+
+LangPair = Annotated[
+    str | None, Query(description="The model, as in en|de. A lone model need not be named.")
+]
+
+
+class Pair(BaseModel):
+    source: str = Field(description="A source sentence.")
+    target: str = Field(description="Its right translation.")
+
+
+class Correction(Pair):
+    id: int
+
+
+def routes(service: Service) -> APIRouter:
+    async def check_access(request: Request) -> None:
+        service.access.check_private(request.headers)
+
+    router = APIRouter(tags=["Corrections"], dependencies=[Depends(check_access)])
+
+    @router.post("/corrections", summary="Teach a correction", status_code=HTTPStatus.CREATED)
+    async def learn(pair: Pair, langpair: LangPair = None) -> Correction:
+        """When the reply comes, with the correction's `id`, it is on disk and in use."""
+        translator, texts = service.catalog.find_pair(langpair).translator, pair.source, pair.target
+        number = await service.workers.run(texts, lambda: translator.learn(*texts))
+        return Correction(id=number, source=pair.source, target=pair.target)
+
+    @router.get("/corrections", summary="List the corrections")
+    async def learned(langpair: LangPair = None) -> list[Correction]:
+        """Oldest first. Each has an `id`, a `source` and a `target`."""
+        translator = service.catalog.find_pair(langpair).translator
+        found = await service.workers.run((), translator.learned)
+        return [Correction(id=c.id, source=c.source, target=c.target) for c in found]
+
+    @router.delete("/corrections/{id}", summary="Undo one", status_code=HTTPStatus.NO_CONTENT)
+    async def undo(
+        id: Annotated[int, Path(description="The correction's id.")], langpair: LangPair = None
+    ) -> None:
+        translator = service.catalog.find_pair(langpair).translator
+
+        def work() -> None:
+            try:
+                translator.undo(id)
+            except ChiasmError:
+                if all(correction.id != id for correction in translator.learned()):
+                    raise Refusal(HTTPStatus.NOT_FOUND, f"There is no correction {id}.") from None
+                raise
+
+        await service.workers.run((), work)
+
+    return router

@@ -1,0 +1,82 @@
+"""What every request passes through before it reaches a route."""
+
+import logging
+import traceback
+from http import HTTPStatus
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from chiasm.server.access import Access
+from chiasm.server.refusal import Refusal
+from chiasm.server.workers import too_large
+
+_POLICY = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    b"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cache-control", b"no-store"),
+]
+
+
+def error_reply(refusal: Refusal) -> JSONResponse:
+    return JSONResponse({"error": refusal.message}, refusal.status, refusal.headers)
+
+
+class Gate:
+    """Checks the host and the size, adds the browser's policies, and keeps text out of the log."""
+
+    def __init__(self, app: ASGIApp, access: Access, max_bytes: int) -> None:
+        self._app, self._access, self._max_bytes = app, access, max_bytes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policies(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        # OmegaT appends /translate to an address that may end in a slash.
+        scope["path"] = "/" + scope["path"].lstrip("/")
+        headers = Headers(scope=scope)
+        try:
+            self._access.check_host(headers)
+            self._check_size(int(headers.get("content-length", 0)))
+            body = await self._body(receive)
+            if body is not None:
+                await self._app(scope, _replay(body, receive), send_with_policies)
+        except Refusal as refusal:
+            await error_reply(refusal)(scope, receive, send_with_policies)
+        except Exception as error:
+            # An exception's message may quote the text, so only its type and place are logged.
+            place = "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger("chiasm").error(f"A request failed: {type(error).__name__}\n{place}")
+            failure = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed. See its log.")
+            await error_reply(failure)(scope, receive, send_with_policies)
+
+    def _check_size(self, size: int) -> None:
+        if size > self._max_bytes:
+            raise too_large("too many bytes", self._max_bytes)
+
+    async def _body(self, receive: Receive) -> bytes | None:
+        """`None` if the client has left. A chunked body does not state its size."""
+        body = bytearray()
+        while (message := await receive())["type"] == "http.request":
+            body += message.get("body", b"")
+            self._check_size(len(body))
+            if not message.get("more_body"):
+                return bytes(body)
+        return None
+
+
+def _replay(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay

@@ -1,0 +1,150 @@
+"""The web page's files, and what it asks of the server. Only the page may rely on these routes."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, Request, Response
+
+from chiasm.api import Translation, Translator
+from chiasm.explain.display import is_right_to_left
+from chiasm.explain.explanation import Node, roots_of
+from chiasm.runtime.errors import ChiasmError
+from chiasm.server.catalog import Served
+from chiasm.server.corrections import LangPair
+from chiasm.server.refusal import Refusal
+from chiasm.server.service import Service
+from chiasm.server.texts import by_sentence
+from chiasm.server.words import pieces, unknown_places, unknown_words
+
+Json = dict[str, Any]
+Text = Annotated[str, Body(embed=True)]
+
+_ALTERNATIVES = 5
+_STATIC = Path(__file__).with_name("static")
+_MEDIA = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+def _direction(text: str) -> str:
+    return "rtl" if is_right_to_left(text.split()) else "ltr"
+
+
+def _rule(node: Node, with_example: bool) -> Json:
+    rule = node.rule
+    example = asdict(rule.example) if with_example and rule.example else None
+    sides = {"source": rule.source, "target": rule.target}
+    return sides | {"places": node.source.words, "example": example}
+
+
+def _draft(source: str, translation: Translation, with_examples: bool) -> Json:
+    """A sentence's translation, cut into pieces that the page can point at."""
+    nodes = [node for root in roots_of(translation) for node in root.subtree()]
+    nodes = [node for node in nodes if not node.rule.is_copy]
+    writers = {place: index for index, node in enumerate(nodes) for place in node.target.words}
+    unknown, text = unknown_places(translation), translation.text
+
+    def word(place: int) -> Json:
+        links = [i for i, j in translation.alignment if j == place]
+        return {"rule": writers.get(place), "links": links, "unknown": place in unknown}
+
+    words = translation.target_words if translation.origin == "decoder" else [text]
+    return {
+        "source": source,
+        "text": text,
+        "origin": translation.origin,
+        "source_direction": _direction(source),
+        "direction": _direction(text),
+        "source_pieces": [
+            {"text": piece, "place": place}
+            for piece, place in pieces(source, translation.source_words)
+        ],
+        "pieces": [
+            {"text": piece, "word": None if place is None else word(place)}
+            for piece, place in pieces(text, words)
+        ],
+        "rules": [_rule(node, with_examples) for node in nodes],
+        "unknown_words": unknown_words(translation),
+    }
+
+
+def _drafts(translator: Translator, text: str, with_examples: bool) -> Json:
+    drafts: list[Json] = []
+
+    def sentences(lines: Sequence[str]) -> list[str]:
+        found = translator.translate_batch(lines, 1)
+        drafts.extend(_draft(*pair, with_examples) for pair in zip(lines, found, strict=True))
+        return list(map(str, found))
+
+    (whole,) = by_sentence(translator, sentences)([text])
+    return {"text": whole, "drafts": drafts}
+
+
+def _alternatives(translator: Translator, sentence: str, with_examples: bool) -> list[Json]:
+    try:
+        found = translator.nbest(sentence, _ALTERNATIVES)
+    except ChiasmError:  # the greedy decoders keep no alternatives
+        found = [translator.translate(sentence)]
+    return [_draft(sentence, translation, with_examples) for translation in found]
+
+
+def warm_up(translator: Translator) -> None:
+    """Load or compile the kernels, and import what a request would."""
+    _drafts(translator, "One, two. Three.", False)
+    _alternatives(translator, "One, two.", False)
+
+
+def _name(model: Served) -> str:
+    return f"{model.source.name} → {model.target.name}" if model.has_codes else "Source → target"
+
+
+def routes(service: Service) -> APIRouter:
+    router, access = APIRouter(include_in_schema=False), service.access
+    files = {path.name: path for path in _STATIC.iterdir()}
+
+    async def check_access(request: Request) -> None:
+        access.check_origin(request.headers)
+        access.check_key(request.headers)
+
+    @router.get("/static/{name}")
+    def static(name: str) -> Response:
+        if name not in files:
+            raise Refusal(HTTPStatus.NOT_FOUND, "Not Found")
+        return Response(files[name].read_bytes(), media_type=_MEDIA[files[name].suffix])
+
+    @router.get("/")
+    def index() -> Response:
+        return static("index.html")
+
+    @router.get("/docs")
+    def docs() -> Response:
+        return static("docs.html")
+
+    @router.get("/page/settings")
+    async def settings() -> Json:
+        return {
+            "models": [{"name": _name(m), "langpair": m.langpair} for m in service.catalog.models],
+            "can_teach": access.has_private_routes,
+            "needs_key": access.key is not None,
+        }
+
+    @router.post("/page/drafts", dependencies=[Depends(check_access)])
+    async def drafts(text: Text, langpair: LangPair = None) -> Json:
+        translator = service.catalog.find_pair(langpair).translator
+        work = partial(_drafts, translator, text, access.has_private_routes)
+        return await service.workers.run([text], work)
+
+    @router.post("/page/alternatives", dependencies=[Depends(check_access)])
+    async def alternatives(text: Text, langpair: LangPair = None) -> list[Json]:
+        translator = service.catalog.find_pair(langpair).translator
+        work = partial(_alternatives, translator, text, access.has_private_routes)
+        return await service.workers.run([text], work)
+
+    return router

@@ -1,0 +1,14 @@
+"""What the routes of every protocol work with."""
+
+from dataclasses import dataclass
+
+from chiasm.server.access import Access
+from chiasm.server.catalog import Catalog
+from chiasm.server.workers import Workers
+
+
+@dataclass(frozen=True)
+class Service:
+    catalog: Catalog
+    access: Access
+    workers: Workers

@@ -13,6 +13,7 @@ from chiasm.model.model import Model
 from chiasm.runtime.arrays import Bools
 from chiasm.runtime.kernel import kernel
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
+from chiasm.text.markup import prepare_masked
 
 LONGEST_NGRAM = 4
 _WORDS_SHOWN = 15
@@ -60,7 +61,8 @@ def _mark_source_sides(table: RuleTable, text: Sentences, matched: Bools) -> Non
 def measure_coverage(model: Model, lines: Iterable[str]) -> Coverage:
     language, vocabulary = model.source.language, model.source.vocabulary
     sentences = [
-        as_known(language.prepare(line).tokens, vocabulary, model.accepts_escapes) for line in lines
+        as_known(prepare_masked(language, line).tokens, vocabulary, model.accepts_escapes)
+        for line in lines
     ]
     tokens = [token for sentence in sentences for token in sentence]
     text = Sentences.from_lists(vocabulary.ids(sentence).tolist() for sentence in sentences)

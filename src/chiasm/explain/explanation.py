@@ -6,7 +6,8 @@ from itertools import count
 
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
-from chiasm.translation.result import Step, Translation
+from chiasm.translation.derivation import Step
+from chiasm.translation.result import Translation
 
 
 @dataclass(frozen=True)

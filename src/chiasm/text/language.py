@@ -25,6 +25,8 @@ from chiasm.text.tokenizer import (
 from chiasm.text.truecasing import Truecaser
 
 Mode = Literal["auto", "none", "char"]
+#: The text of each token, and whether a space precedes it.
+Spelling = tuple[list[str], list[bool]]
 
 _SAMPLED_LINES = 1000
 
@@ -90,7 +92,11 @@ class Language:
 
     def restore(self, words: Sequence[str | int], source: Prepared) -> str:
         """Text from tokens of this language. A number stands for that source token, as typed."""
-        return " ".join(word if isinstance(word, str) else source.surfaces[word] for word in words)
+        return join(*self.spell(words, source))
+
+    def spell(self, words: Sequence[str | int], source: Prepared) -> Spelling:
+        texts = [word if isinstance(word, str) else source.surfaces[word] for word in words]
+        return texts, [place > 0 for place in range(len(words))]
 
     def plain(self, token: str) -> str:
         """A model token for display, without spacing marks."""
@@ -109,8 +115,9 @@ class _CharacterLanguage(Language):
         tokens = list(map(token_of, typed))
         return Prepared(tokens, typed, list(typed), [False] * len(typed), CasePattern.NONE)
 
-    def restore(self, words: Sequence[str | int], source: Prepared) -> str:
-        return "".join(text_of(w) if isinstance(w, str) else source.surfaces[w] for w in words)
+    def spell(self, words: Sequence[str | int], source: Prepared) -> Spelling:
+        texts = [text_of(w) if isinstance(w, str) else source.surfaces[w] for w in words]
+        return texts, [False] * len(words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +158,7 @@ class _RawLanguage(Language):
         spaces = spaces_before(typed, self.segmenter)
         return Prepared(tokens, list(map(plain, typed)), marked, spaces, case)
 
-    def restore(self, words: Sequence[str | int], source: Prepared) -> str:
+    def spell(self, words: Sequence[str | int], source: Prepared) -> Spelling:
         tokens = [word if isinstance(word, str) else source.marked[word] for word in words]
         texts = [
             plain(token) if isinstance(word, str) else source.surfaces[word]
@@ -161,7 +168,7 @@ class _RawLanguage(Language):
         for place, (left, right) in enumerate(pairwise(words), 1):
             if not isinstance(right, str) and left == right - 1:
                 spaces[place] = source.spaces[right]
-        return join(texts, spaces)
+        return texts, spaces
 
     def plain(self, token: str) -> str:
         return plain(token)

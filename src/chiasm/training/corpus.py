@@ -1,6 +1,7 @@
 """The first steps of training: from lines of text to aligned sentences of word ids."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -17,6 +18,7 @@ from chiasm.runtime.arrays import Int64s
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import Sentences
 from chiasm.text.language import Language
+from chiasm.text.markup import masked
 from chiasm.text.vocabulary import encode
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
@@ -80,12 +82,18 @@ def _usable_rows(
     return used, text.skipped | {cause: len(rows) for cause, rows in skipped.items()}
 
 
-def tokenize(text: ParallelText, mono: list[str], options: TrainOptions) -> Corpus:
-    source, source_tokens = Language.learn(text.sources, options.tokenize, options.source_lang)
+def tokenize(
+    text: ParallelText, mono: list[str], options: TrainOptions, given: GivenLinks | None = None
+) -> Corpus:
+    def learn(lines: Iterable[str], code: str | None) -> tuple[Language, list[list[str]]]:
+        # Links that are given count the tokens of the text as it stands, markup and all.
+        texts = list(lines) if given else [masked(line, options.tokenize) for line in lines]
+        return Language.learn(texts, options.tokenize, code)
+
+    source, source_tokens = learn(text.sources, options.source_lang)
     source_vocabulary, source_text = encode(source_tokens)
     del source_tokens
-    lines = list(chain(text.targets, mono))
-    target, target_tokens = Language.learn(lines, options.tokenize, options.target_lang)
+    target, target_tokens = learn(chain(text.targets, mono), options.target_lang)
     target_vocabulary, all_target_text = encode(target_tokens)
     pairs = len(source_text)
     target_text = all_target_text.select(np.arange(pairs))

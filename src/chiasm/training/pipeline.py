@@ -125,7 +125,7 @@ def _score(model: Model, dev: ParallelText, threads: int) -> Model:
 
 
 _ALIGN = (
-    Step("Tokenising", tokenize, ("text", "mono", "options"), "corpus"),
+    Step("Tokenising", tokenize, ("text", "mono", "options", "links"), "corpus"),
     Step("Word alignment", link_words, ("corpus", "links", "seed", "threads"), "linked"),
     Step("Word alignment", attrgetter("examples"), ("linked",), "examples"),
 )

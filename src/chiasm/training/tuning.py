@@ -17,6 +17,7 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import Advance, progress
 from chiasm.text.corpus import Sentences
+from chiasm.text.markup import prepare_masked
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.networks import with_networks
@@ -69,7 +70,7 @@ class _DevSet:
             for r in runs
         ]
         self.references = [
-            [targets.ids(model.target.language.prepare(line).tokens) for line in lines]
+            [targets.ids(prepare_masked(model.target.language, line).tokens) for line in lines]
             for lines in dev.references
         ]
 

@@ -19,10 +19,12 @@ from chiasm.search.greedy.phrase_decoder import GreedyPhraseDecoder
 from chiasm.search.greedy.word_decoder import WordDecoder
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.search.stack.decoder import StackDecoder
-from chiasm.text.language import Prepared
+from chiasm.text.glossary import Glossary, TermFinder
+from chiasm.text.placeholders import compile_patterns
 from chiasm.text.trees.tree import Span, Tree
 from chiasm.translation.constituents import check_uses_trees, uses_trees, warn_of_missing_trees
 from chiasm.translation.result import Translation
+from chiasm.translation.segment import Constraints, Segment
 from chiasm.translation.source import (
     ExtendedVocabulary,
     constituents_of,
@@ -70,7 +72,12 @@ class Engine:
     """Safe to share between threads: each search borrows a decoder of its own."""
 
     def __init__(
-        self, model: Model, pop_limit: int | None = None, keep_unknown: bool = False
+        self,
+        model: Model,
+        pop_limit: int | None = None,
+        keep_unknown: bool = False,
+        protect: Sequence[str] = (),
+        glossary: Glossary | None = None,
     ) -> None:
         if keep_unknown:
             model = replace(model, rereads_unknown=False, foreign_scripts=())
@@ -79,6 +86,9 @@ class Engine:
             _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
             model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
         self.model = model
+        languages = model.source.language, model.target.language
+        terms = TermFinder(glossary, *languages) if glossary else None
+        self.constraints = Constraints(compile_patterns(protect), terms)
         self._idle: list[AnyDecoder | Rescorer] = []
         self._has_warned = False
         self._batch_rules: BatchRules | None = None
@@ -117,7 +127,10 @@ class Engine:
         parses = self._checked_trees(trees, len(lines))
 
         def translate(run: range) -> list[list[Translation]]:
-            sentences = [prepare(self.model, lines[line], first_line + line) for line in run]
+            sentences = [
+                prepare(self.model, lines[line], first_line + line, self.constraints)
+                for line in run
+            ]
             spans = constituents_of(sentences, parses[run.start : run.stop], first_line + run.start)
             lists = self._lists(sentences, spans, k)
             if k == 1:
@@ -148,7 +161,7 @@ class Engine:
         return trees
 
     def _lists(
-        self, sentences: Sequence[Prepared], spans: Sequence[set[Span]], k: int
+        self, sentences: Sequence[Segment], spans: Sequence[set[Span]], k: int
     ) -> list[list[Translation]]:
         model = self.model
         targets = ExtendedVocabulary(model.target.vocabulary)
@@ -172,7 +185,7 @@ class Engine:
         return self.with_model(replace(self.model, beam=beam), self._batch_rules)
 
     def _filled(
-        self, found: list[Translation], sentence: Prepared, spans: set[Span], k: int
+        self, found: list[Translation], sentence: Segment, spans: set[Span], k: int
     ) -> list[Translation]:
         """Margins cut a list short where the model is sure. A wider search adds runners-up."""
         if len({result.text for result in found}) < k:

@@ -6,7 +6,8 @@ from typing import Literal
 
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
-from chiasm.translation.result import Step, Translation
+from chiasm.translation.derivation import Step
+from chiasm.translation.result import Translation
 
 #: Makes the one rule that has the whole pair.
 RuleMaker = Callable[[], WrittenRule]

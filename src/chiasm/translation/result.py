@@ -1,6 +1,5 @@
 """A translation, with the derivation that explains it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -10,19 +9,11 @@ from chiasm.model.rules import WrittenRule, write_rule
 from chiasm.search.batch import COPY
 from chiasm.search.forest import NONE
 from chiasm.search.hypotheses import Hypotheses
-from chiasm.text.language import Prepared
-
-
-@dataclass(frozen=True)
-class Step:
-    """A rule applied to the source words `start:end`. `children` fill its gaps X1 and X2."""
-
-    rule: WrittenRule
-    start: int
-    end: int
-    children: tuple["Step", ...]
-    #: Its target word is the one that the step before it wrote. IBM Model 4 has such steps.
-    joined: bool = False
+from chiasm.text.markup import NO_MARKUP, mode_of
+from chiasm.text.placeholders import PLACEHOLDER
+from chiasm.translation.derivation import Mending, Step, Word
+from chiasm.translation.segment import Segment
+from chiasm.translation.writing import write_text
 
 
 class Translation:
@@ -30,18 +21,26 @@ class Translation:
 
     origin: Literal["decoder", "memory", "learned"] = "decoder"
 
-    def __init__(self, model: Model, source: Prepared, found: Hypotheses, hypothesis: int) -> None:
+    def __init__(self, model: Model, source: Segment, found: Hypotheses, hypothesis: int) -> None:
         self._model, self._source = model, source
         self._feature_values = found.features[hypothesis]
         self._steps: list[tuple[int, int, int, int, int]] = found.steps_of(hypothesis).tolist()
         self._word_steps: list[int] = found.word_steps_of(hypothesis).tolist()
         # A copied word is named by its place in the source, so that it comes out as it was typed.
         spell, steps = model.target.vocabulary.word, self._steps
-        self._words: list[str | int] = [
+        self._words: list[Word] = [
             steps[step][2] if steps[step][0] == COPY else spell(word)
             for word, step in zip(found.words[hypothesis].tolist(), self._word_steps, strict=True)
         ]
-        self.text: str = model.target.language.restore(self._words, source)
+        language = model.target.language
+        is_stray = PLACEHOLDER in self._words and mode_of(language) == "auto"
+        if is_stray or source.terms or source.markup is not NO_MARKUP:
+            mended = self._mended()
+            self._words, self.derivation = mended.words, mended.roots
+            self.alignment = sorted(mended.links)
+            self.text: str = write_text(language, source, mended)
+        else:
+            self.text = language.restore(self._words, source)
         #: The model's score: higher is better.
         self.score: float = float(found.scores[hypothesis]) + model.score_offset
 
@@ -69,13 +68,12 @@ class Translation:
     @property
     def unknown_words(self) -> list[str]:
         """The source words that were copied or left out for want of a rule, in source order."""
-        places = sorted(start for grammar, _, start, _, _ in self._steps if grammar == COPY)
-        return [self._source.surfaces[place] for place in places]
+        return [self._source.surfaces[place] for place in self._unknown_places()]
 
     @property
     def left_out_count(self) -> int:
         """How many of `unknown_words` are not in the text."""
-        return len(self.unknown_words) - sum(isinstance(word, int) for word in self._words)
+        return len(set(self._unknown_places()).difference(self._words))
 
     @cached_property
     def features(self) -> dict[str, float]:
@@ -101,11 +99,21 @@ class Translation:
         places: list[int] = []
         for step, own in zip(self._trees, written, strict=True):
             places = places if step.joined else own
-            source = _source_places(step)
+            source = step.source_places
             words = [i for i, symbol in enumerate(step.rule.target) if isinstance(symbol, str)]
             target = dict(zip(words, places, strict=True))
             links += [(source[i], target[j]) for i, j in step.rule.links]
         return sorted(links)
+
+    def _unknown_places(self) -> list[int]:
+        copied = {start for grammar, _, start, _, _ in self._steps if grammar == COPY}
+        return sorted(copied.difference(self._source.placeholders, self._source.terms))
+
+    def _mended(self) -> Mending:
+        written: dict[int, list[Word]] = {id(step): [] for step in self._trees}
+        for word, index in zip(self._words, self._word_steps, strict=True):
+            written[id(self._trees[index])].append(word)
+        return Mending(self._source, self.derivation, written)
 
     @cached_property
     def _trees(self) -> list[Step]:
@@ -128,11 +136,3 @@ class Translation:
             return WrittenRule(word, target, {"copied": 1.0}, links=links, is_copy=True)
         rules = self._model.components.grammars[grammar]
         return write_rule(self._model, rules, rule_at(rules.table, rule))
-
-
-def _source_places(step: Step) -> list[int]:
-    """Where in the sentence each symbol of the rule's source side starts."""
-    places = [step.start]
-    for symbol in step.rule.source[:-1]:
-        places.append(places[-1] + 1 if isinstance(symbol, str) else step.children[symbol - 1].end)
-    return places

@@ -2,20 +2,21 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-import numpy as np
-
 from chiasm.formats.escapes import as_known
 from chiasm.model.model import Model
 from chiasm.runtime.arrays import starts_of
 from chiasm.runtime.errors import ChiasmError
 from chiasm.search.batch import Batch
-from chiasm.text.corpus import Sentences
+from chiasm.text.corpus import UNKNOWN_WORD, Sentences
+from chiasm.text.glossary import TERM
 from chiasm.text.language import Prepared
+from chiasm.text.markup import mode_of, take_apart
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Span, Tree, constituents
 from chiasm.text.unknown_words import reread, scripts_of
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.translation.constituents import span_values
+from chiasm.translation.segment import NO_CONSTRAINTS, Constraints, Segment, segment_of
 
 #: In tokens.
 LONGEST_SENTENCE = 5000
@@ -33,21 +34,33 @@ class ExtendedVocabulary:
         return [known(word) or added.setdefault(word, size + len(added)) for word in words]
 
 
-def prepare(model: Model, line: str, number: int) -> Prepared:
+def prepare(
+    model: Model, line: str, number: int, constraints: Constraints = NO_CONSTRAINTS
+) -> Segment:
     if not isinstance(line, str):
         raise ChiasmError(f"Line {number} is a {type(line).__name__}. Give text as a string.")
-    sentence = model.source.language.prepare(line)
+    language = model.source.language
+    text, markup = take_apart(line, mode_of(language), constraints.patterns)
+    sentence = language.prepare(text)
     if len(sentence.tokens) > LONGEST_SENTENCE:
         raise ChiasmError(
             f"Line {number} has {len(sentence.tokens):,} words, and the limit is "
             f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
         )
-    return reread(sentence, model.source.vocabulary) if model.rereads_unknown else sentence
+    sentence, terms = constraints.terms.mark(sentence) if constraints.terms else (sentence, [])
+    if model.rereads_unknown:
+        sentence = reread(sentence, model.source.vocabulary)
+    return segment_of(sentence, markup, terms)
+
+
+def _unspaced(sentence: Prepared) -> list[str]:
+    """A term or a placeholder may hold spaces, which no word of a tree does."""
+    return [word.replace(" ", "") or word for word in sentence.surfaces]
 
 
 def parse(model: Model, lines: Sequence[str], parser: Parser, first_line: int = 1) -> list[Tree]:
     numbered = enumerate(lines, first_line)
-    return parser.parse([prepare(model, line, number).surfaces for number, line in numbered])
+    return parser.parse([_unspaced(prepare(model, line, number)) for number, line in numbered])
 
 
 def parse_whole(model: Model, lines: Sequence[str], parser: Parser) -> list[Tree]:
@@ -60,12 +73,20 @@ def constituents_of(
     sentences: Sequence[Prepared], trees: Sequence[Tree], first_line: int = 1
 ) -> list[set[Span]]:
     pairs = enumerate(zip(sentences, trees, strict=True), first_line)
-    return [constituents(tree, sentence.surfaces, number) for number, (sentence, tree) in pairs]
+    return [constituents(tree, _unspaced(sentence), number) for number, (sentence, tree) in pairs]
+
+
+def _forced(model: Model, sentence: Segment) -> list[tuple[int, list[str]]]:
+    """The tokens to which no rule may apply, each with the target words that stand for it."""
+    if model.components.fertility is None:
+        return [(place, term.tokens) for place, term in sentence.terms.items()]
+    # IBM Model 4 copies a single word, and may merge it with a like neighbour: so none is alike.
+    return [(place, [f"{TERM} {place}"]) for place in (*sentence.terms, *sentence.placeholders)]
 
 
 def make_batch(
     model: Model,
-    sentences: Sequence[Prepared],
+    sentences: Sequence[Segment],
     targets: ExtendedVocabulary,
     spans: Sequence[Collection[Span]] = (),
 ) -> Batch:
@@ -76,10 +97,16 @@ def make_batch(
     sources = model.source.vocabulary.ids(as_known(tokens, model.source.vocabulary, escapes))
     copies = targets.ids(as_known(tokens, model.target.vocabulary, escapes))
     foreign = set(model.foreign_scripts)
-    kept = np.array([not foreign or foreign.isdisjoint(scripts_of(t)) for t in tokens], np.bool_)
+    rows = [
+        [copy] if not foreign or foreign.isdisjoint(scripts_of(token)) else []
+        for token, copy in zip(tokens, copies, strict=True)
+    ]
+    for first, sentence in zip(starts.tolist(), sentences, strict=False):
+        for place, words in _forced(model, sentence):
+            sources[first + place], rows[first + place] = UNKNOWN_WORD, targets.ids(words)
     return Batch(
         sources=Sentences(words=sources, starts=starts),
-        copies=Sentences(words=np.array(copies, np.int32)[kept], starts=starts_of(kept)),
+        copies=Sentences.from_lists(rows),
         span_values=span_values(model, starts, spans),
     )
 

@@ -28,28 +28,44 @@ class _Columns:
 
 
 def read_table(path: Path, encoding: str) -> Iterator[Unit]:
-    rows = read_rows(path, encoding)
-    titles = len(list(takewhile(lambda row: len(_filled(row)) < 2, rows)))
-    if rows and titles == len(rows):
-        raise ChiasmError(
-            f"{path}: no row has both a source and a target. Cells are parted by tabs in a .tsv "
-            "file, and by commas or semicolons in a .csv file. Two files that match line by line "
-            "need another suffix, such as .txt."
-        )
-    if rows and (columns := _named_by(rows[titles].cells)):
+    return table_units(read_rows(path, encoding), path)
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return _named_by(cells) is not None
+
+
+def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
+    titles = len(list(takewhile(_is_title, rows)))
+    if titles < len(rows) and (columns := _named_by(rows[titles].cells)):
         header = rows[titles].cells
-        allowed = range(len(header))
         rows = [row for row in rows[titles:] if row.cells != header]
-        _check_within(allowed, rows, path)
+        _check_within(range(len(header)), rows, path)
     else:
-        pair = _filled(rows[titles])[:2] if rows else []
-        columns = _Columns(dict.fromkeys(pair))
-        _check_within(pair, rows[titles:], path)
+        columns = _Columns(dict.fromkeys(_only_two_columns(rows, path)))
     for row in rows:
         cells: dict[int | None, str] = dict(enumerate(row.cells))
         variants = (Variant(code, cells.get(i, "")) for i, code in columns.languages.items())
         is_draft = cells.get(columns.fuzzy, "").lower() in ("true", "yes", "1")
         yield Unit(row.line, tuple(variants), is_draft)
+
+
+def _is_title(row: Row) -> bool:
+    """It has words in one cell at most. Another may hold a date."""
+    return sum(any(map(str.isalpha, cell)) for cell in row.cells) < 2
+
+
+def _only_two_columns(rows: Sequence[Row], path: Path) -> list[int]:
+    if 2 * sum(len(row.cells) < 2 for row in rows) > len(rows):
+        raise ChiasmError(
+            f"{path}: most rows have only one cell. Source and target are parted by a tab in a "
+            ".tsv file, and by a comma or a semicolon in a .csv file. Two files that match line by "
+            "line need another suffix, such as .txt."
+        )
+    full = [row for row in rows if len(_filled(row)) >= 2]
+    columns = _filled(full[0])[:2] if full else [0, 1]
+    _check_within(columns, full, path)
+    return columns
 
 
 def _filled(row: Row) -> list[int]:
@@ -89,6 +105,8 @@ def _named_by(cells: Sequence[str]) -> _Columns | None:
 
 
 def _language(name: str) -> str | None:
+    """From `de-at`, `german` or `deutsch (de-at)`."""
+    name = name.removesuffix(")").rpartition("(")[2]
     code = _CODE.fullmatch(name)
     return standard_code(name) if code and _names().get(code[1]) == code[1] else _names().get(name)
 

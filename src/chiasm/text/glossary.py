@@ -1,0 +1,137 @@
+"""Terms that must be translated in one way, and finding them in a sentence.
+
+Text is compared in units, without case or spacing. A unit is a token, or one character of Chinese
+or Japanese, so that a term is found however the segmenter cuts the sentence around it.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from chiasm.text.alphabet import Alphabet, alphabet_of
+from chiasm.text.language import Language, Prepared
+from chiasm.text.markup import prepare_masked
+from chiasm.text.segmentation import UNSPACED_LETTERS
+from chiasm.text.tokenizer import join
+
+#: The token that takes the place of a term. No text gives it, since it holds a space.
+TERM = "<a term>"
+
+_Key = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    source: str
+    target: str
+
+
+Glossary = Sequence[Term]
+
+
+@dataclass(frozen=True)
+class _Unit:
+    token: int  # the place of the token that it is a part of
+    text: str
+
+
+def _alphabet(language: Language) -> Alphabet:
+    primary = re.split("[-_]", language.code or "")[0].lower()
+    return Alphabet(True) if language.settings().get("dotless_i") else alphabet_of(primary, ())
+
+
+def _folded(text: str, alphabet: Alphabet) -> str:
+    return alphabet.lower(unicodedata.normalize("NFKC", text)).casefold().replace("’", "'")
+
+
+def _units(words: Sequence[str]) -> list[_Unit]:
+    parts = re.compile(f"[{UNSPACED_LETTERS}]|[^{UNSPACED_LETTERS}]+").findall
+    return [_Unit(place, part) for place, word in enumerate(words) for part in parts(word)]
+
+
+class TermFinder:
+    """A glossary, read with the languages of one model."""
+
+    def __init__(self, glossary: Iterable[Term], source: Language, target: Language) -> None:
+        self._source, self._target = source, target
+        self._alphabet, self._target_alphabet = _alphabet(source), _alphabet(target)
+        self._terms: dict[_Key, list[Term]] = {}
+        for term in glossary:
+            key = self._key(_units(source.prepare(term.source).surfaces), self._alphabet)
+            if key and term.target.strip():
+                self._terms.setdefault(key, []).append(term)
+        self._prefixes = {key[:end] for key in self._terms for end in range(1, len(key) + 1)}
+
+    def mark(self, sentence: Prepared) -> tuple[Prepared, list[Prepared]]:
+        """The sentence with `TERM` for each term, and the terms' translations in that order."""
+        units = _units(sentence.surfaces)
+        matches = list(self._matches(units))
+        if not matches:
+            return sentence, []
+        rows: list[tuple[str, str, str, bool]] = []
+        done = 0
+        for span, _ in matches:
+            rows += _rows(sentence, units, range(done, span.start))
+            _, surfaces, _, spaces = zip(*_rows(sentence, units, span), strict=True)
+            typed = join(surfaces, [False, *spaces[1:]])
+            rows.append((TERM, typed, typed, spaces[0]))
+            done = span.stop
+        rows += _rows(sentence, units, range(done, len(units)))
+        tokens, typed_words, marked, spaced = map(list, zip(*rows, strict=True))
+        whole = replace(sentence, tokens=tokens, surfaces=typed_words, marked=marked, spaces=spaced)
+        return whole, [self._target.prepare(term.target) for _, term in matches]
+
+    def is_honoured(self, source: str, target: str) -> bool:
+        """Whether a translation holds the target of each term that its source holds."""
+
+        def spelt(sentence: Prepared) -> str:
+            key = self._key(_units(sentence.surfaces), self._target_alphabet)
+            return "".join(f"\0{unit}\0" for unit in key)
+
+        matches = self._matches(_units(prepare_masked(self._source, source).surfaces))
+        wanted = Counter(spelt(self._target.prepare(term.target)) for _, term in matches)
+        texts = spelt(prepare_masked(self._target, target)), spelt(self._target.prepare(target))
+        return all(any(text.count(term) >= n for text in texts) for term, n in wanted.items())
+
+    @staticmethod
+    def _key(units: Sequence[_Unit], alphabet: Alphabet) -> _Key:
+        return tuple(_folded(unit.text, alphabet) for unit in units)
+
+    def _matches(self, units: Sequence[_Unit]) -> Iterator[tuple[range, Term]]:
+        """From the left, the longest first."""
+        keys, start = self._key(units, self._alphabet), 0
+        while start < len(keys):
+            end = longest = start
+            while end < len(keys) and keys[start : end + 1] in self._prefixes:
+                end += 1
+                # One character within a longer word seldom means what it means alone.
+                if keys[start:end] in self._terms and (end > start + 1 or _is_whole(units, start)):
+                    longest = end
+            if longest > start:
+                typed = "".join(unit.text for unit in units[start:longest])
+                terms = self._terms[keys[start:longest]]
+                alike = (term for term in terms if "".join(term.source.split()) == typed)
+                yield range(start, longest), next(alike, terms[0])
+            start = max(longest, start + 1)
+
+
+def _is_whole(units: Sequence[_Unit], place: int) -> bool:
+    near = units[max(place - 1, 0) : place + 2]
+    return sum(unit.token == units[place].token for unit in near) == 1
+
+
+def _rows(
+    sentence: Prepared, units: Sequence[_Unit], span: range
+) -> Iterator[tuple[str, str, str, bool]]:
+    """The items of `Prepared` for the tokens in a span of units, or for their parts in it."""
+    for token, group in groupby(span, key=lambda place: units[place].token):
+        places = list(group)
+        text = "".join(units[place].text for place in places)
+        opens = places[0] == 0 or units[places[0] - 1].token != token
+        if text == sentence.surfaces[token]:
+            yield sentence.tokens[token], text, sentence.marked[token], sentence.spaces[token]
+        else:
+            yield text, text, text, opens and sentence.spaces[token]

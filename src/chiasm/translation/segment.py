@@ -1,0 +1,71 @@
+"""A line as the decoder reads it, with all that its translation must be given back."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from chiasm.text.glossary import TERM, TermFinder
+from chiasm.text.language import Prepared
+from chiasm.text.markup import NO_MARKUP, Markup, Placeholder, measure
+from chiasm.text.placeholders import PLACEHOLDER
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What the user asks of every translation."""
+
+    patterns: tuple[re.Pattern[str], ...] = ()
+    terms: TermFinder | None = None
+
+
+NO_CONSTRAINTS = Constraints()
+
+
+@dataclass(frozen=True)
+class Segment(Prepared):
+    """A placeholder is one token, and so is a term. Places are those of tokens."""
+
+    markup: Markup = NO_MARKUP
+    placeholders: dict[int, Placeholder] = field(default_factory=dict)
+    #: Each term's translation.
+    terms: dict[int, Prepared] = field(default_factory=dict)
+    #: The tokens inside each element of the markup.
+    held: tuple[range, ...] = ()
+    #: The tokens that only markup parts from the one before.
+    seams: frozenset[int] = frozenset()
+
+
+def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) -> Segment:
+    """`sentence` is of the masked text."""
+    tokens, surfaces, spaces = sentence.tokens, list(sentence.surfaces), list(sentence.spaces)
+    if markup is NO_MARKUP and not terms:
+        return Segment(tokens, surfaces, sentence.marked, spaces, sentence.case)
+    bounds = list(accumulate(map(measure, surfaces), initial=0))
+    places = [place for place, token in enumerate(tokens) if token == PLACEHOLDER]
+    placeholders = dict(zip(places, markup.placeholders, strict=False))
+    for place, placeholder in placeholders.items():
+        surfaces[place] = placeholder.text
+    starts = {offset: place for place, offset in enumerate(bounds[:-1])}
+    seams = frozenset(starts[offset] for offset in markup.seams if offset in starts)
+    for place in seams:
+        spaces[place] = False
+    held = []
+    for element in markup.elements:
+        start, end = element.opening.offset, (element.closing or element.opening).offset
+        first = bisect_right(bounds, start) - 1
+        held.append(range(first, bisect_left(bounds, end) if end > start else first))
+    places = [place for place, token in enumerate(tokens) if token == TERM]
+    return Segment(
+        tokens,
+        surfaces,
+        sentence.marked,
+        spaces,
+        sentence.case,
+        markup,
+        placeholders,
+        dict(zip(places, terms, strict=True)),
+        tuple(held),
+        seams,
+    )

@@ -95,11 +95,18 @@ def scaling(model: Path, lines: list[str], pop_limit: int, repeats: int) -> list
     return [word_count(lines) / median(column) for column in zip(*times, strict=True)]
 
 
+def own_speed(model: Path, lines: list[str], repeats: int) -> float:
+    """Words per second on one thread, at the model's own pop limit."""
+    contestant, pop_limit = decoders.ours(model, lines), open_model(model).beam.pop_limit
+    return word_count(lines) / median(run(contestant, pop_limit).decoding for _ in range(repeats))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argument_parser(__doc__)
     parser.add_argument("ini", type=Path, nargs="?", help="a moses.ini")
     parser.add_argument("input", type=Path, nargs="?", help="its input, as Moses reads it")
     parser.add_argument("--model", type=Path, nargs=2, metavar=("FOLDER", "TEXT"), help="instead")
+    parser.add_argument("--beside", type=Path, help="also time this model of ours, as it is")
     parser.add_argument("--lines", type=int, help="use only so many lines of the input")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--pop-limits", type=int, nargs="+", help="of the peers")
@@ -146,6 +153,9 @@ def main() -> None:
         ["Threads", "Words/s", "Ratio"],
         [[1, f"{one:,.0f}", "1"], [2, f"{two:,.0f}", f"{two / one:.2f}×"]],
     )
+    if arguments.beside:
+        speed = own_speed(arguments.beside, lines, arguments.repeats)
+        print(f"\n{arguments.beside.name} translates the same input at {speed:,.0f} words/s.")
     for reason in skipped:
         print(f"\nSkipped {reason}.")
 

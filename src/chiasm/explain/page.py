@@ -81,7 +81,8 @@ def _side(node: Node, symbols: Sequence[str | int], direction: str) -> str:
 def _origin(node: Node) -> str:
     example = node.rule.example
     if example is None:
-        note = f"An unknown word, {node.rule.fate}" if node.rule.is_copy else ""
+        kind = "An unknown word, " if node.rule.cause == "unknown" else ""
+        note = (kind + node.rule.fate).capitalize() if node.rule.is_copy else ""
         return f'<td></td><td class="note">{note}</td>'
     pair = _line(example.source) + _line(example.target)
     return f'<td class="figure">{example.line}</td><td class="example">{pair}</td>'

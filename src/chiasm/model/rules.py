@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import regex
 
@@ -33,6 +34,8 @@ class WrittenRule:
     count: float = 0.0
     example: Example | None = None
     is_copy: bool = False  # made for a word of the input that no grammar translates
+    #: Why it was made, if it is a copy.
+    cause: Literal["unknown", "placeholder", "glossary"] = "unknown"
 
     @property
     def pair(self) -> str:
@@ -40,7 +43,9 @@ class WrittenRule:
 
     @property
     def fate(self) -> str:
-        """Of the unknown word that this rule was made for."""
+        """Of the word that this rule was made for."""
+        if self.cause != "unknown":
+            return "a placeholder" if self.cause == "placeholder" else "a glossary term"
         return "copied" if self.target else "left out"
 
     def __str__(self) -> str:

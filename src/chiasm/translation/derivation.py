@@ -81,6 +81,8 @@ class Mending:
         typed = self._segment.surfaces
         source = tuple(typed[places[i]] if i in slots else s for i, s in enumerate(rule.source))
         rule = replace(rule, source=source, target=tuple(target), links=tuple(sorted(links)))
+        if rule.is_copy and slots:
+            rule = replace(rule, cause="placeholder")
         return replace(step, rule=rule, children=tuple(children))
 
     def _is_placeholder(self, step: Step, symbol: int, place: int) -> bool:
@@ -105,7 +107,8 @@ class Mending:
         for word in term.marked:
             self._write(word, [step.start])
         links = tuple((0, j) for j in range(len(term.marked)))
-        return replace(step, rule=replace(step.rule, target=tuple(term.surfaces), links=links))
+        rule = replace(step.rule, target=tuple(term.surfaces), links=links, cause="glossary")
+        return replace(step, rule=rule)
 
 
 def _target_order(rule: WrittenRule, slots: Sequence[int]) -> Iterator[tuple[int, int | None]]:

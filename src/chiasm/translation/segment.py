@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from chiasm.text.glossary import TERM, TermFinder
-from chiasm.text.language import Prepared
-from chiasm.text.markup import NO_MARKUP, Markup, Placeholder, measure
+from chiasm.text.language import Language, Prepared
+from chiasm.text.markup import NO_MARKUP, Markup, Placeholder, measure, mode_of, take_apart
 from chiasm.text.placeholders import PLACEHOLDER
 
 
@@ -35,6 +35,12 @@ class Segment(Prepared):
     held: tuple[range, ...] = ()
     #: The tokens that only markup parts from the one before.
     seams: frozenset[int] = frozenset()
+
+
+def typed_words(language: Language, line: str) -> list[str]:
+    """One for each token that a model sees, so a placeholder is one word and a tag is none."""
+    text, markup = take_apart(line, mode_of(language))
+    return segment_of(language.prepare(text), markup, ()).surfaces
 
 
 def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) -> Segment:

@@ -127,7 +127,8 @@ class _Tokenizer(HTMLParser):
 
 def translate_html(text: str, translate: Translate) -> str:
     """`translate` is given paragraphs."""
-    return in_one_batch(partial(rewrite_html, text), translate)
+    body = text.removeprefix("\ufeff")
+    return text[: len(text) - len(body)] + in_one_batch(partial(rewrite_html, body), translate)
 
 
 def rewrite_html(text: str, translate: TranslateOne) -> str:

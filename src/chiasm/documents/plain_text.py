@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
 
-_MARGIN = re.compile(r"\s*(?P<bullet>(?:[-*+•>#]+|\d{1,3}[.)])[ \t]+)?")
+_MARGIN = re.compile(r"\ufeff?\s*(?P<bullet>(?:[-*+•>#]+|\d{1,3}[.)])[ \t]+)?")
 _WIDE = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _WRAP_IN_WIDE_TEXT = re.compile(rf"(?<={_WIDE})[ \t]*\r?\n[ \t]*(?={_WIDE})")
 

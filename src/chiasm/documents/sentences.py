@@ -1,15 +1,16 @@
 """Splitting paragraphs into sentences, and joining their translations."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
+from chiasm.text.placeholders import Kind, find_markup
 
 Span = tuple[int, int]
 
-_TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?>")
+_TAG = re.compile(r"<(/?)(\w[\w:.-]*+)(?:\s[^<>]*+)?>")
 _LINE_BREAK = re.compile(r"[\n\r\t]\s*")
 _UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
 
@@ -17,10 +18,6 @@ _UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
 def bare_code(code: str | None) -> str:
     """`zh` for `zh_CN`, `ZH-Hans` and `zh@variant`."""
     return re.split(r"[-_@.]", code or "")[0].lower()
-
-
-def _tags(text: str) -> list[Span]:
-    return [tag.span() for tag in _TAG.finditer(text)]
 
 
 def _tag_pairs(text: str) -> Iterator[Span]:
@@ -43,8 +40,8 @@ class BySentence:
     translate: Translate
     source_language: str | None = None
     target_language: str | None = None
-    #: The stretches of a text in which no sentence may end.
-    placeholders: Callable[[str], Iterable[Span]] = _tags
+    #: The user's own placeholders. No sentence ends in one, nor in any other, nor in a tag pair.
+    patterns: Sequence[re.Pattern[str]] = ()
     #: Whether the translator has a translation of the whole text, which is then not split.
     is_known: Callable[[str], bool] = lambda text: False
 
@@ -76,9 +73,8 @@ class BySentence:
         """What is inside a pair of tags around several sentences that are the whole text."""
         if (0, len(text)) not in _tag_pairs(text):
             return None
-        tags = _tags(text)
-        start, end = tags[0][1], tags[-1][0]
-        is_cut = any(a < start < b or a < end < b for a, b in self.placeholders(text))
+        start, end = text.index(">") + 1, text.rindex("<")
+        is_cut = any(a < start < b or a < end < b for a, b in self._placeholders(text))
         return (start, end) if not is_cut and len(self._split(text[start:end])) > 1 else None
 
     def _split(self, text: str) -> list[str]:
@@ -91,10 +87,14 @@ class BySentence:
             if (start := text.find(sentence.strip(), end)) >= 0:
                 ends.add(start)
                 end = start + len(sentence.strip())
-        for start, end in (*self.placeholders(text), *_tag_pairs(text)):
+        for start, end in (*self._placeholders(text), *_tag_pairs(text)):
             ends.difference_update(range(start + 1, end))
         cuts = sorted(end for end in ends if 0 < end < len(text) and not text[end].isspace())
         return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+    def _placeholders(self, text: str) -> list[Span]:
+        found = find_markup(text, self.patterns)
+        return [(item.start, item.end) for item in found if item.kind is not Kind.BREAK]
 
     def _gap(self, gap: str, translation: str) -> str:
         if _LINE_BREAK.search(gap):

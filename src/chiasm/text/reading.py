@@ -29,9 +29,9 @@ def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
         yield from _checked_lines(text, name, encoding)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path | None) -> bytes:
     """The whole file, decompressed, for a format that declares its own encoding."""
-    with _explained(str(path)), _opened(path) as binary:
+    with _explained(str(path or "standard input")), _opened(path) as binary:
         return binary.read()
 
 

@@ -33,7 +33,8 @@ def routes(service: Service) -> APIRouter:
     @router.post("/corrections", summary="Teach a correction", status_code=HTTPStatus.CREATED)
     async def learn(pair: Pair, langpair: LangPair = None) -> Correction:
         """When the reply comes, with the correction's `id`, it is on disk and in use."""
-        translator, texts = service.catalog.find_pair(langpair).translator, pair.source, pair.target
+        translator = service.catalog.find_pair(langpair).translator
+        texts = pair.source, pair.target
         number = await service.workers.run(texts, lambda: translator.learn(*texts))
         return Correction(id=number, source=pair.source, target=pair.target)
 

@@ -12,6 +12,7 @@ from chiasm.server.access import Access
 from chiasm.server.refusal import Refusal
 from chiasm.server.workers import too_large
 
+_LOGGED_FRAMES = 8
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     b"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -53,7 +54,7 @@ class Gate:
             await error_reply(refusal)(scope, receive, send_with_policies)
         except Exception as error:
             # An exception's message may quote the text, so only its type and place are logged.
-            place = "".join(traceback.format_tb(error.__traceback__))
+            place = "".join(traceback.format_tb(error.__traceback__, -_LOGGED_FRAMES))
             logging.getLogger("chiasm").error(f"A request failed: {type(error).__name__}\n{place}")
             failure = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed. See its log.")
             await error_reply(failure)(scope, receive, send_with_policies)

@@ -73,7 +73,7 @@ def fill_xliff(
 def _places(text: str) -> list[_Place]:
     """Of each element of a well-formed document, in document order."""
     places: list[_Place] = []
-    open_indices = []
+    open_indices: list[int] = []
     for markup in _MARKUP.finditer(text):
         tag = markup["tag"]
         if tag and tag.startswith("</"):

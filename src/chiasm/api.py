@@ -157,9 +157,9 @@ def train(
     `data` and `dev` are (source, target) pairs, the paths of a source and a target file, or the
     paths of one or several translation memories. `dev` may have several references.
 
-    `mono` is more target text for the language model: a path, or
-    lines. `alignment` names a file of word links; with it `tokenize` is `none` by default, because
-    links count tokens. Otherwise it is `auto`. The `joint_` options are for the system `joint`.
+    `mono` is more target text for the language model: a path, or lines. `alignment` names a file
+    of word links; with it `tokenize` is `none` by default, because links count tokens. Otherwise it
+    is `auto`. The `joint_` options are for the system `joint`.
     """
     from chiasm.training import pipeline
     from chiasm.training.corpus import GivenLinks

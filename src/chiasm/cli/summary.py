@@ -30,8 +30,10 @@ def training_rows(model: "Model") -> Iterator[Row]:
         counts = f"{report['pairs_used']:,} used, {sum(skipped.values()):,} skipped"
         yield "Pairs", f"{counts} ({causes})" if causes else counts
     if model.memory is not None:
-        codes = (side.language.code or "?" for side in (model.source, model.target))
-        yield "Memory", f"{len(model.memory):,} segments for exact matches ({' → '.join(codes)})"
+        yield "Memory", f"{len(model.memory):,} segments for exact matches"
+        codes = [side.language.code for side in (model.source, model.target)]
+        if any(codes):
+            yield "Languages", " → ".join(code or "not named" for code in codes)
     yield "Rules", f"{sum(len(g.table.rules) for g in model.components.grammars):,}"
     if "dev" in report:
         yield dev_row(report["dev"])

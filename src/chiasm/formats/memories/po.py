@@ -21,7 +21,7 @@ _OPEN_STRING = re.compile(r'\s*(?:msg\S+\s+)?"(?:[^"\\]|\\.)*\\?')
 class _Text(str):
     """Polib would also end a line at U+2028, U+0085 or a form feed inside a string."""
 
-    def splitlines(self, keepends: object = False) -> list[str]:  # type: ignore[override]
+    def splitlines(self, keepends: object = False) -> list[str]:
         return self.split("\n")
 
 
@@ -49,19 +49,11 @@ def _parse(path: Path, encoding: str) -> polib.POFile:
         if _OPEN_STRING.fullmatch(line):
             raise _malformed(path, number, "a string is not closed")
     try:
-        return polib.pofile(_Text("\n".join(_without_last_comments(lines))), encoding="utf-8")
+        return polib.pofile(_Text("\n".join([*lines, ""])), encoding="utf-8")
     except OSError as error:
         place = re.search(r"\(line (\d+)\)(?:: (.*))?", str(error))
         number, cause = (int(place[1]), place[2]) if place else (1, None)
         raise _malformed(path, number, cause or "a syntax error") from None
-
-
-def _without_last_comments(lines: list[str]) -> list[str]:
-    """Polib loses the last entry if a comment follows it."""
-    kept = list(lines)
-    while kept and kept[-1].lstrip()[:1] in ("", "#"):
-        kept.pop()
-    return [*kept, ""]
 
 
 def _malformed(path: Path, line: int, cause: str) -> ChiasmError:

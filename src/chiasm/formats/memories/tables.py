@@ -1,9 +1,11 @@
 """Tables of text: TSV and CSV, as spreadsheets and scripts write them."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from chiasm.runtime.errors import ChiasmError
@@ -12,6 +14,8 @@ from chiasm.text.reading import read_lines
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _CSV_DELIMITERS = ",;\t"
 _SAMPLED_LINES = 1000
+_QUOTED = r'"(?:[^"\t]|"")*+"'
+_QUOTED_OR_PLAIN_CELL = re.compile(rf'(?:({_QUOTED})|([^"\t\n]*+))[\t\n]')
 
 
 @dataclass(frozen=True)
@@ -28,18 +32,29 @@ def format_suffix(path: Path) -> str:
 def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
     """The rows that are not empty, headers included. Cells are stripped of outer white space."""
     lines = read_lines(path, encoding)
-    rows = _csv_rows(lines, path) if format_suffix(path) == ".csv" else _tsv_rows(lines)
+    if format_suffix(path) == ".csv":
+        sample = lines[:_SAMPLED_LINES]
+        rows = _quoted_rows(lines, max(_CSV_DELIMITERS, key=partial(_regular_rows, sample)), path)
+    elif _is_quoted_by_a_spreadsheet(lines):
+        rows = _quoted_rows(lines, "\t", path)
+    else:
+        rows = (Row(number, line.split("\t")) for number, line in enumerate(lines, 1))
     stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
     return [row for row in stripped if any(row.cells)]
 
 
-def _tsv_rows(lines: list[str]) -> Iterator[Row]:
-    """A row is a line, and quotation marks are text."""
-    return (Row(number, line.split("\t")) for number, line in enumerate(lines, 1))
+def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
+    """Whether a TSV file quotes every cell, or those that need it, and has no other such mark."""
+    text, place = "\n".join([*lines, ""]), 0
+    has_plain = has_needless_quotes = False
+    while cell := _QUOTED_OR_PLAIN_CELL.match(text, place):
+        has_plain |= bool(cell[2])
+        has_needless_quotes |= bool(cell[1]) and not re.search('[",\n]', cell[1][1:-1])
+        place = cell.end()
+    return '"' in text and place == len(text) and not (has_plain and has_needless_quotes)
 
 
-def _csv_rows(lines: list[str], path: Path) -> Iterator[Row]:
-    delimiter = max(_CSV_DELIMITERS, key=lambda d: _regular_rows(lines[:_SAMPLED_LINES], d))
+def _quoted_rows(lines: list[str], delimiter: str, path: Path) -> Iterator[Row]:
     reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
     start = 1
     try:

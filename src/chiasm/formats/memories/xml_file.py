@@ -3,7 +3,7 @@
 import io
 import re
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from lxml import etree
 
@@ -49,4 +49,4 @@ def local_name(element: Element) -> str:
 
 
 def line_of(element: Element) -> int:
-    return element.sourceline or 1
+    return cast(int | None, element.sourceline) or 1

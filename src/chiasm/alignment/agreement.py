@@ -81,6 +81,23 @@ def align_by_tables(
         return _decode_all(shards, counts, hmms, threads, advance)
 
 
+def pair_posteriors(pair: Bitext, words: Words, tables: AlignerTables, hints: Float64s) -> Float64s:
+    """For one pair, each link's mean posterior, by source and target place.
+
+    `hints` has that shape too, and adds to how much likelier than chance the tables find a link.
+    """
+    swapped, counts = pair.swapped(), LinkCounts.recall(tables.levels, words)
+    forward, reverse = counts.emissions(pair, swapped, np.empty(0, SOFT_LINK))
+
+    def infer(bitext: Bitext, hmm: Hmm, ratios: Float64s, added: Float64s) -> Float64s:
+        ratios.reshape(len(added), -1)[:, 1:] += added
+        return hmm.infer(bitext, ratios)[0].reshape(len(added), -1)[:, 1:]
+
+    by_target = infer(pair, _recalled_hmm(tables.forward, words[0]), forward, hints.T)
+    by_source = infer(swapped, _recalled_hmm(tables.reverse, words[1]), reverse, hints)
+    return (by_source + by_target.T) / 2
+
+
 def _unlinked_shards(bitext: Bitext) -> list[_Shard]:
     return [_Shard(part, part.swapped(), np.empty(0, SOFT_LINK)) for part in bitext.shards()]
 

@@ -28,7 +28,7 @@ class Correction(NamedTuple):
 
 
 class LinkedPair(NamedTuple):
-    """Model tokens, and links between their places. An empty token is a placeholder or a tag."""
+    """Model tokens, and links between their places."""
 
     source: tuple[str, ...]
     target: tuple[str, ...]

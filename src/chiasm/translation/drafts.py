@@ -5,6 +5,7 @@ The decoder in turn has the phrases of the learned pairs among its rules.
 """
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,18 +15,21 @@ from typing import Literal, Self
 from chiasm.model.corrections import Correction, CorrectionLog, Lesson, LinkedPair, Undo
 from chiasm.model.folder import open_model
 from chiasm.model.memory import match_key
-from chiasm.model.model import Model
+from chiasm.model.model import Side
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import applies
+from chiasm.runtime.arrays import Float64s
 from chiasm.runtime.errors import ChiasmError
 from chiasm.search.batch import Batch
 from chiasm.search.features import SearchGrammar
+from chiasm.text.markup import mode_of, take_apart
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.engine import Engine
 from chiasm.translation.learned_rules import LearnedRules
 from chiasm.translation.match import Match
 from chiasm.translation.pair_links import link_pair
 from chiasm.translation.result import Translation
+from chiasm.translation.segment import Segment, segment_of
 from chiasm.translation.source import LONGEST_SENTENCE
 
 _LOGGER = logging.getLogger("chiasm")
@@ -40,6 +44,27 @@ def _check_side(name: str, text: str) -> None:
         text.encode()
     except UnicodeEncodeError:
         raise ChiasmError(f"The {name} is not valid Unicode. Check its encoding.") from None
+
+
+def _check_pair(source: Segment, target: Segment) -> None:
+    if (length := max(len(source.tokens), len(target.tokens))) > LONGEST_SENTENCE:
+        raise ChiasmError(
+            f"The pair has a side of {length:,} words, and the limit is {LONGEST_SENTENCE:,}. "
+            "Teach one sentence at a time."
+        )
+    ours, theirs = _markup_of(source), _markup_of(target)
+    for text in theirs - ours:
+        if text in ours and not text.startswith(("&", "%%")):  # those only spell a character
+            raise ChiasmError(
+                f"The target has {text} {theirs[text]} times, and the source has {ours[text]}. "
+                "Give each placeholder and tag no more often than the source does."
+            )
+
+
+def _markup_of(segment: Segment) -> Counter[str]:
+    markup = segment.markup
+    tags = (element.opening for element in markup.elements if element.closing)
+    return Counter([*(p.text for p in markup.placeholders), *(tag.text.strip() for tag in tags)])
 
 
 class Drafter:
@@ -62,7 +87,12 @@ class Drafter:
         protect: Sequence[str] = (),
         glossary: Path | None = None,
     ) -> Self:
-        return cls(Engine(open_model(folder), pop_limit, keep_unknown), folder)
+        model, terms = open_model(folder), None
+        if glossary is not None:
+            from chiasm.formats.glossaries import read_glossary
+
+            terms = read_glossary(glossary, model.source.language.code, model.target.language.code)
+        return cls(Engine(model, pop_limit, keep_unknown, protect, terms), folder)
 
     def nbest(
         self,
@@ -101,7 +131,9 @@ class Drafter:
         """The correction's id. It is on disk by then."""
         _check_side("source", source)
         _check_side("target", target)
-        pair = self._linked(source, target)
+        ours, theirs = self._read(self.model.source, source), self._read(self.model.target, target)
+        _check_pair(ours, theirs)
+        pair = self._linked(ours.tokens, theirs.tokens)
         with self._log.locked():
             with self._lock:
                 self._catch_up()
@@ -154,32 +186,28 @@ class Drafter:
             origins[lessons[-1].correction.target] = "learned"
         if self.model.memory and (target := self.model.memory.get(line)):
             origins.setdefault(target, "memory")
+        terms = self._engine.constraints.terms
         return [
             Match(self.model, line, text, origin, partial(self._whole_rule, line, text))
             for text, origin in origins.items()
+            if terms is None or terms.is_honoured(line, text)
         ]
 
-    def _linked(self, source: str, target: str) -> LinkedPair:
-        sources, targets = _tokens(self.model, source, target)
-        with self._lock:
-            self._catch_up()
-            associated = self._rules.associated(sources, targets)
-        return LinkedPair(sources, targets, link_pair(self.model, sources, targets, associated))
+    def _linked(self, sources: list[str], targets: list[str]) -> LinkedPair:
+        def hints() -> Float64s:
+            with self._lock:
+                self._catch_up()
+                return self._rules.index.hints(sources, targets)
+
+        links = link_pair(self.model, sources, targets, hints)
+        return LinkedPair(tuple(sources), tuple(targets), links)
 
     def _whole_rule(self, source: str, target: str) -> WrittenRule:
-        sources = self.model.source.language.prepare(source).surfaces
-        targets = self.model.target.language.prepare(target).surfaces
-        return WrittenRule(
-            tuple(sources), tuple(targets), {}, self._linked(source, target).links, 1
-        )
+        ours, theirs = self._read(self.model.source, source), self._read(self.model.target, target)
+        links = self._linked(ours.tokens, theirs.tokens).links
+        return WrittenRule(tuple(ours.surfaces), tuple(theirs.surfaces), {}, links, count=1)
 
-
-def _tokens(model: Model, source: str, target: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    sources = model.source.language.prepare(source).tokens
-    targets = model.target.language.prepare(target).tokens
-    if (length := max(len(sources), len(targets))) > LONGEST_SENTENCE:
-        raise ChiasmError(
-            f"The pair has a side of {length:,} words, and the limit is {LONGEST_SENTENCE:,}. "
-            "Teach one sentence at a time."
-        )
-    return tuple(sources), tuple(targets)
+    def _read(self, side: Side, line: str) -> Segment:
+        """As the decoder would, but with no word split, stemmed or taken for a term."""
+        text, markup = take_apart(line, mode_of(side.language), self._engine.constraints.patterns)
+        return segment_of(side.language.prepare(text), markup, ())

@@ -6,6 +6,7 @@ from typing import Literal
 
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
+from chiasm.text.markup import mode_of
 from chiasm.translation.derivation import Step
 from chiasm.translation.result import Translation
 
@@ -25,6 +26,8 @@ class Match(Translation):
         make_rule: RuleMaker,
     ) -> None:
         self._model, self._segment, self._make_rule = model, source, make_rule
+        if mode_of(model.source.language) == "auto":  # the outer white space is the source's
+            text = source.replace(source.strip(), text, 1)
         self.text, self.score, self.origin = text, 0.0, origin
 
     @cached_property

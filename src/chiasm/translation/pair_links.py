@@ -1,19 +1,22 @@
 """Word links for one new pair, whose most useful words are those that the model has never seen.
 
-Four kinds of evidence are tried in turn: equal spelling, having been met together in earlier
-corrections (competitive linking, Melamed 2000), the model's own aligner or else its grammar, and
-last the position of what is left between linked neighbours.
+The model's aligner is helped by hints from earlier corrections. A model without one has equal
+spelling and its grammar to go by. What is left between linked neighbours is linked by position.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from chiasm.alignment.aligner import align
-from chiasm.alignment.options import MAX_LENGTH, AlignOptions
+import numpy as np
+
+from chiasm.alignment.agreement import pair_posteriors
+from chiasm.alignment.bitext import Bitext
+from chiasm.alignment.options import MAX_LENGTH
+from chiasm.alignment.tables import AlignerTables
 from chiasm.grammar.build import iter_rules
 from chiasm.model.model import Model
-from chiasm.runtime.progress import shown_by
+from chiasm.runtime.arrays import Float64s
 from chiasm.text.vocabulary import encode
 
 Link = tuple[int, int]
@@ -21,6 +24,7 @@ Tokens = Sequence[str]
 
 #: In words, of a run that is linked by its position alone.
 _LONGEST_RUN = 4
+_LEAST_POSTERIOR = 0.25
 
 
 def _same_spelling(model: Model, source: Tokens, target: Tokens) -> list[Link]:
@@ -33,12 +37,13 @@ def _same_spelling(model: Model, source: Tokens, target: Tokens) -> list[Link]:
     ]
 
 
-def _by_aligner(model: Model, source: Tokens, target: Tokens) -> list[Link]:
+def _by_aligner(
+    tables: AlignerTables, source: Tokens, target: Tokens, hints: Float64s
+) -> list[Link]:
     (source_words, source_ids), (target_words, target_ids) = encode([source]), encode([target])
     words = source_words.words(), target_words.words()
-    with shown_by(None):
-        found = align(source_ids, target_ids, *words, AlignOptions(threads=1), model.aligner)
-    return found.links[0]
+    posteriors = pair_posteriors(Bitext.of(source_ids, target_ids), words, tables, hints)
+    return [(i, j) for i, j in np.argwhere(posteriors >= _LEAST_POSTERIOR).tolist()]
 
 
 def _by_grammar(model: Model, source: Tokens, target: Tokens) -> list[Link]:
@@ -53,7 +58,7 @@ def _by_grammar(model: Model, source: Tokens, target: Tokens) -> list[Link]:
         for j, other in enumerate(target_ids)
         if other == rule.target[0]
     ]
-    links: list[Link] = []
+    links = _same_spelling(model, source, target)
     for *_, i, j in sorted(candidates):
         links += _free([(i, j)], links)
     return links
@@ -104,15 +109,31 @@ def _by_position(model: Model, source: Tokens, target: Tokens, links: Sequence[L
     return added
 
 
+def _joined_to_neighbours(
+    model: Model, source: Tokens, target: Tokens, links: Sequence[Link]
+) -> list[Link]:
+    """A new word without a link shares that of a new word beside it: they are likely one term."""
+    new_sources = {i for i, word in enumerate(source) if word not in model.source.vocabulary}
+    new_targets = {j for j, word in enumerate(target) if word not in model.target.vocabulary}
+    free_sources = new_sources - {i for i, _ in links}
+    free_targets = new_targets - {j for _, j in links}
+    sources = {i + step: j for i, j in links if i in new_sources for step in (-1, 1)}
+    targets = {j + step: i for i, j in links if j in new_targets for step in (-1, 1)}
+    return [
+        *((i, j) for i, j in sources.items() if i in free_sources),
+        *((i, j) for j, i in targets.items() if j in free_targets),
+    ]
+
+
 def link_pair(
-    model: Model, source: Tokens, target: Tokens, associated: Iterable[Link] = ()
+    model: Model, source: Tokens, target: Tokens, hints: Callable[[], Float64s]
 ) -> tuple[Link, ...]:
-    """`associated` are words that earlier corrections suggest to link, the likeliest first."""
+    """`hints` gives those of `pair_posteriors`. A pair that is too long gets no links."""
     if not source or not target or max(len(source), len(target)) > MAX_LENGTH:
         return ()
-    links = _same_spelling(model, source, target)
-    for link in associated:
-        links += _free([link], links)
-    known = _by_grammar if model.aligner is None else _by_aligner
-    links += _free(known(model, source, target), links)
-    return tuple(sorted(links + _by_position(model, source, target, links)))
+    if model.aligner is None:
+        links = _by_grammar(model, source, target)
+    else:
+        links = _by_aligner(model.aligner, source, target, hints())
+    links += _by_position(model, source, target, links)
+    return tuple(sorted(links + _joined_to_neighbours(model, source, target, links)))

@@ -12,6 +12,7 @@ Span = tuple[int, int]
 
 _TAG = re.compile(r"<(/?)(\w[\w:.-]*+)(?:\s[^<>]*+)?>")
 _LINE_BREAK = re.compile(r"[\n\r\t]\s*")
+_PLAINLY_ONE_SENTENCE = re.compile(r"[\w ,'’、，-]+[.!?。]?")
 _UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
 
 
@@ -79,6 +80,8 @@ class BySentence:
 
     def _split(self, text: str) -> list[str]:
         """Sentences, each with the white space that follows it."""
+        if _PLAINLY_ONE_SENTENCE.fullmatch(text):  # most segments, and the segmenter is slow
+            return [text]
         from sentencex import segment
 
         ends = {line_break.end() for line_break in _LINE_BREAK.finditer(text)}

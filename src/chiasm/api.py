@@ -16,7 +16,6 @@ from chiasm.alignment.options import (
 )
 from chiasm.explain.explanation import explain
 from chiasm.explain.page import fragment
-from chiasm.formats.memories.language_pair import LanguagePair
 from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.corrections import Correction
 from chiasm.runtime.errors import ChiasmError, check_choice
@@ -161,6 +160,7 @@ def train(
     of word links; with it `tokenize` is `none` by default, because links count tokens. Otherwise it
     is `auto`. The `joint_` options are for the system `joint`.
     """
+    from chiasm.formats.memories.language_pair import LanguagePair
     from chiasm.training import pipeline
     from chiasm.training.corpus import GivenLinks
 

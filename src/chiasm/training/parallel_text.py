@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from chiasm.formats.memories.language_pair import LanguagePair
-from chiasm.formats.memories.reading import SUFFIXES, is_memory, read_memories
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.reading import read_parallel
+
+if TYPE_CHECKING:
+    from chiasm.formats.memories.language_pair import LanguagePair
 
 FilePath: TypeAlias = str | os.PathLike[str]
 #: The paths of memories or of files that match line by line, or rows of (source, target).
@@ -57,8 +58,8 @@ def _from_files(paths: list[Path], encoding: str, many_references: bool) -> Para
     if len(paths) < 2 or (len(paths) > 2 and not many_references):
         raise ChiasmError(
             f"Expected a source file and a target file, but got {len(paths)} "
-            f"file{'s' * (len(paths) != 1)}. Give two files that match line by line, or train "
-            f"from memories, which are known by their suffix: {', '.join(SUFFIXES)}."
+            f"file{'s' * (len(paths) != 1)}. Give two files that match line by line. "
+            "`train` also takes memories, known by their suffix: .tmx, .xliff, .po, .tsv or .csv."
         )
     sources, *targets = read_parallel(paths, encoding)
     references = [list(row) for row in zip(*targets, strict=True)]
@@ -88,9 +89,11 @@ def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> Pa
 
 
 def load_with_languages(
-    data: PairsOrPaths, encoding: str, asked: LanguagePair, many_references: bool = False
-) -> tuple[ParallelText, LanguagePair]:
+    data: PairsOrPaths, encoding: str, asked: "LanguagePair", many_references: bool = False
+) -> tuple[ParallelText, "LanguagePair"]:
     """Like `load`, but also of memories, which may name the languages that were not asked."""
+    from chiasm.formats.memories.reading import SUFFIXES, is_memory, read_memories
+
     rows = _listed(data)
     memories = [row for row in rows if isinstance(row, str | os.PathLike) and is_memory(Path(row))]
     if not memories:

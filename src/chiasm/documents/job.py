@@ -91,6 +91,11 @@ class Job:
     def translate_document(self, format: Format) -> None:
         """Nothing is written until all is translated."""
         content, tally = read_bytes(self.file), _Tally()
+        if format not in ("html", "xliff") and b"\r" in content and b"\n" not in content:
+            raise ChiasmError(
+                f"{self._name}, line 1: lines end with a lone carriage return (CR). "
+                "Save the file with LF or CRLF line ends."
+            )
 
         def translate(sentences: Sequence[str]) -> list[str]:
             texts = []

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from chiasm.formats.memories.tables import format_suffix
+
 Format = Literal["lines", "text", "markdown", "html", "po", "xliff"]
 
 _FORMATS: dict[str, Format] = {
@@ -11,12 +13,7 @@ _FORMATS: dict[str, Format] = {
     **dict.fromkeys((".po", ".pot"), "po"),
     **dict.fromkeys((".xlf", ".xliff"), "xliff"),
 }
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 def format_of(path: Path | None) -> Format:
-    if path is None:
-        return "lines"
-    if path.suffix.lower() in _COMPRESSED:
-        path = path.with_suffix("")
-    return _FORMATS.get(path.suffix.lower(), "lines")
+    return _FORMATS.get(format_suffix(path), "lines") if path else "lines"

@@ -1,0 +1,117 @@
+import pytest
+
+from chiasm.documents.po import fill_po
+from chiasm.documents.sentences import BySentence
+from chiasm.runtime.errors import ChiasmError
+
+RUSSIAN = "nplurals=3; plural=n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2;"
+
+
+def header(forms="nplurals=2; plural=n != 1;", charset="UTF-8"):
+    return (
+        f'msgid ""\nmsgstr "Language: de\\n"\n"Content-Type: text/plain; charset={charset}\\n"\n'
+        f'"Plural-Forms: {forms}\\n"\n\n'
+    )
+
+
+BEFORE = r"""#  odd   comment
+#: a.c:1
+msgid "done"
+msgstr ""
+"fer" "tig"
+
+#, fuzzy
+msgid "doubtful"
+msgstr "naja"
+
+#, c-format
+#~ msgid "old"
+#~ msgstr ""
+
+#| msgid "before"
+msgctxt "menu"
+msgid   "caf"
+  "é \"x\"\101"
+msgstr ""
+
+#, c-format, no-wrap
+msgid "\n%d left\nbye\n"
+msgstr ""
+""
+"""
+AFTER = (
+    BEFORE.replace("#| msgid", "#, fuzzy\n#| msgid")
+    .replace('101"\nmsgstr ""', '101"\nmsgstr "CAFÉ \\"X\\"A"')
+    .replace("#, c-format, no", "#, fuzzy, c-format, no")
+    .replace('msgstr ""\n""\n', 'msgstr ""\n"\\n"\n"%d LEFT\\n"\n"BYE\\n"\n')
+)
+
+
+@pytest.mark.parametrize(("charset", "newline"), [("UTF-8", "\n"), ("ISO-8859-1", "\r\n")])
+def test_only_empty_entries_change(shout, msgfmt, charset, newline):
+    before, after = (
+        (header(charset=charset) + body).replace("\n", newline).encode(charset)
+        for body in (BEFORE, AFTER)
+    )
+    filled = fill_po(before, "a.po", BySentence(shout))
+    assert filled.content == after
+    assert (filled.filled_count, filled.left_alone_count) == (2, 2)
+    assert filled.languages == [(None, "de")]
+    assert fill_po(after, "a.po", shout).content == after
+    msgfmt(after)
+
+
+@pytest.mark.parametrize(
+    ("forms", "singular", "first", "expected"),
+    [
+        ("nplurals=1; plural=0;", "a file", "", ["%d FILES"]),
+        ("nplurals=2; plural=n>1;", "a file", "", ["A FILE", "%d FILES"]),
+        ("nplurals=2; plural=n>1;", "a file", "eine", ["eine", "%d FILES"]),
+        (RUSSIAN, "%d file", "", ["%d FILE", "%d FILES", "%d FILES"]),
+        (RUSSIAN, "a file", "", ["%d FILES"] * 3),
+    ],
+)
+def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expected):
+    entry = f'#, c-format\nmsgid "{singular}"\nmsgid_plural "%d files"\n'
+    po = f'{header(forms)}{entry}msgstr[0] "{first}"\nmsgstr[1] ""\n'
+    content = fill_po(po.encode(), "a.po", shout).content
+    targets = "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(expected))
+    assert content.decode() == header(forms) + entry.replace("#,", "#, fuzzy,") + targets
+    msgfmt(content)
+
+
+@pytest.mark.parametrize(
+    ("flag", "source", "translation", "expected"),
+    [
+        ("c", "%s has %d", "%d hat %s", "%s hat %d"),
+        ("c", "%s has %d", "%2$d hat %1$s", "%2$d hat %1$s"),
+        ("c", "%d per cent of", "%d % der %", "%d %% der %%"),
+        ("c", "%s has %d", "%s hat", ""),
+        ("python", "%(a)s has %(b)d", "%(b)d hat %(a)s", "%(b)d hat %(a)s"),
+        ("python-brace", "{a} has {b}", "{b} { {a}", "{b} {{ {a}"),
+        ("no-c", "half", "50 %", "50 %"),
+    ],
+)
+def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, translation, expected):
+    po = f'{header()}#, {flag}-format\nmsgid "{source}"\nmsgstr ""\n'
+    content = fill_po(po.encode(), "a.po", lambda _: [translation]).content
+    assert content.decode().endswith(f'msgstr "{expected}"\n')
+    msgfmt(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (header().encode() + b'msgid "a\nmsgstr ""', "a.po, line 6: this is not a PO entry"),
+        (header().encode() + b'msgid "\xff"', "a.po, line 6: this is not UTF-8"),
+        (header(charset="klingon").encode(), "no charset klingon"),
+        (header(charset="ASCII").encode() + b'msgid "a"\nmsgstr ""', "msgconv"),
+        (
+            header("nplurals=1; plural=n;").encode() + b'msgid "a" msgid_plural "b" msgstr[0] ""',
+            "Plural-Forms",
+        ),
+    ],
+)
+def test_bad_files_are_refused(content, message):
+    with pytest.raises(ChiasmError, match=message):
+        fill_po(content, "a.po", lambda _: ["好"])

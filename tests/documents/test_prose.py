@@ -100,6 +100,8 @@ def test_a_translation_with_other_tags_is_not_used(translation, caplog):
         ("> a  \n> b\\\n> c", "> A  \n> B\\\n> C"),
         ("|a|a `b\\|`|\n|-|:-:|\n| a \\| c ||\n", "|A|A `b\\|`|\n|-|:-:|\n| A \\| C ||\n"),
         ("[a `b`](<c d> 'e') ![f *g*](h)", '[A `b`](<c d> "E") ![F *G*](h)'),
+        ("*a*  \nb", "*A*  \nB"),
+        ("<img src=a>\n*b*", "<img src=a>\n*B*"),
         ("[![a](b)](c)", "[![A](b)](c)"),
         ("[a] [a][] [b][a]\n\n[a]: /c", "[A][a] [A][a] [B][a]\n\n[a]: /c"),
         ("a <http://b.c> http://d.e/_f_/g. h_i", "A <http://b.c> http://d.e/_f_/g. H_I"),

@@ -5,6 +5,7 @@ values of `alt` and `title` are rewritten. No tree is built, so nothing is tidie
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from html import escape, unescape
@@ -67,6 +68,7 @@ class _Tokenizer(HTMLParser):
         self.tokens: list[_Token] = []
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self._open: list[_Element] = []
+        self._open_counts: Counter[str] = Counter()
         self._last_break = -1
         self._add("break")
         self.feed(text)
@@ -92,7 +94,7 @@ class _Tokenizer(HTMLParser):
 
     def _start(self, name: str, attributes: dict[str, str | None], is_empty: bool) -> None:
         while self._open and name in _ENDED_BY.get(self._open[-1].name, ()):
-            self._open.pop()
+            self._pop()
         wish = (attributes.get("translate") or "").lower()
         is_verbatim = name in VERBATIM or wish == "no" or (self._is_verbatim and wish != "yes")
         token = self._add("atom" if is_empty and name in _INLINE else "break")
@@ -101,11 +103,16 @@ class _Tokenizer(HTMLParser):
             self._last_break = token.start
         if not is_empty:
             self._open.append(_Element(name, token, is_verbatim))
+            self._open_counts[name] += 1
+
+    def _pop(self) -> _Element:
+        self._open_counts[self._open[-1].name] -= 1
+        return self._open.pop()
 
     def handle_endtag(self, tag: str) -> None:
         token = self._add("break")
-        if any(element.name == tag for element in reversed(self._open)):
-            while (element := self._open.pop()).name != tag:
+        if self._open_counts[tag]:
+            while (element := self._pop()).name != tag:
                 self._last_break = token.start
             if self._last_break < element.token.start:
                 element.token.role = "atom" if element.is_verbatim else "open"

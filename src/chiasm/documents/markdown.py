@@ -17,6 +17,7 @@ _FRONT_MATTER = re.compile(
     r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?=\S).*?^(?:\1|\.\.\.)[ \t]*\r?$)?",
     re.DOTALL | re.MULTILINE,
 )
+_LONE_TAG = re.compile(r"<[^<>]*>[ \t]*\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 
 
@@ -43,12 +44,20 @@ def _rewrite(text: str, translate: TranslateOne) -> str:
             if token.type == "inline":
                 draft = rewrite_inline(source, references, translate, is_cell)
             else:
-                draft = rewrite_html(source, translate)
+                draft = _html_block(source, translate)
             if draft != source:
                 draft = _as_cell(draft) if is_cell else _with_margins(draft, source, text, spans)
                 edits.append(Edit(spans[0][0], done, draft))
         is_cell = token.type in ("th_open", "td_open")
     return edited(text, edits)
+
+
+def _html_block(source: str, translate: TranslateOne) -> str:
+    """An inline tag starts a block of HTML only while it has a line to itself."""
+    draft = rewrite_html(source, translate)
+    if _LONE_TAG.match(source) and not _LONE_TAG.match(draft):
+        return re.sub(r"\A(<[^<>]*>) ?", r"\1\n", draft)
+    return draft
 
 
 def _spans(

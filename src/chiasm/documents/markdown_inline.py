@@ -21,7 +21,7 @@ _Rule = Callable[[StateInline, bool], bool]
 _DIALECT = re.compile(
     r"""(?:https?://|www\.) [^\s<>\[\]`\u3000-\u303f]* [^\s<>\[\]`\u3000-\u303f.,;:!?)"'*_~]
     | \[\^[^\]\s]+\]:? | ^\[[ xX]\](?=[ ]) | ^\[![A-Z]+\]\n?
-    | \{\{.*?\}\} | \{%.*?%\} | \{[\#:][^{}]*\}
+    | \{\{[^{}]*+\}\} | \{%[^{}]*%\} | \{[\#:][^{}]*\}
     | \$\$[^$]+\$\$ | \$[^\s$\d`](?:[^$`]*[^\s$`])?\$(?!\w)""",
     re.VERBOSE,
 )
@@ -63,7 +63,8 @@ def _text_or_dialect(state: StateInline, silent: bool) -> bool:
 
 def _noting_spans(name: str, rule: _Rule) -> _Rule:
     def noting(state: StateInline, silent: bool) -> bool:
-        start, count = state.pos, len(state.tokens) + bool(state.pending)
+        # Pending text becomes a token first, but a line break may trim all of it away.
+        start, count = state.pos, len(state.tokens) + (bool(state.pending) and name != "newline")
         if not rule(state, silent):
             return False
         new = [] if silent else state.tokens[count:]

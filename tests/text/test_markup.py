@@ -11,7 +11,13 @@ PLACEHOLDERS = [
     *["https://example.org/a_(b)?c=1&d=%20#e", "www.example.org", "jörg.m+x@example.co.uk"],
     *["https://example.org/{id}/edit", "`a b`", "``a ` b``", ":func:`x`", ":py:meth:`~a.b <c>`"],
     *["`a link <https://example.org>`_", "&amp;", "&#160;", "&#xA0;", "[X12X]", "<x1/>"],
-    *['<img src="a.png" alt="a > b">', "<!-- a note -->", "<file>", PLACEHOLDER],
+    *[
+        '<img src="a.png" alt="a > b">',
+        "<!-- a note -->",
+        "<?php echo $a ?>",
+        "<file>",
+        PLACEHOLDER,
+    ],
 ]
 
 
@@ -30,7 +36,7 @@ def test_a_placeholder_is_found_whole(placeholder, frame):
     [
         *["50% off", "50%off", "100%ig", "%50 indirim", "5 % de plus", "a < b", "a < b > c"],
         *["if a<b and c>d", "I <3 you", "R&D; AT & T", "{ a, b }", "don`t say it`s", "@home"],
-        *["``Quoted'' text", "[X] or [X,1]", "awww.nice", "$5 or {"],
+        *["``One'' or ``two''", "[X] or [X,1]", "awww.nice", "$5 or {"],
     ],
 )
 def test_ordinary_text_is_left_alone(text):

@@ -20,6 +20,7 @@ from chiasm.text.placeholders import PLACEHOLDER, Found, Kind, find_markup, take
 TOP = -1
 
 _TAG_NAME = re.compile(r"</?([\w:.-]*)")
+_STOPS = tuple(".!?。！？")
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
@@ -159,6 +160,15 @@ def _without_unsafe_masks(found: Sequence[Found], pairs: dict[int, int]) -> dict
     return {first: last for first, last in pairs.items() if found[first].kind is not Kind.MASK}
 
 
+def _is_break(text: str, item: Found) -> bool:
+    """A tag that touches a sentence from outside stands for no word either."""
+    if item.kind not in (Kind.TAG, Kind.MASK):
+        return item.kind is Kind.BREAK
+    opens = item.start == 0 and text[item.end : item.end + 1].isupper()
+    ends = item.end == len(text) and text.endswith(_STOPS, 0, item.start)
+    return opens or ends or _BREAK_TAG.match(text, item.start) is not None
+
+
 def _placeholder(text: str, kind: Kind) -> Placeholder:
     is_half = kind is Kind.MASK or (kind is Kind.TAG and not text.endswith("/>"))
     return Placeholder(
@@ -190,7 +200,7 @@ class _Masking:
             elif rank in closings:
                 closing, index = self._tag(rank, before=True, after=False), self._open.pop()
                 self._elements[index] = replace(self._elements[index], closing=closing)
-            elif item.kind is Kind.BREAK or (item.kind is Kind.TAG and _BREAK_TAG.match(piece)):
+            elif _is_break(self._text, item):
                 self._add_element(self._tag(rank, before=True, after=True))
                 self._write(" ")
             else:

@@ -16,6 +16,7 @@ def write_text(language: Language, segment: Segment, mended: Mending) -> str:
         texts[first + opens_sentence : end] = term.surfaces[opens_sentence:]
         spaces[first + 1 : end] = term.spaces[1:]
     _close_seams(spaces, segment, mended)
+    _close_marks(spaces, texts, segment, mended)
     _set_apart(spaces, texts, segment, mended)
     markup = segment.markup
     text = with_tags(
@@ -33,6 +34,22 @@ def _close_seams(spaces: list[bool], segment: Segment, mended: Mending) -> None:
         for place in targets[seam] - targets[seam - 1]:
             if place - 1 in targets[seam - 1]:
                 spaces[place] = False
+
+
+def _close_marks(spaces: list[bool], texts: list[str], segment: Segment, mended: Mending) -> None:
+    """What came through unchanged beside a placeholder, as in `%s:%d` or `%s.txt`, still touches."""
+
+    def touched(source: int, target: int) -> bool:
+        is_same = segment.surfaces[source - 1 : source + 1] == texts[target - 1 : target + 1]
+        is_within = 0 < source < len(segment.spaces) and target > 0
+        return is_within and is_same and not segment.spaces[source]
+
+    for place, word in enumerate(mended.words):
+        if isinstance(word, int) and word in segment.placeholders:
+            if touched(word, place):
+                spaces[place] = False
+            if touched(word + 1, place + 1) and touched(word + 2, place + 2):
+                spaces[place + 1] = spaces[place + 2] = False
 
 
 def _set_apart(spaces: list[bool], texts: list[str], segment: Segment, mended: Mending) -> None:

@@ -73,7 +73,8 @@ class Job:
         has_bar = self.output or not sys.stdout.isatty()
         done = 0
         with text_output(self.output) as out, _bar(total if has_bar else 0) as advance:
-            for lines in as_they_arrive(iter_lines(file, self.encoding)):
+            for typed in as_they_arrive(iter_lines(file, self.encoding)):
+                lines = [line.strip(" \t") for line in typed]
                 parses = parse(model, lines, parser, done + 1) if parser else None
                 for found in self.drafter.nbest(lines, nbest or 1, self.threads, done + 1, parses):
                     for r in found:

@@ -37,7 +37,7 @@ def _close_seams(spaces: list[bool], segment: Segment, mended: Mending) -> None:
 
 
 def _close_marks(spaces: list[bool], texts: list[str], segment: Segment, mended: Mending) -> None:
-    """What came through unchanged beside a placeholder, as in `%s:%d` or `%s.txt`, still touches."""
+    """What is unchanged beside a placeholder, as in `%s:%d` or `%s.txt`, still touches."""
 
     def touched(source: int, target: int) -> bool:
         is_same = segment.surfaces[source - 1 : source + 1] == texts[target - 1 : target + 1]

@@ -78,7 +78,7 @@ class Translator:
 
     @property
     def weights(self) -> dict[str, float]:
-        return dict(self._drafter.model.weights)
+        return dict(self._drafter.engine().model.weights)
 
     @property
     def report(self) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -23,24 +24,31 @@ def explain(
     from chiasm.explain.page import page
     from chiasm.explain.search_space import search_lines
     from chiasm.explain.text import explanation_lines
-    from chiasm.model.folder import open_model
     from chiasm.model.systems import check_applies
     from chiasm.runtime.output import text_output
     from chiasm.text.trees.parsers import open_parser
     from chiasm.translation.constituents import check_uses_trees
-    from chiasm.translation.engine import Engine
+    from chiasm.translation.drafts import Drafter
     from chiasm.translation.source import parse_whole
 
-    model = open_model(folder)
+    drafter = Drafter.open(folder)
+    model = drafter.model
     if chart:
         check_applies(model.system, "--chart")
     parses = None
     if trees is not None:
         check_uses_trees(model)
         parses = parse_whole(model, [sentence], open_parser(trees))
-    [translation] = Engine(model).translate([sentence], trees=parses)
+    [translation] = drafter.engine().translate([sentence], trees=parses)
     if not translation.source_words:
         raise ChiasmError("The sentence has no words. Give one, in quotes.")
+    if drafter.has_match(sentence):
+        print(
+            "`translate` takes this sentence whole from the memory or from a correction. "
+            "This is what the decoder makes of it.",
+            file=sys.stderr,
+        )
+    model = translation._model  # with this sentence's learned rules
     explained = explanation.explain(model, translation)
     if html is not None:
         with text_output(html) as output:

@@ -43,6 +43,7 @@ def info(
 ) -> None:
     """Describe a model, or how much of a text it covers."""
     from chiasm.explain.coverage import coverage_lines, measure_coverage
+    from chiasm.model.corrections import LOG, CorrectionLog
     from chiasm.model.folder import open_model, size_on_disk
     from chiasm.text.reading import iter_lines
 
@@ -51,4 +52,7 @@ def info(
         print(*coverage_lines(measure_coverage(model, iter_lines(coverage, encoding))), sep="\n")
         return
     rows = [("Model", f"{folder}, {size_on_disk(folder) / 1e6:,.1f} MB"), *_rows(model)]
+    _, lessons = CorrectionLog(folder).catch_up()
+    if lessons:
+        rows.insert(1, ("Corrections", f"{len(lessons):,} in {LOG}"))
     print(table([*rows, ("Arrays", "all intact")] if verify else rows))

@@ -77,6 +77,7 @@ class Drafter:
         self._by_source: dict[str, list[Lesson]] = {}
         self._rules = LearnedRules(self.model)
         self._learns_phrases = applies(self.model.system, "learned phrases")
+        self._has_warned = False
 
     @classmethod
     def open(
@@ -94,6 +95,13 @@ class Drafter:
             terms = read_glossary(glossary, model.source.language.code, model.target.language.code)
         return cls(Engine(model, pop_limit, keep_unknown, protect, terms), folder)
 
+    def engine(self) -> Engine:
+        """The decoder with the phrases learned so far, and without exact matches."""
+        with self._lock:
+            self._catch_up()
+            has_rules = self._learns_phrases and self._log.lessons
+            return self._learning_engine if has_rules else self._engine
+
     def nbest(
         self,
         lines: Sequence[str],
@@ -104,10 +112,8 @@ class Drafter:
     ) -> Iterator[list[Translation]]:
         """As `Engine.nbest`, but a line's exact matches come first."""
         with self._lock:
-            self._catch_up()
+            engine = self.engine()
             matches = [self._matches(line) for line in lines]
-            has_rules = self._learns_phrases and self._log.lessons
-            engine = self._learning_engine if has_rules else self._engine
         # A blank line costs nothing, and keeps the numbers of the others.
         rest = ["" if len(found) >= k else line for line, found in zip(lines, matches, strict=True)]
         if trees is not None and len(trees) == len(lines):
@@ -139,7 +145,8 @@ class Drafter:
                 self._catch_up()
                 correction = Correction(self._log.last_id + 1, source.strip(), target.strip())
             self._log.append(Lesson(correction, pair))
-        if not self._learns_phrases and correction.id == 1:
+        if not self._learns_phrases and not self._has_warned:
+            self._has_warned = True
             _LOGGER.warning(
                 f"A model of the system {self.model.system} recalls a correction only for the very "
                 "same sentence. To learn its phrases too, train with --system hiero or phrase."

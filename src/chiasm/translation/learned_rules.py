@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from chiasm.grammar.build import Rule, build_table
+from chiasm.grammar.build import Rule, build_table, iter_rules
 from chiasm.model.corrections import Lesson
 from chiasm.model.model import Model
 from chiasm.search.batch import Batch
@@ -29,16 +29,18 @@ _DECAY = 0.7  # of an occurrence's weight, for each later one
 _CACHED_PHRASES = 50_000
 #: A word with this share of the training text is *common*. One correction says little about it.
 _COMMON_SHARE = 0.004
+#: A word with this share has a *novelty* of one half. One that training never saw has 1.
+_RARE_SHARE = 2e-5
 
-# The feature's terms, in nats of the language models.
-_PER_SOURCE_WORD = 1.0  # unless it is common
-_PER_TARGET_WORD = 5.0
-_PER_NEW_WORD = 9.0  # of the target side: the language models have never seen it
-_ALL_COMMON = -6.0  # instead of those three, if every source word is common
+# The feature's terms, in nats of the language models. At 0 a rule costs what a certain one would.
 _PER_LOG_SHARE = 3.0  # of the source phrase's occurrences that have this target
 _PER_BREACH = -2.0
-_PER_LOOSE = 0.0
-_SMOOTH = 0.0
+_PER_UNLINKED_WORD = -4.0  # of the source side
+_ALL_COMMON = -12.0  # if every source word is; the rest of the terms are then left out
+_PER_TARGET_WORD = 7.0  # times the novelty of the rarest source word
+_PER_SOURCE_WORD = -2.0  # past the first, times the lack of that novelty
+_PER_NEW_WORD = 9.0  # of the target side: the language models have never seen it
+_NEW_TERM = 7.0  # for one word with a translation that no grammar has, times the lack of novelty
 
 
 class Spotted(NamedTuple):
@@ -77,6 +79,7 @@ class LearnedRules:
     def __init__(self, model: Model) -> None:
         self._base, self.index = model, CorrectionIndex(model)
         self._cache: dict[Phrase, list[Rule] | None] = {}
+        self._known_targets: dict[Phrase, set[Phrase]] = {}
 
     @cached_property
     def model(self) -> Model:
@@ -131,16 +134,18 @@ class LearnedRules:
 
     def _rules(self, phrase: Phrase) -> list[Rule] | None:
         """None if no correction has the phrase."""
-        found = [
-            spot(pair, start, start + len(phrase)) for pair, start in self.index.latest(phrase)
-        ]
+        found, seen = [], set()
+        for pair, start in self.index.latest(phrase):
+            if (pair.source, start) not in seen:  # a sentence corrected again overrules itself
+                seen.add((pair.source, start))
+                found.append(spot(pair, start, start + len(phrase)))
         if not found:
             return None
         weights: defaultdict[Phrase, float] = defaultdict(float)
         for age, spotted in enumerate(found):
             weights[spotted.target] += _DECAY**age
         total, counts = (
-            sum(weights.values()) + _SMOOTH,
+            sum(weights.values()),
             Counter(spotted.target for spotted in found),
         )
         latest = {spotted.target: spotted for spotted in reversed(found) if spotted.target}
@@ -152,10 +157,23 @@ class LearnedRules:
 
     def _value(self, source: Phrase, spotted: Spotted, share: float) -> float:
         doubt = _PER_LOG_SHARE * math.log(share) + _PER_BREACH * spotted.breaches
-        doubt += _PER_LOOSE * (len(source) - len({i for i, _ in spotted.links}))
-        telling = sum(self.index.sources.share(word) < _COMMON_SHARE for word in source)
-        if not telling:
+        doubt += _PER_UNLINKED_WORD * (len(source) - len({i for i, _ in spotted.links}))
+        shares = list(map(self.index.sources.share, source))
+        if min(shares) >= _COMMON_SHARE:
             return _ALL_COMMON + doubt
+        novelty = _RARE_SHARE / (_RARE_SHARE + min(shares))
         new = sum(word >= self.index.targets.base_size for word in spotted.target)
-        words = _PER_SOURCE_WORD * telling + _PER_TARGET_WORD * len(spotted.target)
-        return words + _PER_NEW_WORD * new + doubt
+        words = novelty * _PER_TARGET_WORD * len(spotted.target) + _PER_NEW_WORD * new
+        familiar = _PER_SOURCE_WORD * (len(source) - 1) + _NEW_TERM * self._is_new_term(
+            source, spotted.target
+        )
+        return words + (1 - novelty) * familiar + doubt
+
+    def _is_new_term(self, source: Phrase, target: Phrase) -> bool:
+        if len(source) > 1 or max(map(self.index.targets.share, target)) >= _COMMON_SHARE:
+            return False
+        if source not in self._known_targets:
+            grammars = self._base.components.grammars
+            rules = (rule for grammar in grammars for rule in iter_rules(grammar.table, source))
+            self._known_targets[source] = {rule.target for rule in rules}
+        return target not in self._known_targets[source]

@@ -129,6 +129,35 @@ def batch_rate(translator: chiasm.Translator, lines: list[str]) -> float:
     return len(lines) / (time.perf_counter() - started)
 
 
+def report(
+    load: Load,
+    seconds: float,
+    megabytes: list[float],
+    untaught: chiasm.Translator,
+    taught: chiasm.Translator,
+) -> None:
+    saved = {(correction.source, correction.target) for correction in taught.learned()}
+    sent = [source for n in range(len(load.latencies)) for source, _ in load.pairs_of(n)]
+    served = len(sent) / seconds
+    before, after = (batch_rate(translator, sent[::3]) for translator in (untaught, taught))
+    lost, latencies = set(load.lost) | (set(load.taught) - saved), sorted(load.latencies)
+    print_table(
+        ["What", f"{_CLIENTS} clients, {seconds:.0f} s"],
+        [
+            ["Sentences", f"{len(sent):,}, of which {len(set(sent)):,} distinct"],
+            ["Errors", " ".join([str(len(load.errors)), *load.errors[:1]])],
+            ["Corrections lost", f"{len(lost)} of {len(load.taught):,}"],
+            ["Memory over time", ", ".join(f"{size:.0f}" for size in megabytes) + " MB"],
+            ["Wait, median", f"{latencies[len(latencies) // 2]:.2f} s"],
+            ["Wait, longest", f"{latencies[-1]:.2f} s"],
+            ["Served", f"{served:,.0f} sentences/s"],
+            ["Against `translate_batch`, before the corrections", f"{served / before:.0%}"],
+            ["Against `translate_batch`, after them", f"{served / after:.0%}"],
+        ],
+    )
+    sys.exit(bool(load.errors or lost))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
@@ -146,27 +175,9 @@ def main() -> None:
             load = Load(port, untaught.languages, pairs, started + arguments.seconds)
             megabytes = run_clients(load, server, arguments.seconds)
             seconds = time.perf_counter() - started
-        saved = {(c.source, c.target) for c in chiasm.Translator(model).learned()}
-    if not load.latencies:
-        sys.exit(f"No request was answered: {load.errors[:1]}")
-    sent = [source for n in range(len(load.latencies)) for source, _ in load.pairs_of(n)]
-    served, batch = len(sent) / seconds, batch_rate(untaught, sent[::3])
-    lost, latencies = set(load.lost) | (set(load.taught) - saved), sorted(load.latencies)
-    print_table(
-        ["What", f"{_CLIENTS} clients, {seconds:.0f} s"],
-        [
-            ["Sentences", f"{len(sent):,}, of which {len(set(sent)):,} distinct"],
-            ["Errors", " ".join([str(len(load.errors)), *load.errors[:1]])],
-            ["Corrections lost", f"{len(lost)} of {len(load.taught):,}"],
-            ["Memory over time", ", ".join(f"{size:.0f}" for size in megabytes) + " MB"],
-            ["Wait, median", f"{latencies[len(latencies) // 2]:.2f} s"],
-            ["Wait, longest", f"{latencies[-1]:.2f} s"],
-            ["Served", f"{served:,.0f} sentences/s"],
-            ["`translate_batch`, without corrections", f"{batch:,.0f} sentences/s"],
-            ["Ratio", f"{served / batch:.0%}"],
-        ],
-    )
-    sys.exit(bool(load.errors or lost))
+        if not load.latencies:
+            sys.exit(f"No request was answered: {load.errors[:1]}")
+        report(load, seconds, megabytes, untaught, chiasm.Translator(model))
 
 
 if __name__ == "__main__":

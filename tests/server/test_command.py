@@ -28,6 +28,8 @@ def test_serving_from_start_to_stop(folder, write):
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
                 refused = client.get("/translate", params=query)
                 served = client.get("/translate", params=query | {"key": "sesame"})
+                # Translation warns of so long a sentence.
+                client.get("/translate", params=query | {"key": "sesame", "q": "zork " * 1100})
         finally:
             server.send_signal(signal.SIGINT)
         log = server.stdout.read()

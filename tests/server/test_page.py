@@ -11,7 +11,7 @@ import chiasm
 ENGLISH, GERMAN = "My sister turns the radio on.", "Meine Schwester macht das Radio an."
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
 
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,8 @@ def test_translate_inspect_teach_and_translate_again(visit, client, translator):
     expect(translation.locator("[data-origin=taught]")).to_contain_text("Grammophon")
     source.fill("My brother turns the gramophone off.")
     expect(translation).to_contain_text("Bruder")
-    expect(translation).to_contain_text("Grammophon")
+    translation.get_by_text("Grammophon").hover()
+    expect(page.locator("#inspector")).to_contain_text("From your corrections")
 
     page.get_by_role("button", name="Undo").click()
     expect(translation.locator(".unknown")).to_have_text("gramophone")

@@ -40,8 +40,8 @@ def serve(
     from chiasm.server import listening
     from chiasm.server.catalog import Catalog
 
-    catalog = Catalog(
-        [(str(f), Translator(f, glossary=glossary, protect=protect or ())) for f in folders]
-    )
+    patterns = protect or []
+    translators = [(str(f), Translator(f, glossary=glossary, protect=patterns)) for f in folders]
+    catalog = Catalog(translators, patterns)
     with suppress(KeyboardInterrupt):
         listening.serve(catalog, host, port, api_key, thread_count(threads))

@@ -60,7 +60,7 @@ async def translate(service: Service, request: Request, given: Parameters) -> JS
         model, texts = service.catalog.find_pair(given.text("langpair")), [given.text("q")]
         marks = given.text("markUnknown", "yes").lower() in ("yes", "true", "1")
         spell = with_unknown_marked if marks else str
-        (text,) = await translate_texts(service.workers, model.translator, texts, spell=spell)
+        (text,) = await translate_texts(service.workers, model, texts, spell=spell)
     except Refusal as refusal:
         return _error_reply(refusal, HTTPStatus.OK if _is_from_omegat(request) else refusal.status)
     return _reply({"translatedText": text})

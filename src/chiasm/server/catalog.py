@@ -1,5 +1,6 @@
 """The models that are served, and which of them a request means."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -8,6 +9,7 @@ from chiasm.api import Translator
 from chiasm.runtime.errors import ChiasmError
 from chiasm.server.languages import UNDETERMINED, Code
 from chiasm.server.refusal import Refusal
+from chiasm.text.placeholders import compile_patterns
 
 #: LibreTranslate's word for a source language that the server should work out.
 _AUTO = Code("auto")
@@ -19,6 +21,8 @@ class Served:
     translator: Translator
     source: Code
     target: Code
+    #: What the translator protects, and so where no sentence may end.
+    patterns: Sequence[re.Pattern[str]]
 
     @property
     def langpair(self) -> str:
@@ -35,12 +39,14 @@ class Served:
 
 
 class Catalog:
-    def __init__(self, translators: Sequence[tuple[str, Translator]]) -> None:
+    def __init__(
+        self, translators: Sequence[tuple[str, Translator]], protect: Sequence[str] = ()
+    ) -> None:
         """Each translator comes with the name of its folder, for messages."""
         self.models: list[Served] = []
         for folder, translator in translators:
             source, target = (Code.parse(c) if c else UNDETERMINED for c in translator.languages)
-            model = Served(folder, translator, source, target)
+            model = Served(folder, translator, source, target, compile_patterns(protect))
             if not model.has_codes and len(translators) > 1:
                 raise ChiasmError(
                     f"{folder} has no language codes, so no request could choose it. "

@@ -51,7 +51,7 @@ async def translate(service: Service, request: Request, given: Parameters) -> JS
         if (source, target, texts) != _WEBLATE_PROBE:
             raise
     else:
-        texts = await translate_texts(service.workers, model.translator, texts, html=form == "html")
+        texts = await translate_texts(service.workers, model, texts, html=form == "html")
     is_list = isinstance(given.values["q"], list)
     return JSONResponse({"translatedText": texts if is_list else texts[0]})
 

@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import threading
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -61,12 +62,21 @@ def new_server(app: ASGIApp, limits: Limits) -> uvicorn.Server:
 def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int) -> None:
     bind(host, port).close()  # to refuse a bad address before the wait for the compiler
     for model in catalog.models:
-        warm_up(model.translator)
+        warm_up(model)
     with bind(host, port) as listener:
         access, limits = Access(is_loopback(listener.getsockname()[0]), key), Limits()
         server = new_server(create_app(catalog, access, threads, limits), limits)
         _announce(catalog, access, address_of(listener))
-        server.run([listener])
+        logger.addFilter(_is_own)
+        try:
+            server.run([listener])
+        finally:
+            logger.removeFilter(_is_own)
+
+
+def _is_own(record: logging.LogRecord) -> bool:
+    """What translation warns of may quote a client's text, so it is not logged."""
+    return record.thread == threading.main_thread().ident
 
 
 def _announce(catalog: Catalog, access: Access, address: str) -> None:

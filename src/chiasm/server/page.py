@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Request, Response
 
-from chiasm.api import Translation, Translator
+from chiasm.api import Translation
 from chiasm.explain.display import is_right_to_left
 from chiasm.explain.explanation import Node, roots_of
 from chiasm.runtime.errors import ChiasmError
@@ -19,6 +19,7 @@ from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 from chiasm.server.texts import by_sentence
 from chiasm.server.words import pieces, unknown_places, unknown_words
+from chiasm.translation.learned_rules import FEATURE as LEARNED
 
 Json = dict[str, Any]
 Text = Annotated[str, Body(embed=True)]
@@ -39,15 +40,19 @@ def _direction(text: str) -> str:
 
 def _rule(node: Node, with_example: bool) -> Json:
     rule = node.rule
-    example = asdict(rule.example) if with_example and rule.example else None
-    sides = {"source": rule.source, "target": rule.target}
-    return sides | {"places": node.source.words, "example": example}
+    return {
+        "source": rule.source,
+        "target": rule.target,
+        "places": node.source.words,
+        "cause": rule.cause if rule.is_copy else None,
+        "is_learned": LEARNED in rule.features,
+        "example": asdict(rule.example) if with_example and rule.example else None,
+    }
 
 
 def _draft(source: str, translation: Translation, with_examples: bool) -> Json:
     """A sentence's translation, cut into pieces that the page can point at."""
     nodes = [node for root in roots_of(translation) for node in root.subtree()]
-    nodes = [node for node in nodes if not node.rule.is_copy]
     writers = {place: index for index, node in enumerate(nodes) for place in node.target.words}
     unknown, text = unknown_places(translation), translation.text
 
@@ -75,30 +80,30 @@ def _draft(source: str, translation: Translation, with_examples: bool) -> Json:
     }
 
 
-def _drafts(translator: Translator, text: str, with_examples: bool) -> Json:
+def _drafts(model: Served, text: str, with_examples: bool) -> Json:
     drafts: list[Json] = []
 
     def sentences(lines: Sequence[str]) -> list[str]:
-        found = translator.translate_batch(lines, 1)
+        found = model.translator.translate_batch(lines, 1)
         drafts.extend(_draft(*pair, with_examples) for pair in zip(lines, found, strict=True))
         return list(map(str, found))
 
-    (whole,) = by_sentence(translator, sentences)([text])
+    (whole,) = by_sentence(model, sentences)([text])
     return {"text": whole, "drafts": drafts}
 
 
-def _alternatives(translator: Translator, sentence: str, with_examples: bool) -> list[Json]:
+def _alternatives(model: Served, sentence: str, with_examples: bool) -> list[Json]:
     try:
-        found = translator.nbest(sentence, _ALTERNATIVES)
+        found = model.translator.nbest(sentence, _ALTERNATIVES)
     except ChiasmError:  # the greedy decoders keep no alternatives
-        found = [translator.translate(sentence)]
+        found = [model.translator.translate(sentence)]
     return [_draft(sentence, translation, with_examples) for translation in found]
 
 
-def warm_up(translator: Translator) -> None:
+def warm_up(model: Served) -> None:
     """Load or compile the kernels, and import what a request would."""
-    _drafts(translator, "One, two. Three.", False)
-    _alternatives(translator, "One, two.", False)
+    _drafts(model, "One, two. Three.", False)
+    _alternatives(model, "One, two.", False)
 
 
 def _name(model: Served) -> str:
@@ -137,14 +142,14 @@ def routes(service: Service) -> APIRouter:
 
     @router.post("/page/drafts", dependencies=[Depends(check_access)])
     async def drafts(text: Text, langpair: LangPair = None) -> Json:
-        translator = service.catalog.find_pair(langpair).translator
-        work = partial(_drafts, translator, text, access.has_private_routes)
+        model = service.catalog.find_pair(langpair)
+        work = partial(_drafts, model, text, access.has_private_routes)
         return await service.workers.run([text], work)
 
     @router.post("/page/alternatives", dependencies=[Depends(check_access)])
     async def alternatives(text: Text, langpair: LangPair = None) -> list[Json]:
-        translator = service.catalog.find_pair(langpair).translator
-        work = partial(_alternatives, translator, text, access.has_private_routes)
+        model = service.catalog.find_pair(langpair)
+        work = partial(_alternatives, model, text, access.has_private_routes)
         return await service.workers.run([text], work)
 
     return router

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from chiasm.api import Translation, Translator
+from chiasm.api import Translation
 from chiasm.documents.html import rewrite_html
 from chiasm.documents.segments import Translate, in_one_batch
 from chiasm.documents.sentences import BySentence
+from chiasm.server.catalog import Served
 from chiasm.server.workers import Workers
 
 
-def by_sentence(translator: Translator, translate: Translate) -> BySentence:
-    return BySentence(translate, *translator.languages, is_known=translator.has_match)
+def by_sentence(model: Served, translate: Translate) -> BySentence:
+    translator = model.translator
+    return BySentence(translate, *translator.languages, model.patterns, translator.has_match)
 
 
 async def translate_texts(
     workers: Workers,
-    translator: Translator,
+    model: Served,
     texts: Sequence[str],
     *,
     html: bool = False,
@@ -25,9 +27,10 @@ async def translate_texts(
     """All the sentences of a request are one batch, and one job for a worker."""
 
     def sentences(lines: Sequence[str]) -> list[str]:
-        return list(map(spell, translator.translate_batch(lines, workers.threads_per_request)))
+        found = model.translator.translate_batch(lines, workers.threads_per_request)
+        return list(map(spell, found))
 
-    paragraphs = by_sentence(translator, sentences)
+    paragraphs = by_sentence(model, sentences)
 
     def pages() -> list[str]:
         return in_one_batch(lambda one: [rewrite_html(text, one) for text in texts], paragraphs)

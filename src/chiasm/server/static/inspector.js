@@ -7,6 +7,11 @@ const HINTS = {
   memory: "The whole sentence is in the translation memory.",
   learned: "You taught this whole sentence.",
 };
+const CAUSES = {
+  unknown: "None: the model does not know this word, and copied it.",
+  placeholder: "None: placeholders come through as they are.",
+  glossary: "None: the term is from the glossary.",
+};
 
 const entry = (title, ...lines) => [element("dt", {}, title), element("dd", {}, ...lines)];
 const line = (text) => element("p", { dir: "auto" }, text);
@@ -28,6 +33,7 @@ function ruleSide(symbols, dir) {
 }
 
 function ruleEntries(draft, rule) {
+  if (rule.cause) return entry("Rule", note(CAUSES[rule.cause]));
   const sides = element(
     "p",
     { className: "rule" },
@@ -36,6 +42,7 @@ function ruleEntries(draft, rule) {
     ruleSide(rule.target, draft.direction),
   );
   const { example } = rule;
+  if (rule.is_learned) return [...entry("Rule", sides), ...entry("", note("From your corrections."))];
   if (!example) return entry("Rule", sides);
   const sentence = entry("Training sentence", line(example.source), line(example.target));
   return [...entry("Rule", sides), ...sentence];
@@ -47,8 +54,6 @@ export function explanation(draft, word) {
     return element("dl", {}, ...entry("Source", source), ...entry("", note(HINTS[draft.origin])));
   }
   const rule = draft.rules[word.rule];
-  let reason = entry("Rule", note("None: it is carried over from the source."));
-  if (word.unknown) reason = entry("Unknown word", note("It was copied. Teach its translation."));
-  else if (rule) reason = ruleEntries(draft, rule);
+  const reason = rule ? ruleEntries(draft, rule) : [];
   return element("dl", {}, ...entry("Source words", sourceLine(draft, word, rule)), ...reason);
 }

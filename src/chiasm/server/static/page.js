@@ -44,6 +44,7 @@ function inspect(draft, word) {
   for (const span of words()) {
     const sharesRule = word?.rule != null && span.draft === draft && span.word.rule === word.rule;
     span.classList.toggle("lit", span.word === word || sharesRule);
+    span.classList.toggle("pointed", span.word === word);
   }
   byId("inspector").replaceChildren(explanation(draft, word));
 }

@@ -28,8 +28,11 @@ def test_serving_from_start_to_stop(folder, write):
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
                 refused = client.get("/translate", params=query)
                 served = client.get("/translate", params=query | {"key": "sesame"})
-                # Translation warns of so long a sentence.
-                client.get("/translate", params=query | {"key": "sesame", "q": "zork " * 1100})
+                # The correction drops a tag, which draws a warning that quotes the text.
+                client.headers["Authorization"] = "Bearer sesame"
+                client.post("/corrections", json={"source": "A <g1>secret</g1>.", "target": "Psst"})
+                page = {"q": "A <b>secret</b>.", "source": "en", "target": "de", "format": "html"}
+                assert client.post("/translate", json=page).json()["translatedText"] == page["q"]
         finally:
             server.send_signal(signal.SIGINT)
         log = server.stdout.read()

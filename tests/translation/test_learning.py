@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from reference.phrase_spotting import breaches, fewest_breaches
 
 import chiasm
 from chiasm.model.folder import open_model, writing
@@ -15,6 +14,7 @@ from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 from chiasm.translation.correction_index import IndexedPair
 from chiasm.translation.learned_rules import spot
+from reference.phrase_spotting import breaches, fewest_breaches
 
 WOMBAT = "The wombat sleeps.", "Der Plumpbeutler schläft."
 OTHER = "The wombat is big."

@@ -105,8 +105,9 @@ class Occurrence(NamedTuple):
 class CorrectionIndex:
     def __init__(self, model: Model) -> None:
         examples, self._model = model.examples, model
-        self.sources = GrowingVocabulary(model.source.vocabulary, examples and examples.source)
-        self.targets = GrowingVocabulary(model.target.vocabulary, examples and examples.target)
+        sources, targets = (examples.source, examples.target) if examples else (None, None)
+        self.sources = GrowingVocabulary(model.source.vocabulary, sources)
+        self.targets = GrowingVocabulary(model.target.vocabulary, targets)
         self._pairs: dict[int, IndexedPair] = {}
         self._occurrences: defaultdict[Phrase, list[Occurrence]] = defaultdict(list)
 

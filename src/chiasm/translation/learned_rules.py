@@ -1,6 +1,6 @@
 """Phrase pairs from corrections, extracted when a batch asks for them.
 
-As with a suffix-array grammar (Lopez 2007), a source phrase's rules come from a sample of its
+As with a suffix-array grammar, a source phrase's rules come from a sample of its
 occurrences: here the latest, and the more recent counts for more. One pair's links are too noisy
 for strict extraction, so a phrase pair may breach a few of them, at a price. The rules form one
 more grammar, whose only feature is `learned`.

@@ -134,7 +134,7 @@ def test_no_pairs_is_an_error(train, text):
 def test_an_overlong_pair_is_skipped_but_can_be_translated(train):
     outcome, folder = train(SOURCE + "a dog " * 750, TARGET + "un chien " * 750)
     assert "more than 100 words: line 4" in outcome.err
-    assert chiasm.Translator(folder).translate("a dog " * 750).text == ("un chien " * 750).strip()
+    assert chiasm.Translator(folder).translate("a dog " * 750).text == "un chien " * 750
 
 
 @pytest.mark.parametrize("method", ["mert", "mira"])

@@ -111,3 +111,8 @@ def test_help_does_not_import_numba():
         "import sys, chiasm.cli.main as m; m.run(['--help']); assert 'numba' not in sys.modules"
     )
     assert b"translate" in subprocess.check_output([sys.executable, "-c", script])
+
+
+def test_blanks_around_a_line_change_nothing(cli, write, demo_model):
+    clean, padded = write("clean", "the dog\n"), write("padded", "  the dog \t\n")
+    assert cli("translate", demo_model, padded).out == cli("translate", demo_model, clean).out

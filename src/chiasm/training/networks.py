@@ -41,7 +41,8 @@ def train_networks(
     from threadpoolctl import threadpool_limits
 
     rows = np.random.default_rng(0).permutation(len(examples.lines))
-    seen, unseen = _pairs(examples, rows[_UNSEEN_PAIRS:]), _pairs(examples, rows[:_UNSEEN_PAIRS])
+    spared = min(_UNSEEN_PAIRS, 1 + len(rows) // 10)
+    seen, unseen = _pairs(examples, rows[spared:]), _pairs(examples, rows[:spared])
     with threadpool_limits(1), progress("Training networks", len(DIRECTIONS)) as advance:
 
         def train(backward: bool) -> Network:

@@ -31,7 +31,7 @@ from chiasm.text.reading import read_lines
 
 _OUR_POP_LIMITS = (10, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
 _PEER_POP_LIMITS = (10, 30, 100, 1000)  # besides the headline
-_SCALING_SECONDS = 4  # on one thread
+_SCALING_SECONDS = 8  # on one thread
 
 
 def word_count(lines: Sequence[str]) -> int:

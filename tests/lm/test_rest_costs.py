@@ -19,7 +19,7 @@ def test_rest_costs_are_frequencies_in_the_text_that_the_model_generates(seed):
             for word in (0, SENTENCE_END, 3, 4, 5):
                 share = mass * 10 ** log10_prob(ngrams, history, word)
                 for length in range(len(history) + 1):
-                    counts[*history[length:], word] += share
+                    counts[(*history[length:], word)] += share
                     counts[history[length:], "context"] += share
                 if word != SENTENCE_END:
                     following[history[-1], word] += share

@@ -32,7 +32,7 @@ def expected_counts(pairs, table, prior):
             weights = [table[e, f] * prior(i, j, *shape) for i, e in enumerate([None, *given])]
             for i, e in enumerate([None, *given]):
                 words[e, f] += weights[i] / sum(weights)
-                positions[i, j, *shape] += weights[i] / sum(weights)
+                positions[(i, j, *shape)] += weights[i] / sum(weights)
     return words, positions
 
 
@@ -54,8 +54,8 @@ def translation_table(counts, dirichlet=None):
 
 def learned_prior(counts, smoothing):
     def prior(i, j, *shape):
-        total = sum(counts[other, j, *shape] + smoothing for other in range(shape[0] + 1))
-        return (counts[i, j, *shape] + smoothing) / total
+        total = sum(counts[(other, j, *shape)] + smoothing for other in range(shape[0] + 1))
+        return (counts[(i, j, *shape)] + smoothing) / total
 
     return prior
 

@@ -22,7 +22,7 @@ def log10_prob(ngrams, history, word):
     table = entries(ngrams)
     history = tuple(history)[max(0, len(history) - ngrams.order + 1) :]
     if not history or (*history, word) in table:
-        return table[*history, word][0]
+        return table[(*history, word)][0]
     backoff = table[history][1] if history in table else 0.0
     return backoff + log10_prob(ngrams, history[1:], word)
 

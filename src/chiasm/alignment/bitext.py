@@ -6,9 +6,10 @@ all pairs lie end to end in one array. No side of a pair is empty.
 """
 
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Float32s, Float64s, Int16s, Int32s, Int64s, starts_of
 from chiasm.runtime.hashing import pair_key

@@ -6,9 +6,10 @@ Changing two cepts changes only their own distortion and that of the next non-em
 """
 
 import math
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.fertility_tables import (

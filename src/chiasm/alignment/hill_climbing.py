@@ -4,9 +4,10 @@ From a simpler model's links, each emitted word in turn makes its best move or s
 gains. The alignments that are one change from that summit then stand in for all the others.
 """
 
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.alignment.bitext import Bitext, sentence
 from chiasm.alignment.cepts import (

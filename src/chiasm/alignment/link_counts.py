@@ -13,9 +13,10 @@ leave out, and is otherwise treated as a training pair is.
 """
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.alignment.bitext import Bitext, sentence
 from chiasm.alignment.pair_table import PairTable

@@ -1,7 +1,9 @@
 """What a caller can choose about word alignment. Importing this does not import Numba."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal
+
+from typing_extensions import Self
 
 from chiasm.runtime.errors import ChiasmError, check_choice
 

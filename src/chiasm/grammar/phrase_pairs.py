@@ -6,9 +6,8 @@ start in its source span as end in its target span, which holds all of the forme
 Positions count words from the start of the corpus, so spans of different sentences never meet.
 """
 
-from typing import Self
-
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Array, Int32s, Int64s, record, starts_of
 from chiasm.runtime.kernel import kernel

@@ -10,9 +10,9 @@ formula when each pair counts 1. With D = 0 it is the relative frequency.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.grammar.grouping import Groups
 from chiasm.runtime.arrays import Array, Float64s, Int64s, record

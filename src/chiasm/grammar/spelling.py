@@ -1,8 +1,9 @@
 """Reading the symbols, links and lexical weights of rule occurrences out of the corpus."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.grammar.lexical import log_factors
 from chiasm.grammar.phrase_pairs import PHRASE_PAIR, AlignedCorpus

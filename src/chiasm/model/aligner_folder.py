@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+
+from typing_extensions import Self
 
 from chiasm.alignment.tables import AlignerTables
 from chiasm.model.folder import MANIFEST, open_model

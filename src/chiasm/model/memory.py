@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Array, Int32s
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD

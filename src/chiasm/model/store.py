@@ -19,7 +19,7 @@ from chiasm.runtime.array_files import (
     map_array,
     name_of,
     write_array,
-    write_durably,
+    write_file,
 )
 from chiasm.runtime.arrays import Array
 from chiasm.runtime.errors import ChiasmError
@@ -123,7 +123,7 @@ class FolderWriter(Generic[Saved]):
             return {_ARRAY: name}
 
         manifest = json.dumps(self.kind.to_tree(saved), indent=1, default=stage, allow_nan=False)
-        write_durably(staged / self.kind.manifest, f"{manifest}\n".encode())
+        write_file(staged / self.kind.manifest, f"{manifest}\n".encode(), durably=True)
         self._publish(staged)
         for path in self.folder.iterdir():
             if NAME.fullmatch(path.name) and path.name not in names:

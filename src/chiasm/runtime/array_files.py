@@ -5,6 +5,7 @@ import io
 import os
 import re
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
@@ -29,25 +30,53 @@ def name_of(array: Array) -> str:
     return f"{digest.hexdigest()[:_DIGITS]}.npy"
 
 
-def write_durably(path: Path, *parts: bytes | memoryview) -> None:
+def write_file(path: Path, *parts: bytes | memoryview, durably: bool = False) -> None:
     """Any `OSError` names the file."""
     try:
         with path.open("wb") as file:
             file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
+            if durably:
+                file.flush()
+                os.fsync(file.fileno())
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
-def write_array(path: Path, array: Array) -> None:
-    write_durably(path, *_parts(array))
+def write_array(path: Path, array: Array, durably: bool = True) -> None:
+    write_file(path, *_parts(array), durably=durably)
 
 
 def is_intact(path: Path) -> bool:
+    digest = hashlib.sha256()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGITS] == path.stem
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()[:_DIGITS] == path.stem
 
 
 def map_array(path: Path) -> Array:
     return np.asarray(np.load(path, mmap_mode="r"))
+
+
+class Place(NamedTuple):
+    """Where a flat array lies in a file."""
+
+    path: Path
+    offset: int
+    dtype: np.dtype[Any]
+    size: int
+
+
+def place_of(array: Array) -> Place | None:
+    """Of a flat, contiguous array, if it is all or part of a mapped file."""
+    whole: Any = array
+    while isinstance(whole.base, np.ndarray):
+        whole = whole.base
+    if not isinstance(whole, np.memmap) or whole.filename is None:
+        return None
+    offset = whole.offset + array.ctypes.data - whole.ctypes.data
+    return Place(Path(whole.filename), offset, array.dtype, len(array))
+
+
+def map_place(place: Place) -> Array:
+    return np.asarray(np.memmap(place.path, place.dtype, "r", place.offset, place.size))

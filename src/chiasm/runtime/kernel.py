@@ -65,6 +65,9 @@ class _Kernel:
         self._options = _OPTIONS | {"fastmath": _ANY_ORDER if any_order else False}
         self._entry_points: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
+    def __reduce__(self) -> str:
+        return self._function.__qualname__
+
     @cached_property
     def _callee(self) -> _Callee:
         options = self._options | {"no_cpython_wrapper": True, "forceinline": self._inline}

@@ -9,7 +9,7 @@ They are checked only under `NUMBA_BOUNDSCHECK=1`.
 """
 
 import operator
-from typing import Any, Self
+from typing import Any
 
 from llvmlite import ir
 from numba import config, types
@@ -25,6 +25,7 @@ from numba.extending import (
     register_model,
     unbox,
 )
+from typing_extensions import Self
 
 _SLOT = ir.IntType(64)
 

@@ -6,6 +6,7 @@ Messages and warnings go to the `chiasm` logger.
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 #: Reports that this much more of the work is done. Any thread may call it.
 Advance = Callable[[float], None]
@@ -14,10 +15,26 @@ Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
-def progress(description: str, total: float | None) -> AbstractContextManager[Advance]:
+@dataclass(frozen=True)
+class _Bar:
+    """A copy in another process shows nothing."""
+
+    advance: Advance | None = None
+
+    def __call__(self, amount: float) -> None:
+        if self.advance is not None:
+            self.advance(amount)
+
+    def __reduce__(self) -> tuple[type["_Bar"], tuple[()]]:
+        return _Bar, ()
+
+
+@contextmanager
+def progress(description: str, total: float | None) -> Iterator[Advance]:
     """`with progress("Aligning", len(shards)) as advance: ...; advance(1)`"""
     display = _display.get()
-    return display(description, total) if display else nullcontext(lambda amount: None)
+    with display(description, total) if display else nullcontext() as advance:
+        yield _Bar(advance)
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """Named arrays and numbers that Python and kernels share."""
 
 from functools import cache
-from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba import from_dtype, types
+from typing_extensions import Self, dataclass_transform
 
 from chiasm.runtime.native import StructType, VectorType
 

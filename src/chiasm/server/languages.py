@@ -5,7 +5,8 @@ Each row of `iso639.tsv` has a language's two-letter code, its three-letter code
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+
+from typing_extensions import Self
 
 _TABLE = Path(__file__).with_name("iso639.tsv").read_text(encoding="utf-8")
 _ROWS = [line.split("\t") for line in _TABLE.splitlines()]

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any, Self
+from typing import Any
 
 from starlette.requests import Request
+from typing_extensions import Self
 
 from chiasm.server.refusal import Refusal
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Array, Int32s, Int64s, ranges, record, starts_of
 from chiasm.runtime.struct import Struct

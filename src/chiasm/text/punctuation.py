@@ -7,7 +7,8 @@ apostrophe that training never saw gives way to one of another style.
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Self
+
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Array
 from chiasm.text.tokenizer import JOINER

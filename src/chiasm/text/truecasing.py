@@ -12,9 +12,10 @@ from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Array, Int32s, Int64s
 from chiasm.text.alphabet import Alphabet

@@ -9,10 +9,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, pairwise
-from typing import Any, Self
+from typing import Any
 from zlib import crc32
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.runtime.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences

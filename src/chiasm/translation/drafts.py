@@ -10,7 +10,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from threading import RLock
-from typing import Literal, Self
+from typing import Literal
+
+from typing_extensions import Self
 
 from chiasm.model.corrections import Correction, CorrectionLog, Lesson, LinkedPair, Undo
 from chiasm.model.folder import open_model

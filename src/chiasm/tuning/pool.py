@@ -7,9 +7,9 @@ sums may depend on its number of threads.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.metrics.bleu import References, smoothed_bleu
 from chiasm.runtime.arrays import (

@@ -6,9 +6,10 @@ are sorted by count, and a change of two things at once tries only the first few
 """
 
 import math
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
+from typing_extensions import Self
 
 from chiasm.alignment.bitext import NULL_WORD
 from chiasm.grammar.table import ROOT

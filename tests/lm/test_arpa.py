@@ -8,6 +8,7 @@ import pytest
 from chiasm.lm.arpa import RESERVED_WORDS, read_arpa, write_arpa
 from chiasm.lm.kneser_ney import estimate
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 from reference.backoff import entries, sentence_log10
 
@@ -49,7 +50,7 @@ def random_text(lines, longest):
 
 
 def written(order, longest=8):
-    ngrams = estimate(Sentences.from_lists(random_text(80, longest)), len(WORDS), order)
+    ngrams = estimate(Sentences.from_lists(random_text(80, longest)), len(WORDS), order, Workers())
     file = io.StringIO()
     write_arpa(ngrams, WORDS, file)
     return ngrams, file.getvalue()

@@ -5,6 +5,7 @@ import pytest
 
 from chiasm.lm.kneser_ney import estimate
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_START, UNKNOWN_WORD, Sentences
 from reference.backoff import entries, log10_prob
 from reference.kneser_ney import KneserNey
@@ -32,7 +33,7 @@ TEXTS = {
 @pytest.mark.parametrize("order", range(1, 7))
 @pytest.mark.parametrize("name", TEXTS)
 def test_distributions_match_the_reference_and_sum_to_one(name, order):
-    ngrams = estimate(Sentences.from_lists(TEXTS[name]), VOCABULARY, order)
+    ngrams = estimate(Sentences.from_lists(TEXTS[name]), VOCABULARY, order, Workers())
     reference = KneserNey(TEXTS[name], VOCABULARY, order)
     seen = list(reference.followers)
     for history in [(), (UNKNOWN_WORD, 3), *seen[:: len(seen) // 12 + 1]]:
@@ -43,7 +44,7 @@ def test_distributions_match_the_reference_and_sum_to_one(name, order):
 
 
 def test_ngrams_are_sorted_and_linked_to_their_suffixes():
-    ngrams = estimate(Sentences.from_lists(TEXTS["generated"]), VOCABULARY, 4)
+    ngrams = estimate(Sentences.from_lists(TEXTS["generated"]), VOCABULARY, 4, Workers())
     spelled = list(entries(ngrams))
     assert spelled == sorted(spelled, key=lambda ngram: (len(ngram), ngram))
     assert [spelled[i] for i in ngrams.suffix[VOCABULARY:]] == [n[1:] for n in spelled[VOCABULARY:]]
@@ -51,11 +52,11 @@ def test_ngrams_are_sorted_and_linked_to_their_suffixes():
 
 
 def test_an_unused_id_is_as_likely_as_the_unknown_word():
-    ngrams = estimate(Sentences.from_lists(TEXTS["generated"]), VOCABULARY, 3)
+    ngrams = estimate(Sentences.from_lists(TEXTS["generated"]), VOCABULARY, 3, Workers())
     assert ngrams.log_prob[VOCABULARY - 1] == ngrams.log_prob[UNKNOWN_WORD]
 
 
 @pytest.mark.parametrize("order", [0, 7])
 def test_an_order_out_of_range_is_refused(order):
     with pytest.raises(ChiasmError, match="from 1 to 6"):
-        estimate(Sentences.from_lists([[3]]), 4, order)
+        estimate(Sentences.from_lists([[3]]), 4, order, Workers())

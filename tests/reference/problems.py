@@ -9,6 +9,7 @@ from chiasm.grammar.build import Rule, build_table, rule_at
 from chiasm.grammar.table import GAP
 from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
+from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.search.reordering import ORIENTATION_FEATURES
@@ -21,7 +22,7 @@ VOCABULARY_SIZE = 8
 
 def random_ngrams(rng, words, order):
     text = [rng.choices(words, k=rng.randint(0, 7)) for _ in range(rng.randint(1, 25))]
-    return estimate(Sentences.from_lists(text), max(words) + 1, order)
+    return estimate(Sentences.from_lists(text), max(words) + 1, order, Workers())
 
 
 def random_rule(rng, max_gaps):

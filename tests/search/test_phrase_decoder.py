@@ -10,6 +10,7 @@ import chiasm
 from chiasm.grammar.build import Rule, build_table
 from chiasm.lm.automaton import build_automaton, sentence_log_prob
 from chiasm.lm.kneser_ney import estimate
+from chiasm.runtime.workers import Workers
 from chiasm.search.batch import COPY, Batch
 from chiasm.search.beam import UNLIMITED
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
@@ -28,7 +29,7 @@ class Problem:
     def __init__(self, seed):
         rng = random.Random(seed)
         text = [rng.choices(WORDS, [9, 5, 3, 2, 1, 1], k=rng.randint(1, 8)) for _ in range(30)]
-        self.lm = build_automaton(estimate(Sentences.from_lists(text), WORDS.stop, 3))
+        self.lm = build_automaton(estimate(Sentences.from_lists(text), WORDS.stop, 3, Workers()))
         sides = [s for n in (1, 2, 3) for s in product(WORDS, repeat=n) if rng.random() < 0.9 / n]
         self.rules = {
             side: {

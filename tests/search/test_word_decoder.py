@@ -4,6 +4,7 @@ import pytest
 from chiasm.grammar.build import Rule, build_table, rule_at
 from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
+from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.search.greedy.word_decoder import WordDecoder
@@ -29,7 +30,7 @@ class Problem:
         ]
         self.table, self.tables = build_table(rules, 1), random_tables(rng, WORDS, 3)
         text = Sentences.from_lists(rng.integers(3, WORDS, size=(30, 5)).tolist())
-        self.ngrams = estimate(text, WORDS, 3)
+        self.ngrams = estimate(text, WORDS, 3, Workers())
         self.components = Components(
             (SearchGrammar(self.table, ("p_source_given_target",), 1),),
             (SearchLanguageModel("lm", build_automaton(self.ngrams)),),

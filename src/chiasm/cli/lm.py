@@ -21,6 +21,7 @@ def lm(
     from chiasm.lm.arpa import write_arpa
     from chiasm.lm.kneser_ney import estimate
     from chiasm.runtime.output import text_output
+    from chiasm.runtime.workers import Workers
     from chiasm.text.language import tokenize_plain_lines
     from chiasm.text.reading import read_lines
     from chiasm.text.vocabulary import encode
@@ -29,6 +30,6 @@ def lm(
     if len(sentences.words) == 0:
         raise ChiasmError(f"{text} holds no words. Give a file with one sentence per line.")
     with text_output(output) as file:
-        ngrams = estimate(sentences, len(vocabulary), order)
+        ngrams = estimate(sentences, len(vocabulary), order, Workers())
         write_arpa(ngrams, arpa_spellings(vocabulary.words()), file)
     logging.getLogger("chiasm").info(f"Wrote {len(ngrams.word):,} n-grams to {output}.")

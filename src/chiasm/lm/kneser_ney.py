@@ -19,6 +19,7 @@ from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM, Ngrams
 from chiasm.runtime.arrays import Float64s, Int32s, Int64s, starts_of
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.progress import progress
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, Sentences
 
 #: For adjusted counts of 0, 1, 2 and more, where the text is too small to estimate discounts.
@@ -35,7 +36,7 @@ class _Counts:
     count: Int32s
 
 
-def estimate(sentences: Sentences, vocabulary_size: int, order: int) -> Ngrams:
+def estimate(sentences: Sentences, vocabulary_size: int, order: int, workers: Workers) -> Ngrams:
     """Ids that the text does not use are as likely as `<unk>`."""
     if not 1 <= order <= MAX_ORDER:
         raise ChiasmError(f"A language model's order must be from 1 to {MAX_ORDER}, not {order}.")

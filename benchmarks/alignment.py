@@ -21,6 +21,7 @@ from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
 from chiasm.alignment.symmetrize import symmetrize
 from chiasm.runtime.arrays import Int16s
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Sentences
 from chiasm.text.reading import read_lines
 from chiasm.text.tokenizer import split_on_spaces
@@ -56,15 +57,17 @@ def error_rate(found: Sequence[LinkSet], gold: Sequence[str]) -> float:
     return 100 * (1 - hits / total)
 
 
-def _align(sides: Iterable[list[str]], options: AlignOptions) -> Alignment:
+def _align(sides: Iterable[list[str]], options: AlignOptions, workers: Workers) -> Alignment:
     (sources, source), (targets, target) = (encode(map(split_on_spaces, s)) for s in sides)
-    return align(source, target, sources.words(), targets.words(), options)
+    return align(source, target, sources.words(), targets.words(), options, workers)
 
 
-def _chiasm(files: Sequence[Path], options: AlignOptions, last: int) -> Directions:
-    _align((read_lines(path)[:_WARM_UP_PAIRS] for path in files), options)  # compile first
+def _chiasm(
+    files: Sequence[Path], options: AlignOptions, last: int, workers: Workers
+) -> Directions:
+    _align((read_lines(path)[:_WARM_UP_PAIRS] for path in files), options, workers)  # compile first
     started = time.process_time()
-    found = _align(map(read_lines, files), options)
+    found = _align(map(read_lines, files), options, workers)
     cpu = time.process_time() - started
     rows = np.arange(len(found.links))[-last:]
     forward, reverse = (list(map(set, way.select(rows))) for way in (found.forward, found.reverse))
@@ -98,12 +101,14 @@ def _rates(found: Directions, bitext: Bitext, gold: list[str]) -> Iterator[str]:
         yield " / ".join(f"{error_rate(links[part], gold[part]):.2f}" for part in parts)
 
 
-def _rows(folder: Path, name: str, aligners: Sequence[AlignOptions]) -> Iterator[list[str]]:
+def _rows(
+    folder: Path, name: str, aligners: Sequence[AlignOptions], workers: Workers
+) -> Iterator[list[str]]:
     files = [folder / f"{name}.{language}.gz" for language in name.split("-")]
     gold = read_lines(folder / f"{name}.gold")
     last = len(gold)
     bitext = Bitext.of(*(encode(map(split_on_spaces, read_lines(p)[-last:]))[1] for p in files))
-    results = {f"`{options.model}`": _chiasm(files, options, last) for options in aligners}
+    results = {f"`{options.model}`": _chiasm(files, options, last, workers) for options in aligners}
     for aligner, found in (results | {"eflomal": _eflomal(files, last)}).items():
         yield [name, aligner, *_rates(found, bitext, gold), f"{found.cpu:.0f}"]
 
@@ -114,10 +119,9 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
-    aligners = [AlignOptions(model, threads=arguments.threads) for model in arguments.models]
-    rows = [
-        r for name in arguments.sets for r in _rows(arguments.data / "alignment", name, aligners)
-    ]
+    aligners = [AlignOptions(model) for model in arguments.models]
+    folder, workers = arguments.data / "alignment", Workers(arguments.threads)
+    rows = [r for name in arguments.sets for r in _rows(folder, name, aligners, workers)]
     print("Error rates are for the first half, the second half, and all of the gold lines.\n")
     print_table(["Set", "Aligner", *(f"`{method}`" for method in METHODS), "CPU s"], rows)
 

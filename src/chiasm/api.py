@@ -20,6 +20,7 @@ from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.corrections import Correction
 from chiasm.runtime.errors import ChiasmError, check_choice
 from chiasm.runtime.executor import thread_count
+from chiasm.runtime.workers import Workers
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
@@ -229,12 +230,12 @@ def align(
         raise ChiasmError("--symmetrize does not apply to --model joint, which has no directions.")
     if model != "joint" and (given := given_joint_options(*joint)):
         raise ChiasmError(f"{given[0]} does not apply to --model {model}. It needs --model joint.")
-    threads, chosen = thread_count(threads), JointOptions.chosen(*joint)
-    options = AlignOptions(model, symmetrize, seed % 2**63, threads, chosen)
+    workers, chosen = Workers(thread_count(threads)), JointOptions.chosen(*joint)
+    options = AlignOptions(model, symmetrize, seed % 2**63, chosen)
     text = parallel_text.load(pairs, encoding)
     if load is not None:
-        found = apply_aligner(text, options, tokenize, Path(load))
+        found = apply_aligner(text, options, tokenize, Path(load), workers)
     else:
         folder = None if save is None else Path(save)
-        found = train_aligner(text, options, tokenize or "none", folder)
+        found = train_aligner(text, options, tokenize or "none", folder, workers)
     return list(map(PairLinks, found.links, found.scores.tolist()))

@@ -8,6 +8,7 @@ import pytest
 from chiasm.alignment.aligner import align
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, ModelName
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Sentences
 
 every_model = pytest.mark.parametrize("model", get_args(ModelName))
@@ -19,9 +20,11 @@ def encode(lines):
     return Sentences.from_lists(rows), list(ids)
 
 
-def align_lines(sources, targets, **options):
+def align_lines(sources, targets, workers=None, **options):
     (source, source_words), (target, target_words) = encode(sources), encode(targets)
-    return align(source, target, source_words, target_words, AlignOptions(**options))
+    return align(
+        source, target, source_words, target_words, AlignOptions(**options), workers or Workers()
+    )
 
 
 def ciphered(count, backwards=False):
@@ -58,7 +61,7 @@ def test_threads_change_nothing(model, monkeypatch):
     monkeypatch.setattr("chiasm.alignment.bitext._SHARD_CELLS", 2000)
     monkeypatch.setattr("chiasm.alignment.agreement._SEED_SHARDS", 3)
     sources, targets = demo_lines("en")[:300], demo_lines("de")[:300]
-    one, two = (align_lines(sources, targets, model=model, threads=n) for n in (1, 2))
+    one, two = (align_lines(sources, targets, Workers(n), model=model) for n in (1, 2))
     assert list(one.links) == list(two.links)
     assert one.scores.tobytes() == two.scores.tobytes()
 

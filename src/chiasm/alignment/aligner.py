@@ -14,6 +14,7 @@ from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.alignment.symmetrize import symmetrize
 from chiasm.alignment.tables import AlignerTables
 from chiasm.runtime.arrays import Float32s, starts_of
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Links, Sentences
 
 __all__ = ["MAX_LENGTH", "AlignOptions", "Alignment", "align"]
@@ -41,6 +42,7 @@ def align(
     source_words: Sequence[str],
     target_words: Sequence[str],
     options: AlignOptions,
+    workers: Workers,
     tables: AlignerTables | None = None,
 ) -> Alignment:
     """`*_words` spell the ids. A pair with a side that is empty or too long gets no links.
@@ -59,18 +61,18 @@ def align(
     bitext = Bitext.of(source.select(usable), target.select(usable))
     words = source_words, target_words
     if tables is not None:
-        forward, reverse = align_by_tables(bitext, words, tables, options.threads)
+        forward, reverse = align_by_tables(bitext, words, tables, workers.threads)
     elif options.model in ("best", "joint"):
-        forward, reverse, tables = align_by_agreement(bitext, words, options.threads)
+        forward, reverse, tables = align_by_agreement(bitext, words, workers.threads)
     else:
-        forward, reverse = _align_both_ways(bitext, options)
+        forward, reverse = _align_both_ways(bitext, options, workers)
     scores[usable] = (forward.scores + reverse.scores) / 2
 
     def joined(method: Symmetrization, by_phrases: bool = False) -> Links:
         links = symmetrize(bitext, forward.positions, reverse.positions, method)
         if by_phrases:
             sides = bitext.given, bitext.emitted
-            model = train_joint(*sides, links, options.joint, options.seed, options.threads)
+            model = train_joint(*sides, links, options.joint, options.seed, workers.threads)
             links = model.cover.links()
         counts = np.zeros(len(source), np.int64)
         counts[usable] = np.diff(links.starts)
@@ -80,8 +82,10 @@ def align(
     return Alignment(links, joined("forward"), joined("reverse"), scores, tables)
 
 
-def _align_both_ways(bitext: Bitext, options: AlignOptions) -> tuple[Choices, Choices]:
+def _align_both_ways(
+    bitext: Bitext, options: AlignOptions, workers: Workers
+) -> tuple[Choices, Choices]:
     return (
-        align_direction(bitext, options.model, options.threads, "Aligning forward"),
-        align_direction(bitext.swapped(), options.model, options.threads, "Aligning in reverse"),
+        align_direction(bitext, options.model, workers.threads, "Aligning forward"),
+        align_direction(bitext.swapped(), options.model, workers.threads, "Aligning in reverse"),
     )

@@ -69,5 +69,4 @@ class AlignOptions:
     model: ModelName = "best"
     symmetrize: Symmetrization = "grow-diag-final-and"
     seed: int = 0
-    threads: int = 1
     joint: JointOptions = JointOptions()

@@ -9,6 +9,7 @@ from chiasm.alignment.tables import AlignerTables
 from chiasm.model.aligner_folder import ALIGNER, SavedAligner, Splitter, open_aligner
 from chiasm.model.store import writing_folder
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.workers import Workers
 from chiasm.text.vocabulary import encode
 from chiasm.training.options import Tokenization
 from chiasm.training.parallel_text import ParallelText
@@ -20,12 +21,13 @@ def _align(
     text: ParallelText,
     splits: tuple[_Split, _Split],
     options: AlignOptions,
+    workers: Workers,
     tables: AlignerTables | None = None,
 ) -> Alignment:
     source_vocabulary, source = encode(map(splits[0], text.sources))
     target_vocabulary, target = encode(map(splits[1], text.targets))
     words = source_vocabulary.words(), target_vocabulary.words()
-    return align(source, target, *words, options, tables)
+    return align(source, target, *words, options, workers, tables)
 
 
 def _check_model(option: str, options: AlignOptions) -> None:
@@ -37,15 +39,19 @@ def _check_model(option: str, options: AlignOptions) -> None:
 
 
 def train_aligner(
-    text: ParallelText, options: AlignOptions, tokenize: Tokenization, folder: Path | None
+    text: ParallelText,
+    options: AlignOptions,
+    tokenize: Tokenization,
+    folder: Path | None,
+    workers: Workers,
 ) -> Alignment:
     """With a folder, the aligner is saved there."""
     splits = Splitter.for_lines(text.sources, tokenize), Splitter.for_lines(text.targets, tokenize)
     if folder is None:
-        return _align(text, splits, options)
+        return _align(text, splits, options, workers)
     _check_model("--save", options)
     with writing_folder(ALIGNER, folder) as writer:
-        alignment = _align(text, splits, options)
+        alignment = _align(text, splits, options, workers)
         if alignment.tables is None:
             raise ChiasmError(
                 f"There are no sentence pairs to learn from in {text.name}, so there is no "
@@ -56,7 +62,11 @@ def train_aligner(
 
 
 def apply_aligner(
-    text: ParallelText, options: AlignOptions, tokenize: Tokenization | None, folder: Path
+    text: ParallelText,
+    options: AlignOptions,
+    tokenize: Tokenization | None,
+    folder: Path,
+    workers: Workers,
 ) -> Alignment:
     _check_model("--load", options)
     loaded = open_aligner(folder)
@@ -65,4 +75,4 @@ def apply_aligner(
             f"{folder} was made with --tokenize {loaded.mode}, so --tokenize {tokenize} does not "
             "apply to it. Leave the option out."
         )
-    return _align(text, (loaded.source, loaded.target), options, loaded.tables)
+    return _align(text, (loaded.source, loaded.target), options, workers, loaded.tables)

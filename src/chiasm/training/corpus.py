@@ -14,12 +14,13 @@ from chiasm.alignment.pharaoh import parse_links
 from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.alignment.tables import AlignerTables
 from chiasm.model.model import Examples, Side
-from chiasm.runtime.arrays import Int64s
+from chiasm.runtime.arrays import Int32s, Int64s
 from chiasm.runtime.errors import ChiasmError
-from chiasm.text.corpus import Sentences
+from chiasm.runtime.workers import Workers
+from chiasm.text.corpus import Links, Sentences
 from chiasm.text.language import Language
 from chiasm.text.markup import masked
-from chiasm.text.vocabulary import encode
+from chiasm.text.vocabulary import Vocabulary, encode
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
 
@@ -47,6 +48,20 @@ class Corpus:
 
 
 @dataclass(frozen=True)
+class Pairs:
+    """The pairs that are used. They owe nothing to file names or to the words of further text."""
+
+    source: Sentences
+    target: Sentences
+    source_vocabulary: Vocabulary
+    target_vocabulary: Vocabulary
+    lines: Int32s  # in the training files
+
+    def with_links(self, links: Links) -> Examples:
+        return Examples(source=self.source, target=self.target, links=links, lines=self.lines)
+
+
+@dataclass(frozen=True)
 class GivenLinks:
     name: str
     lines: list[str]
@@ -56,6 +71,7 @@ class GivenLinks:
 class Linked:
     examples: Examples
     aligner: AlignerTables | None  # unless the links were given
+    drift: int | None  # the example near which the two sides stop matching
 
 
 def _usable_rows(
@@ -110,21 +126,35 @@ def tokenize(
     )
 
 
-def link_words(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int) -> Linked:
-    source, target = corpus.source_text.select(corpus.used), corpus.target_text.select(corpus.used)
-    lines = np.fromiter(map(corpus.places.line, corpus.used.tolist()), np.int32)
-    if given is not None:
-        lengths = corpus.source_text.lengths(), corpus.target_text.lengths()
-        links = parse_links(given.lines, given.name, *lengths).select(corpus.used)
-        return Linked(Examples(source=source, target=target, links=links, lines=lines), None)
-    words = corpus.source.vocabulary.words(), corpus.target.vocabulary.words()
-    alignment = align(source, target, *words, AlignOptions(seed=seed, threads=threads))
-    drift = find_drift(source, target, alignment.scores)
-    if drift is not None:
-        place = corpus.places.describe(int(corpus.used[drift]))
+def used_pairs(corpus: Corpus) -> Pairs:
+    def words_of(side: Side, text: Sentences) -> Vocabulary:
+        return side.vocabulary.first(int(text.words.max()) + 1)
+
+    source, target = corpus.source_text, corpus.target_text
+    vocabularies = words_of(corpus.source, source), words_of(corpus.target, target)
+    if len(corpus.used) < len(source):
+        source, target = source.select(corpus.used), target.select(corpus.used)
+    return Pairs(source, target, *vocabularies, corpus.places.lines_of(corpus.used))
+
+
+def link_words(pairs: Pairs, seed: int, workers: Workers) -> Linked:
+    words = pairs.source_vocabulary.words(), pairs.target_vocabulary.words()
+    options = AlignOptions(seed=seed, threads=workers.threads)
+    alignment = align(pairs.source, pairs.target, *words, options)
+    drift = find_drift(pairs.source, pairs.target, alignment.scores)
+    return Linked(pairs.with_links(alignment.links), alignment.tables, drift)
+
+
+def given_links(corpus: Corpus, pairs: Pairs, given: GivenLinks) -> Linked:
+    lengths = corpus.source_text.lengths(), corpus.target_text.lengths()
+    links = parse_links(given.lines, given.name, *lengths).select(corpus.used)
+    return Linked(pairs.with_links(links), aligner=None, drift=None)
+
+
+def warn_of_drift(corpus: Corpus, linked: Linked) -> None:
+    if linked.drift is not None:
+        place = corpus.places.describe(int(corpus.used[linked.drift]))
         _log.warning(
             f"The pairs of {corpus.name} stop matching near {place}. "
             "Look there for a line that one side lacks."
         )
-    examples = Examples(source=source, target=target, links=alignment.links, lines=lines)
-    return Linked(examples, alignment.tables)

@@ -16,6 +16,7 @@ from chiasm.grammar.build import Rule, build_table
 from chiasm.model.model import Examples
 from chiasm.runtime.arrays import Array, record
 from chiasm.runtime.executor import ordered_map
+from chiasm.runtime.workers import Workers
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 
 _RULES_PER_WORD = 15
@@ -73,10 +74,10 @@ def _rules(links: Array) -> Iterator[Rule]:
         yield Rule(_side(source), _side(target), (log_prob,), joined, count, pair)
 
 
-def noisy_channel(examples: Examples, lm: SearchLanguageModel, threads: int) -> Components:
+def noisy_channel(examples: Examples, lm: SearchLanguageModel, workers: Workers) -> Components:
     """Model 4 finds its own links, so those of `examples` are not read."""
     bitext = Bitext.of(examples.target, examples.source)
-    lexicon, model = train_fertility(bitext, 4, threads, "Aligning")
-    table = build_table(_rules(_links(bitext, lexicon, model, threads)), feature_count=1)
+    lexicon, model = train_fertility(bitext, 4, workers.threads, "Aligning")
+    table = build_table(_rules(_links(bitext, lexicon, model, workers.threads)), feature_count=1)
     grammar = SearchGrammar(table, ("p_source_given_target",), max_span=1)
     return Components((grammar,), (lm,), fertility=model.tables)

@@ -11,6 +11,7 @@ from chiasm.grammar.build import build_trie
 from chiasm.grammar.table import RULE, RuleTable
 from chiasm.model.model import Examples
 from chiasm.runtime.arrays import Int64s
+from chiasm.runtime.workers import Workers
 from chiasm.search.features import SearchGrammar
 from chiasm.text.corpus import Links
 from chiasm.training.options import TrainOptions
@@ -60,8 +61,13 @@ def rule_table(model: JointModel) -> RuleTable:
     )
 
 
-def joint_grammar(examples: Examples, options: TrainOptions, threads: int) -> SearchGrammar:
+def joint_grammar(examples: Examples, options: TrainOptions, workers: Workers) -> SearchGrammar:
     model = train_joint(
-        examples.source, examples.target, examples.links, options.joint, options.seed, threads
+        examples.source,
+        examples.target,
+        examples.links,
+        options.joint,
+        options.seed,
+        workers.threads,
     )
     return SearchGrammar(rule_table(model), FEATURES, MAX_WORDS)

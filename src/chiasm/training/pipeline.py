@@ -13,12 +13,22 @@ from chiasm.model.model import Examples, Model, Side
 from chiasm.model.systems import check_applies
 from chiasm.rescoring.network import Network
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.workers import Workers
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
 from chiasm.text.unknown_words import foreign_scripts
-from chiasm.training.corpus import Corpus, GivenLinks, Linked, link_words, tokenize
-from chiasm.training.held_out import Split, hold_out
+from chiasm.training.corpus import (
+    Corpus,
+    GivenLinks,
+    Linked,
+    given_links,
+    link_words,
+    tokenize,
+    used_pairs,
+    warn_of_drift,
+)
+from chiasm.training.held_out import HeldOut, choose_held_out, without
 from chiasm.training.ibm4 import noisy_channel
 from chiasm.training.joint import joint_grammar
 from chiasm.training.language_models import language_models
@@ -35,10 +45,10 @@ def _components(
 ) -> Components:
     preset = PRESETS[options.system, options.preset]
     if options.system == "joint":
-        grammar = joint_grammar(examples, options, threads)
+        grammar = joint_grammar(examples, options, Workers(threads))
         return Components((grammar,), lms, distortion_limit=preset.distortion_limit)
     if preset.grammar is None:
-        return noisy_channel(examples, lms[0], threads)
+        return noisy_channel(examples, lms[0], Workers(threads))
     found = extract_grammar(
         examples.source, examples.target, examples.links, preset.grammar, threads
     )
@@ -89,19 +99,37 @@ def _networks(examples: Examples, preset: Preset, threads: int) -> dict[str, Net
     return train_networks(examples, preset.networks, threads)
 
 
+def _link(corpus: Corpus, given: GivenLinks | None, seed: int, threads: int) -> Linked:
+    pairs = used_pairs(corpus)
+    if given is not None:
+        return given_links(corpus, pairs, given)
+    linked = link_words(pairs, seed, Workers(threads))
+    warn_of_drift(corpus, linked)
+    return linked
+
+
+def _rest(examples: Examples, held: HeldOut | None) -> Examples:
+    return examples if held is None else without(examples, held.rows)
+
+
 def _tune_on_held_out(
-    corpus: Corpus, split: Split, networks: dict[str, Network], options: TrainOptions, threads: int
+    corpus: Corpus,
+    held: HeldOut | None,
+    rest: Examples,
+    networks: dict[str, Network],
+    options: TrainOptions,
+    threads: int,
 ) -> dict[str, Any]:
     """What the final model takes over from one that has not seen the held-out pairs.
 
     That includes the networks, which would gain little from those pairs for twice the time.
     """
-    lms = language_models(corpus, split.rest, PRESETS[options.system, options.preset])
-    model = with_networks(untuned_model(corpus, split.rest, lms, options, threads), networks)
-    if split.dev is None:
+    lms = language_models(corpus, rest, PRESETS[options.system, options.preset])
+    model = with_networks(untuned_model(corpus, rest, lms, options, threads), networks)
+    if held is None:
         logging.getLogger("chiasm").info("Too few pairs to hold some out: the weights are untuned.")
     else:
-        model = tune_model(model, split.dev, None, options.seed, threads)
+        model = tune_model(model, held.dev, None, options.seed, threads)
     return {"weights": model.weights, "rescoring": model.rescoring, "dev": model.report.get("dev")}
 
 
@@ -126,15 +154,18 @@ def _score(model: Model, dev: ParallelText, threads: int) -> Model:
 
 _ALIGN = (
     Step("Tokenising", tokenize, ("text", "mono", "options", "links"), "corpus"),
-    Step("Word alignment", link_words, ("corpus", "links", "seed", "threads"), "linked"),
+    Step("Word alignment", _link, ("corpus", "links", "seed", "threads"), "linked"),
     Step("Word alignment", attrgetter("examples"), ("linked",), "examples"),
 )
 _TUNE_HELD_OUT = (
-    Step("Tuning", hold_out, ("text", "corpus", "examples", "seed"), "split"),
-    Step("Tuning", attrgetter("rest"), ("split",), "rest"),
+    Step("Tuning", choose_held_out, ("text", "corpus", "seed"), "held"),
+    Step("Tuning", _rest, ("examples", "held"), "rest"),
     Step("Networks", _networks, ("rest", "preset", "threads"), "networks"),
     Step(
-        "Tuning", _tune_on_held_out, ("corpus", "split", "networks", "options", "threads"), "tuned"
+        "Tuning",
+        _tune_on_held_out,
+        ("corpus", "held", "rest", "networks", "options", "threads"),
+        "tuned",
     ),
 )
 _ADD_NETWORKS = (

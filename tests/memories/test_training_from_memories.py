@@ -3,8 +3,9 @@ import pytest
 import chiasm
 from chiasm.formats.memories.language_pair import LanguagePair
 from chiasm.model.folder import open_model
-from chiasm.training.corpus import link_words, tokenize
-from chiasm.training.held_out import hold_out
+from chiasm.runtime.workers import Workers
+from chiasm.training.corpus import link_words, tokenize, used_pairs
+from chiasm.training.held_out import choose_held_out, without
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import load_with_languages
 
@@ -51,12 +52,13 @@ def test_no_repeat_is_held_out_even_in_another_case_or_with_tags(write, demo_pai
     path = write("a.tsv", tsv([("word " * 101, "Wort"), *twins, *pairs, *pairs[400:]]))
     text, _ = load_with_languages(path, "utf-8", LanguagePair())
     corpus = tokenize(text, [], TrainOptions())
-    split = hold_out(text, corpus, link_words(corpus, None, 0, 1).examples, 0)
+    split = choose_held_out(text, corpus, 0)
+    rest = without(link_words(used_pairs(corpus), 0, Workers()).examples, split.rows)
     held = set(split.dev.sources)
     assert len(held) >= 40
     assert held <= {source for source, _ in pairs[400:]}
     lines = path.read_text("utf-8").split("\n")
-    assert held.isdisjoint(lines[line - 1].split("\t")[0] for line in split.rest.lines)
+    assert held.isdisjoint(lines[line - 1].split("\t")[0] for line in rest.lines)
 
 
 @pytest.mark.parametrize(

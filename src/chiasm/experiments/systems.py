@@ -10,10 +10,19 @@ from chiasm.experiments.cost import Cost, timed
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.pieces import Pieces, digest
 from chiasm.model.model import Examples, Model
+from chiasm.runtime.workers import Workers
 from chiasm.search.features import SearchLanguageModel
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
-from chiasm.training.corpus import Corpus, GivenLinks, link_words, tokenize
+from chiasm.training.corpus import (
+    Corpus,
+    GivenLinks,
+    given_links,
+    link_words,
+    tokenize,
+    used_pairs,
+    warn_of_drift,
+)
 from chiasm.training.language_models import language_models
 from chiasm.training.options import PresetName, System
 from chiasm.training.pipeline import untuned_model
@@ -71,9 +80,10 @@ class Systems:
         return tokenize(self._data.train, self._data.mono, self._options)
 
     def _align(self) -> list[str]:
-        examples = link_words(self._corpus, None, self._options.seed, self._threads).examples
+        linked = link_words(used_pairs(self._corpus), self._options.seed, Workers(self._threads))
+        warn_of_drift(self._corpus, linked)
         lines = [""] * len(self._data.train.sources)
-        for row, links in zip(self._corpus.used.tolist(), examples.links, strict=True):
+        for row, links in zip(self._corpus.used.tolist(), linked.examples.links, strict=True):
             lines[row] = format_links(links)
         return lines
 
@@ -95,7 +105,7 @@ class Systems:
     def _examples(self) -> Examples:
         name = self._alignment_piece
         links = GivenLinks(str(self._pieces.folder / name), self._pieces.lines(name, self._align))
-        return link_words(self._corpus, links, self._options.seed, self._threads).examples
+        return given_links(self._corpus, used_pairs(self._corpus), links).examples
 
     @cached_property
     def _language_models(self) -> tuple[SearchLanguageModel, ...]:

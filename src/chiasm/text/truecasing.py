@@ -10,7 +10,7 @@ case needs keys of its own because it loses letters: `STRASSE`, `ΟΔΟΣ`.
 
 from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -83,6 +83,10 @@ class Truecaser:
             usual=arrays["usual_forms"],
             abbreviations=Vocabulary.from_arrays(arrays, "abbreviations_"),
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy starts without the caches.
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
     def settings(self) -> dict[str, Any]:
         return {"dotless_i": self.alphabet.dotless_i, "opens_with_capital": self.opens_with_capital}

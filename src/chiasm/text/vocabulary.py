@@ -81,6 +81,13 @@ class Vocabulary:
         text = self._text.tobytes()
         return [text[start:end].decode("utf-8", _ERRORS) for start, end in pairwise(self._starts)]
 
+    def first(self, size: int) -> "Vocabulary":
+        """The words with ids below `size`."""
+        text, starts, hashes, hashed_ids = self._arrays.values()
+        kept = hashed_ids < size
+        arrays = text[: starts[size]], starts[: size + 1], hashes[kept], hashed_ids[kept]
+        return Vocabulary(dict(zip(_FIELDS, arrays, strict=True)))
+
     def _spelling(self, id: int) -> memoryview:
         return self._text[self._starts[id] : self._starts[id + 1]]
 

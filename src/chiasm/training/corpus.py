@@ -139,8 +139,7 @@ def used_pairs(corpus: Corpus) -> Pairs:
 
 def link_words(pairs: Pairs, seed: int, workers: Workers) -> Linked:
     words = pairs.source_vocabulary.words(), pairs.target_vocabulary.words()
-    options = AlignOptions(seed=seed, threads=workers.threads)
-    alignment = align(pairs.source, pairs.target, *words, options)
+    alignment = align(pairs.source, pairs.target, *words, AlignOptions(seed=seed), workers)
     drift = find_drift(pairs.source, pairs.target, alignment.scores)
     return Linked(pairs.with_links(alignment.links), alignment.tables, drift)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chiasm.model.model import Examples
+from chiasm.runtime.arrays import Int64s
 from chiasm.training.corpus import Corpus
 from chiasm.training.parallel_text import ParallelText
 
@@ -20,9 +21,9 @@ _FINAL_MARKS = ".:…!?。\uff1a\uff01\uff1f"
 
 
 @dataclass(frozen=True)
-class Split:
-    rest: Examples
-    dev: ParallelText | None  # if the corpus has enough pairs to spare
+class HeldOut:
+    rows: Int64s  # among the used pairs
+    dev: ParallelText
 
 
 def _wording(segment: str) -> str:
@@ -35,23 +36,31 @@ def _repeats(keys: Iterable[Hashable]) -> list[int]:
     return list(map(Counter(listed).__getitem__, listed))
 
 
-def hold_out(text: ParallelText, corpus: Corpus, examples: Examples, seed: int) -> Split:
-    """Only pairs whose two sides each occur once are taken, so that the rest gives none away."""
-    text = text.select(corpus.used.tolist())
+def choose_held_out(text: ParallelText, corpus: Corpus, seed: int) -> HeldOut | None:
+    """Only pairs whose two sides each occur once are taken, so that the rest gives none away.
+
+    None if the corpus has too few pairs to spare.
+    """
+    used = corpus.used.tolist()
+    text = text.select(used)
+    sides = corpus.source_text, corpus.target_text
     repeats = [
-        *(_repeats(row.tobytes() for row in side) for side in (examples.source, examples.target)),
+        *(_repeats(side[row].tobytes() for row in used) for side in sides),
         *(_repeats(map(_wording, side)) for side in (text.sources, text.targets)),
     ]
     unique = np.flatnonzero(np.max(repeats, axis=0) == 1)
     size = min(_MOST, int(_SHARE * len(unique)))
     if size < _FEWEST:
-        return Split(examples, None)
-    chosen = np.sort(np.random.default_rng(seed).choice(unique, size, replace=False))
-    rows = np.setdiff1d(np.arange(len(examples.lines)), chosen)
-    rest = Examples(
-        source=examples.source.select(rows),
-        target=examples.target.select(rows),
-        links=examples.links.select(rows),
-        lines=examples.lines[rows],
+        return None
+    rows = np.sort(np.random.default_rng(seed).choice(unique, size, replace=False))
+    return HeldOut(rows, text.select(rows.tolist()))
+
+
+def without(examples: Examples, rows: Int64s) -> Examples:
+    rest = np.delete(np.arange(len(examples.lines)), rows)
+    return Examples(
+        source=examples.source.select(rest),
+        target=examples.target.select(rest),
+        links=examples.links.select(rest),
+        lines=examples.lines[rest],
     )
-    return Split(rest, text.select(chosen.tolist()))

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
+from chiasm.runtime.arrays import Array, Int32s
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.reading import read_parallel
 
@@ -24,11 +27,12 @@ class Places:
     files: Sequence[str] = ()
     lines: Sequence[int] = ()
 
-    def line(self, row: int) -> int:
-        return self.lines[row] if self.lines else row + 1
+    def lines_of(self, rows: Array) -> Int32s:
+        return (np.array(self.lines)[rows] if self.lines else rows + 1).astype(np.int32)
 
     def describe(self, row: int) -> str:
-        return f"line {self.line(row)}" + (f" of {self.files[row]}" if self.files else "")
+        line = self.lines[row] if self.lines else row + 1
+        return f"line {line}" + (f" of {self.files[row]}" if self.files else "")
 
 
 @dataclass(frozen=True)

@@ -211,7 +211,7 @@ def train(
     given = {"text": text, "dev": dev, "mono": mono, "links": links, "options": options}
     preset = PRESETS[options.system, options.preset]
     settings = {"preset": preset, "seed": options.seed, "threads": threads}
-    with writing(folder) as writer:
+    with writing(folder, "train") as writer:
         model, seconds = run_steps(_plan(dev is not None, options.tune), given | settings)
         timing = {"seconds": {name: round(spent, 1) for name, spent in seconds.items()}}
         pairs = zip(text.sources, text.targets, strict=True)

@@ -121,6 +121,6 @@ def as_moses_model(folder: Path, lines: Sequence[str], scratch: Path) -> tuple[P
     model, small, exported = open_model(folder), scratch / "filtered", scratch / "moses"
     model = replace(model, weights={**model.weights, "copied": _COPY_WEIGHT})
     tokenised = [model.source.language.prepare(line).tokens for line in lines]
-    with writing(small) as writer:
+    with writing(small, "filter") as writer:
         writer.save(filtered(model, tokenised))
     return exported / "moses.ini", _export(small, "moses", lines, exported)

@@ -210,7 +210,7 @@ def test_what_is_not_a_model_is_never_overwritten(train, write, name):
 
 
 def test_two_runs_cannot_share_a_folder(train, tmp_path):
-    with writing(tmp_path / "model"):
+    with writing(tmp_path / "model", "tune"):
         train(SOURCE, TARGET)[0].assert_refused("Another run")
 
 

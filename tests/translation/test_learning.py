@@ -26,7 +26,7 @@ def folder(demo_model, tmp_path):
 
 
 def change(folder, **fields):
-    with writing(folder) as writer:
+    with writing(folder, "change") as writer:
         writer.save(replace(open_model(folder), **fields))
 
 

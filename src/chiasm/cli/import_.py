@@ -14,6 +14,6 @@ def import_(
     from chiasm.formats.importing import import_model
     from chiasm.model.folder import writing
 
-    with writing(output) as writer:
+    with writing(output, "import") as writer:
         writer.save(import_model(config))
     print(training_summary(output))

@@ -58,6 +58,6 @@ class Pieces:
         folder = self.folder / name
         if not (folder / MANIFEST).exists():
             logging.getLogger("chiasm").info("Making %s", name)
-            with writing(folder) as writer:
+            with writing(folder, "experiment") as writer:
                 writer.save(make())
         return open_model(folder)

@@ -9,7 +9,8 @@ from typing_extensions import Self
 from chiasm.alignment.tables import AlignerTables
 from chiasm.model.folder import MANIFEST, open_model
 from chiasm.model.layout import from_aligner, to_aligner
-from chiasm.model.store import Kind, Tree, open_folder
+from chiasm.model.manifest import Kind, Tree
+from chiasm.model.store import open_folder
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.language import Language, Mode, tokenize_plain
 from chiasm.text.segmentation import segmenter_for_text

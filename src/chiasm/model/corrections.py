@@ -16,7 +16,7 @@ from typing import NamedTuple
 from chiasm.runtime.errors import ChiasmError
 
 LOG = "corrections.jsonl"
-_LOCK = "corrections.lock"
+LOG_LOCK = "corrections.lock"
 
 
 class Correction(NamedTuple):
@@ -138,7 +138,7 @@ class CorrectionLog:
         from filelock import FileLock
 
         try:
-            with FileLock(self._path.with_name(_LOCK)):
+            with FileLock(self._path.with_name(LOG_LOCK)):
                 yield
         except OSError as error:
             raise ChiasmError(

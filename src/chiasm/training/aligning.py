@@ -7,7 +7,7 @@ from chiasm.alignment.aligner import Alignment, align
 from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.tables import AlignerTables
 from chiasm.model.aligner_folder import ALIGNER, SavedAligner, Splitter, open_aligner
-from chiasm.model.store import writing_folder
+from chiasm.model.writer import writing_folder
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.workers import Workers
 from chiasm.text.vocabulary import encode
@@ -50,7 +50,7 @@ def train_aligner(
     if folder is None:
         return _align(text, splits, options, workers)
     _check_model("--save", options)
-    with writing_folder(ALIGNER, folder) as writer:
+    with writing_folder(ALIGNER, folder, "align") as writer:
         alignment = _align(text, splits, options, workers)
         if alignment.tables is None:
             raise ChiasmError(

@@ -185,7 +185,7 @@ def tune_folder(
 ) -> Model:
     check_dev(dev)
     check_applies(open_model(folder).system, "tune")  # a missing model is reported as that, too
-    with writing(folder) as writer:
+    with writing(folder, "tune") as writer:
         model, trees = open_model(folder), None
         if parser is not None:
             model = with_constituent_feature(model)

@@ -19,6 +19,7 @@ import numpy as np
 from chiasm.runtime.array_files import Place, map_place, name_of, place_of, write_array
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import Result
+from chiasm.runtime.extras import install_advice
 from chiasm.runtime.fingerprint import package_fingerprint
 
 _LARGE_BYTES = 1 << 16
@@ -139,9 +140,7 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ChiasmError(
-            "--scheduler needs Dask. Install it with: pip install 'chiasm[cluster]'"
-        ) from None
+        raise ChiasmError(f"--scheduler needs Dask. {install_advice('cluster')}") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

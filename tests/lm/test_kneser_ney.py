@@ -3,11 +3,17 @@ import math
 import numpy as np
 import pytest
 
-from chiasm.lm.kneser_ney import estimate
+from chiasm.lm import counting
+from chiasm.lm.counting import count_ngrams
+from chiasm.lm.kneser_ney import estimate, smooth
+from chiasm.lm.pruning import least_counts
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.scratch import Scratch
+from chiasm.runtime.shuffle import Shuffle
 from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_START, UNKNOWN_WORD, Sentences
 from reference.backoff import entries, log10_prob
+from reference.elsewhere import elsewhere
 from reference.kneser_ney import KneserNey
 
 VOCABULARY = 120
@@ -30,17 +36,82 @@ TEXTS = {
 }
 
 
-@pytest.mark.parametrize("order", range(1, 7))
-@pytest.mark.parametrize("name", TEXTS)
-def test_distributions_match_the_reference_and_sum_to_one(name, order):
-    ngrams = estimate(Sentences.from_lists(TEXTS[name]), VOCABULARY, order, Workers())
-    reference = KneserNey(TEXTS[name], VOCABULARY, order)
+def assert_same_distributions(ngrams, reference):
     seen = list(reference.followers)
     for history in [(), (UNKNOWN_WORD, 3), *seen[:: len(seen) // 12 + 1]]:
         found = [log10_prob(ngrams, history, word) for word in PREDICTED]
         expected = [math.log10(reference.probability(history, word)) for word in PREDICTED]
         assert found == pytest.approx(expected, abs=1e-5)
         assert sum(10**value for value in found) == pytest.approx(1, abs=1e-5)
+
+
+def pruned(name, order, size, workers):
+    orders = count_ngrams(Sentences.from_lists(TEXTS[name]), VOCABULARY, order, workers)
+    least = least_counts(orders, size)
+    return smooth(orders, least), least
+
+
+@pytest.fixture
+def small_jobs(monkeypatch):
+    monkeypatch.setattr(counting, "_TOKENS_PER_JOB", 200)
+    monkeypatch.setattr(counting, "_SAMPLES_PER_SHARD", 50)
+
+
+@pytest.mark.parametrize("order", range(1, 7))
+@pytest.mark.parametrize("name", TEXTS)
+def test_distributions_match_the_reference_and_sum_to_one(name, order, small_jobs):
+    ngrams = estimate(Sentences.from_lists(TEXTS[name]), VOCABULARY, order, Workers())
+    assert_same_distributions(ngrams, KneserNey(TEXTS[name], VOCABULARY, order))
+
+
+@pytest.mark.parametrize("size", [0, 150, 300, 600, 1000, 1500])
+def test_a_pruned_model_matches_the_reference_and_sums_to_one(size, small_jobs):
+    ngrams, least = pruned("generated", 5, size, Workers())
+    reference = KneserNey(TEXTS["generated"], VOCABULARY, 5, least)
+    assert_same_distributions(ngrams, reference)
+    spelled = list(entries(ngrams))
+    longer = spelled[VOCABULARY:]
+    assert set(longer) == {ngram for ngram in reference.counts if ngram[1:]} - reference.pruned
+    assert [spelled[i] for i in ngrams.suffix[VOCABULARY:]] == [ngram[1:] for ngram in longer]
+
+
+@pytest.mark.parametrize("size", [150, 300, 600, 1000, 1500])
+def test_pruning_takes_the_rarest_and_longest_and_stops_when_the_model_fits(size):
+    ngrams, _ = pruned("generated", 5, size, Workers())
+    counts = KneserNey(TEXTS["generated"], VOCABULARY, 5).counts
+    ranks = {ngram: (count, -len(ngram)) for ngram, count in counts.items() if ngram[1:]}
+    last = max(rank for ngram, rank in ranks.items() if ngram not in entries(ngrams))
+    assert len(ngrams.word) == VOCABULARY + sum(rank > last for rank in ranks.values()) <= size
+    assert VOCABULARY + sum(rank >= last for rank in ranks.values()) > size
+
+
+@pytest.mark.parametrize("size", [600, 10_000])
+@pytest.mark.parametrize("name", ["generated", "no lines"])
+def test_a_model_has_the_same_bytes_wherever_it_is_made(name, size, tmp_path, small_jobs):
+    def made(workers):
+        return [column.tobytes() for column in vars(pruned(name, 4, size, workers)[0]).values()]
+
+    expected = made(Workers())
+    for threads, room in [(1, 0), (2, 0), (2, 20_000)]:
+        scratch = Scratch(tmp_path, room)
+        assert made(Workers(threads, scratch)) == expected
+        assert not any(tmp_path.iterdir())
+        assert scratch.claim(room)
+    assert made(elsewhere(tmp_path)) == expected
+
+
+def test_a_frequent_word_makes_no_shard_large(small_jobs, monkeypatch):
+    sizes, read = [], Shuffle.read
+
+    def measured(shuffle, shard):
+        sizes.append(len(rows := read(shuffle, shard)))
+        return rows
+
+    monkeypatch.setattr(Shuffle, "read", measured)
+    rows = np.random.default_rng(0).integers(4, 5000, (300, 12))
+    rows[:, ::2] = 3
+    count_ngrams(Sentences.from_lists(rows.tolist()), 5000, 3, Workers())
+    assert max(sizes) < 400 < np.sum(rows == 3) / 4
 
 
 def test_ngrams_are_sorted_and_linked_to_their_suffixes():

@@ -6,14 +6,16 @@ from chiasm.text.corpus import SENTENCE_END, SENTENCE_START
 
 
 class KneserNey:
-    def __init__(self, sentences, vocabulary_size, order):
+    def __init__(self, sentences, vocabulary_size, order, least_counts=None):
         self.vocabulary_size = vocabulary_size
-        counts = Counter()
+        self.counts = counts = Counter()
         for sentence in sentences:
             padded = (SENTENCE_START, *sentence, SENTENCE_END)
             for n in range(1, order + 1):
                 counts.update(padded[i : i + n] for i in range(len(padded) - n + 1))
         del counts[SENTENCE_START,]
+        least_counts = least_counts or [0] * order
+        self.pruned = {ngram for ngram in counts if counts[ngram] < least_counts[len(ngram) - 1]}
         left_words = Counter(ngram[1:] for ngram in counts)
         self.followers = {}
         having = Counter()
@@ -29,9 +31,13 @@ class KneserNey:
         if history not in self.followers:
             return shorter
         followers, discount = self.followers[history], self.discounts[len(history)]
-        count = followers.get(word, 0)
-        held_back = sum(discount[min(other, 3)] for other in followers.values())
-        return (count - discount[min(count, 3)] + held_back * shorter) / sum(followers.values())
+        own = {
+            other: count - discount[min(count, 3)]
+            for other, count in followers.items()
+            if (*history, other) not in self.pruned
+        }
+        total = sum(followers.values())
+        return (own.get(word, 0) + (total - sum(own.values())) * shorter) / total
 
 
 def discounts(t):

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from chiasm.text import word_classes
 from chiasm.text.corpus import Sentences
 from chiasm.text.word_classes import induce_classes
 from reference.word_classes import log_likelihood
@@ -32,3 +33,11 @@ def test_words_of_different_planted_classes_are_kept_apart():
 
 def test_a_text_without_words_puts_all_in_the_last_class():
     assert induce_classes(Sentences.from_lists([[]]), 5, 4).tolist() == [0, 1, 2, 6, 6]
+
+
+def test_classes_do_not_depend_on_how_the_text_is_cut(monkeypatch):
+    rng = random.Random(0)
+    text = Sentences.from_lists(rng.choices(range(3, 40), k=rng.randrange(30)) for _ in range(99))
+    whole = induce_classes(text, 40, 5).tolist()
+    monkeypatch.setattr(word_classes, "_TOKENS_AT_ONCE", 20)
+    assert induce_classes(text, 40, 5).tolist() == whole

@@ -7,6 +7,7 @@ All logarithms here are natural.
 """
 
 import math
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -41,17 +42,25 @@ class Automaton(Struct):
     vocabulary_size: int
 
 
-def build_automaton(ngrams: Ngrams) -> Automaton:
+def _entries(ngrams: Ngrams) -> Array:
+    """All but `followers`. Each column is computed in its place, without a copy."""
+    rest = rest_costs(ngrams)  # first, so that its working memory is free again
     entries = np.zeros(len(ngrams.word) + 1, ENTRY)
     listed = entries[1:]
-    listed["context"] = ngrams.context + 1
     listed["word"] = ngrams.word
-    listed["suffix"] = ngrams.suffix + 1
-    listed["log_prob"] = ngrams.log_prob * LN_10
-    listed["backoff"] = ngrams.backoff * LN_10
-    listed["rest"] = rest_costs(ngrams) * LN_10
-    listed["length"] = np.repeat(np.arange(1, ngrams.order + 1), np.diff(ngrams.order_starts))
-    entries["extends_left"][listed["suffix"]] = True
+    np.add(ngrams.context, 1, out=listed["context"])
+    np.add(ngrams.suffix, 1, out=listed["suffix"])
+    np.multiply(ngrams.log_prob, LN_10, out=listed["log_prob"])
+    np.multiply(ngrams.backoff, LN_10, out=listed["backoff"])
+    np.multiply(rest, LN_10, out=listed["rest"])
+    for length, (start, stop) in enumerate(pairwise(ngrams.order_starts.tolist()), 1):
+        listed["length"][start:stop] = length
+        entries["extends_left"][ngrams.suffix[start:stop] + 1] = True
+    return entries
+
+
+def build_automaton(ngrams: Ngrams) -> Automaton:
+    entries = _entries(ngrams)
     automaton = Automaton(
         entries=entries,
         slots=np.zeros(3 * len(entries) // 2 + 1, np.int64),

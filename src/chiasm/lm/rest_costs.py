@@ -15,6 +15,7 @@ from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START
 
 _ITERATIONS = 8
+_BLOCK = 1 << 18
 
 
 class _Chain(Struct):
@@ -63,27 +64,37 @@ def _add_to_suffixes(chain: _Chain) -> None:
             chain.matches[chain.suffix[ngram]] += chain.matches[ngram]
 
 
-def rest_costs(ngrams: Ngrams) -> Float32s:
-    """For each n-gram, log10 P(its last word | the others), whatever came before them."""
-    prob = np.float32(10) ** ngrams.log_prob
+def _shares(ngrams: Ngrams) -> Float32s:
+    """For each n-gram, the share of generated words at which it ends."""
+    prob, backoff = np.float32(10) ** ngrams.log_prob, np.minimum(ngrams.backoff, 1)
     prob[SENTENCE_START] = 0
-    is_unigram = ngrams.context == NO_NGRAM
     chain = _Chain(
         word=ngrams.word,
         context=ngrams.context,
         suffix=ngrams.suffix,
         prob=prob,
-        backoff=np.float32(10) ** np.minimum(ngrams.backoff, 1),
-        matches=prob * is_unigram,
+        backoff=np.power(np.float32(10), backoff, out=backoff),
+        matches=prob * (ngrams.context == NO_NGRAM),
         reaching=np.empty_like(prob),
     )
     for _ in range(_ITERATIONS):
         _generate_word(chain)
     _add_to_suffixes(chain)
-    shares = chain.matches
-    with np.errstate(all="ignore"):
-        costs = np.log10(
-            shares / np.where(is_unigram, shares[is_unigram].sum(), shares[ngrams.context])
-        )
-    # A model that does not sum to 1 may give nonsense. Any finite guess keeps scores exact.
-    return np.where(np.isfinite(costs), np.minimum(costs, 0), ngrams.log_prob)
+    return chain.matches
+
+
+def rest_costs(ngrams: Ngrams) -> Float32s:
+    """For each n-gram, log10 P(its last word | the others), whatever came before them."""
+    shares = _shares(ngrams)
+    all_words = shares[: ngrams.order_starts[1]].sum()
+    costs = np.empty_like(shares)
+    for start in range(0, len(shares), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        contexts = ngrams.context[block]
+        with np.errstate(all="ignore"):
+            cost = np.log10(
+                shares[block] / np.where(contexts == NO_NGRAM, all_words, shares[contexts])
+            )
+        # A model that does not sum to 1 may give nonsense. Any finite guess keeps scores exact.
+        costs[block] = np.where(np.isfinite(cost), np.minimum(cost, 0), ngrams.log_prob[block])
+    return costs

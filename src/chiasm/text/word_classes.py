@@ -7,6 +7,7 @@ With h(n) = n ln n, the part of it that depends on them is
 
 Each word in turn, commonest first, leaves its class and joins the one that raises this most. The
 pair counts are held twice, by rows and by columns, so that either neighbour's are contiguous.
+Memory grows with the distinct bigrams, and not with the text.
 """
 
 import math
@@ -15,12 +16,15 @@ import numpy as np
 
 from chiasm.runtime.arrays import Float64s, Int32s, Int64s, starts_of
 from chiasm.runtime.kernel import kernel
+from chiasm.runtime.progress import progress
 from chiasm.runtime.struct import Struct
-from chiasm.text.corpus import FIRST_WORD, SENTENCE_END, SENTENCE_START, Sentences
+from chiasm.text.corpus import FIRST_WORD, SENTENCE_END, Sentences
+from chiasm.text.markers import marked_chunks
 
 _PASSES = 5
 _TABULATED = 1 << 16
 _WORDS_PER_CALL = 4096
+_TOKENS_AT_ONCE = 1 << 20
 _LEAST_GAIN = 1e-6  # nats; below it, rounding would decide
 
 
@@ -50,10 +54,12 @@ def induce_classes(sentences: Sentences, vocabulary_size: int, count: int) -> In
     `count`, and those that do not occur get the last."""
     exchange = _first_guess(sentences, vocabulary_size, FIRST_WORD + count)
     order = _by_frequency(exchange.frequencies)
-    for _ in range(_PASSES):
-        batches = range(0, len(order), _WORDS_PER_CALL)
-        if not sum(_exchange(exchange, order[i : i + _WORDS_PER_CALL]) for i in batches):
-            break
+    batches = [order[i : i + _WORDS_PER_CALL] for i in range(0, len(order), _WORDS_PER_CALL)]
+    with progress("Grouping words into classes", _PASSES) as advance:
+        for _ in range(_PASSES):
+            if not sum(_exchange(exchange, batch) for batch in batches):
+                break
+            advance(1)
     return exchange.classes
 
 
@@ -62,26 +68,48 @@ def _by_frequency(frequencies: Int64s) -> Int64s:
     return order[frequencies[order] > 0]
 
 
+def _added_up(tallies: list[tuple[Int64s, Int64s]]) -> tuple[Int64s, Int64s]:
+    """One tally from several, each of which has sorted keys and their counts."""
+    keys = np.concatenate([own for own, _ in tallies])
+    keys.sort()
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    totals = np.zeros(len(keys), np.int64)
+    for own, counts in tallies:
+        totals[np.searchsorted(keys, own)] += counts
+    return keys, totals
+
+
+def _bigrams(sentences: Sentences) -> tuple[Int32s, Int32s, Int64s]:
+    """The left word, the right word and the count of each distinct bigram, sorted."""
+    tallies = []
+    for text in marked_chunks(sentences, _TOKENS_AT_ONCE):
+        keys = text[:-1].astype(np.int64) << 32 | text[1:]
+        tallies.append(np.unique(keys[text[:-1] != SENTENCE_END], return_counts=True))
+        # Waiting until the new keys outnumber the old keeps the total work near linear.
+        if sum(len(own) for own, _ in tallies[1:]) > len(tallies[0][0]):
+            tallies = [_added_up(tallies)]
+    keys, counts = _added_up(tallies)
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), counts
+
+
 def _first_guess(sentences: Sentences, vocabulary_size: int, width: int) -> Exchange:
     """The commonest words have a class each, and all the others share the last."""
-    frequencies = np.bincount(sentences.words, minlength=vocabulary_size)
+    lefts, rights, counts = _bigrams(sentences)
+    frequencies = np.bincount(rights, counts, vocabulary_size).astype(np.int64)
+    frequencies[SENTENCE_END] = 0
     classes = np.minimum(np.arange(vocabulary_size, dtype=np.int32), FIRST_WORD)
     classes[FIRST_WORD:] = width - 1
     commonest = _by_frequency(frequencies)[: width - FIRST_WORD]
     classes[commonest] = FIRST_WORD + np.arange(len(commonest))
 
-    lefts = np.insert(sentences.words, sentences.starts[:-1], SENTENCE_START).astype(np.int64)
-    rights = np.insert(sentences.words, sentences.starts[1:], SENTENCE_END)
-    bigrams, counts = np.unique(lefts * vocabulary_size + rights, return_counts=True)
-    lefts, rights = np.divmod(bigrams, vocabulary_size)
     same = lefts == rights
 
-    def side(words: Int64s, neighbours: Int64s) -> Side:
+    def side(words: Int32s, neighbours: Int32s) -> Side:
         order = np.flatnonzero(~same)[np.argsort(words[~same], kind="stable")]
         cells = classes[neighbours] * width + classes[words]
         return Side(
             starts=starts_of(np.bincount(words[order], minlength=vocabulary_size)),
-            words=neighbours[order].astype(np.int32),
+            words=neighbours[order],
             counts=counts[order],
             pairs=np.bincount(cells, counts, width * width).astype(np.int64),
             tally=np.zeros(width, np.int64),

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chiasm.lm.automaton import build_automaton
-from chiasm.lm.kneser_ney import estimate
+from chiasm.lm.automaton import Automaton, build_automaton
+from chiasm.lm.counting import count_ngrams
+from chiasm.lm.kneser_ney import smooth
 from chiasm.lm.ngrams import MAX_ORDER
+from chiasm.lm.pruning import least_counts
 from chiasm.model.model import Examples
 from chiasm.runtime.workers import Workers
 from chiasm.search.features import SearchLanguageModel
@@ -14,6 +16,24 @@ from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 from chiasm.text.word_classes import induce_classes
 from chiasm.training.corpus import Corpus
 from chiasm.training.presets import Preset
+
+
+@dataclass(frozen=True)
+class SizeLimit:
+    """In n-grams. It depends on the text alone, so that memory never changes a model."""
+
+    unpruned: int  # a model of up to this many stays whole
+    pruned: int  # a larger one may keep this many,
+    per_token: float  # or this many for each token if that is more
+
+    def allowed(self, found: int, tokens: int) -> int:
+        return found if found <= self.unpruned else max(self.pruned, int(self.per_token * tokens))
+
+
+#: Room for every trigram of ordinary text: even those seen once lower the perplexity by much.
+WORD_LIMIT = SizeLimit(unpruned=9_000_000, pruned=9_000_000, per_token=0.8)
+#: Long n-grams of classes that were seen once do not lower the perplexity.
+CLASS_LIMIT = SizeLimit(unpruned=6_000_000, pruned=4_000_000, per_token=0.35)
 
 
 @dataclass(frozen=True)
@@ -26,23 +46,34 @@ class EstimatedModel:
         return len(self.model.automaton.entries) - 1
 
 
+def _estimate(
+    text: Sentences, vocabulary_size: int, order: int, limit: SizeLimit | None, workers: Workers
+) -> tuple[Automaton, int]:
+    """The model, and its number of n-grams before pruning."""
+    orders = count_ngrams(text, vocabulary_size, order, workers)
+    found = sum(map(len, orders))
+    size = found if limit is None else limit.allowed(found, len(text.words))
+    return build_automaton(smooth(orders, least_counts(orders, size))), found
+
+
 def word_model(
     text: Sentences, vocabulary_size: int, order: int, workers: Workers, *, prune: bool = True
 ) -> EstimatedModel:
-    ngrams = estimate(text, vocabulary_size, order, workers)
-    return EstimatedModel(SearchLanguageModel("lm", build_automaton(ngrams)), len(ngrams.word))
+    limit = WORD_LIMIT if prune else None
+    automaton, found = _estimate(text, vocabulary_size, order, limit, workers)
+    return EstimatedModel(SearchLanguageModel("lm", automaton), found)
 
 
 def class_model(
     text: Sentences, vocabulary_size: int, class_count: int, workers: Workers, *, prune: bool = True
 ) -> EstimatedModel:
     classes = induce_classes(text, vocabulary_size, class_count)
-    unseen = np.bincount(text.words, minlength=vocabulary_size) == 0
-    classes[FIRST_WORD:][unseen[FIRST_WORD:]] = UNKNOWN_WORD
-    text = text.replace(words=classes[text.words])
-    ngrams = estimate(text, FIRST_WORD + class_count, MAX_ORDER, workers)
-    model = SearchLanguageModel("class_lm", build_automaton(ngrams), classes)
-    return EstimatedModel(model, len(ngrams.word))
+    unseen = np.ones(vocabulary_size, bool)
+    unseen[text.words] = unseen[:FIRST_WORD] = False
+    classes[unseen] = UNKNOWN_WORD
+    text, limit = text.replace(words=classes[text.words]), CLASS_LIMIT if prune else None
+    automaton, found = _estimate(text, FIRST_WORD + class_count, MAX_ORDER, limit, workers)
+    return EstimatedModel(SearchLanguageModel("class_lm", automaton, classes), found)
 
 
 def language_models(

@@ -16,9 +16,9 @@ from chiasm.documents.format_strings import as_brace_format, as_printf, count_ar
 from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
 from chiasm.runtime.errors import ChiasmError
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_STRINGS = rf"{_STRING}(?:\s*{_STRING})*+"
-_COMMENTS = re.compile(r"\ufeff?(?:\s*#.*)*+\s*")
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_STRINGS = rf"{_STRING}(?:\s*{_STRING})*"
+_COMMENTS = re.compile(r"\ufeff?\s*(?:#.*\s*)*")
 _MSGSTR = re.compile(rf"msgstr\s*(?:\[\s*\d+\s*\])?\s*({_STRINGS})")
 _ENTRY = re.compile(
     rf"(?P<context>msgctxt\s*{_STRINGS}\s*)?msgid\s*(?P<singular>{_STRINGS})"

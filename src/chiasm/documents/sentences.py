@@ -10,7 +10,7 @@ from chiasm.text.placeholders import Kind, find_markup
 
 Span = tuple[int, int]
 
-_TAG = re.compile(r"<(/?)(\w[\w:.-]*+)(?:\s[^<>]*+)?>")
+_TAG = re.compile(r"<(/?)(\w[\w:.-]*)(?:\s[^<>]*)?>")
 _LINE_BREAK = re.compile(r"[\n\r\t]\s*")
 _PLAINLY_ONE_SENTENCE = re.compile(r"[\w ,'’、，-]+[.!?。]?")
 _UNSPACED = ("zh", "zho", "ja", "jpn", "yue")

@@ -20,8 +20,8 @@ from chiasm.runtime.errors import ChiasmError
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _MARKUP = re.compile(
-    rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!(?:[^\"'\[>]|{_QUOTED})*+"
-    rf"|(?P<tag><(?:[^\"'>]|{_QUOTED})*+>)",
+    rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<![^\"'\[>]*(?:{_QUOTED}[^\"'\[>]*)*"
+    rf"|(?P<tag><[^\"'>]*(?:{_QUOTED}[^\"'>]*)*>)",
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(rf"([^\s=]+)\s*=\s*({_QUOTED})")

@@ -1,7 +1,7 @@
 """Finding the parts of a segment that are not language: placeholders, tags and line breaks.
 
 Every repeat in the patterns is bounded, or stops at a character that must start another match, so
-the time is linear in the length of a line.
+the time is linear in the length of a line. Possessive repeats need `regex` before Python 3.11.
 """
 
 import re
@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
+
+import regex
 
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.segmentation import UNSPACED_LETTERS
@@ -21,8 +23,8 @@ _MAY_HOLD_MARKUP = re.compile(rf"[%{{<&`@\[\t\n\r{PLACEHOLDER}]|://|[wW]{{3}}\."
 
 _FORMAT = r"[-+#0']{0,5}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?(?:hh|ll|[hlL]|[qjzt](?=[diux]))?"
 _CONVERSION = rf"{_FORMAT}[A-Za-z@]"
-_UNNUMBERED = re.compile(rf"(?<!%)(?:%%)*+%{_CONVERSION}|\{{(?:[:!][^{{}}]*)?\}}")
-_LETTER = rf"[^\W{UNSPACED_LETTERS}{PLACEHOLDER}]"
+_UNNUMBERED = regex.compile(rf"(?<!%)(?:%%)*+%{_CONVERSION}|\{{(?:[:!][^{{}}]*)?\}}")
+_LETTER = rf"[^\W\p{{M}}\p{{Cf}}{UNSPACED_LETTERS}{PLACEHOLDER}]"
 _ATTRIBUTE = r"""[\w:.@-]++ (?: \s*+=\s*+ (?: "[^"<]*+" | '[^'<]*+' | [^\s<>"']++ ) )?"""
 
 
@@ -53,8 +55,8 @@ def _braces() -> str:
 
 
 @cache
-def _built_in() -> re.Pattern[str]:
-    return re.compile(
+def _built_in() -> regex.Pattern[str]:
+    return regex.compile(
         rf"""
         (?P<TAG>
             </?[A-Za-z0-9][\w:.-]*+ (?: (?=[^<>=]*+=) (?:\s++{_ATTRIBUTE})++ )? \s*+/?>
@@ -84,7 +86,7 @@ def _built_in() -> re.Pattern[str]:
           | & (?: [A-Za-z][A-Za-z0-9]{{1,30}} | \#\d{{1,7}} | \#[xX][0-9A-Fa-f]{{1,6}} ) ;
           | {PLACEHOLDER} )
         """,
-        re.VERBOSE,
+        regex.VERBOSE,
     )
 
 

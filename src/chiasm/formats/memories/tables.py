@@ -14,8 +14,8 @@ from chiasm.text.reading import read_lines
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _CSV_DELIMITERS = ",;\t"
 _SAMPLED_LINES = 1000
-_QUOTED = r'"(?:[^"\t]|"")*+"'
-_QUOTED_OR_PLAIN_CELL = re.compile(rf'(?:({_QUOTED})|([^"\t\n]*+))[\t\n]')
+_QUOTED = r'"[^"\t]*(?:""[^"\t]*)*"'
+_QUOTED_OR_PLAIN_CELL = re.compile(rf'(?:({_QUOTED})|([^"\t\n]*))[\t\n]')
 
 
 @dataclass(frozen=True)

@@ -66,4 +66,4 @@ def test_a_key_that_cannot_be_sent(cli, english_german, key):
 
 def test_without_the_extra(cli, english_german, monkeypatch):
     monkeypatch.setitem(sys.modules, "fastapi", None)
-    cli("serve", english_german).assert_refused("pip install 'chiasm[serve]'")
+    cli("serve", english_german).assert_refused('pip install ".[serve]"')

@@ -177,7 +177,7 @@ def test_japanese_is_segmented_and_joined(code):
 def test_a_missing_segmenter_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "fugashi", None)
     load_segmenter.cache_clear()
-    with pytest.raises(ChiasmError, match=r"pip install 'chiasm\[ja\]'"):
+    with pytest.raises(ChiasmError, match=r'pip install "\.\[ja\]"'):
         learned(["私は猫です。"])
 
 

@@ -152,7 +152,7 @@ def test_mutated_files_give_trees_or_one_message(sample):
 
 def test_missing_spacy_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(ChiasmError, match=re.escape("pip install 'chiasm[spacy]'")):
+    with pytest.raises(ChiasmError, match=re.escape('pip install ".[spacy]"')):
         open_parser("spacy:zh_core_web_sm")
 
 

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from chiasm.cli.parameters import Glossary, Protect, Threads
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.extras import install_advice
 
 _EXTRA = ("fastapi", "python_multipart", "uvicorn")
 
@@ -29,7 +30,7 @@ def serve(
 ) -> None:
     """Serve models to OmegaT, Weblate and a web page."""
     if not all(map(find_spec, _EXTRA)):
-        raise ChiasmError("The server is not installed. Run: pip install 'chiasm[serve]'")
+        raise ChiasmError(f"The server is not installed. {install_advice('serve')}")
     if api_key is not None and not (api_key and all("!" <= c <= "~" for c in api_key)):
         raise ChiasmError(
             "The API key is empty, or holds what cannot go in an HTTP header. "

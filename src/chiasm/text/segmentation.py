@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.extras import install_advice
 
 #: Splits a run of text into words that add up to it.
 Segmenter = Callable[[str], list[str]]
@@ -56,8 +57,8 @@ def _japanese() -> Segmenter:
         import unidic_lite
     except ImportError:
         raise ChiasmError(
-            "Japanese text needs a word segmenter. Install it with: pip install 'chiasm[ja]'. "
-            "For text that is already segmented, use --tokenize none."
+            "Japanese text needs a word segmenter, unless it is already segmented and you give "
+            f"--tokenize none. {install_advice('ja')}"
         ) from None
     # Naming the dictionary keeps another installed one from changing the words.
     folder = unidic_lite.DICDIR

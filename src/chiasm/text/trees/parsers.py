@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.extras import install_advice
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.brackets import read_brackets
 from chiasm.text.trees.conllu import read_conllu
@@ -84,7 +85,7 @@ class SpacyPipeline:
             import spacy
         except ImportError:
             raise ChiasmError(
-                f"--trees {self._origin} needs spaCy. Install it with: pip install 'chiasm[spacy]'"
+                f"--trees {self._origin} needs spaCy. {install_advice('spacy')}"
             ) from None
         try:
             self._pipeline = spacy.load(name, exclude=["ner", "lemmatizer"])

@@ -9,9 +9,9 @@ from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.findings import Findings, Json, frequent_rules
 from chiasm.experiments.page import Markup, element, note, page, table
 from chiasm.experiments.pieces import Pieces
-from chiasm.experiments.scoring import RESAMPLES
 from chiasm.experiments.sections import MISSING, verdict, with_spread
 from chiasm.experiments.systems import Systems
+from chiasm.metrics.bootstrap import RESAMPLES
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.trees.parsers import SPACY_PREFIX, Parser, TreeFile, open_parser
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from chiasm.experiments import sections
 from chiasm.experiments.findings import Json
 from chiasm.experiments.page import Markup, element, note, page, table
-from chiasm.experiments.scoring import RESAMPLES
 from chiasm.experiments.sections import MISSING, verdict, with_spread
+from chiasm.metrics.bootstrap import RESAMPLES
 
 TITLES = {
     "ibm4": "IBM Model 4",

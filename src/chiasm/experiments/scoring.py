@@ -11,11 +11,11 @@ from functools import cached_property
 import numpy as np
 
 from chiasm.metrics.bleu import LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, corpus_bleu, smoothed_bleu
-from chiasm.runtime.arrays import Float64s
+from chiasm.metrics.bootstrap import paired_bootstrap
+from chiasm.runtime.arrays import Float64s, Int64s
 
 #: Precisions are reported up to this length of n-gram. BLEU itself stops at `ORDER`.
 LONGEST_NGRAM = 8
-RESAMPLES = 1000
 
 _TOTALS = MATCHES + LONGEST_NGRAM
 _OF_BLEU = [*range(MATCHES + ORDER), *range(_TOTALS, _TOTALS + ORDER)]
@@ -31,7 +31,7 @@ class Matches:
     def _of_bleu(self) -> Float64s:
         return self.counts[:, _OF_BLEU]
 
-    def bleu(self, times_drawn: Float64s | int = 1) -> list[float]:
+    def bleu(self, times_drawn: Int64s | int = 1) -> list[float]:
         """Of each run."""
         return [corpus_bleu(run) for run in (self._of_bleu * times_drawn).sum(axis=2)]
 
@@ -74,12 +74,7 @@ def bleu_signature(references: Sequence[Sequence[str]], tokenizer: str) -> str:
 def p_value(system: Matches, baseline: Matches, seed: int = 0) -> float:
     """With one run each, this is the p-value that `chiasm evaluate --baseline` gives."""
 
-    def gap(times_drawn: Float64s | int) -> float:
-        return float(abs(np.mean(system.bleu(times_drawn)) - np.mean(baseline.bleu(times_drawn))))
+    def difference(times_drawn: Int64s) -> float:
+        return float(np.mean(system.bleu(times_drawn)) - np.mean(baseline.bleu(times_drawn)))
 
-    random, lines = np.random.default_rng(seed), system.counts.shape[2]
-    if lines == 1:
-        return 1.0
-    draws = (random.integers(lines, size=lines) for _ in range(RESAMPLES))
-    gaps = np.array([gap(np.bincount(drawn, minlength=lines)) for drawn in draws])
-    return (int(np.count_nonzero(gaps - gaps.mean() >= gap(1))) + 1) / (RESAMPLES + 1)
+    return paired_bootstrap(difference, system.counts.shape[2], seed)

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from chiasm.runtime.arrays import Float64s
+from chiasm.metrics.bootstrap import paired_bootstrap
+from chiasm.runtime.arrays import Float64s, Int64s
 from chiasm.runtime.errors import ChiasmError
 
-_RESAMPLES = 1000
 _KANA = re.compile("[\u3041-\u30ff]")
 _HAN = re.compile("[\u3400-\u9fff]")
 
@@ -66,7 +66,7 @@ class Scores:
         if self.baseline is None:
             return {}
         return {
-            name: _paired_bootstrap(measurement, self.baseline._measurements[name], self._seed)
+            name: _p_value(measurement, self.baseline._measurements[name], self._seed)
             for name, measurement in self._measurements.items()
         }
 
@@ -176,15 +176,8 @@ def _warn_of_unspaced_text(text: str) -> None:
         )
 
 
-def _paired_bootstrap(system: _Measurement, baseline: _Measurement, seed: int) -> float:
-    """sacreBLEU's test, except that a tie counts as chance: equal systems get 1, not 0.001."""
+def _p_value(system: _Measurement, baseline: _Measurement, seed: int) -> float:
+    def difference(times_drawn: Int64s) -> float:
+        return system.result(times_drawn).score - baseline.result(times_drawn).score
 
-    def gap(times_drawn: Any) -> float:
-        return abs(system.result(times_drawn).score - baseline.result(times_drawn).score)
-
-    random, lines = np.random.default_rng(seed % 2**64), len(system.hypotheses)
-    if lines == 1:  # every resample is the test set itself, which shows nothing
-        return 1.0
-    draws = (random.integers(lines, size=lines) for _ in range(_RESAMPLES))
-    gaps = np.array([gap(np.bincount(drawn, minlength=lines)) for drawn in draws])
-    return (int(np.count_nonzero(gaps - gaps.mean() >= gap(1))) + 1) / (_RESAMPLES + 1)
+    return paired_bootstrap(difference, len(system.hypotheses), seed)

@@ -41,6 +41,8 @@ def translate(
 ) -> None:
     """Translate text line by line, or a Markdown, HTML, PO or XLIFF file."""
     from chiasm.documents.job import Job
+    from chiasm.documents.lines import translate_lines
+    from chiasm.documents.whole_file import translate_document
     from chiasm.runtime.executor import thread_count
     from chiasm.translation.drafts import Drafter
 
@@ -55,6 +57,6 @@ def translate(
     drafter = Drafter.open(folder, pop_limit, keep_unknown, protect or (), glossary)
     job = Job(drafter, file, output, encoding, thread_count(threads), protect or ())
     if chosen == "lines":
-        job.translate_lines(nbest, trees)
+        translate_lines(job, nbest, trees)
     else:
-        job.translate_document(chosen)
+        translate_document(job, chosen)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from chiasm.runtime.errors import ChiasmError
+from chiasm.text.decoding import not_text, unknown_encoding
 
 #: In characters.
 LONGEST_LINE = 1_000_000
@@ -95,10 +96,7 @@ def _decoded(binary: Any, encoding: str) -> Iterator[io.TextIOWrapper]:
     try:
         text = io.TextIOWrapper(binary, encoding, errors=_AS_NUL, newline="\n")
     except LookupError:
-        raise ChiasmError(
-            f"--encoding {encoding}: there is no such text encoding. "
-            "Common ones are utf-8, utf-16, latin-1, cp1252, gb18030 and shift_jis."
-        ) from None
+        raise unknown_encoding(encoding) from None
     try:
         yield text
     finally:
@@ -112,11 +110,7 @@ def _checked_lines(text: io.TextIOWrapper, name: str, encoding: str) -> Iterator
         # Files that were concatenated have byte order marks on later lines too.
         line = raw.removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
         if "\0" in line:
-            raise ChiasmError(
-                f"{name}, line {number}: this is not {encoding} text (an invalid or NUL byte). "
-                "Name the file's encoding with --encoding (for example latin-1 or utf-16), "
-                "or save it as UTF-8."
-            )
+            raise not_text(name, number, encoding)
         if number == 1 and "\r" in line and not raw.endswith("\n"):
             raise ChiasmError(
                 f"{name}, line 1: lines end with a lone carriage return (CR), as on classic "

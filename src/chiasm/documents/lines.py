@@ -1,0 +1,41 @@
+"""Translating a sentence per line, from a file or a pipe."""
+
+import sys
+
+from chiasm.documents.job import Job, Tally, progress_bar
+from chiasm.formats.moses_text import nbest_line
+from chiasm.runtime.output import text_output
+from chiasm.text.reading import iter_lines
+from chiasm.text.streaming import as_they_arrive
+from chiasm.text.trees.parsers import open_parser
+from chiasm.translation.constituents import check_uses_trees
+from chiasm.translation.source import parse
+
+
+def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
+    """Each line is answered as soon as it arrives."""
+    model, file, tally = job.drafter.model, job.file, Tally()
+    parser = None
+    if trees is not None:
+        check_uses_trees(model)
+        parser = open_parser(trees, job.encoding)
+    # Counting a file's lines also finds a bad byte before any output is written.
+    total = sum(1 for _ in iter_lines(file, job.encoding)) if file and file.is_file() else 0
+    has_bar = job.output or not sys.stdout.isatty()
+    done = 0
+    with text_output(job.output) as out, progress_bar(total if has_bar else 0) as advance:
+        for typed in as_they_arrive(iter_lines(file, job.encoding)):
+            lines = [line.strip(" \t") for line in typed]
+            parses = parse(model, lines, parser, done + 1) if parser else None
+            for found in job.drafter.nbest(lines, nbest or 1, job.threads, done + 1, parses):
+                for r in found:
+                    line = nbest_line(done, r.text, r.features, r.score) if nbest else r.text
+                    # A match in the memory may hold line breaks.
+                    print(line.replace("\r", "").replace("\n", " "), file=out)
+                tally.add(found[0])
+                done += 1
+                advance(1)
+            out.flush()
+        if parser:
+            parser.finish()
+    tally.warn()

@@ -1,0 +1,31 @@
+"""From bytes to text in a named encoding, and what to say when that fails."""
+
+from chiasm.runtime.errors import ChiasmError
+
+
+def unknown_encoding(encoding: str) -> ChiasmError:
+    return ChiasmError(
+        f"--encoding {encoding}: there is no such text encoding. "
+        "Common ones are utf-8, utf-16, latin-1, cp1252, gb18030 and shift_jis."
+    )
+
+
+def not_text(name: str, line: int, encoding: str) -> ChiasmError:
+    return ChiasmError(
+        f"{name}, line {line}: this is not {encoding} text (an invalid or NUL byte). "
+        "Name the file's encoding with --encoding (for example latin-1 or utf-16), "
+        "or save it as UTF-8."
+    )
+
+
+def decoded(content: bytes, name: str, encoding: str) -> str:
+    """The whole of the file called `name`, with its line ends as they are."""
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        text = content[: error.start].decode(encoding, "replace") + "\0"
+    except (LookupError, UnicodeError):
+        raise unknown_encoding(encoding) from None
+    if "\0" in text:
+        raise not_text(name, text.count("\n", 0, text.index("\0")) + 1, encoding)
+    return text

@@ -1,14 +1,26 @@
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from chiasm.cli.parameters import Encoding, ModelFolder
 from chiasm.cli.summary import Row, table, training_rows
+from chiasm.runtime.errors import ChiasmError
 
 if TYPE_CHECKING:
     from chiasm.model.model import Model
+
+_PRUNED = {"rules": "rules", "lm": "n-grams of lm", "class_lm": "n-grams of class_lm"}
+
+
+def _pruning_lines(pruned: dict[str, Any]) -> Iterator[str]:
+    for part, counts in pruned.items():
+        if "found" in counts and "kept" in counts:
+            found, kept = counts["found"], counts["kept"]
+            yield f"{found - kept:,} of {found:,} {_PRUNED.get(part, part)}, leaving {kept:,}"
+        for cause, count in counts.get("by_cause", {}).items():
+            yield f"  {count:,}: {cause}"
 
 
 def _rows(model: "Model") -> Iterator[Row]:
@@ -28,13 +40,31 @@ def _rows(model: "Model") -> Iterator[Row]:
             f"{lm.name}: order {entries[-1]['length']}, {len(entries) - 1:,} n-grams",
         )
     yield from training_rows(model)
+    for place, line in enumerate(_pruning_lines(model.report.get("pruned", {}))):
+        yield "" if place else "Pruned", line
     for place, (name, weight) in enumerate(model.weights.items()):
         yield "" if place else "Weights", f"{weight:9.4f}  {name}"
 
 
+def _verify(folder: Path) -> None:
+    from chiasm.model.corrections import CorrectionLog
+    from chiasm.model.folder import open_model
+
+    faults = []
+    for check in (lambda: open_model(folder, verify_afresh=True), CorrectionLog(folder).verify):
+        try:
+            check()
+        except ChiasmError as fault:
+            faults.append(str(fault))
+    if faults:
+        raise ChiasmError("\n".join(faults))
+
+
 def info(
     folder: ModelFolder,
-    verify: Annotated[bool, Option("--verify", help="Check every array afresh.")] = False,
+    verify: Annotated[
+        bool, Option("--verify", help="Check every array and correction afresh.")
+    ] = False,
     coverage: Annotated[
         Path | None,
         Option(metavar="FILE", help="Report instead how much of this source text is covered."),
@@ -47,7 +77,9 @@ def info(
     from chiasm.model.folder import open_model, size_on_disk
     from chiasm.text.reading import iter_lines
 
-    model = open_model(folder, verify_afresh=verify)
+    if verify:
+        _verify(folder)
+    model = open_model(folder)
     if coverage is not None:
         print(*coverage_lines(measure_coverage(model, iter_lines(coverage, encoding))), sep="\n")
         return

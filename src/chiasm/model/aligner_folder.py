@@ -11,6 +11,7 @@ from chiasm.model.folder import MANIFEST, open_model
 from chiasm.model.layout import from_aligner, to_aligner
 from chiasm.model.manifest import Kind, Tree
 from chiasm.model.store import open_folder
+from chiasm.model.version1 import check_aligner
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.language import Language, Mode, tokenize_plain
 from chiasm.text.segmentation import segmenter_for_text
@@ -58,7 +59,13 @@ def _from_tree(tree: Tree) -> SavedAligner:
 
 
 ALIGNER = Kind(
-    "an aligner", "aligner.json", "chiasm align --save", FORMAT_VERSION, _to_tree, _from_tree
+    "an aligner",
+    "aligner.json",
+    "chiasm align --save",
+    FORMAT_VERSION,
+    _to_tree,
+    _from_tree,
+    check_aligner,
 )
 
 

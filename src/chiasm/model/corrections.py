@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from chiasm.model.durability import flush_names
 from chiasm.runtime.errors import ChiasmError
 
 LOG = "corrections.jsonl"
@@ -65,6 +66,8 @@ def _decoded(line: bytes) -> Lesson | Undo:
     if not all(0 <= i < len(source) and 0 <= j < len(target) for i, j in links):
         raise ValueError("a link has no word")
     correction = Correction(int(fields["id"]), str(fields["source"]), str(fields["target"]))
+    # JSON can spell half of a surrogate pair, which this refuses.
+    "".join([correction.source, correction.target, *source, *target]).encode()
     return Lesson(correction, LinkedPair(source, target, links))
 
 
@@ -94,7 +97,7 @@ class CorrectionLog:
         except FileNotFoundError:
             stamp, continues, lines = (0, 0, 0), False, []
         except OSError as error:
-            raise ChiasmError(f"{self._path}: cannot be read: {error.strerror}.") from None
+            raise self._unreadable(error) from None
         numbered = enumerate(lines, self._line_count + 1 if continues else 1)
         entries = [self._entry(line, number) for number, line in numbered if line.strip()]
         gone = [] if continues else list(self.lessons.values())
@@ -127,10 +130,31 @@ class CorrectionLog:
     def _entry(self, line: bytes, number: int) -> Lesson | Undo:
         try:
             return _decoded(line)
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, OverflowError, RecursionError, TypeError, ValueError):
             raise ChiasmError(
                 f"{self._path}, line {number}: this correction is damaged. Delete the line."
             ) from None
+
+    def verify(self) -> None:
+        """Reads the whole log afresh. The error names every damaged line, one to a line."""
+        faults = []
+        try:
+            lines = self._path.read_bytes().split(b"\n")[:-1]
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            raise self._unreadable(error) from None
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    self._entry(line, number)
+            except ChiasmError as fault:
+                faults.append(str(fault))
+        if faults:
+            raise ChiasmError("\n".join(faults))
+
+    def _unreadable(self, error: OSError) -> ChiasmError:
+        return ChiasmError(f"{self._path}: cannot be read: {error.strerror}.")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -142,14 +166,33 @@ class CorrectionLog:
                 yield
         except OSError as error:
             raise ChiasmError(
-                f"{self._path}: cannot be written: {error.strerror}. Free some space, or copy the "
-                "model to a folder that you may write to."
+                f"{self._path}: cannot be written: {error.strerror}. Free some space and repeat "
+                "the correction, or copy the model to a folder that you may write to. Earlier "
+                "corrections are intact."
             ) from None
 
+    def lesson_for(self, source: str, target: str, pair: LinkedPair) -> Lesson:
+        """A new one, unless the newest says just this, as when a killed command is run again."""
+        newest = next(reversed(self.lessons.values()), None)
+        if (
+            newest is not None
+            and (newest.correction.source, newest.correction.target) == (source, target)
+            and (newest.pair.source, newest.pair.target) == (pair.source, pair.target)
+        ):
+            return newest
+        return Lesson(Correction(self.last_id + 1, source, target), pair)
+
     def append(self, entry: Lesson | Undo) -> None:
-        """The caller holds the lock, and has caught up since taking it."""
+        """The caller holds the lock, and has caught up since taking it.
+
+        A lesson that the log has already is only flushed: its writer may not have got that far.
+        """
+        is_new = isinstance(entry, Undo) or entry.correction.id not in self.lessons
         with self._path.open("ab") as file:
             file.truncate(self._offset)
-            file.write(_encoded(entry))
-            file.flush()
+            if is_new:
+                file.write(_encoded(entry))
+                file.flush()
             os.fsync(file.fileno())
+        if self._line_count <= 1:
+            flush_names(self._path.parent)

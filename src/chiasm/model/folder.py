@@ -4,13 +4,33 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from chiasm.model.layout import FORMAT_VERSION, from_tree, to_tree
-from chiasm.model.manifest import Kind
+from chiasm.model.manifest import Kind, Tree
 from chiasm.model.model import Model
+from chiasm.model.schema import by_name, check, number, require
 from chiasm.model.store import open_folder
+from chiasm.model.version1 import check_model
 from chiasm.model.writer import FolderWriter, writing_folder
+from chiasm.search.reordering import ORIENTATION_FEATURES
 
 MANIFEST = "model.json"
-_MODEL = Kind("a model", MANIFEST, "chiasm train", FORMAT_VERSION, to_tree, from_tree)
+#: Far above any tuned weight, and low enough for scores to stay finite in single precision.
+_HEAVIEST = 1e15
+
+
+def _with_checked_weights(tree: Tree) -> Model:
+    """People may have edited the weights, and deleted their checksum."""
+    check(tree["weights"], by_name(number(-_HEAVIEST, _HEAVIEST)), "weights")
+    model = from_tree(tree)
+    # A phrase-based model without rules has weights for orientations, and no values.
+    known = {*model.feature_names, *ORIENTATION_FEATURES}
+    for name in model.weights:
+        require(name in known, f"weights.{name}", "is not a feature of this model")
+    return model
+
+
+_MODEL = Kind(
+    "a model", MANIFEST, "chiasm train", FORMAT_VERSION, to_tree, _with_checked_weights, check_model
+)
 
 
 def open_model(folder: Path, verify_afresh: bool = False) -> Model:

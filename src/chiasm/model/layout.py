@@ -1,4 +1,4 @@
-"""Format version 1: a model as JSON settings and named arrays, and back.
+"""Format versions 1 and 2: a model as JSON settings and named arrays, and back.
 
 Released models must keep opening. Add to the format only what may be absent from older folders;
 anything else takes a new version and a migration.
@@ -26,7 +26,7 @@ from chiasm.search.features import Components, SearchGrammar, SearchLanguageMode
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 SomeStruct = TypeVar("SomeStruct", bound=Struct)
 

@@ -1,7 +1,7 @@
 """The JSON file that holds a saved folder's settings and names its arrays.
 
-Kernels trust its numbers, so it carries a checksum of everything but the weights, which people may
-edit. The checksum is of the parsed values: spacing and line ends do not count.
+Kernels trust its numbers, so it carries a checksum. The weights have one of their own, which
+whoever edits them deletes. Both are of the parsed values: spacing and line ends do not count.
 """
 
 import hashlib
@@ -18,7 +18,8 @@ from chiasm.runtime.errors import ChiasmError
 REMEDY = "Restore the folder from a copy, or make it again."
 _ARRAY = "$array"
 _CHECKSUM = "checksum"
-_EDITABLE = "weights"
+_WEIGHTS = "weights"
+_WEIGHTS_CHECKSUM = "weights_checksum"
 
 #: JSON values, with arrays among the leaves.
 Tree = dict[str, Any]
@@ -35,6 +36,8 @@ class Kind(Generic[Saved]):
     format_version: int
     to_tree: Callable[[Saved], Tree]
     from_tree: Callable[[Tree], Saved]
+    #: For a manifest without a checksum. It raises `ValueError` if the tree is not sound.
+    check_unsealed: Callable[[Tree], None]
 
 
 class NewerFormatError(ChiasmError):
@@ -45,14 +48,20 @@ def damaged(path: Path, cause: object) -> ChiasmError:
     return ChiasmError(f"{path} is damaged: {cause}. {REMEDY}")
 
 
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
+
+
 def _checksum(tree: Tree) -> str:
-    trusted = {key: value for key, value in tree.items() if key not in (_CHECKSUM, _EDITABLE)}
-    return hashlib.sha256(json.dumps(trusted).encode()).hexdigest()[:24]
+    apart = _CHECKSUM, _WEIGHTS, _WEIGHTS_CHECKSUM
+    return _digest({key: value for key, value in tree.items() if key not in apart})
 
 
 def encode_manifest(tree: Tree, name_of: Callable[[Array], str]) -> bytes:
     text = json.dumps(tree, default=lambda array: {_ARRAY: name_of(array)}, allow_nan=False)
     named = json.loads(text)
+    if _WEIGHTS in named:
+        named[_WEIGHTS_CHECKSUM] = _digest(named[_WEIGHTS])
     return f"{json.dumps(named | {_CHECKSUM: _checksum(named)}, indent=1)}\n".encode()
 
 
@@ -86,7 +95,12 @@ def is_sealed(tree: Tree) -> bool:
     if _CHECKSUM not in tree and tree["format_version"] == 1:
         return False
     if tree.get(_CHECKSUM) != _checksum(tree):
-        raise ValueError(f"it does not match its checksum, and only `{_EDITABLE}` may be edited")
+        raise ValueError("it does not match its checksum")
+    if _WEIGHTS_CHECKSUM in tree and tree[_WEIGHTS_CHECKSUM] != _digest(tree[_WEIGHTS]):
+        raise ValueError(
+            "the weights do not match their checksum (if you edited them, delete the line "
+            f"`{_WEIGHTS_CHECKSUM}`)"
+        )
     return True
 
 

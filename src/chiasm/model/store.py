@@ -20,6 +20,8 @@ from chiasm.model.manifest import Tree as Tree
 from chiasm.runtime.array_files import map_array
 from chiasm.runtime.errors import ChiasmError
 
+_MALFORMED = ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError
+
 
 def _identity(path: Path) -> tuple[int, ...]:
     try:
@@ -30,26 +32,21 @@ def _identity(path: Path) -> tuple[int, ...]:
 
 
 def _open_once(kind: Kind[Saved], folder: Path, verify_afresh: bool) -> Saved:
-    tree = read_manifest(kind, folder)
+    named = read_manifest(kind, folder)
     try:
-        is_sealed(tree)
-        verify(folder, array_names(tree), verify_afresh)
-        return kind.from_tree(with_arrays(tree, lambda name: map_array(folder / name)))
+        sealed = is_sealed(named)
+        verify(folder, array_names(named), verify_afresh)
+        tree = with_arrays(named, lambda name: map_array(folder / name))
+        if not sealed:
+            kind.check_unsealed(tree)
+        return kind.from_tree(tree)
     except OSError as error:
-        raise ChiasmError(
-            f"{error.filename or folder}: cannot be read: {error.strerror}."
-        ) from None
+        path = error.filename or folder
+        raise ChiasmError(f"{path}: cannot be read: {error.strerror}.") from None
     except KeyError as error:
         raise damaged(folder / kind.manifest, f"{error} is missing or out of place") from None
-    except (
-        ArithmeticError,
-        AttributeError,
-        IndexError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as e:
-        raise damaged(folder / kind.manifest, e) from None
+    except _MALFORMED as error:
+        raise damaged(folder / kind.manifest, error) from None
 
 
 def open_folder(kind: Kind[Saved], folder: Path, verify_afresh: bool = False) -> Saved:

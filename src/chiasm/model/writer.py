@@ -5,7 +5,6 @@ therefore finds the old contents or the new, whenever the writer is stopped. Wha
 leaves behind, the next one uses or removes.
 """
 
-import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from typing import Generic
 
 from chiasm.model.checksums import known_intact, vouch_for
 from chiasm.model.corrections import LOG, LOG_LOCK
+from chiasm.model.durability import flush_names
 from chiasm.model.manifest import (
     Kind,
     NewerFormatError,
@@ -51,16 +51,6 @@ def _check_replaceable(kind: Kind[Saved], folder: Path) -> None:
             raise ChiasmError(f"{cause}. It is left as it is: name a new folder.") from None
 
 
-def _flush_names(folder: Path) -> None:
-    """So that a power cut keeps the order of the steps. Windows cannot open a folder."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
 def _replace(source: Path, target: Path) -> None:
     """Windows refuses for as long as a reader has the target open."""
     for pause in _PAUSES:
@@ -87,9 +77,9 @@ class FolderWriter(Generic[Saved]):
             manifest = encode_manifest(self.kind.to_tree(saved), staging.add)
             write_file(staged / self.kind.manifest, manifest, durably=True)
             if is_new:
-                _flush_names(staged)
+                flush_names(staged)
                 _replace(staged, self.folder)
-                _flush_names(self.folder.parent)
+                flush_names(self.folder.parent)
             else:
                 self._move_in(staged)
         finally:
@@ -116,13 +106,13 @@ class FolderWriter(Generic[Saved]):
         try:
             for path in sorted(staged.glob("*.npy")):
                 _replace(path, self.folder / path.name)
-            _flush_names(self.folder)
+            flush_names(self.folder)
             _replace(manifest, self.folder / manifest.name)
         except BaseException:
             if manifest.exists():
                 self._remove_arrays(self._arrays() - before)
             raise
-        _flush_names(self.folder)
+        flush_names(self.folder)
 
     def _remove_arrays(self, names: set[str]) -> None:
         for name in sorted(names):

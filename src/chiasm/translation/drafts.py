@@ -145,15 +145,15 @@ class Drafter:
         with self._log.locked():
             with self._lock:
                 self._catch_up()
-                correction = Correction(self._log.last_id + 1, source.strip(), target.strip())
-            self._log.append(Lesson(correction, pair))
+                lesson = self._log.lesson_for(source.strip(), target.strip(), pair)
+            self._log.append(lesson)
         if not self._learns_phrases and not self._has_warned:
             self._has_warned = True
             _LOGGER.warning(
                 f"A model of the system {self.model.system} recalls a correction only for the very "
                 "same sentence. To learn its phrases too, train with --system hiero or phrase."
             )
-        return correction.id
+        return lesson.correction.id
 
     def learned(self) -> list[Correction]:
         with self._lock:

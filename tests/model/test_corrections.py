@@ -72,3 +72,13 @@ def test_a_memory_matches_whole_segments_in_any_normal_form():
     memory = Memory.from_arrays(Memory.from_pairs(pairs).arrays())
     found = [memory.get(text) for text in ("café ", "<unk>", "Café", "blank", "")]
     assert found == ["new", "new", None, None, None]
+
+
+def test_a_lesson_that_is_repeated_at_once_is_kept_once(tmp_path):
+    log, pair = CorrectionLog(tmp_path), lesson(1).pair
+    for source in ("a b", "a b", "another", "a b"):
+        with log.locked():
+            log.catch_up()
+            log.append(log.lesson_for(source, "x", pair))
+    assert CorrectionLog(tmp_path).catch_up() == ([], [lesson(1), lesson(2, "another"), lesson(3)])
+    assert (tmp_path / LOG).read_bytes().count(b"\n") == 3

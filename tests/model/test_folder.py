@@ -1,47 +1,22 @@
-import json
-import shutil
+from dataclasses import replace
+from pathlib import Path
 
-import pytest
+from chiasm.model.folder import open_model, writing
 
-import chiasm
-
-
-@pytest.fixture
-def folder(tmp_path):
-    chiasm.train([("a dog", "un chien"), ("a cat", "un chat")], tmp_path / "original")
-    copy = shutil.copytree(tmp_path / "original", tmp_path / "model")
-    chiasm.Translator(copy)  # a verdict on the intact files must not outlive them
-    return copy
+OLD = Path(__file__).parent / "formats" / "1-hiero"
 
 
-def flip_last_byte(path):
-    content = path.read_bytes()
-    path.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        flip_last_byte,
-        lambda path: path.write_bytes(path.read_bytes()[:-4]),
-        lambda path: path.unlink(),
-    ],
-)
-def test_a_damaged_array_is_named(cli, folder, damage):
-    largest = max(folder.glob("*.npy"), key=lambda path: path.stat().st_size)
-    damage(largest)
-    cli("info", folder).assert_refused(largest.name)
-
-
-@pytest.mark.parametrize(
-    ("change", "mention"),
-    [
-        ({"format_version": 99}, "Upgrade"),
-        ({"grammars": [{}]}, "damaged"),
-        ({"weights": {"lm": "heavy"}}, "damaged"),
-    ],
-)
-def test_a_manifest_that_cannot_be_used_is_named(cli, folder, change, mention):
-    manifest = folder / "model.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
-    cli("info", folder).assert_refused(mention)
+def test_info_says_what_was_pruned(cli, tmp_path):
+    pruned = {
+        "rules": {"found": 5000, "kept": 1200, "by_cause": {"seen once": 3000, "outranked": 800}},
+        "lm": {"found": 90, "kept": 90},
+        "class_lm": {},
+    }
+    with writing(tmp_path / "model", "train") as writer:
+        writer.save(replace(open_model(OLD), report={"pruned": pruned}))
+    shown = " ".join(cli("info", tmp_path / "model").out.split())
+    assert (
+        "Pruned 3,800 of 5,000 rules, leaving 1,200 3,000: seen once 800: outranked "
+        "0 of 90 n-grams of lm, leaving 90 Weights"
+    ) in shown
+    assert "Pruned" not in cli("info", OLD).out

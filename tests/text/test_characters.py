@@ -9,7 +9,7 @@ import chiasm
 from chiasm.model.folder import open_model
 from chiasm.text.language import Language
 
-CHARACTERS, _ = Language.learn([], "char")
+CHARACTERS, *_ = Language.learn([], "char")
 
 CONSONANTS = {"б": "b", "д": "d", "ж": "zh", "к": "k", "м": "m", "ч": "ch", "щ": "shch"}
 VOWELS = {"и": "i", "ю": "yu", "я": "ya", "ы": "y", "э": "e"}

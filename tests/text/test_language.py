@@ -10,6 +10,7 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.text.language import Language
 from chiasm.text.reading import read_lines
 from chiasm.text.segmentation import load_segmenter
+from chiasm.text.vocabulary import decode
 
 ENGLISH = [
     "The dog runs in the park.",
@@ -28,6 +29,11 @@ CHINESE = ["我们喜欢音乐。", "他们在北京工作，我们在上海。"
 
 def learned(lines, code=None):
     return Language.learn(lines, "auto", code)[0]
+
+
+def with_tokens(lines, mode, code):
+    language, vocabulary, text = Language.learn(lines, mode, code)
+    return language, list(decode(vocabulary, text))
 
 
 def round_trip(language, line):
@@ -63,7 +69,7 @@ def test_copying_every_token_gives_the_line_back(line):
 
 @pytest.mark.parametrize("lines", [ENGLISH, GERMAN, TURKISH, GREEK, CHINESE])
 def test_training_text_is_prepared_like_any_other_and_restored(lines):
-    language, sentences = Language.learn(lines, "auto", None)
+    language, sentences = with_tokens(lines, "auto", None)
     assert sentences == [language.prepare(line).tokens for line in lines]
     assert [round_trip(language, line) for line in lines] == lines
 
@@ -135,7 +141,7 @@ def test_marks_are_found_however_they_are_spaced_or_styled(line):
 
 
 def test_a_stray_spacing_in_training_makes_no_second_token():
-    _, sentences = Language.learn(["Un chien !"] * 30 + ["Un chien!"], "auto", None)
+    _, sentences = with_tokens(["Un chien !"] * 30 + ["Un chien!"], "auto", None)
     assert sentences[-1] == sentences[0]
 
 
@@ -155,7 +161,7 @@ def test_copied_marks_keep_their_side():
 
 
 def test_chinese_has_one_entry_per_word_and_comes_out_without_spaces():
-    chinese, sentences = Language.learn(CHINESE, "auto", None)
+    chinese, sentences = with_tokens(CHINESE, "auto", None)
     assert (
         sentences[0]
         == ["我们", "喜欢", "音乐", "。"]
@@ -169,7 +175,7 @@ def test_chinese_has_one_entry_per_word_and_comes_out_without_spaces():
 def test_japanese_is_segmented_and_joined(code):
     pytest.importorskip("fugashi")
     line = "私はコーヒーが好きです。"
-    japanese, sentences = Language.learn([line], "auto", code)
+    japanese, sentences = with_tokens([line], "auto", code)
     assert sentences == [["私", "は", "コーヒー", "が", "好き", "です", "。"]]
     assert round_trip(japanese, line) == line
 
@@ -182,7 +188,7 @@ def test_a_missing_segmenter_gives_the_install_command(monkeypatch):
 
 
 def test_mode_none_changes_nothing():
-    language, sentences = Language.learn(["The  Cafe\u0301 ￭.", "the the"], "none", "zh")
+    language, sentences = with_tokens(["The  Cafe\u0301 ￭.", "the the"], "none", "zh")
     assert sentences[0] == ["The", "Cafe\u0301", "￭."]
     assert language.restore(["a", "￭.", 1], language.prepare("THE DOG!")) == "a ￭. DOG!"
     assert (language.plain("￭."), learned(ENGLISH).plain("￭.")) == ("￭.", ".")
@@ -191,7 +197,7 @@ def test_mode_none_changes_nothing():
 @pytest.mark.parametrize("mode", ["auto", "none"])
 @pytest.mark.parametrize("lines", [ENGLISH, TURKISH, CHINESE, []])
 def test_a_saved_language_behaves_the_same(tmp_path, lines, mode):
-    language, _ = Language.learn(lines, mode, None)
+    language, *_ = Language.learn(lines, mode, None)
     arrays = {}
     for name, array in language.arrays().items():
         np.save(tmp_path / name, array)

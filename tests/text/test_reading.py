@@ -56,8 +56,8 @@ def test_only_line_feeds_end_a_line(write, mode):
     target = write("le renard\r\nun chat\r\n", "target")
     sources, targets = read_parallel([source, target])
     assert (sources[1:], targets) == (["a cat"], ["le renard", "un chat"])
-    _, sentences = Language.learn(sources + targets, mode, None)
-    assert not any("\r" in token for tokens in sentences for token in tokens)
+    _, vocabulary, _ = Language.learn(sources + targets, mode, None)
+    assert not any("\r" in token for token in vocabulary.words())
 
 
 @given(st.lists(st.text("a é\r\f\x85\u2028\x1c").map(lambda line: line + ".")), st.booleans())

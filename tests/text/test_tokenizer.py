@@ -60,5 +60,5 @@ def test_chinese_is_segmented(code):
 
 def test_a_text_is_segmented_as_a_whole():
     lines = ["A long English sentence about dogs and cats.", "我们喜欢"]
-    assert tokenize_plain_lines(lines)[1] == ["我们喜欢"]
-    assert tokenize_plain_lines(lines, "auto", "zh")[1] == ["我们", "喜欢"]
+    assert list(tokenize_plain_lines(lines))[1] == ["我们喜欢"]
+    assert list(tokenize_plain_lines(lines, "auto", "zh"))[1] == ["我们", "喜欢"]

@@ -100,7 +100,7 @@ def test_the_language_model_sees_a_term(demo_model):
 
 
 def marked(code, terms, line):
-    language, _ = Language.learn([line], "auto", code)
+    language, *_ = Language.learn([line], "auto", code)
     finder = TermFinder([Term(*term) for term in terms], language, Language(None))
     sentence, found = finder.mark(language.prepare(line))
     return sentence.surfaces, [" ".join(term.surfaces) for term in found]

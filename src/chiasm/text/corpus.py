@@ -19,11 +19,26 @@ FIRST_WORD = 3
 #: Zero-based positions within the two sentences.
 LINK = record(source=np.int16, target=np.int16)
 
+_RUNS_AT_ONCE = 1 << 13
+
 
 def select_runs(starts: Int64s, rows: Array) -> tuple[Int64s, Int64s]:
     """The places of some runs' members, and where each run starts among them."""
     lengths = starts[rows + 1] - starts[rows]
     return ranges(starts[rows], lengths), starts_of(lengths)
+
+
+def _copy_runs(members: Array, starts: Int64s, rows: Array) -> tuple[Array, Int64s]:
+    """Some runs and their starts. In blocks, since members' places outweigh the members."""
+    if len(rows) <= _RUNS_AT_ONCE:
+        places, new_starts = select_runs(starts, rows)
+        return members[places], new_starts
+    new_starts = starts_of(starts[rows + 1] - starts[rows])
+    copied = np.empty(new_starts[-1], members.dtype)
+    for first in range(0, len(rows), _RUNS_AT_ONCE):
+        places, _ = select_runs(starts, rows[first : first + _RUNS_AT_ONCE])
+        copied[new_starts[first] :][: len(places)] = members[places]
+    return copied, new_starts
 
 
 class Sentences(Struct):
@@ -56,8 +71,18 @@ class Sentences(Struct):
         return np.diff(self.starts)
 
     def select(self, rows: Array) -> Self:
-        positions, starts = select_runs(self.starts, rows)
-        return type(self)(words=self.words[positions], starts=starts)
+        words, starts = _copy_runs(self.words, self.starts, rows)
+        return type(self)(words=words, starts=starts)
+
+    def between(self, first: int, stop: int) -> Self:
+        """Consecutive sentences, which share their words with these."""
+        starts = self.starts[first : stop + 1]
+        return type(self)(words=self.words[starts[0] : starts[-1]], starts=starts - starts[0])
+
+    def blocks(self) -> Iterator[Self]:
+        """All sentences, a few thousand at a time."""
+        firsts = range(0, len(self), _RUNS_AT_ONCE)
+        return (self.between(first, first + _RUNS_AT_ONCE) for first in firsts)
 
 
 class Links(Struct):
@@ -83,5 +108,5 @@ class Links(Struct):
         return (self[index] for index in range(len(self)))
 
     def select(self, rows: Array) -> Self:
-        positions, starts = select_runs(self.starts, rows)
-        return type(self)(links=self.links[positions], starts=starts)
+        links, starts = _copy_runs(self.links, self.starts, rows)
+        return type(self)(links=links, starts=starts)

@@ -1,10 +1,9 @@
 """One side of a model: from a line as typed to the model's tokens, and back."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, Literal
 
 from typing_extensions import Self
@@ -13,6 +12,7 @@ from chiasm.runtime.arrays import Array
 from chiasm.text.alphabet import alphabet_of
 from chiasm.text.case_pattern import CasePattern
 from chiasm.text.characters import character_tokens, clusters, text_of, token_of
+from chiasm.text.corpus import Sentences
 from chiasm.text.punctuation import Punctuation
 from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
 from chiasm.text.tokenizer import (
@@ -25,6 +25,7 @@ from chiasm.text.tokenizer import (
     with_explicit_joiners,
 )
 from chiasm.text.truecasing import Truecaser
+from chiasm.text.vocabulary import Vocabulary, count_words, decode, encode, respell
 
 Mode = Literal["auto", "none", "char"]
 #: The text of each token, and whether a space precedes it.
@@ -60,12 +61,12 @@ class Language:
     @staticmethod
     def learn(
         lines: Sequence[str], mode: Mode = "auto", code: str | None = None
-    ) -> tuple["Language", list[list[str]]]:
-        """The language of some training text, and the model tokens of its lines."""
+    ) -> tuple["Language", Vocabulary, Sentences]:
+        """The language of some training text, its model tokens, and its lines as their ids."""
         if mode == "none":
-            return Language(code), list(map(split_on_spaces, lines))
+            return Language(code), *encode(map(split_on_spaces, lines))
         if mode == "char":
-            return _CharacterLanguage(code), list(map(character_tokens, lines))
+            return _CharacterLanguage(code), *respell(*encode(map(clusters, lines)), token_of)
         return _RawLanguage.from_lines(lines, code)
 
     @staticmethod
@@ -131,19 +132,17 @@ class _RawLanguage(Language):
     truecaser: Truecaser
 
     @classmethod
-    def from_lines(cls, lines: Sequence[str], code: str | None) -> tuple[Self, list[list[str]]]:
+    def from_lines(
+        cls, lines: Sequence[str], code: str | None
+    ) -> tuple[Self, Vocabulary, Sentences]:
+        """Each line is split once. Later passes read its ids."""
         segmenter = _choose_segmenter(lines, code)
-        sentences = [tokenize(line, segmenter) for line in lines]
-        counts = Counter(chain.from_iterable(sentences))
-        punctuation = Punctuation.learn(counts)
-        nearest = {token: punctuation.nearest(token) for token in counts}
-        respelt = {token for token, other in nearest.items() if other != token}
-        for tokens in sentences:
-            if not respelt.isdisjoint(tokens):
-                tokens[:] = map(nearest.__getitem__, tokens)
-        truecaser = Truecaser.learn(sentences, counts, alphabet_of(_primary(code), _sample(lines)))
-        language = cls(code, segmenter, punctuation, truecaser)
-        return language, [truecaser.truecase(tokens)[0] for tokens in sentences]
+        vocabulary, text = encode(tokenize(line, segmenter) for line in lines)
+        punctuation = Punctuation.learn(count_words(vocabulary, text))
+        vocabulary, text = respell(vocabulary, text, punctuation.nearest)
+        truecaser = Truecaser.learn(vocabulary, text, alphabet_of(_primary(code), _sample(lines)))
+        truecased = (truecaser.truecase(tokens)[0] for tokens in decode(vocabulary, text))
+        return cls(code, segmenter, punctuation, truecaser), *encode(truecased)
 
     def settings(self) -> dict[str, Any]:
         own = {"mode": "auto", "code": self.code, "segmenter": self.segmenter}
@@ -187,12 +186,12 @@ def tokenize_plain(line: str, mode: Mode = "auto", code: str | None = None) -> l
 
 def tokenize_plain_lines(
     lines: Sequence[str], mode: Mode = "auto", code: str | None = None
-) -> list[list[str]]:
+) -> Iterator[list[str]]:
     """The same for a whole text, all of whose lines are then segmented alike."""
     if mode != "auto":
-        return [tokenize_plain(line, mode) for line in lines]
+        return (tokenize_plain(line, mode) for line in lines)
     segmenter = _choose_segmenter(lines, code)
-    return [list(map(plain, tokenize(line, segmenter))) for line in lines]
+    return (list(map(plain, tokenize(line, segmenter))) for line in lines)
 
 
 def _choose_segmenter(lines: Sequence[str], code: str | None) -> str | None:

@@ -9,9 +9,10 @@ case needs keys of its own because it loses letters: `STRASSE`, `ΟΔΟΣ`.
 """
 
 from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,8 @@ from chiasm.text.case_pattern import (
     sentence_shape,
     token_shape,
 )
-from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
-from chiasm.text.vocabulary import Vocabulary
+from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
+from chiasm.text.vocabulary import Vocabulary, count_words, decode
 
 # In lower case and in titles, a form stands only if it has this much of the usual form's evidence.
 _LEAST_RATIO = 0.2
@@ -49,19 +50,15 @@ class Truecaser:
     abbreviations: Vocabulary
 
     @classmethod
-    def learn(
-        cls, sentences: Sequence[Sequence[str]], token_counts: Mapping[str, int], alphabet: Alphabet
-    ) -> Self:
-        shapes = list(map(sentence_shape, sentences))
-        patterns = list(map(apparent_pattern, sentences, shapes))
-        abbreviations = _find_abbreviations(sentences, shapes, token_counts)
-        counts = _count_forms(sentences, shapes, patterns, abbreviations, alphabet)
+    def learn(cls, vocabulary: Vocabulary, text: Sentences, alphabet: Alphabet) -> Self:
+        abbreviations = _find_abbreviations(vocabulary, text)
+        counts, patterns = _count_forms(_with_shapes(vocabulary, text), abbreviations, alphabet)
         usual: dict[str, int] = {}
         for id, form in enumerate(counts, FIRST_WORD):
             usual.setdefault(alphabet.lower(form), id)
             usual.setdefault(alphabet.upper(form), id)
-        capitals = patterns.count(CasePattern.CAPITAL_START) + patterns.count(CasePattern.TITLE)
-        small = patterns.count(CasePattern.LOWER) + patterns.count(CasePattern.LOWER_START)
+        capitals = patterns[CasePattern.CAPITAL_START] + patterns[CasePattern.TITLE]
+        small = patterns[CasePattern.LOWER] + patterns[CasePattern.LOWER_START]
         return cls(
             alphabet=alphabet,
             opens_with_capital=capitals > small,
@@ -106,8 +103,8 @@ class Truecaser:
         if pattern is CasePattern.UPPER:
             return list(map(self._usual_form, tokens)), pattern
         if pattern is CasePattern.LOWER:
-            return list(map(self._common_form, tokens)), pattern
-        form = self._common_form if pattern is CasePattern.TITLE else self._within_sentence
+            return list(map(self._in_one_case, tokens)), pattern
+        form = self._in_one_case if pattern is CasePattern.TITLE else self._within_sentence
         words = list(map(form, tokens))
         for place in openings(tokens, shape, self.abbreviations):
             words[place] = self._at_opening(tokens[place])
@@ -167,6 +164,10 @@ class Truecaser:
         return token if self.counts[self.forms.id(token)] > 0 else self._usual_form(token)
 
     @cached_property
+    def _in_one_case(self) -> Callable[[str], str]:
+        return lru_cache(_CACHED_FORMS)(self._common_form)
+
+    @cached_property
     def _within_sentence(self) -> Callable[[str], str]:
         return lru_cache(_CACHED_FORMS)(self._attested_form)
 
@@ -182,19 +183,29 @@ class Truecaser:
         return usual if usual in (token, lower) else self._common_form(lower)
 
 
-def _find_abbreviations(
-    sentences: Sequence[Sequence[str]], shapes: Sequence[str], token_counts: Mapping[str, int]
-) -> Vocabulary:
+def _with_shapes(vocabulary: Vocabulary, text: Sentences) -> Iterator[tuple[list[str], str]]:
+    """The tokens and the shape of each sentence in turn."""
+    word_shapes = np.frombuffer(sentence_shape(vocabulary.words()).encode(), np.uint8)
+
+    def shapes() -> Iterator[str]:
+        for block in text.blocks():
+            shape = word_shapes[block.words].tobytes().decode()
+            yield from (shape[start:end] for start, end in pairwise(block.starts.tolist()))
+
+    return zip(decode(vocabulary, text), shapes(), strict=True)
+
+
+def _find_abbreviations(vocabulary: Vocabulary, text: Sentences) -> Vocabulary:
     """Short words that are mostly followed by a full stop within a line, and that repeatedly."""
     dotted = Counter(
         tokens[place - 1].lower()
-        for tokens, shape in zip(sentences, shapes, strict=True)
+        for tokens, shape in _with_shapes(vocabulary, text)
         if "." in shape[:-1]
         for place in range(1, len(shape.rstrip(".)")))
         if shape[place] == "." and shape[place - 1] in CASED
     )
     totals = Counter[str]()
-    for token, count in token_counts.items():
+    for token, count in count_words(vocabulary, text).items():
         totals[token.lower()] += count
     return Vocabulary.from_words(
         word
@@ -204,31 +215,31 @@ def _find_abbreviations(
 
 
 def _count_forms(
-    sentences: Sequence[Sequence[str]],
-    shapes: Sequence[str],
-    patterns: Sequence[CasePattern],
-    abbreviations: Container[str],
-    alphabet: Alphabet,
-) -> dict[str, int]:
-    """The evidence for each form, best first. Forms without any rank by their other occurrences."""
-    telling: list[str] = []
-    doubtful: list[str] = []
-    shouted: list[str] = []
-    for tokens, shape, pattern in zip(sentences, shapes, patterns, strict=True):
+    sentences: Iterable[tuple[list[str], str]], abbreviations: Container[str], alphabet: Alphabet
+) -> tuple[dict[str, int], Counter[CasePattern]]:
+    """The evidence for each form, best first, and the number of sentences in each pattern.
+
+    Forms without evidence rank by their other occurrences.
+    """
+    telling, doubtful, shouted = Counter[str](), Counter[str](), Counter[str]()
+    patterns = Counter[CasePattern]()
+    for tokens, shape in sentences:
+        pattern = apparent_pattern(tokens, shape)
+        patterns[pattern] += 1
         if pattern is CasePattern.UPPER:
-            shouted += tokens
+            shouted.update(tokens)
             continue
-        words = list(tokens)
         if pattern is CasePattern.TITLE and "s" not in shape:
-            places: Sequence[int] = range(len(words))
+            places: Sequence[int] = range(len(tokens))
         else:
             places = openings(tokens, shape, abbreviations)
-        doubtful += [words.pop(place) for place in reversed(places) if shape[place] == "C"]
-        telling += words
-    counts, others = Counter(telling), Counter(doubtful)
-    forms = sorted(counts | others, key=lambda form: (-counts[form], -others[form]))
-    evidence = {form: counts[form] for form in forms if token_shape(form) in CASED}
-    for token in dict.fromkeys(shouted):
+        for place in reversed(places):
+            if shape[place] == "C":
+                doubtful[tokens.pop(place)] += 1
+        telling.update(tokens)
+    forms = sorted(telling | doubtful, key=lambda form: (-telling[form], -doubtful[form]))
+    evidence = {form: telling[form] for form in forms if token_shape(form) in CASED}
+    for token in shouted:
         if token_shape(token) in CASED:
             evidence.setdefault(alphabet.lower(token), 0)
-    return evidence
+    return evidence, patterns

@@ -5,10 +5,11 @@ ordinary word, and `hashed_ids` their ids in that order. A look-up bisects `hash
 the bytes, so it is exact under collisions. Reserved ids have a spelling but no hash.
 """
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, pairwise
 from typing import Any
 from zlib import crc32
 
@@ -31,7 +32,7 @@ class Vocabulary:
         self._arrays = {name: arrays[name] for name in _FIELDS}
         # Indexing a memoryview is several times faster than indexing an array.
         self._text, self._starts, self._hashes, self._hashed_ids = (
-            array.data for array in self._arrays.values()
+            field.data for field in self._arrays.values()
         )
         self._found: dict[str, int] = {}
 
@@ -55,7 +56,7 @@ class Vocabulary:
         return cls({name: arrays[prefix + name] for name in _FIELDS})
 
     def arrays(self, prefix: str = "") -> dict[str, Array]:
-        return {prefix + name: array for name, array in self._arrays.items()}
+        return {prefix + name: field for name, field in self._arrays.items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._arrays,)
@@ -105,12 +106,39 @@ class Vocabulary:
 
 
 def encode(sentences: Iterable[Sequence[str]]) -> tuple[Vocabulary, Sentences]:
-    """The vocabulary of tokenised text, and the text as ids."""
+    """The vocabulary of tokenised text, and the text as ids. No sentence is kept as strings."""
     ids: dict[str, int] = defaultdict(count(FIRST_WORD).__next__)
-    words: list[int] = []
-    starts = [0]
-    for sentence in sentences:
-        words.extend(map(ids.__getitem__, sentence))
-        starts.append(len(words))
-    text = Sentences(words=np.array(words, np.int32), starts=np.array(starts, np.int64))
-    return Vocabulary.from_words(ids), text
+    lengths = array("q")
+
+    def measured(sentence: Sequence[str]) -> Sequence[str]:
+        lengths.append(len(sentence))
+        return sentence
+
+    tokens = chain.from_iterable(map(measured, sentences))
+    words = np.fromiter(map(ids.__getitem__, tokens), np.int32)
+    return Vocabulary.from_words(ids), Sentences(words=words, starts=starts_of(lengths))
+
+
+def decode(vocabulary: Vocabulary, text: Sentences) -> Iterator[list[str]]:
+    """The tokens of each sentence in turn."""
+    words = np.array(vocabulary.words(), object)
+    for block in text.blocks():
+        tokens = words[block.words].tolist()
+        yield from (tokens[start:end] for start, end in pairwise(block.starts.tolist()))
+
+
+def respell(
+    vocabulary: Vocabulary, text: Sentences, spelling: Callable[[str], str]
+) -> tuple[Vocabulary, Sentences]:
+    """What `encode` would have given for each token's `spelling`, which is asked once a word."""
+    respelt, words = encode([list(map(spelling, vocabulary.words()[FIRST_WORD:]))])
+    new_ids = np.concatenate([np.arange(FIRST_WORD, dtype=np.int32), words.words])
+    return respelt, text.replace(words=new_ids[text.words])
+
+
+def count_words(vocabulary: Vocabulary, text: Sentences) -> dict[str, int]:
+    """In the order of their ids."""
+    counts = np.zeros(len(vocabulary), np.int64)
+    for block in text.blocks():
+        counts += np.bincount(block.words, minlength=len(counts))
+    return dict(zip(vocabulary.words()[FIRST_WORD:], counts[FIRST_WORD:].tolist(), strict=True))

@@ -20,7 +20,7 @@ from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.language import Language
 from chiasm.text.markup import masked
-from chiasm.text.vocabulary import Vocabulary, encode
+from chiasm.text.vocabulary import Vocabulary
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
 
@@ -101,26 +101,23 @@ def _usable_rows(
 def tokenize(
     text: ParallelText, mono: list[str], options: TrainOptions, given: GivenLinks | None = None
 ) -> Corpus:
-    def learn(lines: Iterable[str], code: str | None) -> tuple[Language, list[list[str]]]:
+    def learn(lines: Iterable[str], code: str | None) -> tuple[Side, Sentences]:
         # Links that are given count the tokens of the text as it stands, markup and all.
         texts = list(lines) if given else [masked(line, options.tokenize) for line in lines]
-        return Language.learn(texts, options.tokenize, code)
+        language, vocabulary, sentences = Language.learn(texts, options.tokenize, code)
+        return Side(language, vocabulary), sentences
 
-    source, source_tokens = learn(text.sources, options.source_lang)
-    source_vocabulary, source_text = encode(source_tokens)
-    del source_tokens
-    target, target_tokens = learn(chain(text.targets, mono), options.target_lang)
-    target_vocabulary, all_target_text = encode(target_tokens)
-    pairs = len(source_text)
-    target_text = all_target_text.select(np.arange(pairs))
-    mono_rows = pairs + np.flatnonzero(all_target_text.lengths()[pairs:])
+    source, source_text = learn(text.sources, options.source_lang)
+    target, all_target_text = learn(chain(text.targets, mono), options.target_lang)
+    target_text = all_target_text.between(0, len(source_text))
+    mono_text = all_target_text.between(len(source_text), len(all_target_text))
     return Corpus(
         text.name,
-        Side(source, source_vocabulary),
-        Side(target, target_vocabulary),
+        source,
+        target,
         source_text,
         target_text,
-        all_target_text.select(mono_rows),
+        mono_text.replace(starts=np.unique(mono_text.starts)),  # without its empty lines
         text.places,
         *_usable_rows(text, source_text, target_text, options),
     )

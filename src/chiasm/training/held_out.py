@@ -1,14 +1,16 @@
 """Choosing training pairs to tune on, when the user gives no development set."""
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 
 from chiasm.model.model import Examples
-from chiasm.runtime.arrays import Int64s
+from chiasm.runtime.arrays import Bools, Int64s
+from chiasm.text.corpus import Sentences
 from chiasm.training.corpus import Corpus
 from chiasm.training.parallel_text import ParallelText
 
@@ -26,14 +28,25 @@ class HeldOut:
     dev: ParallelText
 
 
-def _wording(segment: str) -> str:
+def _wording(segment: str) -> bytes:
     """What segments share that differ only in case, tags, spacing or a final mark."""
-    return "".join(_TAG.sub("", segment).casefold().split()).rstrip(_FINAL_MARKS)
+    wording = "".join(_TAG.sub("", segment).casefold().split()).rstrip(_FINAL_MARKS)
+    return wording.encode("utf-8", "surrogatepass")
 
 
-def _repeats(keys: Iterable[Hashable]) -> list[int]:
-    listed = list(keys)
-    return list(map(Counter(listed).__getitem__, listed))
+def _id_bytes(text: Sentences) -> Iterator[bytes]:
+    for block in text.blocks():
+        data, ends = block.words.tobytes(), block.starts * block.words.itemsize
+        yield from (data[start:end] for start, end in pairwise(ends.tolist()))
+
+
+def _occurs_once(keys: Iterable[bytes], rows: Int64s) -> Bools:
+    """Among these rows. Only digests are kept: two that collide cost two candidates, no more."""
+    digests = np.fromiter((blake2b(key, digest_size=8).digest() for key in keys), "S8")
+    _, kinds, counts = np.unique(
+        digests.view(np.uint64)[rows], return_inverse=True, return_counts=True
+    )
+    return counts[kinds] == 1
 
 
 def choose_held_out(text: ParallelText, corpus: Corpus, seed: int) -> HeldOut | None:
@@ -41,19 +54,16 @@ def choose_held_out(text: ParallelText, corpus: Corpus, seed: int) -> HeldOut | 
 
     None if the corpus has too few pairs to spare.
     """
-    used = corpus.used.tolist()
-    text = text.select(used)
-    sides = corpus.source_text, corpus.target_text
-    repeats = [
-        *(_repeats(side[row].tobytes() for row in used) for side in sides),
-        *(_repeats(map(_wording, side)) for side in (text.sources, text.targets)),
+    keys = [
+        *map(_id_bytes, (corpus.source_text, corpus.target_text)),
+        *(map(_wording, side) for side in (text.sources, text.targets)),
     ]
-    unique = np.flatnonzero(np.max(repeats, axis=0) == 1)
+    unique = np.flatnonzero(np.all([_occurs_once(each, corpus.used) for each in keys], axis=0))
     size = min(_MOST, int(_SHARE * len(unique)))
     if size < _FEWEST:
         return None
     rows = np.sort(np.random.default_rng(seed).choice(unique, size, replace=False))
-    return HeldOut(rows, text.select(rows.tolist()))
+    return HeldOut(rows, text.select(corpus.used[rows].tolist()))
 
 
 def without(examples: Examples, rows: Int64s) -> Examples:

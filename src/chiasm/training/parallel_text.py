@@ -77,7 +77,9 @@ def _split_row(row: Any, number: int, many_references: bool) -> tuple[str, list[
     counted = len(texts) == 2 or (many_references and len(texts) > 2)
     if not counted or not all(isinstance(text, str) for text in texts):
         raise ChiasmError(f"Pair {number} is {row!r:.60}. Give two strings: (source, target).")
-    return texts[0], texts[1:]
+    # A subclass, such as NumPy's strings, would bring its own type into saved steps.
+    source, *references = map(str.__str__, texts)
+    return source, references
 
 
 def _listed(data: PairsOrPaths) -> list[Any]:
@@ -113,6 +115,6 @@ def load_with_languages(
         [pair.source for pair in found.pairs],
         [[pair.target] for pair in found.pairs],
         Places([pair.file for pair in found.pairs], [pair.line for pair in found.pairs]),
-        found.skipped,
+        dict(found.skipped),
     )
     return text, found.languages

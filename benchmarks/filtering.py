@@ -50,7 +50,7 @@ def _with_rules(table: RuleTable, nodes: Array, indices: Array) -> RuleTable:
         rules=rules,
         targets=targets,
         links=links,
-        features=table.features.reshape(-1, table.feature_count)[indices].ravel(),
+        features=table.feature_rows(indices).ravel(),
         feature_count=table.feature_count,
     )
 
@@ -67,7 +67,7 @@ def _filtered_grammar(
 
     indices = ranges(first, counts)
     weights = np.array([model.weights.get(name, 0.0) for name in grammar.feature_names])
-    scores = table.features.reshape(-1, table.feature_count)[indices] @ weights
+    scores = table.feature_rows(indices) @ weights
     owners = np.repeat(node_of, counts)
     order = np.lexsort((-scores, owners))
     ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])

@@ -1,7 +1,7 @@
 import random
 from collections import defaultdict
 from dataclasses import replace
-from math import exp
+from math import exp, log
 
 import numpy as np
 import pytest
@@ -16,9 +16,13 @@ from chiasm.grammar.options import (
     PHARAOH,
     GrammarOptions,
 )
-from chiasm.grammar.table import GAP
+from chiasm.grammar.pruning import USEFULNESS
+from chiasm.grammar.table import GAP, feature_of
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.scratch import Scratch
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Links, Sentences
+from reference.elsewhere import elsewhere
 from reference.extraction import conditional, extract, unaligned_words
 
 UNPRUNED = replace(
@@ -64,16 +68,16 @@ def word_for_word(length):
     return list(range(3, 3 + length)), list(range(3, 3 + length)), [(i, i) for i in range(length)]
 
 
-def grammar_of(corpus, options, threads=1):
+def grammar_of(corpus, options, workers=None, wanted=None):
     source, target = (Sentences.from_lists(pair[side] for pair in corpus) for side in (0, 1))
     links = Links.from_lists(pair[2] for pair in corpus)
-    grammar = extract_grammar(source, target, links, options, threads)
+    grammar = extract_grammar(source, target, links, options, workers or Workers(), wanted)
     assert len(grammar.feature_names) == grammar.table.feature_count
     return grammar
 
 
-def table_of(corpus, options, threads=1):
-    return grammar_of(corpus, options, threads).table
+def table_of(corpus, options, workers=None):
+    return grammar_of(corpus, options, workers).table
 
 
 def rules_of(corpus, options):
@@ -94,7 +98,9 @@ def assert_matches_reference(corpus, options):
 
 @pytest.fixture
 def many_shards(monkeypatch):
-    monkeypatch.setattr("chiasm.grammar.extract.WORDS_PER_SHARD", 25)
+    monkeypatch.setattr("chiasm.grammar.extract.SHARD_SIZES", (150, 150))
+    monkeypatch.setattr("chiasm.grammar.extract._WORDS_PER_BLOCK", 15)
+    monkeypatch.setattr("chiasm.grammar.spelling._WORDS_PER_JOB", 20)
 
 
 @pytest.mark.parametrize("name", OPTIONS)
@@ -155,17 +161,21 @@ def test_chiang2005_on_a_worked_example():
 
 
 def test_more_shards_than_sentences_and_many_rules_per_phrase(monkeypatch):
-    monkeypatch.setattr("chiasm.grammar.extract.WORDS_PER_SHARD", 2)
+    monkeypatch.setattr("chiasm.grammar.extract.SHARD_SIZES", (40, 40))
     assert_matches_reference([word_for_word(12)], replace(UNPRUNED, max_source_symbols=9))
 
 
-def test_the_bytes_do_not_depend_on_threads(many_shards):
+def test_the_bytes_do_not_depend_on_threads_or_memory_or_workers(many_shards, tmp_path):
     def contents(table):
         sides = [*table.targets.fields().values(), *table.links.fields().values()]
         return [array.tobytes() for array in (table.nodes, table.rules, table.features, *sides)]
 
-    corpus = random_corpus(3, size=80)
-    assert contents(table_of(corpus, BEST, 1)) == contents(table_of(corpus, BEST, 2))
+    corpus, options = random_corpus(3, size=40), replace(BEST, max_rules=500)
+    expected = contents(table_of(corpus, options))
+    for workers in (Workers(2), Workers(2, Scratch(tmp_path, 20_000))):
+        assert contents(table_of(corpus, options, workers)) == expected
+    assert list(tmp_path.iterdir()) == []
+    assert contents(table_of(corpus, options, elsewhere(tmp_path))) == expected
 
 
 SMALL_CORPORA = [random_corpus(4, size=2), [word_for_word(6)] * 50, random_corpus(5)]
@@ -205,6 +215,55 @@ def test_pruning_keeps_the_best_supported_rules_unchanged(many_shards):
         assert np.all(np.diff([sum(rule.features[:4]) for rule in rules]) < 1e-5)
     pruned = rules_of(corpus, replace(UNPRUNED, min_support=min_support, max_rules_per_source=2))
     assert pruned == [rule for rules in candidates.values() for rule in rules[:2]]
+
+
+def test_the_report_accounts_for_every_rule(many_shards):
+    corpus = random_corpus(6, size=60)
+    options = replace(UNPRUNED, min_support=(1, 1, 2), max_rules_per_source=3, max_rules=600)
+    grammar, everything = grammar_of(corpus, options), extract(corpus, options)
+    rare, crowded, unlikely = grammar.report["by_cause"].values()
+    assert grammar.report["found"] == len(everything)
+    assert grammar.report["kept"] == len(grammar.table.rules)
+    assert rare == sum(s.count(GAP) == 2 and e.support == 1 for (s, _), e in everything.items())
+    assert unlikely == len(rules_of(corpus, replace(options, max_rules=None))) - len(
+        grammar.table.rules
+    )
+    assert rare + crowded + unlikely == len(everything) - len(grammar.table.rules)
+
+
+def test_a_grammar_that_is_too_large_keeps_its_most_useful_rules(many_shards):
+    rng = random.Random(0)
+    corpus = [*random_corpus(8, size=60), ([7], [rng.randint(8, 99) for _ in range(9)], [(0, 0)])]
+    whole, kept = rules_of(corpus, UNPRUNED), rules_of(corpus, replace(UNPRUNED, max_rules=1000))
+
+    def usefulness(rule):
+        values = dict(zip(UNPRUNED.feature_names, rule.features, strict=True))
+        values["log_source_words"] = log(len(rule.source) - values["gaps"])
+        values["target_words"] = len(rule.target) - values["gaps"]
+        return sum(weight * values[name] for name, weight in USEFULNESS.items())
+
+    assert 700 < len(kept) < 1400 < len(whole) / 2
+    assert (7,) in {rule.source for rule in kept}
+    least = min(usefulness(rule) for rule in kept if len(rule.source) > 1)
+    assert {rule for rule in whole if usefulness(rule) > least + 1e-4} <= set(kept) <= set(whole)
+
+
+def test_packed_features_are_close_and_counts_stay_exact(many_shards):
+    corpus = random_corpus(9, size=60)
+    packed = table_of(corpus, replace(UNPRUNED, packed_from=1))
+    exact = table_of(corpus, UNPRUNED).feature_rows()
+    assert packed.codes.nbytes == exact.size
+    np.testing.assert_array_equal(packed.feature_rows()[:, 5:], exact[:, 5:])
+    np.testing.assert_allclose(packed.feature_rows(), exact, atol=0.1)
+    rows = [[feature_of(packed, rule, column) for column in range(10)] for rule in range(200)]
+    np.testing.assert_array_equal(rows, packed.feature_rows(slice(200)))
+
+
+def test_filtering_changes_no_rule(many_shards):
+    corpus = random_corpus(10)
+    table = grammar_of(corpus, UNPRUNED, wanted=lambda sources: sources.lengths() == 2).table
+    expected = [rule for rule in rules_of(corpus, UNPRUNED) if len(rule.source) == 2]
+    assert sorted(iter_rules(table)) == sorted(expected) != []
 
 
 @pytest.mark.parametrize("options", [CHIANG2005, BEST, BEST_PHRASES])

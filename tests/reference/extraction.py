@@ -181,9 +181,6 @@ def extract(corpus, options):
     backward = conditional(*mirrored, options.kneser_ney)
     to_target = word_table(corpus)
     to_source = word_table([(target, source, flip(links)) for source, target, links in corpus])
-    origins = defaultdict(set)
-    for (source, _), seen in found.items():
-        origins[source].update(one.pair for one in seen)
     overall = orientation_shares([one for seen in found.values() for one in seen], [1] * 6)
 
     grammar = {}
@@ -200,8 +197,6 @@ def extract(corpus, options):
             "lex_target_given_source": log(lex_target / count),
             "log_support": log(support),
             "seen_once": support == 1,
-            "seen_twice": support == 2,
-            "source_seen_once": len(origins[source]) == 1,
             "gaps": source.count(-1),
             "swaps_gaps": [symbol for symbol in target if symbol < 0] == [-2, -1],
         }

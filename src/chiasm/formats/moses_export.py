@@ -126,7 +126,7 @@ def _reordering_lines(folder: ExportFolder) -> Iterator[str]:
 def _write_table(folder: ExportFolder, file: str, grammar: SearchGrammar) -> list[float]:
     """Returns the weights. A feature with large values is scaled down, and its weight up."""
     table = grammar.table
-    values = table.features.reshape(len(table.rules), table.feature_count)
+    values = table.feature_rows()
     largest = np.maximum(values.max(axis=0, initial=1), -values.min(axis=0, initial=0))
     scales = 2.0 ** np.ceil(np.log2(largest.astype(np.float64) / _LARGEST_LOGARITHM)).clip(0)
     label = f"{LABEL} " if folder.model.components.distortion_limit is None else ""

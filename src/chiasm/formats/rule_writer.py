@@ -72,7 +72,6 @@ def rule_blocks(
     parents = np.append(ROOT, np.repeat(numbers, np.diff(table.nodes["first_child"])))
     node_of = np.repeat(numbers, np.diff(table.nodes["first_rule"]))
     links = np.array(["".join(f"{i}-{j} " for i, j in row) for row in table.links], object)
-    features = table.features.reshape(len(table.rules), table.feature_count)
     with progress("Writing rules", len(table.rules)) as advance:
         for first in range(0, len(table.rules), _RULES_PER_BLOCK):
             block = slice(first, first + _RULES_PER_BLOCK)
@@ -87,7 +86,7 @@ def rule_blocks(
                 links=links[rules["links"]].tolist(),
                 source_gaps=_gap_places(sources)[rows],
                 target_gaps=_gap_places(targets),
-                features=features[block],
+                features=table.feature_rows(block),
                 counts=rules["count"],
             )
             advance(len(rules))

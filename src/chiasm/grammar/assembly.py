@@ -1,110 +1,160 @@
-"""Joining scored shards into one table, whose rules share their target sides and their links.
+"""Joining the shards of a grammar into one table, whose rules share target sides and links.
 
-The table is made one array at a time, and each shard's part of it is dropped once it is used.
+The table is made one array at a time, and each shard's part of it is discarded once it is used.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from chiasm.grammar.build import build_trie
 from chiasm.grammar.grouping import group, row_keys
-from chiasm.grammar.occurrences import OCCURRENCE
 from chiasm.grammar.orientation import COLUMNS
-from chiasm.grammar.scoring import ScoredShard
-from chiasm.grammar.shards import Shards, set_aside, take_out
-from chiasm.grammar.spelling import Speller
+from chiasm.grammar.packing import choose_levels, nearest_levels
+from chiasm.grammar.scoring import Ranked
+from chiasm.grammar.spelling import Spelled
 from chiasm.grammar.table import RULE, RuleTable
-from chiasm.runtime.arrays import Array, Float32s, Int32s, ranges, record, starts_of
-from chiasm.text.corpus import Links, Sentences
+from chiasm.runtime.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
+from chiasm.runtime.scratch import Piece, Scratch
+from chiasm.text.corpus import Links, Sentences, select_runs
 
 
-def _drain(parts: list[Array]) -> Iterator[Array]:
-    while parts:
-        yield parts.pop(0)
+class _Runs(NamedTuple):
+    """Runs of symbols or of links."""
+
+    values: Piece
+    lengths: Piece
+    labels: Piece  # a number for each
+
+    @classmethod
+    def of(
+        cls, values: Array, starts: Int64s, rows: Array, labels: Array, scratch: Scratch
+    ) -> "_Runs":
+        places, own_starts = select_runs(starts, rows)
+        lengths = np.diff(own_starts).astype(np.int32)
+        return cls(scratch.put(values[places]), scratch.put(lengths), scratch.put(labels))
 
 
-def _place_rules(sources: list[Sentences], sizes: list[Int32s]) -> tuple[Array, list[Array]]:
-    """The trie, and for each shard the places of its rules in the table. Empties `sources`."""
-    bounds, sides = starts_of(list(map(len, sources)))[1:-1], Sentences.concatenate(sources)
-    sources.clear()
-    nodes, node_of = build_trie(sides, np.concatenate(sizes))
-    runs = zip(np.split(nodes["first_rule"][node_of], bounds), sizes, strict=True)
-    return nodes, [set_aside(ranges(*run).astype(np.int32)) for run in runs]
+class Part(NamedTuple):
+    """One shard's finished rules, in the order of a `Ranked`."""
+
+    sources: _Runs  # labelled with their numbers of rules
+    targets: _Runs  # labelled with their keys
+    links: _Runs
+    rules: Piece  # they refer to the part's own targets and links
+    features: Piece
+    orientations: Piece
 
 
-def _share_links(link_sets: Sequence[Links], rows: Sequence[Int32s]) -> Links:
-    """The distinct sets of links. Each shard's `rows` are changed to refer to them."""
-    starts = starts_of(np.concatenate([np.diff(part.starts) for part in link_sets]))
-    joined = Links(links=np.concatenate([part.links for part in link_sets]), starts=starts)
-    distinct = group(row_keys(joined.links, joined.starts))
-    for own, first in zip(rows, starts_of(list(map(len, link_sets))), strict=False):
-        own[:] = distinct.of_row[first + own]
-    return joined.select(distinct.first_rows)
+def _distinct(values: Array, starts: Int64s, scratch: Scratch) -> tuple[_Runs, Array]:
+    """The distinct runs, and the place of each run among them."""
+    keys = row_keys(values, starts)
+    places, firsts = group(keys)
+    return _Runs.of(values, starts, firsts, keys[firsts], scratch), places
 
 
-def _share_targets(
-    speller: Speller, occurrences: Sequence[Array], rows: Sequence[Int32s], shards: Shards
-) -> Sentences:
-    """The target sides that pruning has left. Each shard's `rows` are changed to refer to them."""
-    used = np.zeros(1 + max(own.max(initial=0) for own in rows), np.bool_)
-    for own in rows:
-        used[own] = True
-    row_of = np.cumsum(used, dtype=np.int32) - 1
-    examples = np.empty(row_of[-1] + 1, OCCURRENCE)
-    for own, own_occurrences in zip(rows, occurrences, strict=True):
-        own[:] = row_of[own]
-        examples.put(own, own_occurrences)
-    parts = np.array_split(examples, shards.count)
-
-    def spell(part: int) -> tuple[Array, Array]:
-        targets = speller.spell(parts[part]).targets
-        return set_aside(targets.words), set_aside(targets.lengths().astype(np.int32))
-
-    words, lengths = map(list, zip(*shards.map(spell), strict=True))
-    return Sentences(words=take_out(words), starts=starts_of(take_out(lengths)))
+def set_aside(
+    ranked: Ranked, spelled: Spelled, features: Array, orientations: Array, scratch: Scratch
+) -> Part:
+    rules, firsts = np.empty(len(ranked.rules), RULE), ranked.firsts()
+    targets, rules["target"] = _distinct(spelled.targets.words, spelled.targets.starts, scratch)
+    links, rules["links"] = _distinct(spelled.links.links, spelled.links.starts, scratch)
+    rules["count"] = ranked.rules["occurrence"]["weight"]
+    rules["example"] = spelled.summaries["pair"]
+    sizes = np.diff(firsts, append=len(rules)).astype(np.int32)
+    sources = _Runs.of(spelled.sources.words, spelled.sources.starts, firsts, sizes, scratch)
+    pieces = (scratch.put(rows.ravel()) for rows in (rules, features, orientations))
+    return Part(sources, targets, links, *pieces)
 
 
-def _records(speller: Speller, occurrences: Array, targets: Int32s, links: Int32s) -> Array:
-    records = np.empty(len(occurrences), RULE)
-    records["target"], records["links"] = targets, links
-    records["count"] = occurrences["weight"]
-    records["example"] = speller.phrases["pair"][occurrences["phrase"]]
-    return records
+def _drain(pieces: Iterable[Piece]) -> Iterator[Array]:
+    for piece in pieces:
+        yield piece.read()
+        piece.discard()
 
 
-def _scatter(parts: Iterable[Array], places: Sequence[Array], row: np.dtype[np.void]) -> Array:
-    """One array of `row`s, which the parts hold as bytes of any type."""
-    whole = np.empty(sum(map(len, places)), row)
-    for part, own_places in zip(parts, places, strict=True):
-        whole.put(own_places, part.view(row))
+def _end_to_end(parts: Iterable[Array], size: int) -> Array:
+    whole, filled = None, 0
+    for part in parts:
+        whole = np.empty(size, part.dtype) if whole is None else whole
+        whole[filled : filled + len(part)] = part
+        filled += len(part)
+    assert whole is not None
     return whole
 
 
-def _scatter_floats(parts: list[Array], places: Sequence[Array], width: int) -> Float32s:
-    """Empties `parts`."""
-    return _scatter(_drain(parts), places, record(values=(np.float32, (width,)))).view(np.float32)
+def _gather(pieces: Sequence[Piece]) -> Array:
+    return _end_to_end(_drain(pieces), sum(map(len, pieces)))
 
 
-def assemble(
-    speller: Speller, scored: Iterable[ScoredShard], feature_count: int, shards: Shards
-) -> tuple[RuleTable, Float32s]:
-    """The table, and the orientations of its rules if the shards have any."""
-    sources, rule_counts, occurrences, targets, links, link_sets, features, orientations = [
-        list(column) for column in zip(*scored, strict=True)
-    ]
-    nodes, places = _place_rules(sources, rule_counts)
-    shared_links = _share_links(link_sets, links)
-    shared_targets = _share_targets(speller, occurrences, targets, shards)
-    parts = zip(_drain(occurrences), _drain(targets), _drain(links), strict=True)
+def _place_rules(sources: Sequence[_Runs]) -> tuple[Array, list[Int32s]]:
+    """The trie, and for each part the places of its rules in the table."""
+    words, lengths, sizes = zip(*sources, strict=True)
+    bounds, rule_counts = starts_of(list(map(len, sizes)))[1:-1], _gather(sizes)
+    sides = Sentences(words=_gather(words), starts=starts_of(_gather(lengths)))
+    nodes, node_of = build_trie(sides, rule_counts)
+    firsts = np.split(nodes["first_rule"][node_of], bounds)
+    runs = zip(firsts, np.split(rule_counts, bounds), strict=True)
+    return nodes, [ranges(*run).astype(np.int32) for run in runs]
+
+
+def _share(parts: Sequence[_Runs]) -> tuple[Array, Int64s, list[Int32s]]:
+    """The values and starts of the distinct runs, and the place of each part's runs among them."""
+    values, lengths, keys = zip(*parts, strict=True)
+    bounds = starts_of(list(map(len, keys)))[1:-1]
+    places, firsts = group(_gather(keys))
+    places = places.astype(np.int32)
+    all_lengths = _gather(lengths)
+    starts = starts_of(all_lengths[firsts])
+    is_first = np.zeros(len(places), np.bool_)
+    is_first[firsts] = True
+    flags = map(np.repeat, np.split(is_first, bounds), np.split(all_lengths, bounds))
+    kept = (own[keep] for own, keep in zip(_drain(values), flags, strict=True))
+    return _end_to_end(kept, starts[-1]), starts, np.split(places, bounds)
+
+
+def _renumbered(rules: Array, targets: Int32s, links: Int32s) -> Array:
+    rules = rules.copy()
+    rules["target"], rules["links"] = targets[rules["target"]], links[rules["links"]]
+    return rules
+
+
+def _scatter(parts: Iterable[Array], places: Sequence[Array], kind: DTypeLike, width: int) -> Array:
+    """One flat array, in which each place has `width` values."""
+    row = np.dtype((np.void, np.dtype(kind).itemsize * width))
+    whole = np.empty(sum(map(len, places)), row)
+    for part, own_places in zip(parts, places, strict=True):
+        whole.put(own_places, part.ravel().view(row))
+    return whole.view(kind)
+
+
+def _features(
+    pieces: Sequence[Piece], places: Sequence[Array], width: int, packed: bool
+) -> dict[str, Array]:
+    if not packed:
+        return {"features": _scatter(_drain(pieces), places, np.float32, width)}
+    levels = choose_levels(piece.read().reshape(-1, width) for piece in pieces)
+    codes = (nearest_levels(rows.reshape(-1, width), levels) for rows in _drain(pieces))
+    return {"features": levels.ravel(), "codes": _scatter(codes, places, np.uint8, width)}
+
+
+def assemble(parts: Sequence[Part], feature_count: int, packed: bool) -> tuple[RuleTable, Float32s]:
+    """The table, and the orientations of its rules if the parts have any."""
+    sources, targets, links, rules, features, orientations = zip(*parts, strict=True)
+    nodes, places = _place_rules(sources)
+    target_words, target_starts, target_places = _share(targets)
+    link_values, link_starts, link_places = _share(links)
+    records = map(_renumbered, _drain(rules), target_places, link_places)
     table = RuleTable(
         nodes=nodes,
-        rules=_scatter((_records(speller, *part) for part in parts), places, RULE),
-        targets=shared_targets,
-        links=shared_links,
-        features=_scatter_floats(features, places, feature_count),
+        rules=_scatter(records, places, RULE, 1),
+        targets=Sentences(words=target_words, starts=target_starts),
+        links=Links(links=link_values, starts=link_starts),
         feature_count=feature_count,
+        **_features(features, places, feature_count, packed),
     )
     if not any(map(len, orientations)):
         return table, np.empty(0, np.float32)
-    return table, _scatter_floats(orientations, places, COLUMNS)
+    return table, _scatter(_drain(orientations), places, np.float32, COLUMNS)

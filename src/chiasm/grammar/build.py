@@ -105,7 +105,7 @@ def source_of(table: RuleTable, rule_index: int) -> tuple[int, ...]:
 def _read(table: RuleTable, indices: Array, sources: Iterable[tuple[int, ...]]) -> Iterator[Rule]:
     rules = table.rules.take(indices)
     targets, links = table.targets.select(rules["target"]), table.links.select(rules["links"])
-    features = table.features.reshape(len(table.rules), table.feature_count)[indices]
+    features = table.feature_rows(indices)
     return map(
         Rule,
         sources,

@@ -4,19 +4,26 @@ A rule is represented by one occurrence. That has the alignment which the rule h
 sentence pairs and, of all such occurrences, lies in the shortest pair, and then in the earliest.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from chiasm.grammar.grouping import Groups, group, row_keys
-from chiasm.grammar.occurrences import OCCURRENCE
+from chiasm.grammar.occurrences import OCCURRENCE, gap_counts
+from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import COLUMNS, count_orientations
-from chiasm.grammar.shards import Partition, partition, set_aside
-from chiasm.grammar.smoothing import support_histogram, total_by_side
+from chiasm.grammar.smoothing import SIDE, support_histogram, total_by_side
 from chiasm.grammar.spelling import Speller
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, record
+from chiasm.runtime.arrays import Array, Bools, Float64s, Int32s, Int64s, record
 from chiasm.runtime.kernel import kernel
+from chiasm.text.corpus import Sentences
 
+#: Which of these source sides are of interest.
+SourceFilter = Callable[[Sentences], Bools]
+
+#: A rule with too little support to be kept. It still counts towards its source side.
+_RARE_RULE = record(source_key=np.int64, count=np.float32, support=np.int32)
 _LONGER_THAN_ANY_PAIR = 1 << 17
 
 
@@ -24,7 +31,7 @@ def _counted_rule(orientations: bool) -> np.dtype[np.void]:
     return record(
         source_key=np.int64,
         occurrence=OCCURRENCE,  # its weight is the total of all the rule's occurrences
-        target=np.int32,  # a row of the totals of target sides
+        target=SIDE,
         support=np.int32,  # how many sentence pairs have the rule
         lex_source=np.float32,
         lex_target=np.float32,
@@ -33,9 +40,9 @@ def _counted_rule(orientations: bool) -> np.dtype[np.void]:
 
 
 class CountedShard(NamedTuple):
-    rules: Partition  # by source side
-    targets: Array  # a `SIDE` for each target side
-    histogram: Int64s  # of the rules' supports
+    rules: Array
+    rare_rules: Array
+    histogram: Int64s  # of the supports of all rules
     orientations: Float64s  # the counts of all rules together
 
 
@@ -60,8 +67,14 @@ def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
     return greatest + np.log(rules.sum(shares * np.exp(logs - greatest[rules.of_row])))
 
 
+def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
+    rare = np.empty(len(source_keys), _RARE_RULE)
+    rare["source_key"], rare["count"], rare["support"] = source_keys, counts, support
+    return rare
+
+
 def count_rules(
-    speller: Speller, occurrences: Array, orientations: bool, shard_count: int
+    speller: Speller, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
 ) -> CountedShard:
     """The distinct rules among occurrences in corpus order."""
     spelled = speller.spell(occurrences)
@@ -73,23 +86,27 @@ def count_rules(
     alignments = group(row_keys(spelled.links.links, spelled.links.starts, rule_keys))
     frequency = _support(alignments, pairs).astype(np.int64)[alignments.of_row]
     chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - speller.pair_lengths[pairs])
-    counts = rules.sum(occurrences["weight"])
-    shares = occurrences["weight"] / counts[rules.of_row]
-    targets, support = group(target_keys[chosen]), _support(rules, pairs)
+    weights = occurrences["weight"].copy()
+    counts, support = rules.sum(weights), _support(rules, pairs)
+    shares, targets = weights / counts[rules.of_row], group(target_keys[chosen])
 
-    counted = np.empty(len(chosen), _counted_rule(orientations))
-    counted["source_key"] = source_keys[chosen]
-    counted["occurrence"] = occurrences.take(chosen)
-    counted["occurrence"]["weight"] = counts
-    counted["target"], counted["support"] = targets.of_row, support
-    counted["lex_source"] = _log_mean(rules, summaries["lex_source"], shares)
-    counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)
-    if orientations:
-        phrases = speller.phrases.take(occurrences["phrase"])
-        counted["orientations"] = count_orientations(rules, phrases, occurrences["weight"])
+    is_wanted = True if wanted is None else wanted(spelled.sources.select(chosen))
+    is_rare = support < np.take(options.min_support, gap_counts(occurrences)[chosen])
+    kept, rare = np.flatnonzero(is_wanted & ~is_rare), np.flatnonzero(is_wanted & is_rare)
+    counted = np.zeros(len(kept), _counted_rule(options.orientations))
+    counted["source_key"], counted["support"] = source_keys[chosen[kept]], support[kept]
+    counted["occurrence"] = occurrences.take(chosen[kept])
+    counted["occurrence"]["weight"] = counts[kept]
+    counted["target"] = total_by_side(targets, counts, support).take(targets.of_row[kept])
+    counted["lex_source"] = _log_mean(rules, summaries["lex_source"], shares)[kept]
+    counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)[kept]
+    orientations = np.empty((len(chosen), 0))
+    if options.orientations:
+        orientations = count_orientations(rules, occurrences["orientations"], weights)
+        counted["orientations"] = orientations[kept]
     return CountedShard(
-        partition(counted, (counted["source_key"] % shard_count).astype(np.uint8), shard_count),
-        set_aside(total_by_side(targets, counts, support)),
+        counted,
+        _rare_rules(source_keys[chosen[rare]], counts[rare], support[rare]),
         support_histogram(support),
-        counted["orientations"].sum(axis=0, dtype=np.float64),
+        orientations.sum(axis=0),
     )

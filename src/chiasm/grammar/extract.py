@@ -1,37 +1,46 @@
 """A hierarchical grammar (Chiang 2005) or a phrase table, from a word-aligned corpus.
 
-Each step maps a function over shards, with arrays in and arrays out:
+Each step maps a function over jobs, and deals its rows out to the shards of the next:
 
-1. by block of sentences, find the phrase pairs, and then the occurrences of rules;
+1. by block of sentences, find the occurrences of rules;
 2. by target side, count the distinct rules and total their target sides;
 3. by source side, score and prune them.
 
 Then the shards are joined into one table. Their boundaries depend on the corpus alone.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from chiasm.grammar.assembly import assemble
-from chiasm.grammar.counting import CountedShard, count_rules
-from chiasm.grammar.occurrences import NO_GAP, find_occurrences, phrase_rows
+from chiasm.grammar.assembly import Part, assemble, set_aside
+from chiasm.grammar.blocks import AlignedCorpus
+from chiasm.grammar.counting import SourceFilter, count_rules
+from chiasm.grammar.occurrences import find_occurrences
 from chiasm.grammar.options import GrammarOptions
-from chiasm.grammar.orientation import mark_orientations
-from chiasm.grammar.phrase_pairs import AlignedCorpus, find_phrase_pairs
-from chiasm.grammar.scoring import ScoredShard, Totals, score_rules
-from chiasm.grammar.shards import MAX_SHARDS, Partition, Shards, shuffle, take_out
+from chiasm.grammar.orientation import orientation_log_probs
+from chiasm.grammar.pruning import threshold, usefulness
+from chiasm.grammar.scoring import Ranked, feature_rows, rank_rules
 from chiasm.grammar.smoothing import Smoothing
 from chiasm.grammar.spelling import Speller
 from chiasm.grammar.table import RuleTable
-from chiasm.runtime.arrays import Array, Float32s, starts_of
+from chiasm.runtime.arrays import Array, Float32s, Float64s
+from chiasm.runtime.executor import Job, Result
 from chiasm.runtime.progress import progress
+from chiasm.runtime.scratch import joined
+from chiasm.runtime.shuffle import MAX_SHARDS, Dealt, Partition, Shuffle, deal, partition
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Links, Sentences
 
-WORDS_PER_SHARD = 4000
-_STEPS = 5  # calls of `Shards.map`
+#: Occurrences. Small shards fit the processor's caches, and large ones keep the files few.
+SHARD_SIZES = 50_000, 300_000
+_SHARDS_BEFORE_THEY_GROW = 128
+_SHARDS_PER_JOB = 3
+_WORDS_PER_BLOCK = 2000
+_SAMPLED_BLOCKS = 16
+_SAMPLED_SHARDS = 8
 
 
 @dataclass(frozen=True)
@@ -39,84 +48,154 @@ class Grammar:
     table: RuleTable
     feature_names: tuple[str, ...]
     orientations: Float32s  # six for each rule, as in `orientation.py`, if the options ask for them
+    report: dict[str, Any]  # how many rules were found and kept, and why the others went
 
 
-def _between(bounds: Array) -> list[range]:
-    return [range(start, stop) for start, stop in pairwise(bounds.tolist())]
+class _Counted(NamedTuple):
+    """Distinct rules by shard of source sides, and what scoring needs to know of all shards."""
+
+    rules: Shuffle
+    rare_rules: Shuffle
+    smoothing: Smoothing
+    orientations: Float64s
+
+    def ranked(self, shard: int, options: GrammarOptions) -> Ranked:
+        rules, rare = self.rules.read(shard), self.rare_rules.read(shard)
+        return rank_rules(rules, rare, self.smoothing, options.max_rules_per_source)
 
 
-def _find_phrases(
-    corpus: AlignedCorpus, options: GrammarOptions, shards: Shards
-) -> tuple[Array, list[range]]:
-    """All phrase pairs, and the rows of each block of sentences. Blocks have equal text."""
-    words = np.linspace(0, len(corpus.source.words), shards.count + 1)
-    pairs = _between(np.searchsorted(corpus.source.starts, words))
-    slack = max(options.phrase_slack, options.rule_slack, options.gap_slack)
-
-    def find(block: int) -> Array:
-        phrases = find_phrase_pairs(corpus, pairs[block], options.max_span, slack)
-        if options.orientations:
-            mark_orientations(corpus, phrases)
-        return phrases
-
-    blocks = list(shards.map(find))
-    rows = _between(NO_GAP + 1 + starts_of([len(block) for block in blocks]))
-    return phrase_rows(corpus, blocks), rows
+def _shown(
+    name: str, workers: Workers, work: Callable[[Job], Result], jobs: Sequence[Job]
+) -> Iterator[tuple[Job, Result]]:
+    with progress(name, len(jobs)) as advance:
+        for job, result in zip(jobs, workers.map(work, jobs), strict=True):
+            advance(1)
+            yield job, result
 
 
-def _find_occurrences(
-    speller: Speller, rows: Sequence[range], options: GrammarOptions, shards: Shards
-) -> list[list[Array]]:
-    """Occurrences, sharded by target side."""
-    corpus, phrases = speller.corpus, speller.phrases
-    ids_before = starts_of(corpus.target.words)
+def estimate_occurrences(corpus: AlignedCorpus, options: GrammarOptions) -> int:
+    """From a few blocks, spread over the corpus."""
+    runs = corpus.cut(_WORDS_PER_BLOCK)
+    sample = runs[:: 1 + len(runs) // _SAMPLED_BLOCKS]
+    found = sum(len(find_occurrences(corpus.block(pairs), options)[0]) for pairs in sample)
+    return found * len(runs) // len(sample)
 
-    def find(block: int) -> Partition:
-        return find_occurrences(corpus, phrases, ids_before, rows[block], options, shards.count)
 
-    return shuffle(shards.map(find), shards.count)
+def _shard_count(occurrences: int) -> int:
+    size = np.clip(occurrences // _SHARDS_BEFORE_THEY_GROW, *SHARD_SIZES)
+    return min(1 + int(occurrences // size), MAX_SHARDS)
+
+
+def _find(corpus: AlignedCorpus, options: GrammarOptions, workers: Workers) -> Shuffle:
+    """Occurrences, by shard of target sides."""
+    shards = _shard_count(estimate_occurrences(corpus, options))
+
+    def find(pairs: range) -> Dealt:
+        blocks = map(corpus.block, corpus.cut(_WORDS_PER_BLOCK, pairs))
+        found, hashes = zip(*(find_occurrences(block, options) for block in blocks), strict=True)
+        rows = partition(joined(found), np.concatenate(hashes) % shards, shards)
+        return deal([rows], workers.scratch)
+
+    jobs = corpus.cut(1 + len(corpus.source.words) * _SHARDS_PER_JOB / shards)
+    return Shuffle.of(dealt for _, dealt in _shown("Extracting rules", workers, find, jobs))
 
 
 def _count(
-    speller: Speller, found: list[list[Array]], options: GrammarOptions, shards: Shards
-) -> tuple[list[list[Array]], Totals]:
-    """Distinct rules, sharded by source side, and their totals."""
-    targets: list[Array] = []
-    histograms, orientations = [], []
+    speller: Speller,
+    found: Shuffle,
+    options: GrammarOptions,
+    wanted: SourceFilter | None,
+    workers: Workers,
+) -> _Counted:
+    shards = len(found.sizes())
 
-    def count(shard: int) -> CountedShard:
-        return count_rules(speller, take_out(found[shard]), options.orientations, shards.count)
+    def by_source(rules: Array) -> Partition:
+        return partition(rules, rules["source_key"] % shards, shards)
 
-    def partitions() -> Iterator[Partition]:
-        for shard in shards.map(count):
-            shard.rules.rows["target"] += sum(map(len, targets))
-            targets.append(shard.targets)
-            histograms.append(shard.histogram)
-            orientations.append(shard.orientations)
-            yield shard.rules
+    def count(job: range) -> tuple[Any, ...]:
+        rules, rare, histograms, orientations = [], [], [], []
+        for shard in job:
+            counted = count_rules(speller, found.read(shard), options, wanted)
+            rules.append(by_source(counted.rules))
+            rare.append(by_source(counted.rare_rules))
+            histograms.append(counted.histogram)
+            orientations.append(counted.orientations)
+        dealt = deal(rules, workers.scratch), deal(rare, workers.scratch)
+        return *dealt, sum(histograms), sum(orientations)
 
-    rules = shuffle(partitions(), shards.count)
+    jobs = [range(shards)[i : i + _SHARDS_PER_JOB] for i in range(0, shards, _SHARDS_PER_JOB)]
+    results = []
+    for job, result in _shown("Counting rules", workers, count, jobs):
+        results.append(result)
+        found.discard_before(job.stop)
+    rules, rare, histograms, orientations = zip(*results, strict=True)
     smoothing = Smoothing.estimate(np.sum(histograms, axis=0).tolist(), options.kneser_ney)
-    return rules, Totals(take_out(targets), smoothing, np.sum(orientations, axis=0))
+    return _Counted(Shuffle(rules), Shuffle(rare), smoothing, np.sum(orientations, axis=0))
+
+
+def _least_usefulness(
+    counted: _Counted, words: int, options: GrammarOptions, workers: Workers
+) -> float:
+    """Source sides fall into shards at random, so a few shards stand for all."""
+    sizes = counted.rules.sizes()
+    if options.max_rules is None or sizes.sum() <= (room := max(options.max_rules, words)):
+        return -np.inf
+    sample = range(min(_SAMPLED_SHARDS, len(sizes)))
+    scores = list(workers.map(lambda shard: usefulness(counted.ranked(shard, options)), sample))
+    return threshold(scores, room * len(sample) / len(sizes))
 
 
 def _score(
-    speller: Speller, found: list[list[Array]], options: GrammarOptions, shards: Shards
-) -> Iterator[ScoredShard]:
-    rules, totals = _count(speller, found, options, shards)
-    return shards.map(lambda i: score_rules(speller, take_out(rules[i]), totals, options))
+    speller: Speller, counted: _Counted, options: GrammarOptions, workers: Workers
+) -> tuple[list[Part], dict[str, int]]:
+    """The rules that are kept, and how many are not, by cause."""
+    least = _least_usefulness(counted, len(speller.source) - 1, options, workers)
+
+    def score(shard: int) -> tuple[Part, int]:
+        ranked = counted.ranked(shard, options)
+        before = len(ranked.rules)
+        if least > -np.inf:
+            ranked = ranked.select(np.flatnonzero(usefulness(ranked) >= least))
+        spelled = speller.spell(ranked.rules["occurrence"].copy())
+        features = feature_rows(ranked, spelled, options)
+        orientations = orientation_log_probs(ranked.rules["orientations"], counted.orientations)
+        return set_aside(ranked, spelled, features, orientations, workers.scratch), before
+
+    sizes, parts, best = counted.rules.sizes(), [], 0
+    for shard, (part, before) in _shown("Scoring rules", workers, score, range(len(sizes))):
+        parts.append(part)
+        best += before
+        counted.rules.discard_before(shard + 1)
+        counted.rare_rules.discard_before(shard + 1)
+    return parts, {
+        "rare, with gaps": int(counted.rare_rules.sizes().sum()),
+        f"not among the best {options.max_rules_per_source} of a source side": int(
+            sizes.sum() - best
+        ),
+        "least likely to be used": best - sum(len(part.rules) for part in parts),
+    }
 
 
 def extract_grammar(
-    source: Sentences, target: Sentences, links: Links, options: GrammarOptions, threads: int
+    source: Sentences,
+    target: Sentences,
+    links: Links,
+    options: GrammarOptions,
+    workers: Workers,
+    wanted: SourceFilter | None = None,
 ) -> Grammar:
-    """Links must lie within their sentences. Pairs may be empty or have no links."""
-    corpus = AlignedCorpus.of(source, target, links)
-    shard_count = min(1 + len(source.words) // WORDS_PER_SHARD, MAX_SHARDS)
-    with progress("Extracting rules", _STEPS * shard_count) as advance:
-        shards = Shards(shard_count, threads, advance)
-        phrases, rows = _find_phrases(corpus, options, shards)
-        speller = Speller.of(corpus, phrases)
-        scored = _score(speller, _find_occurrences(speller, rows, options, shards), options, shards)
-        table, orientations = assemble(speller, scored, len(options.feature_names), shards)
-    return Grammar(table, options.feature_names, orientations)
+    """Links must lie within their sentences. Pairs may be empty or have no links.
+
+    `wanted` filters the grammar for some input, as Chiang did. It changes no rule's features.
+    """
+    corpus = AlignedCorpus(source, target, links)
+    speller = Speller.of(corpus, workers)
+    counted = _count(speller, _find(corpus, options, workers), options, wanted, workers)
+    parts, pruned = _score(speller, counted, options, workers)
+    del speller
+    kept = sum(len(part.rules) for part in parts)
+    packed = options.packed_from is not None and kept >= options.packed_from
+    table, orientations = assemble(parts, len(options.feature_names), packed)
+    causes = {cause: count for cause, count in pruned.items() if count}
+    report = {"found": counted.smoothing.rule_count, "kept": kept, "by_cause": causes}
+    return Grammar(table, options.feature_names, orientations, report)

@@ -6,24 +6,83 @@ leaves a rule, so that factor is the same in every rule that holds this word of 
 rule's lexical weight is the product of its words' factors.
 """
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 
-from chiasm.runtime.arrays import Float64s, Int32s
+from chiasm.grammar.blocks import Block
+from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s
 
+#: In a key, each word is its id + 1.
 _NULL = 0
+_TARGET_BITS = 32
 
 
-def log_factors(words: Int32s, ends: Int32s, given: Int32s, given_ends: Int32s) -> Float64s:
-    """The natural log of the factor of each of `words`. Links join `ends` to `given_ends`."""
-    unaligned = np.flatnonzero(np.bincount(ends, minlength=len(words)) == 0)
-    positions = np.concatenate([ends, unaligned])
-    conditions = np.concatenate([given[given_ends] + 1, np.full(len(unaligned), _NULL)])
-    _, entries, counts = np.unique(
-        conditions.astype(np.int64) << 32 | words[positions],
-        return_inverse=True,
-        return_counts=True,
-    )
-    gave_null = given[np.bincount(given_ends, minlength=len(given)) == 0] + 1
-    totals = np.bincount(np.concatenate([conditions, gave_null]))
-    probabilities = counts[entries] / totals[conditions]
-    return np.log(np.bincount(positions, probabilities) / np.bincount(positions))
+class LinkCounts(NamedTuple):
+    keys: Int64s  # sorted; the source word is in the high bits
+    counts: Array
+
+
+class _AllLinks(NamedTuple):
+    """A block's links, those to NULL included. NULL's position is one past the last word."""
+
+    sources: Array
+    targets: Array
+    keys: Int64s
+
+
+def _with_null(words: Int32s) -> Int64s:
+    return np.append(words.astype(np.int64) + 1, _NULL)
+
+
+def _all_links(block: Block) -> _AllLinks:
+    source, target = block.source.words, block.target.words
+    lone_sources = np.flatnonzero(np.diff(block.source_links_before) == 0)
+    lone_targets = np.flatnonzero(np.diff(block.target_links_before) == 0)
+    sources = [block.link_sources, lone_sources, np.full(len(lone_targets), len(source))]
+    targets = [block.link_targets, np.full(len(lone_sources), len(target)), lone_targets]
+    ends = np.concatenate(sources), np.concatenate(targets)
+    keys = _with_null(source)[ends[0]] << _TARGET_BITS | _with_null(target)[ends[1]]
+    return _AllLinks(*ends, keys)
+
+
+def count_links(block: Block) -> LinkCounts:
+    return LinkCounts(*np.unique(_all_links(block).keys, return_counts=True))
+
+
+def _merged(parts: list[LinkCounts]) -> LinkCounts:
+    keys, places = np.unique(np.concatenate([part.keys for part in parts]), return_inverse=True)
+    return LinkCounts(keys, np.bincount(places, np.concatenate([part.counts for part in parts])))
+
+
+class WordTable(NamedTuple):
+    keys: Int64s
+    source_given_target: Float64s
+    target_given_source: Float64s
+
+    @classmethod
+    def of(cls, blocks: Iterable[LinkCounts]) -> "WordTable":
+        parts: list[LinkCounts] = []
+        for block in blocks:
+            parts.append(block)
+            if sum(len(part.keys) for part in parts) > 2 * len(parts[0].keys):
+                parts = [_merged(parts)]
+        keys, counts = _merged(parts)
+        targets, sources = keys & ((1 << _TARGET_BITS) - 1), keys >> _TARGET_BITS
+        return cls(keys, *(counts / np.bincount(by, counts)[by] for by in (targets, sources)))
+
+    def log_factors(self, block: Block) -> tuple[Float64s, Float64s]:
+        """The natural log of the factor of each source word, and of each target word."""
+        links = _all_links(block)
+        distinct, places = np.unique(links.keys, return_inverse=True)
+        entries = np.searchsorted(self.keys, distinct)[places]
+
+        def log_means(positions: Array, probabilities: Array, words: int) -> Float64s:
+            sums = np.bincount(positions, probabilities[entries])[:words]
+            return np.log(sums / np.bincount(positions)[:words])
+
+        return (
+            log_means(links.sources, self.source_given_target, len(block.source.words)),
+            log_means(links.targets, self.target_given_source, len(block.target.words)),
+        )

@@ -1,8 +1,8 @@
 """Rules as they occur in the corpus: a phrase pair less up to two smaller ones (Chiang 2005).
 
-An occurrence is three rows of the corpus's phrase pairs, so its size does not depend on the length
-of the rule. Row `NO_GAP` is an empty phrase pair after the last word, which stands for a missing
-gap. Gaps are in source order, never adjacent on the source side, and leave at least one link.
+An occurrence says where the phrase pair and its gaps lie, so its size does not depend on the length
+of the rule. Gaps are in source order, never adjacent on the source side, and leave at least one
+link. A missing gap is empty, and lies at the end of the phrase pair.
 
 A gap at the edge of a rule can often grow without changing the rule. Occurrences that have the same
 *footprint*, the same words of the corpus around their gaps and the same orientations, are merged
@@ -10,31 +10,55 @@ at once into the first.
 """
 
 import sys
-from collections.abc import Iterable
 from typing import Annotated
 
 import numpy as np
 
+from chiasm.grammar.blocks import Block
 from chiasm.grammar.grouping import group
 from chiasm.grammar.options import GrammarOptions
-from chiasm.grammar.phrase_pairs import PHRASE_PAIR, AlignedCorpus
-from chiasm.grammar.shards import Partition, partition
-from chiasm.runtime.arrays import Array, Bytes, Int32s, Int64s, Record, record
+from chiasm.grammar.orientation import both_orientations, mark_orientations
+from chiasm.grammar.phrase_pairs import PHRASE_PAIR, find_phrase_pairs
+from chiasm.runtime.arrays import Array, Int32s, Int64s, Record, record, starts_of
 from chiasm.runtime.hashing import mix, pair_key
 from chiasm.runtime.kernel import kernel
+from chiasm.runtime.scratch import joined
 from chiasm.runtime.struct import Struct
 
-NO_GAP = 0
-OCCURRENCE = record(phrase=np.int32, first_gap=np.int32, second_gap=np.int32, weight=np.float32)
 
+def _outline(offset: type) -> np.dtype[np.void]:
+    """One side of an occurrence, in words from its start."""
+    return record(
+        first_start=offset, first_end=offset, second_start=offset, second_end=offset, end=offset
+    )
+
+
+OCCURRENCE = record(
+    source_start=np.int32,  # in the corpus
+    target_start=np.int32,
+    weight=np.float32,
+    target=_outline(np.int16),
+    source=_outline(np.uint8),
+    orientations=np.uint8,
+)
+
+#: Three rows of a block's phrase pairs, and a hash that equal target sides share.
+_FOUND = record(
+    phrase=np.int32, first_gap=np.int32, second_gap=np.int32, weight=np.float32, hash=np.int32
+)
+#: The row of an empty phrase pair after the block's last word.
+_NO_GAP = 0
 _EXPECTED_RULES_PER_PHRASE = 16
 
 
-def phrase_rows(corpus: AlignedCorpus, blocks: Iterable[Array]) -> Array:
-    """The rows that occurrences refer to: `NO_GAP`, then the phrase pairs of each block."""
-    source_end, target_end = len(corpus.source.words), len(corpus.target.words)
+def _phrase_rows(block: Block, options: GrammarOptions) -> Array:
+    slack = max(options.phrase_slack, options.rule_slack, options.gap_slack)
+    phrases = find_phrase_pairs(block, options.max_span, slack)
+    if options.orientations:
+        mark_orientations(block, phrases)
+    source_end, target_end = len(block.source.words), len(block.target.words)
     no_gap = np.array([(source_end, source_end, target_end, target_end, 0, 0, 0, 0)], PHRASE_PAIR)
-    return np.concatenate([no_gap, *blocks])
+    return joined([no_gap, phrases])
 
 
 class _Subtraction(Struct):
@@ -50,10 +74,8 @@ class _Subtraction(Struct):
     rule_slack: int
     gap_slack: int
     fractional_counts: int
-    shard_count: int
     gaps: Int32s  # those that the current phrase pair could have, sorted by source span
-    found: Annotated[Array, OCCURRENCE]
-    shards: Bytes
+    found: Annotated[Array, _FOUND]
     size: int = 0  # occurrences found, even those that had no room
 
 
@@ -88,7 +110,7 @@ def _add(work: _Subtraction, row: int, first_gap: int, second_gap: int) -> None:
     """Record the rule, if it retains a link and its target side is short enough."""
     links, symbols, ids = _measure(work, row)
     for gap in (first_gap, second_gap):
-        if gap != NO_GAP:
+        if gap != _NO_GAP:
             gap_links, gap_words, gap_ids = _measure(work, gap)
             links, symbols, ids = links - gap_links, symbols - gap_words + 1, ids - gap_ids
     if links == 0 or symbols > work.max_target_symbols:
@@ -96,7 +118,7 @@ def _add(work: _Subtraction, row: int, first_gap: int, second_gap: int) -> None:
     if work.size < len(work.found):
         found = work.found[work.size]
         found.phrase, found.first_gap, found.second_gap = row, first_gap, second_gap
-        work.shards[work.size] = ids % work.shard_count
+        found.hash = mix(pair_key(ids, symbols)) >> 32
     work.size += 1
 
 
@@ -123,7 +145,7 @@ def _add_rules_with_gaps(work: _Subtraction, row: int) -> None:
         first = work.phrases[gaps[index]]
         symbols = _source_words(phrase) - _source_words(first) + 1
         if symbols <= work.max_source_symbols:
-            _add(work, row, gaps[index], NO_GAP)
+            _add(work, row, gaps[index], _NO_GAP)
         if work.max_gaps < 2:
             continue
         for later in range(index + 1, len(gaps)):
@@ -142,12 +164,12 @@ def _add_rules_with_gaps(work: _Subtraction, row: int) -> None:
 
 
 @kernel
-def _subtract(work: _Subtraction, first_row: int, end_row: int) -> None:
+def _subtract(work: _Subtraction) -> None:
     work.size = 0
-    for row in range(first_row, end_row):
+    for row in range(_NO_GAP + 1, len(work.phrases)):
         phrase, first = work.phrases[row], work.size
         if phrase.slack <= work.phrase_slack and _source_words(phrase) <= work.max_phrase_words:
-            _add(work, row, NO_GAP, NO_GAP)
+            _add(work, row, _NO_GAP, _NO_GAP)
         if phrase.slack <= work.rule_slack and work.max_gaps > 0:
             _add_rules_with_gaps(work, row)
         for index in range(first, min(work.size, len(work.found))):
@@ -167,7 +189,7 @@ def _footprints(phrases: Array, found: Array, keys: Int64s) -> None:
         phrase = phrases[occurrence.phrase]
         first, second = phrases[occurrence.first_gap], phrases[occurrence.second_gap]
         swapped = second.target_start < first.target_start
-        gaps = (occurrence.first_gap != NO_GAP) + (occurrence.second_gap != NO_GAP)
+        gaps = (occurrence.first_gap != _NO_GAP) + (occurrence.second_gap != _NO_GAP)
         key = mix(mix(1 + gaps + swapped) + pair_key(phrase.before, phrase.after))
         key = _with_run(key, phrase.source_start, min(first.source_start, phrase.source_end))
         key = _with_run(key, first.source_end, min(second.source_start, phrase.source_end))
@@ -179,32 +201,55 @@ def _footprints(phrases: Array, found: Array, keys: Int64s) -> None:
         keys[row] = _with_run(key, second.target_end, phrase.target_end)
 
 
-def _merge_footprints(phrases: Array, found: Array, shards: Bytes) -> tuple[Array, Bytes]:
+def _merge_footprints(phrases: Array, found: Array) -> Array:
     keys = np.empty(len(found), np.int64)
     _footprints(phrases, found, keys)
     footprints = group(keys)
     merged = found.take(footprints.first_rows)
     merged["weight"] = footprints.sum(found["weight"])
-    return merged, shards[footprints.first_rows]
+    return merged
 
 
-def find_occurrences(
-    corpus: AlignedCorpus,
-    phrases: Array,
-    ids_before: Int64s,
-    rows: range,
-    options: GrammarOptions,
-    shard_count: int,
-) -> Partition:
-    """The rules made from `rows`, which are the phrase pairs of whole sentences.
+@kernel(inline=True)
+def _draw(
+    outline: Record, whole: tuple[int, int], first: tuple[int, int], second: tuple[int, int]
+) -> None:
+    start, end = whole
+    outline.first_start, outline.first_end = min(first[0], end) - start, min(first[1], end) - start
+    outline.second_start = min(second[0], end) - start
+    outline.second_end = min(second[1], end) - start
+    outline.end = end - start
 
-    The sum of a rule's target word ids decides its shard, so equal target sides share a shard.
-    """
-    room = _EXPECTED_RULES_PER_PHRASE * len(rows)
+
+@kernel(inline=True)
+def _source_span(phrase: Record) -> tuple[int, int]:
+    return phrase.source_start, phrase.source_end
+
+
+@kernel(inline=True)
+def _target_span(phrase: Record) -> tuple[int, int]:
+    return phrase.target_start, phrase.target_end
+
+
+@kernel
+def _locate(block: Block, phrases: Array, found: Array, occurrences: Array) -> None:
+    for row in range(len(found)):
+        out, phrase = occurrences[row], phrases[found[row].phrase]
+        first, second = phrases[found[row].first_gap], phrases[found[row].second_gap]
+        out.source_start = block.source_offset + phrase.source_start
+        out.target_start = block.target_offset + phrase.target_start
+        out.weight, out.orientations = found[row].weight, both_orientations(phrase)
+        _draw(out.source, _source_span(phrase), _source_span(first), _source_span(second))
+        _draw(out.target, _target_span(phrase), _target_span(first), _target_span(second))
+
+
+def find_occurrences(block: Block, options: GrammarOptions) -> tuple[Array, Int32s]:
+    """The block's occurrences, and for each a hash that equal target sides share."""
+    phrases = _phrase_rows(block, options)
     work = _Subtraction(
         phrases=phrases,
-        links_before=corpus.source_links_before,
-        ids_before=ids_before,
+        links_before=block.source_links_before,
+        ids_before=starts_of(block.target.words),
         max_gaps=options.max_gaps,
         min_gap_words=options.min_gap_words,
         max_phrase_words=options.max_phrase_words,
@@ -214,14 +259,26 @@ def find_occurrences(
         rule_slack=options.rule_slack,
         gap_slack=options.gap_slack,
         fractional_counts=options.fractional_counts,
-        shard_count=shard_count,
-        gaps=np.empty(len(rows), np.int32),
-        found=np.empty(room, OCCURRENCE),
-        shards=np.empty(room, np.uint8),
+        gaps=np.empty(len(phrases), np.int32),
+        found=np.empty(_EXPECTED_RULES_PER_PHRASE * len(phrases), _FOUND),
     )
-    _subtract(work, rows.start, rows.stop)
-    if work.size > room:
-        work.found, work.shards = np.empty(work.size, OCCURRENCE), np.empty(work.size, np.uint8)
-        _subtract(work, rows.start, rows.stop)
-    merged, shards = _merge_footprints(phrases, work.found[: work.size], work.shards)
-    return partition(merged, shards, shard_count)
+    _subtract(work)
+    if work.size > len(work.found):
+        work.found = np.empty(work.size, _FOUND)
+        _subtract(work)
+    found = _merge_footprints(phrases, work.found[: work.size])
+    occurrences = np.empty(len(found), OCCURRENCE)
+    _locate(block, phrases, found, occurrences)
+    return occurrences, found["hash"].copy()
+
+
+def gap_counts(occurrences: Array) -> Array:
+    source = occurrences["source"]
+    has_first, has_second = (source[gap] < source["end"] for gap in ("first_start", "second_start"))
+    return has_first.astype(np.int8) + has_second
+
+
+def word_counts(outlines: Array) -> Array:
+    """Of one side of some occurrences: the words that are left around the gaps."""
+    first = outlines["first_end"] - outlines["first_start"]
+    return outlines["end"] - first - (outlines["second_end"] - outlines["second_start"])

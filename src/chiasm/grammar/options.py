@@ -16,8 +16,6 @@ PROBABILITIES = (
 EXTRA_FEATURES = (
     "log_support",
     "seen_once",  # 1 if the support is 1
-    "seen_twice",  # 1 if the support is 2
-    "source_seen_once",  # 1 if all rules of this source side come from one sentence pair
     "gaps",  # how many
     "swaps_gaps",  # 1 if the second gap comes first on the target side
     "unaligned_source_words",  # how many, by the rule's links
@@ -32,7 +30,7 @@ class GrammarOptions:
     A phrase pair's *slack* is the number of unaligned words at its four edges together.
     """
 
-    max_span: int = 10  # source words of an initial phrase pair
+    max_span: int = 10  # source words of an initial phrase pair, at most 255
     max_gaps: int = 2
     min_gap_words: int = 2  # source words that a gap replaces
     max_phrase_words: int = 5  # source side of a rule without gaps
@@ -48,6 +46,10 @@ class GrammarOptions:
     # Pruning comes after scoring, and so changes no feature.
     min_support: tuple[int, int, int] = (1, 1, 1)  # of rules with no, one and two gaps
     max_rules_per_source: int | None = None  # the best, by the sum of `PROBABILITIES`
+    #: A grammar keeps about this many of its most useful rules, or one for each source word of the
+    #: corpus if that is more. See `pruning.py`.
+    max_rules: int | None = 12_000_000
+    packed_from: int | None = 8_000_000  # rules; see `packing.py`
 
     def __post_init__(self) -> None:
         if not 0 <= self.max_gaps <= 2:

@@ -11,9 +11,9 @@ columns are monotone, swap and discontinuous: first for what comes before, then 
 
 import numpy as np
 
+from chiasm.grammar.blocks import Block
 from chiasm.grammar.grouping import Groups
-from chiasm.grammar.phrase_pairs import AlignedCorpus
-from chiasm.runtime.arrays import Array, Float32s, Float64s
+from chiasm.runtime.arrays import Array, Float32s, Float64s, Record
 from chiasm.runtime.kernel import kernel
 
 _KINDS = 3
@@ -24,41 +24,46 @@ PRIOR_COUNT = 1.5
 
 
 @kernel
-def _is_linked(corpus: AlignedCorpus, pair: int, source: int, target: int) -> bool:
+def _is_linked(block: Block, pair: int, source: int, target: int) -> bool:
     """Positions may lie one word outside the sentence pair."""
-    if source < corpus.source.starts[pair]:
-        return target < corpus.target.starts[pair]
-    if source == corpus.source.starts[pair + 1]:
-        return target == corpus.target.starts[pair + 1]
+    if source < block.source.starts[pair]:
+        return target < block.target.starts[pair]
+    if source == block.source.starts[pair + 1]:
+        return target == block.target.starts[pair + 1]
     found = False
-    for link in range(corpus.source_links_before[source], corpus.source_links_before[source + 1]):
-        found |= corpus.link_targets[link] == target
+    for link in range(block.source_links_before[source], block.source_links_before[source + 1]):
+        found |= block.link_targets[link] == target
     return found
 
 
 @kernel
-def _orientation(corpus: AlignedCorpus, pair: int, target: int, same: int, opposite: int) -> int:
+def _orientation(block: Block, pair: int, target: int, same: int, opposite: int) -> int:
     """By a neighbouring target word, and the source words on its side and on the other."""
-    monotone = _is_linked(corpus, pair, same, target)
-    if monotone == _is_linked(corpus, pair, opposite, target):
+    monotone = _is_linked(block, pair, same, target)
+    if monotone == _is_linked(block, pair, opposite, target):
         return _DISCONTINUOUS
     return _MONOTONE if monotone else _SWAP
 
 
 @kernel
-def mark_orientations(corpus: AlignedCorpus, phrases: Array) -> None:
+def mark_orientations(block: Block, phrases: Array) -> None:
     for row in range(len(phrases)):
         phrase = phrases[row]
         left, right = phrase.source_start - 1, phrase.source_end
-        phrase.before = _orientation(corpus, phrase.pair, phrase.target_start - 1, left, right)
-        phrase.after = _orientation(corpus, phrase.pair, phrase.target_end, right, left)
+        phrase.before = _orientation(block, phrase.pair, phrase.target_start - 1, left, right)
+        phrase.after = _orientation(block, phrase.pair, phrase.target_end, right, left)
 
 
-def count_orientations(rules: Groups, phrases: Array, weights: Float32s) -> Float64s:
-    """A row for each rule, given the initial phrase pair and the weight of each occurrence."""
+@kernel(inline=True)
+def both_orientations(phrase: Record) -> int:
+    return phrase.before * _KINDS + phrase.after
+
+
+def count_orientations(rules: Groups, both: Array, weights: Float32s) -> Float64s:
+    """A row for each rule, given `both_orientations` and the weight of each occurrence."""
     firsts, size = rules.of_row * COLUMNS, len(rules.first_rows) * COLUMNS
-    before = np.bincount(firsts + phrases["before"], weights, size)
-    after = np.bincount(firsts + _KINDS + phrases["after"], weights, size)
+    before = np.bincount(firsts + both // _KINDS, weights, size)
+    after = np.bincount(firsts + _KINDS + both % _KINDS, weights, size)
     return np.reshape(before + after, (-1, COLUMNS))
 
 

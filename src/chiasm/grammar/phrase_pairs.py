@@ -3,16 +3,16 @@
 A pair of spans is consistent if it holds a link and no link leaves it: that is, if as many links
 start in its source span as end in its target span, which holds all of the former.
 
-Positions count words from the start of the corpus, so spans of different sentences never meet.
+Positions count words from the start of a block of sentences, so that spans of different sentences
+never meet.
 """
 
 import numpy as np
-from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array, Int32s, Int64s, record, starts_of
+from chiasm.grammar.blocks import Block
+from chiasm.runtime.arrays import Array, Int64s, record
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
-from chiasm.text.corpus import Links, Sentences
 
 PHRASE_PAIR = record(
     source_start=np.int32,
@@ -26,31 +26,8 @@ PHRASE_PAIR = record(
 )
 
 
-class AlignedCorpus(Struct):
-    source: Sentences
-    target: Sentences
-    link_sources: Int32s  # the two ends of every link, sorted by source and then target
-    link_targets: Int32s
-    source_links_before: Int64s  # for each position, how many links the words before it have
-    target_links_before: Int64s
-
-    @classmethod
-    def of(cls, source: Sentences, target: Sentences, links: Links) -> Self:
-        counts = np.diff(links.starts)
-        sources = np.repeat(source.starts[:-1], counts) + links.links["source"]
-        targets = np.repeat(target.starts[:-1], counts) + links.links["target"]
-        return cls(
-            source=source,
-            target=target,
-            link_sources=sources.astype(np.int32),
-            link_targets=targets.astype(np.int32),
-            source_links_before=starts_of(np.bincount(sources, minlength=len(source.words))),
-            target_links_before=starts_of(np.bincount(targets, minlength=len(target.words))),
-        )
-
-
 class _Search(Struct):
-    corpus: AlignedCorpus
+    block: Block
     max_span: int
     max_slack: int
     size: int = 0  # phrase pairs found, even those that had no room
@@ -70,13 +47,13 @@ def _add_targets(
     search: _Search, found: Array, pair: int, source: tuple[int, int], target: tuple[int, int]
 ) -> None:
     """Pair a source span with its tightest target span, and with each looser one."""
-    corpus = search.corpus
+    block = search.block
     start, end = source
     low, high = target
-    slack = _unaligned_run(corpus.source_links_before, start, end, 1)
-    slack += _unaligned_run(corpus.source_links_before, end - 1, start - 1, -1)
-    before = _unaligned_run(corpus.target_links_before, low - 1, corpus.target.starts[pair] - 1, -1)
-    after = _unaligned_run(corpus.target_links_before, high, corpus.target.starts[pair + 1], 1)
+    slack = _unaligned_run(block.source_links_before, start, end, 1)
+    slack += _unaligned_run(block.source_links_before, end - 1, start - 1, -1)
+    before = _unaligned_run(block.target_links_before, low - 1, block.target.starts[pair] - 1, -1)
+    after = _unaligned_run(block.target_links_before, high, block.target.starts[pair + 1], 1)
     for left in range(min(before, search.max_slack - slack) + 1):
         for right in range(min(after, search.max_slack - slack - left) + 1):
             if search.size < len(found):
@@ -88,27 +65,27 @@ def _add_targets(
 
 
 @kernel
-def _find(search: _Search, first_pair: int, end_pair: int, found: Array) -> None:
-    corpus = search.corpus
-    source_links, target_links = corpus.source_links_before, corpus.target_links_before
+def _find(search: _Search, found: Array) -> None:
+    block = search.block
+    source_links, target_links = block.source_links_before, block.target_links_before
     search.size = 0
-    for pair in range(first_pair, end_pair):
-        sentence_end = corpus.source.starts[pair + 1]
-        for start in range(corpus.source.starts[pair], sentence_end):
-            low, high = len(corpus.target.words), 0
+    for pair in range(len(block.source.starts) - 1):
+        sentence_end = block.source.starts[pair + 1]
+        for start in range(block.source.starts[pair], sentence_end):
+            low, high = len(block.target.words), 0
             for end in range(start + 1, min(start + search.max_span, sentence_end) + 1):
                 for link in range(source_links[end - 1], source_links[end]):
-                    low = min(low, corpus.link_targets[link])
-                    high = max(high, corpus.link_targets[link] + 1)
+                    low = min(low, block.link_targets[link])
+                    high = max(high, block.link_targets[link] + 1)
                 links = source_links[end] - source_links[start]
                 if links > 0 and links == target_links[high] - target_links[low]:
                     _add_targets(search, found, pair, (start, end), (low, high))
 
 
-def find_phrase_pairs(corpus: AlignedCorpus, pairs: range, max_span: int, max_slack: int) -> Array:
-    """The phrase pairs of these sentence pairs, sorted by their source spans."""
-    search = _Search(corpus=corpus, max_span=max_span, max_slack=max_slack)
-    _find(search, pairs.start, pairs.stop, np.empty(0, PHRASE_PAIR))
+def find_phrase_pairs(block: Block, max_span: int, max_slack: int) -> Array:
+    """The block's phrase pairs, sorted by their source spans."""
+    search = _Search(block=block, max_span=max_span, max_slack=max_slack)
+    _find(search, np.empty(0, PHRASE_PAIR))
     found = np.zeros(search.size, PHRASE_PAIR)
-    _find(search, pairs.start, pairs.stop, found)
+    _find(search, found)
     return found

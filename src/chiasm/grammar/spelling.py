@@ -5,16 +5,18 @@ from typing import Annotated
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.grammar.lexical import log_factors
-from chiasm.grammar.phrase_pairs import PHRASE_PAIR, AlignedCorpus
+from chiasm.grammar.blocks import AlignedCorpus
+from chiasm.grammar.lexical import WordTable, count_links
 from chiasm.grammar.table import GAP
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, Record, record
+from chiasm.runtime.arrays import Array, Int32s, Record, record
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import LINK, Links, Sentences
 
 #: All that spelling needs of a word of the corpus, in one cache line. A last one closes the links.
-_WORD = record(id=np.int32, links_before=np.int32, log_factor=np.float32)
+_WORD = record(id=np.int32, links_before=np.int32, log_factor=np.float32, pair=np.int32)
+_WORDS_PER_JOB = 200_000
 
 SUMMARY = record(
     lex_source=np.float64,  # natural log of the lexical weight of the source given the target
@@ -35,32 +37,44 @@ class Spelled(Struct):
     summaries: Annotated[Array, SUMMARY]
 
 
-def _word_records(words: Int32s, links_before: Int64s, factors: Float64s) -> Array:
-    records = np.zeros(len(words) + 1, _WORD)
-    records["id"][:-1], records["log_factor"][:-1] = words, factors
-    records["links_before"] = links_before
-    return records
+def _describe(corpus: AlignedCorpus, table: WordTable, pairs: range) -> tuple[Array, ...]:
+    """These pairs' parts of a speller's `source`, `target` and `link_targets`."""
+    block = corpus.block(pairs)
+
+    def words(text: Sentences, links_before: Array, factors: Array) -> Array:
+        records = np.empty(len(text.words), _WORD)
+        records["id"], records["log_factor"] = text.words, factors
+        records["links_before"] = corpus.links.starts[pairs.start] + links_before[:-1]
+        records["pair"] = np.repeat(np.arange(pairs.start, pairs.stop), text.lengths())
+        return records
+
+    source_factors, target_factors = table.log_factors(block)
+    return (
+        words(block.source, block.source_links_before, source_factors),
+        words(block.target, block.target_links_before, target_factors),
+        block.link_targets + block.target_offset,
+    )
 
 
 class Speller(Struct):
-    corpus: AlignedCorpus
-    phrases: Annotated[Array, PHRASE_PAIR]
     source: Annotated[Array, _WORD]
     target: Annotated[Array, _WORD]
-    pair_lengths: Int64s  # both sides together
+    link_targets: Int32s
+    pair_lengths: Int32s  # both sides together
 
     @classmethod
-    def of(cls, corpus: AlignedCorpus, phrases: Array) -> Self:
-        source, target = corpus.source.words, corpus.target.words
-        source_factors = log_factors(source, corpus.link_sources, target, corpus.link_targets)
-        target_factors = log_factors(target, corpus.link_targets, source, corpus.link_sources)
-        return cls(
-            corpus=corpus,
-            phrases=phrases,
-            source=_word_records(source, corpus.source_links_before, source_factors),
-            target=_word_records(target, corpus.target_links_before, target_factors),
-            pair_lengths=corpus.source.lengths() + corpus.target.lengths(),
-        )
+    def of(cls, corpus: AlignedCorpus, workers: Workers) -> Self:
+        jobs, link_count = corpus.cut(_WORDS_PER_JOB), len(corpus.links.links)
+        table = WordTable.of(workers.map(lambda pairs: count_links(corpus.block(pairs)), jobs))
+        source, target = (np.zeros(len(text.words) + 1, _WORD) for text in corpus[:2])
+        source["links_before"][-1] = target["links_before"][-1] = link_count
+        wholes = source, target, np.empty(link_count, np.int32)
+        described = workers.map(lambda pairs: _describe(corpus, table, pairs), jobs)
+        for pairs, parts in zip(jobs, described, strict=True):
+            for whole, part, runs in zip(wholes, parts, corpus, strict=True):
+                whole[runs.starts[pairs.start] : runs.starts[pairs.stop]] = part
+        lengths = (corpus.source.lengths() + corpus.target.lengths()).astype(np.int32)
+        return cls(source=source, target=target, link_targets=wholes[2], pair_lengths=lengths)
 
     def spell(self, occurrences: Array) -> Spelled:
         source_room, target_room, link_room = _room(self, occurrences)
@@ -75,51 +89,58 @@ class Speller(Struct):
         return out
 
 
+@kernel(inline=True)
+def _symbols(outline: Record) -> int:
+    first = np.int64(outline.first_end) - outline.first_start
+    second = np.int64(outline.second_end) - outline.second_start
+    return outline.end - max(first - 1, 0) - max(second - 1, 0)
+
+
+@kernel(inline=True)
+def _links_around_gaps(words: Array, outline: Record) -> int:
+    first = words[outline.first_end].links_before - words[outline.first_start].links_before
+    second = words[outline.second_end].links_before - words[outline.second_start].links_before
+    return words[outline.end].links_before - words[0].links_before - first - second
+
+
 @kernel
 def _room(speller: Speller, occurrences: Array) -> tuple[int, int, int]:
     """How many source symbols, target symbols and links these rules have."""
-    words = speller.source
     source = target = links = 0
     for row in range(len(occurrences)):
         occurrence = occurrences[row]
-        phrase = speller.phrases[occurrence.phrase]
-        source += phrase.source_end - phrase.source_start
-        target += phrase.target_end - phrase.target_start
-        links += words[phrase.source_end].links_before - words[phrase.source_start].links_before
-        for gap in (speller.phrases[occurrence.first_gap], speller.phrases[occurrence.second_gap]):
-            source -= max(gap.source_end - gap.source_start - 1, 0)
-            target -= max(gap.target_end - gap.target_start - 1, 0)
-            links -= words[gap.source_end].links_before - words[gap.source_start].links_before
+        source += _symbols(occurrence.source)
+        target += _symbols(occurrence.target)
+        links += _links_around_gaps(speller.source[occurrence.source_start :], occurrence.source)
     return source, target, links
 
 
 @kernel(inline=True)
-def _saved_before(gap: Record, position: int) -> int:
-    """How far a gap, as one symbol, moves this target word to the left."""
-    return (gap.target_end - gap.target_start - 1) * (position >= gap.target_end)
+def _place_in_rule(outline: Record, offset: int) -> int:
+    """Each gap before a word moves it to the left, by becoming one symbol."""
+    first = (outline.first_end - outline.first_start - 1) * (offset >= outline.first_end)
+    second = (outline.second_end - outline.second_start - 1) * (offset >= outline.second_end)
+    return offset - first - second
 
 
 @kernel(inline=True)
-def _spell_source_and_links(
-    speller: Speller, phrase: Record, first: Record, second: Record, out: Spelled, row: int
-) -> None:
-    words, link_targets = speller.source, speller.corpus.link_targets
+def _spell_source_and_links(speller: Speller, occurrence: Record, out: Spelled, row: int) -> None:
+    words, outline = speller.source[occurrence.source_start :], occurrence.source
     symbols = out.sources.words[out.sources.starts[row] :]
     links = out.links.links[out.links.starts[row] :]
-    position, length, link_count, unaligned, lex = phrase.source_start, 0, 0, 0, 0.0
-    while position < phrase.source_end:
-        if position == first.source_start:
-            symbols[length], position = GAP, first.source_end
-        elif position == second.source_start:
-            symbols[length], position = GAP, second.source_end
+    position, length, link_count, unaligned, lex = 0, 0, 0, 0, 0.0
+    while position < outline.end:
+        if position == outline.first_start:
+            symbols[length], position = GAP, np.int64(outline.first_end)
+        elif position == outline.second_start:
+            symbols[length], position = GAP, np.int64(outline.second_end)
         else:
             word, end_link = words[position], words[position + 1].links_before
             unaligned += word.links_before == end_link
             for link in range(word.links_before, end_link):
-                target = link_targets[link]
-                saved = _saved_before(first, target) + _saved_before(second, target)
+                offset = speller.link_targets[link] - occurrence.target_start
                 links[link_count].source = length
-                links[link_count].target = target - phrase.target_start - saved
+                links[link_count].target = _place_in_rule(occurrence.target, offset)
                 link_count += 1
             lex += word.log_factor
             symbols[length], position = word.id, position + 1
@@ -130,16 +151,15 @@ def _spell_source_and_links(
 
 
 @kernel(inline=True)
-def _spell_target(
-    speller: Speller, phrase: Record, first: Record, second: Record, out: Spelled, row: int
-) -> None:
-    words, symbols = speller.target, out.targets.words[out.targets.starts[row] :]
-    position, length, unaligned, lex = phrase.target_start, 0, 0, 0.0
-    while position < phrase.target_end:
-        if position == first.target_start:
-            symbols[length], position = -1, first.target_end
-        elif position == second.target_start:
-            symbols[length], position = -2, second.target_end
+def _spell_target(speller: Speller, occurrence: Record, out: Spelled, row: int) -> None:
+    words, outline = speller.target[occurrence.target_start :], occurrence.target
+    symbols = out.targets.words[out.targets.starts[row] :]
+    position, length, unaligned, lex = 0, 0, 0, 0.0
+    while position < outline.end:
+        if position == outline.first_start:
+            symbols[length], position = -1, outline.first_end
+        elif position == outline.second_start:
+            symbols[length], position = -2, outline.second_end
         else:
             word = words[position]
             unaligned += word.links_before == words[position + 1].links_before
@@ -152,12 +172,9 @@ def _spell_target(
 
 @kernel
 def _spell(speller: Speller, occurrences: Array, out: Spelled) -> None:
-    phrases = speller.phrases
     for row in range(len(occurrences)):
         occurrence, summary = occurrences[row], out.summaries[row]
-        phrase = phrases[occurrence.phrase]
-        first, second = phrases[occurrence.first_gap], phrases[occurrence.second_gap]
-        _spell_source_and_links(speller, phrase, first, second, out, row)
-        _spell_target(speller, phrase, first, second, out, row)
-        summary.pair = phrase.pair
-        summary.swaps_gaps = second.target_start < first.target_start
+        _spell_source_and_links(speller, occurrence, out, row)
+        _spell_target(speller, occurrence, out, row)
+        summary.pair = speller.source[occurrence.source_start].pair
+        summary.swaps_gaps = occurrence.target.second_start < occurrence.target.first_start

@@ -5,13 +5,15 @@ source gap, counting from 1, is `-k`. Sides may have any length, and a rule has 
 
 Trie nodes are numbered breadth first from `ROOT`, so a node's children are consecutive and sorted
 by symbol, and rules are in the order of their nodes. A last, empty node closes both ranges.
+
+A large table is *packed*: each feature has `LEVELS` values, and a rule has one byte to choose one.
 """
 
 from typing import Annotated
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Float32s, record
+from chiasm.runtime.arrays import Array, Bytes, Float32s, record
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import Links, Sentences
@@ -21,6 +23,7 @@ MAX_GAPS = 2
 ROOT = 0
 NO_NODE = -1
 NO_EXAMPLE = -1
+LEVELS = 256
 
 NODE = record(symbol=np.int32, first_child=np.int32, first_rule=np.int32)
 RULE = record(
@@ -36,8 +39,23 @@ class RuleTable(Struct):
     rules: Annotated[Array, RULE]
     targets: Sentences  # target sides, which rules may share
     links: Links  # links between words only; positions count words and gaps alike
-    features: Float32s  # `feature_count` unweighted values per rule; logarithms are natural
+    #: Unweighted; logarithms are natural. By rule and feature or, if packed, by feature and level.
+    features: Float32s
     feature_count: int
+    codes: Bytes = np.empty(0, np.uint8)  # if packed: the levels, by rule and feature
+
+    def feature_rows(self, rules: Array | slice = slice(None)) -> Array:
+        """A row of values for each of these rules."""
+        shape = len(self.rules), self.feature_count
+        if len(self.codes) == 0:
+            return self.features.reshape(shape)[rules]
+        return self.features[LEVELS * np.arange(shape[1]) + self.codes.reshape(shape)[rules]]
+
+
+@kernel(inline=True)
+def feature_of(table: RuleTable, rule: int, column: int) -> float:
+    place = rule * table.feature_count + column
+    return table.features[column * LEVELS + table.codes[place] if len(table.codes) else place]
 
 
 @kernel

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.grammar.table import feature_of
 from chiasm.lm.automaton import sentence_log_prob
 from chiasm.lm.fragments import word_unigram
 from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, Record, record, starts_of
@@ -183,7 +184,7 @@ def _add_step_features(
     else:
         columns, table = scorer.grammars[step.grammar].columns, scorer.grammars[step.grammar].table
         for column in range(len(columns)):
-            features[columns[column]] += table.features[step.rule * len(columns) + column]
+            features[columns[column]] += feature_of(table, step.rule, column)
     values = span_values(scorer, batch, first_word + step.start, step.end - step.start)
     for column in range(len(values)):
         features[scorer.span_columns[column]] += values[column]

@@ -50,7 +50,7 @@ def _components(
     if preset.grammar is None:
         return noisy_channel(examples, lms[0], Workers(threads))
     found = extract_grammar(
-        examples.source, examples.target, examples.links, preset.grammar, threads
+        examples.source, examples.target, examples.links, preset.grammar, Workers(threads)
     )
     grammar = SearchGrammar(
         found.table, found.feature_names, preset.max_span, orientations=found.orientations

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.grammar.table import NO_NODE, ROOT, child
+from chiasm.grammar.table import NO_NODE, ROOT, child, feature_of
 from chiasm.runtime.arrays import Array, Int32s, record
 from chiasm.runtime.heap import Heap, pop, push
 from chiasm.runtime.kernel import kernel
@@ -74,9 +74,8 @@ def _weigh(found: PhraseOptions, grammar: int, rule: int) -> tuple[float, float]
     if grammar == COPY:
         return score + weights[COPIED], score + weights[COPIED]
     rules = scorer.grammars[grammar]
-    width = len(rules.columns)
-    for column in range(width):
-        score += weights[rules.columns[column]] * rules.table.features[rule * width + column]
+    for column in range(len(rules.columns)):
+        score += weights[rules.columns[column]] * feature_of(rules.table, rule, column)
     return score, score + scorer.lm_weights[0] * UNIT * rules.estimates[2 * rule + 1]
 
 

@@ -114,6 +114,16 @@ def test_a_frequent_word_makes_no_shard_large(small_jobs, monkeypatch):
     assert max(sizes) < 400 < np.sum(rows == 3) / 4
 
 
+def test_more_ngrams_than_ids_can_number_are_refused(monkeypatch):
+    text = Sentences.from_lists(TEXTS["generated"])
+    orders = count_ngrams(text, VOCABULARY, 3, Workers())
+    monkeypatch.setattr("chiasm.lm.ngrams.MAX_NGRAMS", len(orders[-1]) - 1)
+    with pytest.raises(ChiasmError, match=f"{len(orders[-1]):,} or more"):
+        count_ngrams(text, VOCABULARY, 3, Workers())
+    with pytest.raises(ChiasmError, match=f"{sum(map(len, orders)):,} or more"):
+        smooth(orders, [0, 0, 0])
+
+
 def test_ngrams_are_sorted_and_linked_to_their_suffixes():
     ngrams = estimate(Sentences.from_lists(TEXTS["generated"]), VOCABULARY, 4, Workers())
     spelled = list(entries(ngrams))

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM
+from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM, check_size
 from chiasm.runtime.arrays import Array, Bools, Int32s, Int64s, record, starts_of
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.progress import progress
@@ -105,6 +105,7 @@ def _count_longer(
         *workers.map(lambda chunk: _deal_keys(chunk, bounds, scratch), chunks), strict=True
     )
     counts, ranks = _add_up(Shuffle.of(dealt), workers)
+    check_size(len(counts))
     if goes_on:
         first_ids = starts_of([len(shard) for shard in counts.shards])[:-1].astype(np.int32)
 

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chiasm.lm.counting import Counts, count_ngrams
-from chiasm.lm.ngrams import NO_NGRAM, Ngrams
+from chiasm.lm.ngrams import NO_NGRAM, Ngrams, check_size
 from chiasm.runtime.arrays import Float64s, Int32s, Int64s, starts_of
 from chiasm.runtime.progress import progress
 from chiasm.runtime.workers import Workers
@@ -56,6 +56,7 @@ def estimate(sentences: Sentences, vocabulary_size: int, order: int, workers: Wo
 def smooth(orders: Sequence[Counts], least_counts: Sequence[int]) -> Ngrams:
     """The model of the n-grams that have their order's least count. It discards the counts."""
     sizes = [c.histogram[least:].sum() for c, least in zip(orders, least_counts, strict=True)]
+    check_size(sum(sizes))
     ngrams = _blank(starts_of(sizes))
     uniform = np.array([1 / (len(orders[0]) - 1)])
     shorter = _Smoothed(NO_NGRAM, np.zeros(1, np.int32), uniform)  # the empty n-gram

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from chiasm.runtime.arrays import Float32s, Int32s, Int64s
+from chiasm.runtime.errors import ChiasmError
 
 MAX_ORDER = 6
 NO_NGRAM = -1
+#: Ids have 32 bits, and an automaton has one more entry than there are n-grams.
+MAX_NGRAMS = 2**31 - 2
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,11 @@ class Ngrams:
     @property
     def order(self) -> int:
         return len(self.order_starts) - 1
+
+
+def check_size(ngrams: int) -> None:
+    if ngrams > MAX_NGRAMS:
+        raise ChiasmError(
+            f"The text has {ngrams:,} or more distinct n-grams, and a language model can number "
+            f"only {MAX_NGRAMS:,}. Use less text."
+        )

@@ -83,6 +83,19 @@ def test_memory_grows_by_a_few_ids_for_each_token(small_blocks, mode):
     assert peak < 100_000 + 11 * len(text.words)
 
 
+def test_new_words_without_end_take_no_more_memory():
+    language, *_ = Language.learn(generated(50))
+
+    def blocks_after(numbers):
+        for n in numbers:
+            language.prepare(f"New{n} the word{n}.")
+            language.prepare(f"lower{n}")
+        return sys.getallocatedblocks()
+
+    filled = blocks_after(range(4500))
+    assert blocks_after(range(4500, 6500)) < filled + 500
+
+
 def saved_steps(memory):
     text, _ = load_with_languages(memory, "utf-8", LanguagePair(None, None))
     pairs = load(np.array([text.sources, text.targets]).T, "utf-8")

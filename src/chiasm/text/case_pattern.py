@@ -18,7 +18,7 @@ from chiasm.text.tokenizer import JOINER
 
 CASED = "lsCUm"
 
-_CACHED_SHAPES = 1 << 16
+_CACHED_SHAPES = 1 << 12
 _LONGEST_SHORT_WORD = 3
 _MARK_SHAPES = {".": ".", "!": "!", "?": "!", ",": ",", ";": ",", ":": ","}
 _FIRST_WORD = re.compile(r"\w")

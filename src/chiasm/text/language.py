@@ -25,7 +25,7 @@ from chiasm.text.tokenizer import (
     with_explicit_joiners,
 )
 from chiasm.text.truecasing import Truecaser
-from chiasm.text.vocabulary import Vocabulary, count_words, decode, encode, respell
+from chiasm.text.vocabulary import Vocabulary, count_words, encode, respell
 
 Mode = Literal["auto", "none", "char"]
 #: The text of each token, and whether a space precedes it.
@@ -141,7 +141,7 @@ class _RawLanguage(Language):
         punctuation = Punctuation.learn(count_words(vocabulary, text))
         vocabulary, text = respell(vocabulary, text, punctuation.nearest)
         truecaser = Truecaser.learn(vocabulary, text, alphabet_of(_primary(code), _sample(lines)))
-        truecased = (truecaser.truecase(tokens)[0] for tokens in decode(vocabulary, text))
+        truecased = truecaser.truecase_text(vocabulary, text)
         return cls(code, segmenter, punctuation, truecaser), *encode(truecased)
 
     def settings(self) -> dict[str, Any]:

@@ -24,7 +24,7 @@ JOINER = "￭"
 # Stands for a typed joiner. No text gives this token, since `<` is a token by itself.
 _TYPED_JOINER = "<joiner>"
 
-_CACHED_RUNS = 1 << 16
+_CACHED_RUNS = 1 << 12
 _DIGIT_SPACES = "\u00a0\u2009\u202f"
 _HAS_DIGIT_SPACE = re.compile(f"[{_DIGIT_SPACES}]")
 _RUN = re.compile(rf"(?:\S|(?<=\d)[{_DIGIT_SPACES}](?=\d{{3}}(?!\d)))+")
@@ -111,11 +111,13 @@ def with_explicit_joiners(token: str) -> str:
     return token + JOINER if opens else JOINER + token
 
 
-@lru_cache(_CACHED_RUNS)
 def _split_run(run: str) -> tuple[str, ...]:
     """The tokens of text that holds no space."""
-    if run.isalpha():
-        return (run,)
+    return (run,) if run.isalpha() else _split_mixed_run(run)
+
+
+@lru_cache(_CACHED_RUNS)
+def _split_mixed_run(run: str) -> tuple[str, ...]:
     pieces: list[tuple[str, str]] = _token_pattern().findall(run)
     is_word = [bool(word) for word, _ in pieces] + [False]
     first_word = is_word.index(True) if any(is_word) else 0

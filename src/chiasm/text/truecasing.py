@@ -10,7 +10,7 @@ case needs keys of its own because it loses letters: `STRASSE`, `ΟΔΟΣ`.
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
@@ -34,7 +34,9 @@ from chiasm.text.vocabulary import Vocabulary, count_words, decode
 # In lower case and in titles, a form stands only if it has this much of the usual form's evidence.
 _LEAST_RATIO = 0.2
 _LONGEST_ABBREVIATION = 5
-_CACHED_FORMS = 1 << 16
+# Translating meets new words without end, so its caches are small.
+_CACHED_FORMS = 1 << 12
+_CACHED_TRAINING_FORMS = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,7 @@ class Truecaser:
     usual: Int32s
     #: In lower case. A full stop after one of these does not end a sentence.
     abbreviations: Vocabulary
+    cached_forms: int = _CACHED_FORMS
 
     @classmethod
     def learn(cls, vocabulary: Vocabulary, text: Sentences, alphabet: Alphabet) -> Self:
@@ -98,7 +101,14 @@ class Truecaser:
 
     def truecase(self, tokens: Sequence[str]) -> tuple[list[str], CasePattern]:
         """The tokens in their learned forms, and the pattern in which they were typed."""
-        shape = sentence_shape(tokens)
+        return self._truecase(tokens, sentence_shape(tokens))
+
+    def truecase_text(self, vocabulary: Vocabulary, text: Sentences) -> Iterator[list[str]]:
+        """The truecased tokens of each sentence in turn."""
+        truecase = replace(self, cached_forms=_CACHED_TRAINING_FORMS)._truecase
+        return (truecase(tokens, shape)[0] for tokens, shape in _with_shapes(vocabulary, text))
+
+    def _truecase(self, tokens: Sequence[str], shape: str) -> tuple[list[str], CasePattern]:
         pattern = self._pattern(tokens, shape)
         if pattern is CasePattern.UPPER:
             return list(map(self._usual_form, tokens)), pattern
@@ -165,15 +175,15 @@ class Truecaser:
 
     @cached_property
     def _in_one_case(self) -> Callable[[str], str]:
-        return lru_cache(_CACHED_FORMS)(self._common_form)
+        return lru_cache(self.cached_forms)(self._common_form)
 
     @cached_property
     def _within_sentence(self) -> Callable[[str], str]:
-        return lru_cache(_CACHED_FORMS)(self._attested_form)
+        return lru_cache(self.cached_forms)(self._attested_form)
 
     @cached_property
     def _at_opening(self) -> Callable[[str], str]:
-        return lru_cache(_CACHED_FORMS)(self._without_opening_capital)
+        return lru_cache(self.cached_forms)(self._without_opening_capital)
 
     def _without_opening_capital(self, token: str) -> str:
         if token_shape(token) != "C":

@@ -23,6 +23,7 @@ _RESERVED = ("<unk>", "<s>", "</s>")
 _FIELDS = ("text", "starts", "hashes", "hashed_ids")
 # A Python string may hold half of a surrogate pair.
 _ERRORS = "surrogatepass"
+_CACHED_WORDS = 1 << 13
 
 
 class Vocabulary:
@@ -99,6 +100,8 @@ class Vocabulary:
         while slot < len(self._hashes) and self._hashes[slot] == key:
             candidate = self._hashed_ids[slot]
             if self._spelling(candidate) == spelling:
+                if len(self._found) >= _CACHED_WORDS:
+                    self._found.clear()
                 self._found[word] = candidate
                 return candidate
             slot += 1

@@ -13,6 +13,7 @@ from chiasm.documents.edits import Edit, edited
 from chiasm.documents.html import VERBATIM, rewrite_attributes
 from chiasm.documents.plain_text import unwrapped
 from chiasm.documents.segments import Inline, TranslateOne
+from chiasm.text.nesting import nested_pairs
 
 _Rule = Callable[[StateInline, bool], bool]
 
@@ -236,19 +237,13 @@ def _is_verbatim(tag: str) -> bool:
 
 def _html_pairs(tokens: list[Token]) -> dict[int, int]:
     """For each HTML start tag whose end tag is within the same Markdown element, that end tag."""
-    partners = {}
-    levels: list[list[tuple[str, int]]] = [[]]
+    partners: dict[int, int] = {}
+    levels: list[list[tuple[int, str, bool]]] = [[]]
     for index, token in enumerate(tokens):
         if token.nesting > 0:
             levels.append([])
         elif token.nesting < 0:
-            levels.pop()
+            partners |= nested_pairs(levels.pop())
         elif token.type == "html_inline" and (tag := _HTML_TAG.match(token.content)):
-            name, opened = tag[2].lower(), levels[-1]
-            if not tag[1]:
-                opened.append((name, index))
-            elif name in dict(opened):
-                while (last := opened.pop())[0] != name:
-                    pass
-                partners[last[1]] = index
-    return partners
+            levels[-1].append((index, tag[2].lower(), bool(tag[1])))
+    return partners | nested_pairs(levels[0])

@@ -8,12 +8,12 @@ break, leaves nothing: it is an element, which remembers the stretch of the text
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chiasm.text.characters import clusters
 from chiasm.text.language import Language, Mode, Prepared
+from chiasm.text.nesting import nested_pairs
 from chiasm.text.placeholders import PLACEHOLDER, Found, Kind, find_markup, takes_next_argument
 
 #: The parent of an element that is inside no other.
@@ -136,19 +136,8 @@ def _pairs(text: str, found: Sequence[Found]) -> dict[int, int]:
     tags = (text[item.start : item.end] for item in found if item.kind is Kind.TAG)
     if any(map(takes_next_argument, tags)):
         return {}  # they have to keep their turns, as only placeholders do
-    pairs: dict[int, int] = {}
-    opened: list[tuple[str, int]] = []
-    awaited = Counter[str]()
-    for rank, item in enumerate(found):
-        match _pair_name(text, item):
-            case (name, False):
-                opened.append((name, rank))
-                awaited[name] += 1
-            case (name, True) if awaited[name]:
-                while opened[-1][0] != name:
-                    awaited[opened.pop()[0]] -= 1
-                awaited[name] -= 1
-                pairs[opened.pop()[1]] = rank
+    names = (_pair_name(text, item) for item in found)
+    pairs = nested_pairs((rank, *name) for rank, name in enumerate(names) if name)
     return _without_unsafe_masks(found, pairs)
 
 

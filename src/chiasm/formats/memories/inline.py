@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from chiasm.formats.memories.xml_file import Element, local_name
+from chiasm.text.nesting import nested_pairs
 
 _ENCLOSING = {"g", "pc", "mrk", "hi"}
 _ANNOTATING = {"mrk", "sm", "em"}
@@ -118,18 +119,13 @@ class InlineCodes:
 
 def _spans(parent: Element) -> dict[Element, Element]:
     """For each child that opens a well-nested span, the child that closes it."""
-    closers: dict[Element, Element] = {}
-    opened: list[tuple[tuple[str, str | None], Element]] = []
-    for child in parent:
+
+    def mark(child: Element) -> tuple[Element, tuple[str, str | None], bool]:
         name = local_name(child)
         span = next(filter(None, map(child.get, ("startRef", "rid", "i", "id"))), None)
-        if name in _CLOSER_OF:
-            opened.append(((_CLOSER_OF[name], span), child))
-        elif any(awaited == (name, span) for awaited, _ in opened):
-            while (last := opened.pop())[0] != (name, span):
-                pass
-            closers[last[1]] = child
-    return closers
+        return child, (_CLOSER_OF.get(name, name), span), name not in _CLOSER_OF
+
+    return nested_pairs(map(mark, parent))
 
 
 def _character(code_point: Element) -> str:

@@ -165,3 +165,8 @@ def test_probability_zero_stays_finite():
 def test_faults_are_named_by_line(old, new, message):
     with pytest.raises(ChiasmError, match=f"model.arpa.*{message}"):
         read(MODEL.replace(old, new))
+
+
+def test_scores_that_would_overflow_are_cut():
+    ngrams, _ = read(MODEL.replace("-3\ta\t0.125", "-3e38\ta\t3e38"))
+    assert (ngrams.log_prob.min(), ngrams.backoff.max()) == pytest.approx((-1e15, 1e15))

@@ -38,7 +38,7 @@ def _parse_link(text: str, name: str, line: int, sources: int, targets: int) -> 
     match = _LINK.fullmatch(text)
     if match is None:
         raise ChiasmError(
-            f"{name}, line {line}: {text!r} is not a link. "
+            f"{name}, line {line}: {text[:40]!r} is not a link. "
             "Write links as source-target positions, such as 0-0 1-2."
         )
     source, target = int(match[1]), int(match[2])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from chiasm.runtime.errors import ChiasmError
 from chiasm.search.beam import UNLIMITED
+from chiasm.text.excerpts import abridged
 from chiasm.text.reading import iter_lines
 
 #: Scores are summed in 32 bits in places, which larger weights and values would overflow.
@@ -36,7 +37,7 @@ class Setting:
     value: str
 
     def error(self, message: str) -> ChiasmError:
-        return ChiasmError(f"{self.path}, line {self.line}: {message}")
+        return ChiasmError(f"{self.path}, line {self.line}: {abridged(message)}")
 
     def part(self, key: str, value: str) -> "Setting":
         """Another setting on the same line."""

@@ -82,7 +82,9 @@ class Conversion:
         with progress(f"Reading {path.name}", None):
             ngrams, words = read_arpa(iter_lines(path), str(path))
         name = f"lm_{len(self._lms) + 1}" if self._lms else "lm"
-        self._lms[name] = build_automaton(ngrams), [self._target[w] for w in words[FIRST_WORD:]]
+        with np.errstate(all="ignore"):  # absurd back-off weights spoil only the search's guesses
+            automaton = build_automaton(ngrams)
+        self._lms[name] = automaton, [self._target[w] for w in words[FIRST_WORD:]]
         self.weights[name] = weight
         if unknown_weight:
             self.weights["lm_unknown"] = unknown_weight

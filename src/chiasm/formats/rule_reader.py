@@ -22,6 +22,7 @@ from chiasm.runtime.arrays import Array, ranges, starts_of
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.progress import progress
 from chiasm.text.corpus import Links, Sentences
+from chiasm.text.excerpts import abridged
 from chiasm.text.reading import iter_lines
 
 Shape = tuple[int, ...]
@@ -83,7 +84,7 @@ def read_rules(path: Path, read: Callable[[int, list[str]], None]) -> None:
                 if line and not line.isspace():
                     read(number, line.split("|||"))
             except RuleError as error:
-                raise ChiasmError(f"{path}, line {number}: {error}") from None
+                raise ChiasmError(f"{path}, line {number}: {abridged(str(error))}") from None
 
 
 class _Sides(dict[str, tuple[int, Shape]]):

@@ -19,12 +19,15 @@ from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM, Ngrams
 from chiasm.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, starts_of
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, UNKNOWN_WORD
+from chiasm.text.excerpts import abridged
 
 #: The spellings of ids 0, 1 and 2.
 RESERVED_WORDS = ("<unk>", "<s>", "</s>")
 
 #: Stands for probability 0, and for that of an `<unk>` that the file lacks.
 _LOG_ZERO = -100.0
+#: Scores beyond it are cut to it, or their weighted sums would overflow 32 bits.
+_LARGEST = 1e15
 _BLANKS = " \t\r\n"
 _COUNT_LINE = re.compile(r"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})", re.ASCII)
 _LINES_PER_WRITE = 1 << 16
@@ -101,7 +104,7 @@ class _Reader:
         self._lines = self._filled(lines)
 
     def error(self, line: int, message: str) -> ChiasmError:
-        return ChiasmError(f"{self.name}, line {line}: {message}")
+        return ChiasmError(f"{self.name}, line {line}: {abridged(message)}")
 
     def refuse(self, lines: Int64s, faulty: Bools, message: str) -> None:
         if faulty.any():
@@ -143,6 +146,8 @@ class _Reader:
         ]:
             self.refuse(section.line, faulty, f"{message} Correct it, or estimate the model again.")
         section.log_prob[np.isinf(section.log_prob)] = _LOG_ZERO
+        for scores in section.log_prob, section.backoff:
+            np.clip(scores, -_LARGEST, _LARGEST, out=scores)
         return section
 
     def _filled(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:

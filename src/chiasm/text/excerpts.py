@@ -1,0 +1,8 @@
+"""Keeping a message readable, however much of a damaged file it quotes."""
+
+_KEPT = 200
+
+
+def abridged(message: str) -> str:
+    """The cause is at its start and the remedy at its end, so the middle goes."""
+    return message if len(message) <= 3 * _KEPT else f"{message[:_KEPT]}…{message[-_KEPT:]}"

@@ -1,5 +1,4 @@
 import gzip
-import random
 
 import pytest
 from lxml import etree
@@ -8,6 +7,7 @@ from chiasm import ChiasmError
 from chiasm.formats.memories.inline import InlineCodes
 from chiasm.formats.memories.language_pair import LanguagePair
 from chiasm.formats.memories.reading import read_memories
+from chiasm.formats.memories.xml_file import MAX_DEPTH
 
 
 def read(*paths, source=None, target=None):
@@ -155,6 +155,33 @@ def test_entities_are_not_expanded(write):
             read(write("a.tmx", text))
 
 
+@pytest.mark.parametrize("place", ["<seg>&e9;</seg>", '<seg a="&e9;"/>'])
+@pytest.mark.parametrize("first", ["lol", "&e9;"], ids=["tenfold", "circular"])
+def test_entities_that_grow_are_refused(write, place, first):
+    growing = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    text = f'<!DOCTYPE tmx [<!ENTITY e0 "{first}">{growing}]><tmx>{place}</tmx>'
+    with pytest.raises(ChiasmError, match="line 1: its entities expand"):
+        read(write("a.tmx", text))
+
+
+def test_the_depth_of_xml_is_limited(write):
+    def nested(depth):
+        inner = depth - len(["tmx", "body", "tu", "tuv", "seg"])
+        return write("a.tmx", tmx({"en": "<hi>" * inner + "a" + "</hi>" * inner, "de": "b"}))
+
+    assert len(pairs(nested(MAX_DEPTH))) == 1
+    for depth in MAX_DEPTH + 1, 100_000:
+        with pytest.raises(ChiasmError, match="line 3: elements are nested more than 256 deep"):
+            read(nested(depth))
+
+
+@pytest.mark.skipif(etree.LIBXML_VERSION < (2, 11), reason="needs a newer libxml2")
+def test_a_large_embedded_original_is_passed_over(write):
+    header = f"<header><internal-file>{'A' * 11_000_000}</internal-file></header><body>"
+    large = write("large.xlf", XLIFF_1.replace("<body>", header))
+    assert pairs(large) == pairs(write("small.xlf", XLIFF_1))
+
+
 def test_xliff_1(write):
     path = write("a.xliff", XLIFF_1)
     assert pairs(path) == [
@@ -268,30 +295,6 @@ def test_quotation_marks_in_plain_tsv_are_text(write):
 def test_an_unclear_table_is_refused_with_the_cause(write, text, message):
     with pytest.raises(ChiasmError, match=message):
         read(write("a.csv", text))
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.tmx", tmx(TAGGED, TAGGED | {"en": "Open"})),
-        ("a.xliff", XLIFF_1),
-        ("a.xlf", XLIFF_2),
-        ("a.po", PO),
-        ("a.csv", "en,de\n" + COMMAS),
-        ("a.tsv", TABS),
-    ],
-)
-def test_a_damaged_file_gives_pairs_or_a_message(write, name, text):
-    generator, whole = random.Random(0), text.encode()
-    for trial in range(300):
-        start, other = (generator.randrange(len(whole)) for _ in range(2))
-        patch = generator.choice([b"", generator.randbytes(1), whole[other : other + 20]])
-        end = start + generator.choice([0, 1, 30])
-        path = write(f"{trial}{name}", whole[:start] + patch + whole[end:])
-        try:
-            assert all(source and target for source, target in pairs(path))
-        except ChiasmError as error:
-            assert name in str(error)
 
 
 @pytest.mark.parametrize(

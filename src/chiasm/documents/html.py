@@ -128,6 +128,12 @@ class _Tokenizer(HTMLParser):
 
     handle_pi = unknown_decl = handle_comment
 
+    def parse_html_declaration(self, i: int) -> int:
+        """To a browser any `<![` but CDATA is a comment. Older Pythons fail on most of them."""
+        if self.rawdata.startswith("<![", i) and not self.rawdata.startswith("<![CDATA[", i):
+            return self.parse_bogus_comment(i)
+        return super().parse_html_declaration(i)
+
     def handle_decl(self, decl: str) -> None:
         self._last_break = self._add("break").start
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from chiasm.runtime.progress import Advance, progress
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.result import Translation
+from chiasm.translation.source import LONGEST_SENTENCE, prepare
 
 _LOGGER = logging.getLogger("chiasm")
 
@@ -55,6 +56,11 @@ class Job:
     @property
     def languages(self) -> tuple[str | None, str | None]:
         return self.drafter.model.source.language.code, self.drafter.model.target.language.code
+
+    def check_length(self, line: str, number: int) -> None:
+        """Refuse a sentence of too many words now, and not after all those before it."""
+        if len(line) > LONGEST_SENTENCE and not self.drafter.has_match(line):
+            prepare(self.drafter.model, line, number, self.drafter.engine().constraints)
 
 
 def progress_bar(total: int) -> AbstractContextManager[Advance]:

@@ -19,8 +19,7 @@ def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
     if trees is not None:
         check_uses_trees(model)
         parser = open_parser(trees, job.encoding)
-    # Counting a file's lines also finds a bad byte before any output is written.
-    total = sum(1 for _ in iter_lines(file, job.encoding)) if file and file.is_file() else 0
+    total = _checked_count(job) if file and file.is_file() else 0
     has_bar = job.output or not sys.stdout.isatty()
     done = 0
     with text_output(job.output) as out, progress_bar(total if has_bar else 0) as advance:
@@ -39,3 +38,11 @@ def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
         if parser:
             parser.finish()
     tally.warn()
+
+
+def _checked_count(job: Job) -> int:
+    """Counting a file's lines also finds a bad one before any output is written."""
+    number = 0
+    for number, line in enumerate(iter_lines(job.file, job.encoding), 1):
+        job.check_length(line.strip(" \t"), number)
+    return number

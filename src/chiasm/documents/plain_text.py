@@ -9,6 +9,8 @@ from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_bat
 _MARGIN = re.compile(r"\ufeff?\s*(?P<bullet>(?:[-*+•>#]+|\d{1,3}[.)])[ \t]+)?")
 _WIDE = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _WRAP_IN_WIDE_TEXT = re.compile(rf"(?<={_WIDE})[ \t]*\r?\n[ \t]*(?={_WIDE})")
+#: Matching other blanks too saves trying each of them as the start of a wrap.
+_WRAP_OR_BLANKS = re.compile(r"[ \t\r]*\n[ \t]*|([ \t\r]+)")
 
 #: In characters. A shorter line was ended on purpose, unless the next goes on in lower case.
 _FULL_LINE = 55
@@ -24,7 +26,7 @@ def translate_text(text: str, translate: Translate) -> str:
 
 def unwrapped(text: str) -> str:
     """A line break is a space, except between Chinese or Japanese characters."""
-    return re.sub(r"[ \t\r]*\n[ \t]*", " ", _WRAP_IN_WIDE_TEXT.sub("", text))
+    return _WRAP_OR_BLANKS.sub(lambda found: found[1] or " ", _WRAP_IN_WIDE_TEXT.sub("", text))
 
 
 def _margin(line: str) -> re.Match[str]:

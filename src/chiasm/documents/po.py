@@ -94,18 +94,29 @@ def fill_po(content: bytes, name: str, translate: Translate) -> Filled:
 def _decoded(content: bytes, name: str) -> tuple[str, str]:
     declared = re.search(rb'"Content-Type:[^"\n]*charset=(?!CHARSET)([\w.:-]+)', content)
     charset = declared[1].decode() if declared else "utf-8"
+    if not _extends_ascii(charset):
+        raise ChiasmError(
+            f"{name}: there is no charset {charset:.40} for PO files. "
+            "Correct the header's Content-Type."
+        )
     try:
         return content.decode(charset), charset
-    except LookupError:
-        raise ChiasmError(
-            f"{name}: there is no charset {charset}. Correct the header's Content-Type."
-        ) from None
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ChiasmError(
             f"{name}, line {line}: this is not {charset} text. Save the file as UTF-8, and say so "
             "in the header's Content-Type."
         ) from None
+
+
+def _extends_ascii(charset: str) -> bool:
+    """Python also has codecs, such as UTF-7 and IDNA, that read plain ASCII as something else."""
+    plain = rb'msgid "+- \u0041"'
+    try:
+        read = plain.decode(charset, "replace")
+    except (LookupError, UnicodeError):
+        return False
+    return read.startswith("msgid") and len(read) == len(plain)
 
 
 def _entries(text: str, name: str, charset: str) -> Iterator[_Entry]:
@@ -165,7 +176,7 @@ def _plural_forms(header: str, name: str) -> _PluralForms | None:
     except (ValueError, ZeroDivisionError):
         pass
     raise ChiasmError(
-        f"{name}: the header's Plural-Forms ({field}) does not give a form for each number. "
+        f"{name}: the header's Plural-Forms ({field:.200}) does not give a form for each number. "
         "msginit writes the line for a language."
     )
 

@@ -14,6 +14,8 @@ _TAG = re.compile(r"<(/?)(\w[\w:.-]*)(?:\s[^<>]*)?>")
 _LINE_BREAK = re.compile(r"[\n\r\t]\s*")
 _PLAINLY_ONE_SENTENCE = re.compile(r"[\w ,'’、，-]+[.!?。]?")
 _UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
+#: What lies within more pairs of tags than this is taken for one sentence.
+_DEEPEST_WRAPPING = 20
 
 
 def bare_code(code: str | None) -> str:
@@ -52,15 +54,15 @@ class BySentence:
 
         return in_one_batch(rewrite, self.translate)
 
-    def _paragraph(self, translate: TranslateOne, text: str) -> str:
+    def _paragraph(self, translate: TranslateOne, text: str, depth: int = 0) -> str:
         before, core, after = edges(text)
         if not core:
             return text
         if self.is_known(core):
             return before + translate(core).strip() + after
-        if (wrapping := self._wrapping_tags(core)) is not None:
+        if depth < _DEEPEST_WRAPPING and (wrapping := self._wrapping_tags(core)):
             start, end = wrapping
-            inner = self._paragraph(translate, core[start:end])
+            inner = self._paragraph(translate, core[start:end], depth + 1)
             return before + core[:start] + inner + core[end:] + after
         sentences = [edges(sentence)[1:] for sentence in self._split(core)]
         parts = [before]
@@ -90,8 +92,10 @@ class BySentence:
             if (start := text.find(sentence.strip(), end)) >= 0:
                 ends.add(start)
                 end = start + len(sentence.strip())
-        for start, end in (*self._placeholders(text), *_tag_pairs(text)):
-            ends.difference_update(range(start + 1, end))
+        cleared = 0
+        for start, end in sorted((*self._placeholders(text), *_tag_pairs(text))):
+            ends.difference_update(range(max(start + 1, cleared), end))
+            cleared = max(cleared, end)
         cuts = sorted(end for end in ends if 0 < end < len(text) and not text[end].isspace())
         return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
 

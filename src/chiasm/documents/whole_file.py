@@ -1,6 +1,7 @@
 """Translating a document, which is read whole and keeps its form."""
 
 import logging
+import re
 from collections.abc import Sequence
 
 from chiasm.documents.job import Job, Tally, progress_bar
@@ -12,8 +13,11 @@ from chiasm.runtime.output import text_output
 from chiasm.text.decoding import decoded
 from chiasm.text.placeholders import compile_patterns
 from chiasm.text.reading import read_bytes
+from chiasm.translation.source import LONGEST_SENTENCE
 
 _LOGGER = logging.getLogger("chiasm")
+#: Python's HTML parser fails on a number of more digits than `int` reads.
+_ENDLESS_REFERENCE = re.compile("&#[0-9]{4301}")
 
 
 def translate_document(job: Job, format: Format) -> None:
@@ -26,6 +30,7 @@ def translate_document(job: Job, format: Format) -> None:
         )
 
     def translate(sentences: Sequence[str]) -> list[str]:
+        _check_lengths(job, sentences)
         texts = []
         with progress_bar(len(sentences)) as advance:
             for [best] in job.drafter.nbest(sentences, 1, job.threads):
@@ -44,6 +49,18 @@ def translate_document(job: Job, format: Format) -> None:
         out.buffer.write(content)
     _LOGGER.info(f"{summary}{tally}")
     tally.warn()
+
+
+def _check_lengths(job: Job, sentences: Sequence[str]) -> None:
+    """A sentence of a document has no line of its own, so it is named by its start."""
+    for sentence in sentences:
+        try:
+            job.check_length(sentence, 0)
+        except ChiasmError:
+            raise ChiasmError(
+                f"{job.name}: the sentence that starts “{sentence:.40}” has more than "
+                f"{LONGEST_SENTENCE:,} words. Divide it with full stops or into paragraphs."
+            ) from None
 
 
 def _filled(job: Job, content: bytes, format: Format, translate: Translate) -> tuple[bytes, str]:
@@ -72,6 +89,12 @@ def _rewritten(job: Job, content: bytes, format: Format, translate: Translate) -
     from chiasm.documents.plain_text import translate_text
 
     text = decoded(content, job.name, job.encoding)
+    if format != "text" and (reference := _ENDLESS_REFERENCE.search(text)):
+        line = text.count("\n", 0, reference.start()) + 1
+        raise ChiasmError(
+            f"{job.name}, line {line}: a character reference has thousands of digits. "
+            "Correct it, or write its & as &amp;."
+        )
     if format == "html":  # which may state its encoding, and can spell any character in it
         return translate_html(text, translate).encode(job.encoding, "xmlcharrefreplace")
     rewrite = translate_markdown if format == "markdown" else translate_text

@@ -26,12 +26,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(rf"([^\s=]+)\s*=\s*({_QUOTED})")
 #: An XML declaration that says UTF-16 does not say which byte order to write back.
-_BYTE_ORDERS = {
-    b"\xff\xfe": "utf-16-le",
-    b"<\0": "utf-16-le",
-    b"\xfe\xff": "utf-16-be",
-    b"\0<": "utf-16-be",
-}
+_UNICODE_FORMS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _REVIEW_1 = {"state": "needs-review-translation"}
 _REVIEW_2 = {"state": "initial", "subState": "chiasm:needs-review-translation"}
 _SETTLED = ("final", "signed-off", "reviewed")
@@ -48,12 +43,12 @@ def fill_xliff(
 ) -> Filled:
     """XLIFF 2 allows targets only if it names their language, so a file may be given that too."""
     root = parse_xml(content, name, "xliff")
-    encoding = _BYTE_ORDERS.get(content[:2]) or root.getroottree().docinfo.encoding or "utf-8"
+    encoding = _unicode_form(content) or root.getroottree().docinfo.encoding or "utf-8"
     try:
         text = content.decode(encoding)
-    except (LookupError, UnicodeError):
+        places = dict(zip(root.iter(etree.Element), _places(text), strict=True))
+    except (LookupError, ValueError):  # Python reads this encoding otherwise, or not at all
         raise ChiasmError(f"{name}: {encoding} cannot be written. Save it as UTF-8.") from None
-    places = dict(zip(root.iter(etree.Element), _places(text), strict=True))
     units = list(root.iter("{*}trans-unit", "{*}segment"))
     wanted = list(filter(_wants_draft, units))
     edits = in_one_batch(
@@ -68,6 +63,11 @@ def fill_xliff(
         languages = [(file.get("source-language"), file.get("target-language")) for file in files]
     content = edited(text, edits).encode(encoding, "xmlcharrefreplace")
     return Filled(content, len(wanted), len(units) - len(wanted), list(dict.fromkeys(languages)))
+
+
+def _unicode_form(content: bytes) -> str | None:
+    starts = ((form, start.encode(form)) for form in _UNICODE_FORMS for start in "\ufeff<")
+    return next((form for form, start in starts if content.startswith(start)), None)
 
 
 def _places(text: str) -> list[_Place]:

@@ -1,6 +1,16 @@
 """From bytes to text in a named encoding, and what to say when that fails."""
 
+import codecs
+import re
+
 from chiasm.runtime.errors import ChiasmError
+
+#: A decoder works on blocks and cannot say which line failed. Under this error handler undecodable
+#: bytes become NUL, which no text holds, and are reported when their line is reached.
+AS_NUL = "chiasm.nul"
+codecs.register_error(AS_NUL, lambda error: ("\0", error.end))
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def unknown_encoding(encoding: str) -> ChiasmError:
@@ -21,11 +31,9 @@ def not_text(name: str, line: int, encoding: str) -> ChiasmError:
 def decoded(content: bytes, name: str, encoding: str) -> str:
     """The whole of the file called `name`, with its line ends as they are."""
     try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        text = content[: error.start].decode(encoding, "replace") + "\0"
+        text = content.decode(encoding, AS_NUL)
     except (LookupError, UnicodeError):
         raise unknown_encoding(encoding) from None
-    if "\0" in text:
-        raise not_text(name, text.count("\n", 0, text.index("\0")) + 1, encoding)
+    if fault := _NOT_TEXT.search(text):
+        raise not_text(name, text.count("\n", 0, fault.start()) + 1, encoding)
     return text

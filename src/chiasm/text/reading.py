@@ -3,7 +3,6 @@
 Only LF and CRLF end a line, so no other character can shift one side of a corpus against the other.
 """
 
-import codecs
 import io
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,15 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from chiasm.runtime.errors import ChiasmError
-from chiasm.text.decoding import not_text, unknown_encoding
+from chiasm.text.decoding import AS_NUL, not_text, unknown_encoding
 
 #: In characters.
 LONGEST_LINE = 1_000_000
-
-# A decoder works on blocks and cannot say which line failed. Undecodable bytes therefore become
-# NUL, which no text holds, and are reported when their line is reached.
-_AS_NUL = "chiasm.nul"
-codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 
 
 def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
@@ -94,7 +88,7 @@ def _opened(path: Path | None) -> Iterator[Any]:
 @contextmanager
 def _decoded(binary: Any, encoding: str) -> Iterator[io.TextIOWrapper]:
     try:
-        text = io.TextIOWrapper(binary, encoding, errors=_AS_NUL, newline="\n")
+        text = io.TextIOWrapper(binary, encoding, errors=AS_NUL, newline="\n")
     except LookupError:
         raise unknown_encoding(encoding) from None
     try:

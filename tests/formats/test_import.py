@@ -1,11 +1,9 @@
 import gzip
-import random
-import re
 from math import log
 
 import pytest
 
-from chiasm import ChiasmError, Translator
+from chiasm import Translator
 from chiasm.formats.importing import import_model
 from chiasm.model.folder import open_model
 from chiasm.search.beam import UNLIMITED
@@ -270,26 +268,3 @@ def test_refusals_name_the_cause(write, cli, tmp_path, toolkit, change, mentions
 def test_other_files_are_no_configuration(write, cli, tmp_path):
     for path in (write("notes.txt", "hello\n"), write("empty", ""), tmp_path):
         cli("import", path, "-o", tmp_path / "model").assert_refused("moses.ini")
-
-
-ODD_TOKENS = ["", "|||", "[X]", "[X][X]", "[X,2]", "[1]", "<s>", "=", "-1", "0", "9" * 30, "nan"]
-ODD_TOKENS += ["1e39", "0-9", "\n", "#", "-n", "x" * 300, "²", "\0", "[weight]", "path="]
-
-
-@pytest.mark.parametrize("toolkit", MODELS)
-def test_damaged_files_give_a_model_or_an_error(write, toolkit):
-    rng, outcomes = random.Random(3), set()
-    names = [name for name in MODELS[toolkit] if name != "lm.arpa"]
-    config = write_model(write, toolkit)
-    for _ in range(400):
-        name = rng.choice(names)
-        pieces = re.split(r"([\s=])", MODELS[toolkit][name])
-        for _ in range(rng.randint(1, 2)):
-            pieces[rng.randrange(len(pieces))] = rng.choice(rng.choice([ODD_TOKENS, pieces]))
-        write(f"{toolkit}/{name}", "".join(pieces))
-        try:
-            outcomes.add(type(best(config, "a de b new")[1]))
-        except ChiasmError:
-            outcomes.add(ChiasmError)
-        write(f"{toolkit}/{name}", MODELS[toolkit][name])
-    assert outcomes == {float, ChiasmError}

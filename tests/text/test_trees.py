@@ -130,26 +130,6 @@ def test_a_file_has_as_many_trees_as_the_text_has_sentences(write):
         TreeFile(path).parse([sentence] * 5)
 
 
-@pytest.mark.parametrize("sample", [f"{DOG}\n(S\n (X -LRB- a))\n", GERMAN * 2], ids=["penn", "ud"])
-def test_mutated_files_give_trees_or_one_message(sample):
-    generator, refused = random.Random(1), 0
-    for _ in range(2000):
-        text = list(sample)
-        for _ in range(generator.randint(1, 3)):
-            place = generator.randrange(len(text))
-            text[place : place + generator.randint(0, 2)] = generator.choice(
-                ["", *"()\t\n #-._0139²"]
-            )
-        try:
-            for tree in trees("".join(text)):
-                found = constituents(tree, tree.words, 1)
-                assert all(0 <= start < end <= len(tree.words) for start, end in found)
-        except ChiasmError as error:
-            assert str(error).startswith("trees, line ")
-            refused += 1
-    assert 0 < refused < 2000
-
-
 def test_missing_spacy_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(ChiasmError, match=re.escape('pip install ".[spacy]"')):

@@ -16,6 +16,7 @@ from benchmarks.corpora import LANGUAGES, Corpus, argument_parser, corpus
 from benchmarks.measure import print_table
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
+from chiasm.runtime.workers import Workers
 from chiasm.search.estimates import with_estimates
 from chiasm.training.parallel_text import load
 from chiasm.training.tuning import tune_model
@@ -38,13 +39,13 @@ def tuned_rows(
 ) -> Iterator[tuple[str, Model]]:
     dev = load(files.dev, "utf-8")
     for seed in range(seeds):
-        whole = tune_model(model, dev, None, seed, threads)
+        whole = tune_model(model, dev, None, seed, Workers(threads))
         yield "+ neural rescoring (the default)", whole
         yield "+ class language model", whole.first_pass()
     plain = without_class_model(model.first_pass())
-    yield "+ unknown words", tune_model(plain, dev, None, 0, threads)
+    yield "+ unknown words", tune_model(plain, dev, None, 0, Workers(threads))
     plain = replace(plain, rereads_unknown=False, foreign_scripts=())
-    yield "Grammar and 5-gram model", tune_model(plain, dev, None, 0, threads)
+    yield "Grammar and 5-gram model", tune_model(plain, dev, None, 0, Workers(threads))
 
 
 def measure_corpus(files: Corpus, seeds: int, threads: int) -> dict[str, list[chiasm.Scores]]:

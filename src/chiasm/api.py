@@ -20,7 +20,6 @@ from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.corrections import Correction
 from chiasm.runtime.errors import ChiasmError, check_choice
 from chiasm.runtime.executor import thread_count
-from chiasm.runtime.workers import Workers
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
@@ -150,6 +149,8 @@ def train(
     joint_distortion: float | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
     seed: int = TrainOptions.seed,
 ) -> Translator:
     """Learn a translator, save it in `folder`, and open it.
@@ -160,8 +161,12 @@ def train(
     `mono` is more target text for the language model: a path, or lines. `alignment` names a file
     of word links; with it `tokenize` is `none` by default, because links count tokens. Otherwise it
     is `auto`. The `joint_` options are for the system `joint`.
+
+    `memory` is a size such as "6G", or a number of bytes, and `scheduler` the address of a Dask
+    scheduler. Neither changes the model. What an earlier call finished for `folder` is not redone.
     """
     from chiasm.formats.memories.language_pair import LanguagePair
+    from chiasm.runtime.resources import resources
     from chiasm.training import pipeline
     from chiasm.training.corpus import GivenLinks
 
@@ -177,15 +182,16 @@ def train(
     dev_text = None
     if dev is not None:
         dev_text, _ = load_with_languages(dev, encoding, languages, many_references=True)
-    pipeline.train(
-        text,
-        Path(folder),
-        replace(options, source_lang=languages.source, target_lang=languages.target),
-        dev=dev_text,
-        mono=list(mono or ()),
-        links=links,
-        threads=thread_count(threads),
-    )
+    with resources(threads, memory, scheduler) as allowed:
+        pipeline.train(
+            text,
+            Path(folder),
+            replace(options, source_lang=languages.source, target_lang=languages.target),
+            dev=dev_text,
+            mono=list(mono or ()),
+            links=links,
+            resources=allowed,
+        )
     return Translator(folder)
 
 
@@ -210,6 +216,8 @@ def align(
     joint_distortion: float | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
     seed: int = AlignOptions.seed,
 ) -> list[PairLinks]:
     """For each pair, its links: (source token, target token), counted from 0.
@@ -217,8 +225,10 @@ def align(
     `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
     apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.
     """
+    from chiasm.runtime.resources import resources
     from chiasm.training import parallel_text
     from chiasm.training.aligning import apply_aligner, train_aligner
+    from chiasm.training.needs import alignment_needs, count_words
 
     check_choice("model", model, ModelName)
     check_choice("symmetrize", symmetrize, Symmetrization)
@@ -230,12 +240,13 @@ def align(
         raise ChiasmError("--symmetrize does not apply to --model joint, which has no directions.")
     if model != "joint" and (given := given_joint_options(*joint)):
         raise ChiasmError(f"{given[0]} does not apply to --model {model}. It needs --model joint.")
-    workers, chosen = Workers(thread_count(threads)), JointOptions.chosen(*joint)
-    options = AlignOptions(model, symmetrize, seed % 2**63, chosen)
+    options = AlignOptions(model, symmetrize, seed % 2**63, JointOptions.chosen(*joint))
     text = parallel_text.load(pairs, encoding)
-    if load is not None:
-        found = apply_aligner(text, options, tokenize, Path(load), workers)
-    else:
-        folder = None if save is None else Path(save)
-        found = train_aligner(text, options, tokenize or "none", folder, workers)
+    needs = alignment_needs(count_words(text.sources) + count_words(text.targets))
+    with resources(threads, memory, scheduler) as allowed, allowed.workers(needs) as workers:
+        if load is not None:
+            found = apply_aligner(text, options, tokenize, Path(load), workers)
+        else:
+            folder = None if save is None else Path(save)
+            found = train_aligner(text, options, tokenize or "none", folder, workers)
     return list(map(PairLinks, found.links, found.scores.tolist()))

@@ -10,8 +10,9 @@ from chiasm.search.word_links import word_links
 from chiasm.text.reading import read_lines
 from chiasm.training import networks
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine, new_decoder
+from chiasm.translation.engine import Engine
 from chiasm.translation.result import Translation
+from chiasm.translation.searching import new_decoder
 from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare
 from reference import neural
 

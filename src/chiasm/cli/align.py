@@ -4,7 +4,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
-from chiasm.cli.parameters import Encoding, JointDistortion, JointMethod, JointStop, Seed, Threads
+from chiasm.cli.parameters import (
+    Encoding,
+    JointDistortion,
+    JointMethod,
+    JointStop,
+    Memory,
+    Scheduler,
+    Seed,
+    Threads,
+)
 from chiasm.training.options import Tokenization
 
 
@@ -34,6 +43,8 @@ def align(
     joint_distortion: JointDistortion = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
     seed: Seed = AlignOptions.seed,
 ) -> None:
     """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
@@ -55,6 +66,8 @@ def align(
         joint_distortion=joint_distortion,
         encoding=encoding,
         threads=threads,
+        memory=memory,
+        scheduler=scheduler,
         seed=seed,
     )
     with text_output(None) as output:

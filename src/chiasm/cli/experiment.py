@@ -1,15 +1,17 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
-from chiasm.cli.parameters import Encoding, Threads
+from chiasm.cli.parameters import Encoding, Memory, Scheduler, Threads
 from chiasm.cli.summary import table
 from chiasm.training.options import Tokenization
 
 if TYPE_CHECKING:
     from chiasm.experiments.dataset import Dataset
+    from chiasm.runtime.workers import Workers
 
 app = Typer(help="Repeat a paper's experiment.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -44,6 +46,19 @@ def _dataset(
     return find_dataset(data or demo_corpus.FOLDER, source_lang, target_lang, tokenize, encoding)
 
 
+@contextmanager
+def _workers(
+    data: "Dataset", threads: Threads, memory: Memory, scheduler: Scheduler
+) -> Iterator["Workers"]:
+    from chiasm.runtime.resources import resources
+    from chiasm.training.needs import count_words, training_needs
+
+    words = count_words(data.train.sources) + count_words(data.train.targets)
+    needs = training_needs(words, count_words(data.mono))
+    with resources(threads, memory, scheduler) as allowed, allowed.workers(needs) as workers:
+        yield workers
+
+
 def _print_summary(results: dict[str, Any], titles: Mapping[str, str], output: Path) -> None:
     from chiasm.experiments.sections import REPORT, verdict, with_spread
 
@@ -66,13 +81,15 @@ def chiang2005(
     tokenize: Tokenize = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Compare phrase-based translation with Hiero. Run it again to resume."""
     from chiasm.experiments.chiang2005 import TITLES, run
-    from chiasm.runtime.executor import thread_count
 
     dataset = _dataset(data, source_lang, target_lang, tokenize, encoding)
-    results = run(dataset, output, seeds, trees, encoding, thread_count(threads))
+    with _workers(dataset, threads, memory, scheduler) as workers:
+        results = run(dataset, output, seeds, trees, encoding, workers)
     _print_summary(results, TITLES, output)
 
 
@@ -89,11 +106,14 @@ def marcu_wong2002(
     tokenize: Tokenize = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Compare the joint phrase model with IBM Model 4. Run it again to resume."""
     from chiasm.experiments.marcu_wong2002 import run
     from chiasm.experiments.marcu_wong_report import TITLES
-    from chiasm.runtime.executor import thread_count
 
     dataset = _dataset(data, source_lang, target_lang, tokenize, encoding)
-    _print_summary(run(dataset, output, pairs, seeds, thread_count(threads)), TITLES, output)
+    with _workers(dataset, threads, memory, scheduler) as workers:
+        results = run(dataset, output, pairs, seeds, workers)
+    _print_summary(results, TITLES, output)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding
+from chiasm.cli.parameters import Encoding, Memory, Scheduler, Threads
 from chiasm.runtime.errors import ChiasmError
 from chiasm.training.options import Tokenization
 
@@ -15,21 +15,27 @@ def lm(
     order: Annotated[int, Option(min=1, max=6, metavar="N", help="The longest n-gram.")] = 5,
     tokenize: Annotated[Tokenization, Option(help="none only splits on spaces.")] = "none",
     encoding: Encoding = "utf-8",
+    threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Estimate a Kneser-Ney language model."""
     from chiasm.formats.arpa_words import arpa_spellings
     from chiasm.lm.arpa import write_arpa
     from chiasm.lm.kneser_ney import estimate
     from chiasm.runtime.output import text_output
-    from chiasm.runtime.workers import Workers
+    from chiasm.runtime.resources import resources
     from chiasm.text.language import tokenize_plain_lines
     from chiasm.text.reading import read_lines
     from chiasm.text.vocabulary import encode
+    from chiasm.training.needs import language_model_needs
 
     vocabulary, sentences = encode(tokenize_plain_lines(read_lines(text, encoding), tokenize))
     if len(sentences.words) == 0:
         raise ChiasmError(f"{text} holds no words. Give a file with one sentence per line.")
-    with text_output(output) as file:
-        ngrams = estimate(sentences, len(vocabulary), order, Workers())
+    needs = language_model_needs(len(sentences.words))
+    with text_output(output) as file, resources(threads, memory, scheduler) as allowed:
+        with allowed.workers(needs) as workers:
+            ngrams = estimate(sentences, len(vocabulary), order, workers)
         write_arpa(ngrams, arpa_spellings(vocabulary.words()), file)
     logging.getLogger("chiasm").info(f"Wrote {len(ngrams.word):,} n-grams to {output}.")

@@ -11,6 +11,13 @@ ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model fold
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Threads to use. [default: one per core]")
 ]
+Memory = Annotated[
+    str | None,
+    typer.Option(metavar="SIZE", help="Such as 800M or 6G. [default: 3/4 of the machine's]"),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")]
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", help="Encoding of the input. Output is always UTF-8.")

@@ -4,7 +4,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, JointDistortion, JointMethod, JointStop, Seed, Threads
+from chiasm.cli.parameters import (
+    Encoding,
+    JointDistortion,
+    JointMethod,
+    JointStop,
+    Memory,
+    Scheduler,
+    Seed,
+    Threads,
+)
 from chiasm.cli.summary import training_summary
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
 
@@ -45,6 +54,8 @@ def train(
     joint_distortion: JointDistortion = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
     seed: Seed = TrainOptions.seed,
 ) -> None:
     """Learn a translator from parallel text, or from translation memories."""
@@ -67,6 +78,8 @@ def train(
         joint_distortion=joint_distortion,
         encoding=encoding,
         threads=threads,
+        memory=memory,
+        scheduler=scheduler,
         seed=seed,
     )
     print(training_summary(output), file=sys.stderr)

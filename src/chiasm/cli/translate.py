@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, ModelFolder, Threads, Trees
+from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Threads, Trees
 from chiasm.documents.suffixes import Format, format_of
 from chiasm.runtime.errors import ChiasmError
 
@@ -38,12 +38,13 @@ def translate(
     trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Translate text line by line, or a Markdown, HTML, PO or XLIFF file."""
     from chiasm.documents.job import Job
     from chiasm.documents.lines import translate_lines
     from chiasm.documents.whole_file import translate_document
-    from chiasm.runtime.executor import thread_count
+    from chiasm.runtime.resources import decoding_workers
     from chiasm.translation.drafts import Drafter
 
     file = None if file == Path("-") else file
@@ -54,9 +55,10 @@ def translate(
                 f"{name} does not apply to the format {chosen}. Leave it out, or give "
                 "--format lines for a file with one sentence per line."
             )
-    drafter = Drafter.open(folder, pop_limit, keep_unknown, protect or (), glossary)
-    job = Job(drafter, file, output, encoding, thread_count(threads), protect or ())
-    if chosen == "lines":
-        translate_lines(job, nbest, trees)
-    else:
-        translate_document(job, chosen)
+    with decoding_workers(threads, scheduler) as workers:
+        drafter = Drafter.open(folder, pop_limit, keep_unknown, protect or (), glossary, workers)
+        job = Job(drafter, file, output, encoding, workers.jobs_at_once, protect or ())
+        if chosen == "lines":
+            translate_lines(job, nbest, trees)
+        else:
+            translate_document(job, chosen)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, ModelFolder, Seed, Threads, Trees
+from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Seed, Threads, Trees
 from chiasm.cli.summary import dev_row, table
 from chiasm.tuning.options import Method
 
@@ -19,18 +19,20 @@ def tune(
     trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
+    scheduler: Scheduler = None,
     seed: Seed = 0,
 ) -> None:
     """Tune a model's weights for BLEU. They change only if that improves.
 
     With --trees the model gains the feature `constituent`.
     """
-    from chiasm.runtime.executor import thread_count
+    from chiasm.runtime.resources import resources
     from chiasm.text.trees.parsers import open_parser
     from chiasm.training.parallel_text import load
     from chiasm.training.tuning import tune_folder
 
     dev = load([source, *references], encoding, many_references=True)
     parser = None if trees is None else open_parser(trees, encoding)
-    model = tune_folder(folder, dev, method, seed, thread_count(threads), parser)
+    with resources(threads, scheduler=scheduler) as allowed:
+        model = tune_folder(folder, dev, method, seed, allowed, parser)
     print(table([dev_row(model.report["dev"])]), file=sys.stderr)

@@ -13,6 +13,7 @@ from chiasm.experiments.sections import MISSING, verdict, with_spread
 from chiasm.experiments.systems import Systems
 from chiasm.metrics.bootstrap import RESAMPLES
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.workers import Workers
 from chiasm.text.trees.parsers import SPACY_PREFIX, Parser, TreeFile, open_parser
 
 TITLES = {"phrase": "Phrase-based", "hiero": "Hiero", "constituent": "Hiero + constituent"}
@@ -45,13 +46,13 @@ def _parsers(data: Dataset, trees: str | None, encoding: str) -> list[Parser]:
 
 
 def run(
-    data: Dataset, folder: Path, seeds: int, trees: str | None, encoding: str, threads: int
+    data: Dataset, folder: Path, seeds: int, trees: str | None, encoding: str, workers: Workers
 ) -> Json:
     """Make whatever `folder` still lacks, and write the report there."""
     parsers = _parsers(data, trees, encoding)
     if not parsers:
         logging.getLogger("chiasm").info("There are no trees, so the third system is left out.")
-    systems = Systems(data, "chiang2005", Pieces(folder / "pieces"), threads)
+    systems = Systems(data, Pieces(folder / "pieces"), workers)
     parses = systems.parses("hiero", *parsers) if parsers else None
     outcomes = [
         systems.outcome("phrase", "phrase", seeds),

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from chiasm.runtime.errors import ChiasmError
 from chiasm.text.reading import read_lines
+from chiasm.training.dev_set import check_dev
 from chiasm.training.options import Tokenization, TrainOptions
 from chiasm.training.parallel_text import ParallelText, load
-from chiasm.training.tuning import check_dev
 
 _TOKENISED = "tok"
 _COMPRESSION = re.compile(r"\.(gz|bz2|xz|zst)$")

@@ -21,6 +21,7 @@ from chiasm.grammar.build import rule_at
 from chiasm.model.model import Model
 from chiasm.model.rules import side_text, write_rule
 from chiasm.runtime.arrays import Bools
+from chiasm.runtime.workers import Workers
 from chiasm.training.options import System
 
 #: French to English, trained on 100,000 Hansard pairs.
@@ -50,10 +51,10 @@ _ROWS = {
 _JOINT = [name for name, row in _ROWS.items() if row.system == "joint"]
 
 
-def run(data: Dataset, folder: Path, pairs: int | None, seeds: int, threads: int) -> Json:
+def run(data: Dataset, folder: Path, pairs: int | None, seeds: int, workers: Workers) -> Json:
     """Make whatever `folder` still lacks, and write the report there."""
     data = short_pairs(data, LONGEST_SENTENCE, pairs)
-    systems = Systems(data, "chiang2005", Pieces(folder / "pieces"), threads)
+    systems = Systems(data, Pieces(folder / "pieces"), workers)
     alignment_cost = systems.alignment_cost()
     outcomes = [
         systems.outcome(name, row.system, seeds, **row.changes) for name, row in _ROWS.items()

@@ -11,7 +11,6 @@ from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.pieces import Pieces, digest
 from chiasm.model.model import Examples, Model
 from chiasm.runtime.workers import Workers
-from chiasm.search.features import SearchLanguageModel
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.corpus import (
@@ -23,11 +22,12 @@ from chiasm.training.corpus import (
     used_pairs,
     warn_of_drift,
 )
-from chiasm.training.language_models import language_models
-from chiasm.training.options import PresetName, System
-from chiasm.training.pipeline import untuned_model
+from chiasm.training.language_models import EstimatedModel, word_model
+from chiasm.training.options import System
+from chiasm.training.plan import target_text
 from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
+from chiasm.training.untuned import learn_rules, rule_estimates, sides_of, untuned_model
 from chiasm.translation.constituents import with_constituent_feature
 from chiasm.translation.engine import Engine
 from chiasm.translation.source import parse_whole
@@ -69,9 +69,9 @@ def _described(trees: Sequence[Tree] | None) -> list[Any] | None:
 class Systems:
     """Nothing is computed until a piece that needs it turns out to be missing."""
 
-    def __init__(self, data: Dataset, preset: PresetName, pieces: Pieces, threads: int) -> None:
-        self._data, self._pieces, self._threads = data, pieces, threads
-        self._options = replace(data.options, preset=preset)
+    def __init__(self, data: Dataset, pieces: Pieces, workers: Workers) -> None:
+        self._data, self._pieces, self._workers = data, pieces, workers
+        self._options = replace(data.options, preset="chiang2005")
         self._key = digest(data.train.sources, data.train.targets, data.mono, asdict(data.options))
         self._models: dict[str, Model] = {}
 
@@ -80,7 +80,7 @@ class Systems:
         return tokenize(self._data.train, self._data.mono, self._options)
 
     def _align(self) -> list[str]:
-        linked = link_words(used_pairs(self._corpus), self._options.seed, Workers(self._threads))
+        linked = link_words(used_pairs(self._corpus), self._options.seed, self._workers)
         warn_of_drift(self._corpus, linked)
         lines = [""] * len(self._data.train.sources)
         for row, links in zip(self._corpus.used.tolist(), linked.examples.links, strict=True):
@@ -108,9 +108,10 @@ class Systems:
         return given_links(self._corpus, used_pairs(self._corpus), links).examples
 
     @cached_property
-    def _language_models(self) -> tuple[SearchLanguageModel, ...]:
-        preset = PRESETS[self._options.system, self._options.preset]
-        return language_models(self._corpus, self._examples, preset)
+    def _language_model(self) -> EstimatedModel:
+        order = PRESETS[self._options.system, self._options.preset].lm_order
+        text, words = target_text(self._corpus, self._examples), self._corpus.target.vocabulary
+        return word_model(text, len(words), order, self._workers)
 
     def _model_key(self, system: System, changes: dict[str, Any]) -> str:
         preset = PRESETS[system, replace(self._options, system=system, **changes).preset]
@@ -121,9 +122,16 @@ class Systems:
 
         def train() -> Model:
             options = replace(self._options, system=system, **changes)
-            shared = self._corpus, self._examples, self._language_models
-            model, cost = timed(lambda: untuned_model(*shared, options, self._threads))
-            return replace(model, report=model.report | {"cost": cost})
+            sides, examples, lms = sides_of(self._corpus), self._examples, [self._language_model]
+
+            def untuned() -> Model:
+                rules = learn_rules(examples, options, self._workers)
+                estimates = rule_estimates(rules, lms, self._workers)
+                return untuned_model(sides, examples, lms, rules, estimates, options)
+
+            model, cost = timed(untuned)
+            report = {"cost": cost, "pairs_skipped": self._corpus.skipped}
+            return replace(model, report=model.report | report)
 
         name = f"{system}-{self._model_key(system, changes)}"
         if name not in self._models:
@@ -150,15 +158,16 @@ class Systems:
         dev_trees, test_trees = (parses.dev, parses.test) if parses else (None, None)
 
         def tune() -> dict[str, Any]:
-            tuned = tune_model(model, dev, None, seed, self._threads, dev_trees)
+            tuned = tune_model(model, dev, None, seed, self._workers, dev_trees)
             return {"weights": tuned.weights, "dev": tuned.report["dev"]}
 
         tuning_key = digest(key, dev.sources, dev.references, _described(dev_trees))
         tuned = self._pieces.record(f"{name}-seed{seed}-weights-{tuning_key}.json", tune)
 
         def translate() -> list[str]:
-            engine = Engine(replace(model, weights=tuned["weights"]))
-            return [r.text for r in engine.translate(test.sources, self._threads, test_trees)]
+            engine = Engine(replace(model, weights=tuned["weights"]), workers=self._workers)
+            results = engine.translate(test.sources, self._workers.jobs_at_once, test_trees)
+            return [result.text for result in results]
 
         test_key = digest(key, tuned["weights"], test.sources, _described(test_trees))
         file = f"{name}-seed{seed}-test-{test_key}.txt"

@@ -15,7 +15,7 @@ from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.decoder import Decoder
 from chiasm.search.forest import NONE, Forest
 from chiasm.text.trees.tree import Tree
-from chiasm.translation.engine import new_decoder
+from chiasm.translation.searching import new_decoder
 from chiasm.translation.source import ExtendedVocabulary, constituents_of, make_batch, prepare
 
 _ITEMS_SHOWN = 3

@@ -1,4 +1,4 @@
-"""Features in one byte each (Federico and Bertoldi 2006).
+"""Features in one byte each.
 
 A feature that counts something keeps its exact values. The levels of any other are evenly spaced in
 their square roots, so that they lie closest near 0, where the rules are that are used the most.
@@ -15,7 +15,8 @@ from chiasm.runtime.arrays import Array
 def _levels(low: float, high: float, is_whole: bool) -> Array:
     if is_whole and high - low < LEVELS:
         return low + np.arange(LEVELS)
-    roots = np.linspace(*np.copysign(np.sqrt(np.abs([low, high])), [low, high]), LEVELS)
+    first, last = np.copysign(np.sqrt(np.abs([low, high])), [low, high])
+    roots = np.linspace(first, last, LEVELS)
     return roots * np.abs(roots)
 
 
@@ -27,7 +28,7 @@ def choose_levels(parts: Iterable[Array]) -> Array:
         if len(rows)
     ]
     lows, highs, whole = map(np.array, zip(*seen, strict=True))
-    columns = zip(lows.min(axis=0), highs.max(axis=0), whole.all(axis=0), strict=True)
+    columns = zip(lows.min(axis=0), highs.max(axis=0), whole.min(axis=0), strict=True)
     return np.array([_levels(*column) for column in columns], np.float32)
 
 

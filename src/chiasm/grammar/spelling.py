@@ -69,10 +69,11 @@ class Speller(Struct):
         source, target = (np.zeros(len(text.words) + 1, _WORD) for text in corpus[:2])
         source["links_before"][-1] = target["links_before"][-1] = link_count
         wholes = source, target, np.empty(link_count, np.int32)
+        starts = corpus.source.starts, corpus.target.starts, corpus.links.starts
         described = workers.map(lambda pairs: _describe(corpus, table, pairs), jobs)
         for pairs, parts in zip(jobs, described, strict=True):
-            for whole, part, runs in zip(wholes, parts, corpus, strict=True):
-                whole[runs.starts[pairs.start] : runs.starts[pairs.stop]] = part
+            for whole, part, own in zip(wholes, parts, starts, strict=True):
+                whole[own[pairs.start] : own[pairs.stop]] = part
         lengths = (corpus.source.lengths() + corpus.target.lengths()).astype(np.int32)
         return cls(source=source, target=target, link_targets=wholes[2], pair_lengths=lengths)
 
@@ -128,7 +129,7 @@ def _spell_source_and_links(speller: Speller, occurrence: Record, out: Spelled, 
     words, outline = speller.source[occurrence.source_start :], occurrence.source
     symbols = out.sources.words[out.sources.starts[row] :]
     links = out.links.links[out.links.starts[row] :]
-    position, length, link_count, unaligned, lex = 0, 0, 0, 0, 0.0
+    position, length, link_count, unaligned, lex = np.int64(0), 0, 0, 0, 0.0
     while position < outline.end:
         if position == outline.first_start:
             symbols[length], position = GAP, np.int64(outline.first_end)

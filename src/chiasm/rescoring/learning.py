@@ -7,7 +7,9 @@ and all rates fall linearly to 0. Matrix products go to BLAS, which the caller k
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,6 +29,8 @@ from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_END, SENTENCE_START, UNKNOWN_WORD, Sentences
 
 _BATCH = 256
+#: Target words whose events are in memory at once, and shuffled together.
+_STRETCH = 1_500_000
 _MASK_POOL = 1 << 21  # each batch takes its dropout masks from a random place in a pool
 
 
@@ -200,6 +204,28 @@ class _Learner:
             _update(adam, 0, len(adam.values), rate / 2)
 
 
+def _stretches(pairs: AlignedPairs) -> list[AlignedPairs]:
+    count = 1 + len(pairs.targets.words) // _STRETCH
+    return [
+        pairs.replace(
+            source_rows=pairs.source_rows[first:end],
+            targets=pairs.targets.between(first, end),
+            links=pairs.links.replace(starts=pairs.links.starts[first : end + 1]),
+        )
+        for first, end in pairwise(len(pairs.targets) * part // count for part in range(count + 1))
+    ]
+
+
+def _batches(
+    reader: Reader, stretches: list[AlignedPairs], random: np.random.Generator
+) -> Iterator[Int32s]:
+    for stretch in stretches:
+        events = all_events(reader, stretch)
+        order = random.permutation(len(events))
+        for first in range(0, len(events), _BATCH):
+            yield events[order[first : first + _BATCH]]
+
+
 def train_network(
     pairs: AlignedPairs,
     unseen: AlignedPairs,
@@ -207,20 +233,19 @@ def train_network(
     options: NetworkOptions,
     advance: Advance,
 ) -> Network:
-    """`unseen` pairs set the usual log-probability. `advance` adds up to 1."""
+    """`pairs` come in random order. `unseen` ones set the usual log-probability.
+
+    `advance` adds up to 1.
+    """
     random = np.random.default_rng(int(backward))
     network = _untrained(pairs, backward, options, random)
-    events = all_events(network.reader, pairs)
-    epochs = min(max(round(options.events / len(events)), 1), options.max_epochs)
-    learner, firsts = _Learner(network, options, random), range(0, len(events), _BATCH)
-    steps, done = epochs * len(firsts), 0
-    for _ in range(epochs):
-        order = random.permutation(len(events))
-        for first in firsts:
-            done += 1
-            pace = min(done / min(100, steps / 2), 1.0) * (1 - (done - 1) / steps)
-            learner.step(events[order[first : first + _BATCH]], pace)
-            advance(1 / steps)
+    learner, stretches = _Learner(network, options, random), _stretches(pairs)
+    events = [len(part.targets.words) + len(part.targets) for part in stretches]
+    epochs = min(max(round(options.events / sum(events)), 1), options.max_epochs)
+    steps = epochs * sum(math.ceil(count / _BATCH) for count in events)
+    for done, batch in enumerate(_batches(network.reader, epochs * stretches, random)):
+        learner.step(batch, min((done + 1) / min(100, steps / 2), 1.0) * (1 - done / steps))
+        advance(1 / steps)
     total = NetworkScorer.create(network).score(unseen).sum()
     network.usual_log_prob = total / len(all_events(network.reader, unseen))
     return network

@@ -5,14 +5,16 @@ target words, and then what each language model gives those words alone, in `UNI
 enters, so tuning leaves the rows as they are.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from chiasm.grammar.table import RuleTable
 from chiasm.lm.fragments import NO_WORDS, FragmentScorer, append_word
 from chiasm.runtime.arrays import Int16s
-from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.kernel import kernel
+from chiasm.runtime.workers import Workers
 from chiasm.search.batch import row
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences
@@ -36,28 +38,42 @@ def _score_sides(lm: FragmentScorer, sides: Sentences, first: int, scores: Int16
         scores[index] = max(_LOWEST, min(total / UNIT, 0))
 
 
-def _side_scores(model: SearchLanguageModel, sides: Sentences, threads: int) -> Int16s:
-    scores = np.empty(len(sides), np.int16)
-
-    def score(first: int) -> None:
-        lm = FragmentScorer.create(model.automaton, model.classes)
-        _score_sides(lm, sides, first, scores[first : first + _SIDES_PER_JOB])
-
-    list(ordered_map(score, range(0, len(sides), _SIDES_PER_JOB), threads))
-    return scores
+@kernel
+def _count_words(sides: Sentences, first: int, counts: Int16s) -> None:
+    for index in range(len(counts)):
+        side, words = row(sides, first + index), 0
+        for position in range(len(side)):
+            words += side[position] >= 0
+        counts[index] = words
 
 
-def _estimated(grammar: SearchGrammar, components: Components, threads: int) -> SearchGrammar:
-    if grammar.estimates is not None:
-        return grammar
-    sides = grammar.table.targets
-    words = np.diff(np.append(0, np.cumsum(sides.words >= 0, dtype=np.int32))[sides.starts])
-    scores = [_side_scores(model, sides, threads) for model in components.language_models]
-    rows = np.stack([words.astype(np.int16), *scores], axis=1)
-    return replace(grammar, estimates=rows[grammar.table.rules["target"]].ravel())
+def estimates_of(
+    table: RuleTable, models: Sequence[SearchLanguageModel], workers: Workers
+) -> Int16s:
+    sides = table.targets
+
+    def score(first: int) -> Int16s:
+        columns = np.empty((1 + len(models), min(_SIDES_PER_JOB, len(sides) - first)), np.int16)
+        _count_words(sides, first, columns[0])
+        for model, scores in zip(models, columns[1:], strict=True):
+            lm = FragmentScorer.create(model.automaton, model.classes)
+            _score_sides(lm, sides, first, scores)
+        return columns.T
+
+    rows = np.empty((len(sides), 1 + len(models)), np.int16)
+    firsts = range(0, len(sides), _SIDES_PER_JOB)
+    for first, part in zip(firsts, workers.map(score, firsts), strict=True):
+        rows[first : first + len(part)] = part
+    return rows.take(table.rules["target"], axis=0).ravel()
 
 
-def with_estimates(components: Components, threads: int = 1) -> Components:
+def with_estimates(components: Components) -> Components:
     """The same components, with estimates for any grammar that lacks them."""
-    grammars = tuple(_estimated(grammar, components, threads) for grammar in components.grammars)
-    return replace(components, grammars=grammars)
+
+    def estimated(grammar: SearchGrammar) -> SearchGrammar:
+        if grammar.estimates is not None:
+            return grammar
+        estimates = estimates_of(grammar.table, components.language_models, Workers())
+        return replace(grammar, estimates=estimates)
+
+    return replace(components, grammars=tuple(map(estimated, components.grammars)))

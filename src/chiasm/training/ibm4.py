@@ -17,7 +17,7 @@ from chiasm.model.model import Examples
 from chiasm.runtime.arrays import Array, record
 from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.workers import Workers
-from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
+from chiasm.search.features import Components, SearchGrammar
 
 _RULES_PER_WORD = 15
 _INSERTABLE_WORDS = 24
@@ -74,10 +74,10 @@ def _rules(links: Array) -> Iterator[Rule]:
         yield Rule(_side(source), _side(target), (log_prob,), joined, count, pair)
 
 
-def noisy_channel(examples: Examples, lm: SearchLanguageModel, workers: Workers) -> Components:
+def noisy_channel(examples: Examples, workers: Workers) -> Components:
     """Model 4 finds its own links, so those of `examples` are not read."""
     bitext = Bitext.of(examples.target, examples.source)
     lexicon, model = train_fertility(bitext, 4, workers.threads, "Aligning")
     table = build_table(_rules(_links(bitext, lexicon, model, workers.threads)), feature_count=1)
     grammar = SearchGrammar(table, ("p_source_given_target",), max_span=1)
-    return Components((grammar,), (lm,), fertility=model.tables)
+    return Components((grammar,), fertility=model.tables)

@@ -9,13 +9,10 @@ from chiasm.lm.counting import count_ngrams
 from chiasm.lm.kneser_ney import smooth
 from chiasm.lm.ngrams import MAX_ORDER
 from chiasm.lm.pruning import least_counts
-from chiasm.model.model import Examples
 from chiasm.runtime.workers import Workers
 from chiasm.search.features import SearchLanguageModel
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 from chiasm.text.word_classes import induce_classes
-from chiasm.training.corpus import Corpus
-from chiasm.training.presets import Preset
 
 
 @dataclass(frozen=True)
@@ -74,14 +71,3 @@ def class_model(
     text, limit = text.replace(words=classes[text.words]), CLASS_LIMIT if prune else None
     automaton, found = _estimate(text, FIRST_WORD + class_count, MAX_ORDER, limit, workers)
     return EstimatedModel(SearchLanguageModel("class_lm", automaton, classes), found)
-
-
-def language_models(
-    corpus: Corpus, examples: Examples, preset: Preset
-) -> tuple[SearchLanguageModel, ...]:
-    text = Sentences.concatenate([examples.target, corpus.mono_text])
-    size, workers = len(corpus.target.vocabulary), Workers()
-    models = [word_model(text, size, preset.lm_order, workers)]
-    if preset.word_classes:
-        models.append(class_model(text, size, preset.word_classes, workers))
-    return tuple(estimated.model for estimated in models)

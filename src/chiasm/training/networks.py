@@ -10,8 +10,8 @@ from chiasm.rescoring.learning import NetworkOptions, train_network
 from chiasm.rescoring.network import Network
 from chiasm.rescoring.rescorer import Rescoring
 from chiasm.runtime.arrays import Int64s
-from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import progress
+from chiasm.runtime.workers import Workers
 
 #: By feature name: whether the network reads its target from right to left.
 DIRECTIONS = {"neural_forward": False, "neural_backward": True}
@@ -33,7 +33,7 @@ def _pairs(examples: Examples, rows: Int64s) -> AlignedPairs:
 
 
 def train_networks(
-    examples: Examples, options: NetworkOptions | None, threads: int
+    examples: Examples, options: NetworkOptions | None, workers: Workers
 ) -> dict[str, Network]:
     """Each has a core to itself, so the result does not depend on the number of threads."""
     if options is None or len(examples.target.words) < _FEWEST_WORDS:
@@ -48,7 +48,7 @@ def train_networks(
         def train(backward: bool) -> Network:
             return train_network(seen, unseen, backward, options, advance)
 
-        return dict(zip(DIRECTIONS, ordered_map(train, DIRECTIONS.values(), threads), strict=True))
+        return dict(zip(DIRECTIONS, workers.map(train, DIRECTIONS.values()), strict=True))
 
 
 def with_networks(model: Model, networks: dict[str, Network]) -> Model:

@@ -2,24 +2,22 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-import numpy as np
-
-from chiasm.metrics.evaluation import bleu
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
-from chiasm.runtime.arrays import Float64s, starts_of
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.executor import ordered_map
+from chiasm.runtime.arrays import Float64s
 from chiasm.runtime.progress import Advance, progress
-from chiasm.text.corpus import Sentences
-from chiasm.text.markup import prepare_masked
+from chiasm.runtime.resources import Needs, Resources
+from chiasm.runtime.results import Results, digest
+from chiasm.runtime.workers import Workers
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
+from chiasm.training.dev_set import DevSet, check_dev, dev_report
 from chiasm.training.networks import with_networks
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.constituents import (
@@ -27,117 +25,62 @@ from chiasm.translation.constituents import (
     warn_of_missing_trees,
     with_constituent_feature,
 )
-from chiasm.translation.engine import Engine
 from chiasm.translation.source import (
-    ExtendedVocabulary,
-    constituents_of,
-    make_batch,
     parse_whole,
-    prepare,
-    runs_of_lines,
 )
 from chiasm.tuning.loop import Tuned, tune
 from chiasm.tuning.options import Method, TuneOptions
 from chiasm.tuning.pool import KBestLists
 
-_LIST_SIZE = 100
-_BATCH_WORDS = 200
+_LOGGER = logging.getLogger("chiasm")
 
 
-def check_dev(dev: ParallelText) -> None:
-    if not any(
-        s.strip() and any(map(str.strip, r))
-        for s, r in zip(dev.sources, dev.references, strict=True)
-    ):
-        raise ChiasmError(f"There are no sentence pairs to tune on in {dev.name}.")
+@dataclass(frozen=True)
+class _Task:
+    dev: ParallelText
+    trees: Sequence[Tree] | None
+    options: TuneOptions
+    workers: Workers
+    results: Results
+    key: str  # of all that the lists depend on, but the weights
+
+    def dev_set(self, model: Model) -> DevSet:
+        return DevSet(model, self.dev, self.workers, self.trees)
+
+    def lists(self, name: str, dev_set: DevSet, weights: Float64s, advance: Advance) -> KBestLists:
+        """Decoding is most of the work, so a stopped run's lists are used again."""
+        inputs = self.key, weights, dev_set.model.first_pass().weights
+        return self.results.kept(name, inputs, lambda: dev_set.decode(weights, advance))
 
 
-class _DevSet:
-    """A development set that is prepared once and decoded with one set of weights after another."""
+def _tune_search(model: Model, task: _Task) -> tuple[Model, Tuned]:
+    dev_set, rounds = task.dev_set(model), count()
+    with progress("Tuning", task.options.max_rounds + 1) as advance:
 
-    def __init__(
-        self, model: Model, dev: ParallelText, threads: int, trees: Sequence[Tree] | None
-    ) -> None:
-        self.model, self.threads = model, threads
-        self.names = [name for name in model.weights if name not in model.fixed_weights]
-        self.weights = np.array([model.weights[name] for name in self.names])
-        targets = ExtendedVocabulary(model.target.vocabulary)
-        sources = [prepare(model, line, number) for number, line in enumerate(dev.sources, 1)]
-        runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
-        spans = [] if trees is None else constituents_of(sources, trees)
-        self.batches = [
-            make_batch(model, sources[r.start : r.stop], targets, spans[r.start : r.stop])
-            for r in runs
-        ]
-        self.references = [
-            [targets.ids(prepare_masked(model.target.language, line).tokens) for line in lines]
-            for lines in dev.references
-        ]
+        def decode(weights: Float64s) -> KBestLists:
+            return task.lists(f"round{next(rounds)}", dev_set, weights, advance)
 
-    def weighted(self, weights: Float64s) -> Model:
-        tuned = dict(zip(self.names, weights.tolist(), strict=True))
-        return replace(self.model, weights=self.model.weights | tuned)
-
-    def decode(self, weights: Float64s, advance: Advance) -> KBestLists:
-        engine = Engine(self.weighted(weights))
-        columns = [self.model.feature_names.index(name) for name in self.names]
-        words, features, sizes = [], [], []
-        for found in ordered_map(
-            lambda b: engine.search(b, _LIST_SIZE), self.batches, self.threads
-        ):
-            words.append(found.words)
-            features.append(found.features[:, columns])
-            sizes.append(np.diff(found.starts))
-            advance(1 / len(self.batches))
-        starts = starts_of(np.concatenate(sizes))
-        return KBestLists(Sentences.concatenate(words), np.concatenate(features), starts)
-
-
-def bleu_tokenizer(model: Model) -> str:
-    """The tokenizer of sacreBLEU that suits the model's output."""
-    settings = model.target.language.settings()
-    if settings["mode"] != "auto":
-        return settings["mode"]  # sacreBLEU has a `none` and a `char` too
-    return "char" if settings["segmenter"] else "13a"
-
-
-def dev_report(
-    model: Model, dev: ParallelText, threads: int, trees: Sequence[Tree] | None = None
-) -> dict[str, Any]:
-    """BLEU as `chiasm evaluate` would give it for the model's output."""
-    tokenizer = bleu_tokenizer(model)
-    texts = [result.text for result in Engine(model).translate(dev.sources, threads, trees)]
-    score = bleu(texts, dev.references, tokenizer)
-    return {"sentences": len(texts), "bleu": round(score, 2), "bleu_tokenize": tokenizer}
-
-
-def _tune_search(
-    model: Model, dev: ParallelText, options: TuneOptions, trees: Sequence[Tree] | None
-) -> tuple[Model, Tuned]:
-    dev_set = _DevSet(model, dev, options.threads, trees)
-    with progress("Tuning", options.max_rounds + 1) as advance:
-        tuned = tune(
-            lambda w: dev_set.decode(w, advance), dev_set.references, dev_set.weights, options
-        )
+        tuned = tune(decode, dev_set.references, dev_set.weights, task.options)
     return dev_set.weighted(tuned.weights), tuned
 
 
-def _tune_rescoring(
-    model: Model,
-    first: Model,
-    dev: ParallelText,
-    options: TuneOptions,
-    trees: Sequence[Tree] | None,
-) -> tuple[Model, bool]:
+def _tune_rescoring(model: Model, first: Model, task: _Task) -> tuple[Model, bool]:
     """The final weights, for the lists of the tuned search `first`, which they do not change."""
     assert model.rescoring is not None
     searched_alike = first.weights == model.rescoring.search_weights
     candidate = model if searched_alike else with_networks(first, model.rescoring.networks)
-    dev_set = _DevSet(candidate, dev, options.threads, trees)
+    dev_set = task.dev_set(candidate)
     with progress("Tuning the rescoring", 1) as advance:
-        lists = dev_set.decode(dev_set.weights, advance)
-    tuned = tune(lists.ranked, dev_set.references, dev_set.weights, replace(options, max_rounds=1))
+        lists = task.lists("rescored", dev_set, dev_set.weights, advance)
+    options = replace(task.options, max_rounds=1)
+    tuned = tune(lists.ranked, dev_set.references, dev_set.weights, options)
     return dev_set.weighted(tuned.weights), tuned.improved or not searched_alike
+
+
+def _key(model: Model, dev: ParallelText, trees: Sequence[Tree] | None) -> str:
+    searched = replace(model, report={}, options={}, examples=None, aligner=None, memory=None)
+    parses = [(tree.words, sorted(tree.spans), tree.contractions) for tree in trees or ()]
+    return digest(searched, dev.sources, dev.references, parses)
 
 
 def tune_model(
@@ -145,8 +88,9 @@ def tune_model(
     dev: ParallelText,
     method: str | None,
     seed: int,
-    threads: int,
+    workers: Workers,
     trees: Sequence[Tree] | None = None,
+    results: Results | None = None,
 ) -> Model:
     """The model with the weights that decoded `dev` best, and with its score in the report.
 
@@ -158,17 +102,22 @@ def tune_model(
         warn_of_missing_trees()
         trees = [Tree()] * len(dev.sources)
     options = TuneOptions(
-        cast(Method, method or model.tuning_method), seed=seed, threads=threads, cautious=True
+        cast(Method, method or model.tuning_method),
+        seed=seed,
+        threads=workers.threads,
+        cautious=True,
     )
-    first, tuned = _tune_search(model.first_pass(), dev, options, trees)
+    key = _key(model, dev, trees) if results else ""
+    task = _Task(dev, trees, options, workers, results or Results(), key)
+    first, tuned = _tune_search(model.first_pass(), task)
     improved = tuned.improved
     if model.rescoring is None:
         model = first
     else:
-        model, improved = _tune_rescoring(model, first, dev, options, trees)
+        model, improved = _tune_rescoring(model, first, task)
     if not improved:
-        logging.getLogger("chiasm").warning("Tuning improved nothing, so the old weights are kept.")
-    report = dev_report(model, dev, threads, trees) | {
+        _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
+    report = dev_report(model, dev, workers, trees) | {
         "method": options.method,
         "rounds": tuned.rounds,
     }
@@ -180,16 +129,29 @@ def tune_folder(
     dev: ParallelText,
     method: str | None,
     seed: int,
-    threads: int,
+    resources: Resources,
     parser: Parser | None = None,
 ) -> Model:
+    """A run may be stopped after saving its weights, so the same one again changes nothing."""
     check_dev(dev)
     check_applies(open_model(folder).system, "tune")  # a missing model is reported as that, too
-    with writing(folder, "tune") as writer:
+    with writing(folder, "tune") as writer, resources.workers(Needs(), writer.work) as workers:
         model, trees = open_model(folder), None
         if parser is not None:
             model = with_constituent_feature(model)
             trees = parse_whole(model, dev.sources, parser)
-        model = tune_model(model, dev, method, seed, threads, trees)
-        writer.save(model)
+
+        def key_of(model: Model) -> str:
+            unweighted = replace(model, weights={}, rescoring=None)
+            weights = [sorted(each.weights.items()) for each in (model, model.first_pass())]
+            return digest(_key(unweighted, dev, trees), weights, method, seed)
+
+        if model.report.get("dev", {}).get("key") == key_of(model):
+            _LOGGER.info(
+                "The weights are from this very tuning. Another --seed tunes them further."
+            )
+            return model
+        model = tune_model(model, dev, method, seed, workers, trees, Results(writer.work))
+        report = model.report | {"dev": model.report["dev"] | {"key": key_of(model)}}
+        writer.save(replace(model, report=report))
     return model

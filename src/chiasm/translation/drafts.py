@@ -22,6 +22,7 @@ from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import applies
 from chiasm.runtime.arrays import Float64s
 from chiasm.runtime.errors import ChiasmError
+from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import SearchGrammar
 from chiasm.text.markup import mode_of, take_apart
@@ -89,13 +90,14 @@ class Drafter:
         keep_unknown: bool = False,
         protect: Sequence[str] = (),
         glossary: Path | None = None,
+        workers: Workers | None = None,
     ) -> Self:
         model, terms = open_model(folder), None
         if glossary is not None:
             from chiasm.formats.glossaries import read_glossary
 
             terms = read_glossary(glossary, model.source.language.code, model.target.language.code)
-        return cls(Engine(model, pop_limit, keep_unknown, protect, terms), folder)
+        return cls(Engine(model, pop_limit, keep_unknown, protect, terms, workers), folder)
 
     def engine(self) -> Engine:
         """The decoder with the phrases learned so far, and without exact matches."""

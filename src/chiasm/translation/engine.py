@@ -8,22 +8,18 @@ from itertools import pairwise
 
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
-from chiasm.rescoring.rescorer import Rescorer
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.executor import ordered_map
+from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
-from chiasm.search.chart.decoder import ChartDecoder
-from chiasm.search.decoder import Decoder
 from chiasm.search.features import SearchGrammar
-from chiasm.search.greedy.phrase_decoder import GreedyPhraseDecoder
-from chiasm.search.greedy.word_decoder import WordDecoder
 from chiasm.search.hypotheses import Hypotheses
-from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.glossary import Glossary, TermFinder
 from chiasm.text.placeholders import compile_patterns
 from chiasm.text.trees.tree import Span, Tree
 from chiasm.translation.constituents import check_uses_trees, uses_trees, warn_of_missing_trees
 from chiasm.translation.result import Translation
+from chiasm.translation.searching import Searchers
 from chiasm.translation.segment import Constraints, Segment
 from chiasm.translation.source import (
     ExtendedVocabulary,
@@ -33,7 +29,6 @@ from chiasm.translation.source import (
     runs_of_lines,
 )
 
-AnyDecoder = Decoder | WordDecoder | GreedyPhraseDecoder
 #: Makes a model's last grammar anew for each batch.
 BatchRules = Callable[[Batch], SearchGrammar]
 
@@ -49,27 +44,8 @@ def _check_range(name: str, value: int, limit: int) -> None:
         raise ChiasmError(f"{name} is {value}. Choose a number from 1 to {limit:,}.")
 
 
-def new_decoder(model: Model) -> AnyDecoder:
-    """For the search alone, without rescoring."""
-    model = model.first_pass()
-    if model.system == "joint":
-        return GreedyPhraseDecoder(model.components, model.weights)
-    if model.components.fertility is not None:
-        return WordDecoder(model.components, model.components.fertility, model.weights)
-    kind = ChartDecoder if model.components.distortion_limit is None else StackDecoder
-    return kind(model.components, model.weights, model.beam)
-
-
-def _new_searcher(model: Model) -> AnyDecoder | Rescorer:
-    decoder = new_decoder(model)
-    if model.rescoring is None or not isinstance(decoder, Decoder):
-        return decoder
-    weights = [model.weights.get(name, 0.0) for name in model.feature_names]
-    return Rescorer(decoder, model.rescoring, weights)
-
-
 class Engine:
-    """Safe to share between threads: each search borrows a decoder of its own."""
+    """Safe to share between threads. With a cluster's `workers`, each thread waits for a search."""
 
     def __init__(
         self,
@@ -78,6 +54,7 @@ class Engine:
         keep_unknown: bool = False,
         protect: Sequence[str] = (),
         glossary: Glossary | None = None,
+        workers: Workers | None = None,
     ) -> None:
         if keep_unknown:
             model = replace(model, rereads_unknown=False, foreign_scripts=())
@@ -89,7 +66,8 @@ class Engine:
         languages = model.source.language, model.target.language
         terms = TermFinder(glossary, *languages) if glossary else None
         self.constraints = Constraints(compile_patterns(protect), terms)
-        self._idle: list[AnyDecoder | Rescorer] = []
+        self._workers = workers or Workers()
+        self.search: Callable[..., Hypotheses] = self._workers.remote(Searchers(model))
         self._has_warned = False
         self._batch_rules: BatchRules | None = None
 
@@ -97,20 +75,9 @@ class Engine:
         """The same settings for a variant of the model."""
         engine = copy(self)
         vars(engine).pop("_without_margins", None)
-        engine.model, engine._idle, engine._batch_rules = model, [], batch_rules
+        engine.model, engine._batch_rules = model, batch_rules
+        engine.search = self._workers.remote(Searchers(model))
         return engine
-
-    def search(self, batch: Batch, k: int, rules: SearchGrammar | None = None) -> Hypotheses:
-        """`rules` take the place of the model's last grammar."""
-        try:
-            decoder = self._idle.pop()
-        except IndexError:
-            decoder = _new_searcher(self.model)
-        if rules is not None and isinstance(decoder, Decoder | Rescorer):
-            decoder.replace_last_grammar(rules)
-        found = decoder.search(batch, k)
-        self._idle.append(decoder)
-        return found
 
     def nbest(
         self,

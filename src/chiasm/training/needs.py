@@ -1,0 +1,38 @@
+"""The memory and disk that a task needs, from the size of its text.
+
+The figures are those that `benchmarks/scale.py` measures, rounded up. See `docs/scale.md`.
+"""
+
+from collections.abc import Iterable
+
+from chiasm.runtime.resources import Needs
+from chiasm.training.corpus import Corpus
+
+_MEGABYTE = 1 << 20
+#: The interpreter, the compiler and one job.
+_BASE_MEMORY = 500 * _MEGABYTE
+
+
+def count_words(lines: Iterable[str]) -> int:
+    return sum(len(line.split()) for line in lines)
+
+
+def alignment_needs(words: int) -> Needs:
+    """`words` are those of both sides together."""
+    return Needs(_BASE_MEMORY + 60 * words, 60 * words)
+
+
+def language_model_needs(words: int) -> Needs:
+    return Needs(_BASE_MEMORY + 200 * words, 100 * words)
+
+
+def training_needs(words: int, mono_words: int = 0) -> Needs:
+    """A model grows fast until it is large enough to be pruned, and slowly after that."""
+    mono = language_model_needs(mono_words)
+    memory = min(500 * words, 1200 * _MEGABYTE + 80 * words) + mono.memory
+    return Needs(memory, min(1500 * words, 2000 * _MEGABYTE + 500 * words) + 3 * mono.disk)
+
+
+def corpus_needs(corpus: Corpus) -> Needs:
+    words = len(corpus.source_text.words) + len(corpus.target_text.words)
+    return training_needs(words, len(corpus.mono_text.words))

@@ -249,6 +249,7 @@ REFUSALS = [
     ("cdec", (CDEC, "Model lm", "Model -x lm"), ["-x"]),
     ("cdec", (CDEC, "weights=weights\n", ""), ["weights=FILE"]),
     ("joshua", (CONFIG, "= false", "= true"), ["mark_oovs"]),
+    ("joshua", ("glue", "[X,2] ||| -1", "[X,2] ||| 1e17"), ["weight of glue comes to"]),
     ("joshua", (CONFIG, "thrax", "phrase"), ["phrase"]),
     ("joshua", (CONFIG, "-maxspan 12", "-maxspan -1"), ["only for glue"]),
     ("joshua", (CONFIG, "glue -1", "glue 9"), ["glue with a span limit"]),

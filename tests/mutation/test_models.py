@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from chiasm import Translator
+from chiasm import ChiasmError, Translator
 from chiasm.formats.importing import import_model
 from chiasm.model.folder import writing
 from reference.tiny_models import MODELS, write_model
@@ -52,13 +52,22 @@ def test_a_toolkits_files(survives, sample, write, translates, toolkit, name):
     text = sample("trigrams.arpa") if name == "lm.arpa" else MODELS[toolkit][name]
     if (toolkit, name) == ("joshua", "lm.arpa"):
         write_model(write, toolkit, (config.name, "-lm_order 2", "-lm_order 6"))
-    survives(text, read, translates, [str(config.parent)], 25)
+    count = 100 if name == "lm.arpa" else 25  # few of its mutants are sound
+    survives(text, read, translates, [str(config.parent)], count)
 
 
 @pytest.mark.parametrize("toolkit", MODELS)
 def test_extreme_scores_and_weights(seeds, write, translates, toolkit):
-    """These are all in the range that the readers allow."""
+    """These are all in the range that the readers allow, though their products may not be."""
+    accepted = 0
     for rng in seeds(8):
         files = MODELS[toolkit].items()
         paths = [write(name, with_extremes(text, rng)) for name, text in files]
-        translates(import_model(paths[0]))
+        try:
+            model = import_model(paths[0])
+        except ChiasmError as error:
+            assert "comes to" in str(error)
+            continue
+        translates(model)
+        accepted += 1
+    assert accepted

@@ -10,7 +10,7 @@ def import_(
     config: Annotated[Path, Argument(help="A moses.ini, cdec.ini or joshua.config.")],
     output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The folder to write.")],
 ) -> None:
-    """Convert a hierarchical model of Moses, cdec or Joshua."""
+    """Convert a model of Moses, cdec or Joshua."""
     from chiasm.formats.importing import import_model
     from chiasm.model.folder import writing
 

@@ -8,6 +8,7 @@ from chiasm.formats.config import filled_lines, notify
 from chiasm.formats.joshua_import import import_joshua
 from chiasm.formats.moses_import import import_moses
 from chiasm.formats.provenance import read_provenance
+from chiasm.model.folder import HEAVIEST_WEIGHT
 from chiasm.model.model import Model
 from chiasm.runtime.errors import ChiasmError
 
@@ -30,6 +31,16 @@ def _toolkit(path: Path) -> str:
     raise ChiasmError(f"{path} has no `[feature]`, `formalism=` or `tm =` line. {_EXPECTED}.")
 
 
+def _check_weights(model: Model, path: Path) -> None:
+    """A converted weight is a product of numbers, each of which was in range."""
+    for name, weight in model.weights.items():
+        if abs(weight) > HEAVIEST_WEIGHT:
+            raise ChiasmError(
+                f"{path}: the weight of {name} comes to {weight:g}. Give weights, and the glue "
+                "rules' scores, of ordinary size."
+            )
+
+
 def import_model(path: Path) -> Model:
     toolkit, provenance = _toolkit(path), read_provenance(path)
     if toolkit == "moses":
@@ -38,6 +49,7 @@ def import_model(path: Path) -> Model:
         model = import_cdec(path, escapes="moses" if provenance else None)
     else:
         model = import_joshua(path)
+    _check_weights(model, path)
     if provenance is None:
         return model
     notify(f"{path} was written by `chiasm export`. Scores and search are as they were before it.")

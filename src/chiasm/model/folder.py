@@ -14,12 +14,12 @@ from chiasm.search.reordering import ORIENTATION_FEATURES
 
 MANIFEST = "model.json"
 #: Far above any tuned weight, and low enough for scores to stay finite in single precision.
-_HEAVIEST = 1e15
+HEAVIEST_WEIGHT = 1e15
 
 
 def _with_checked_weights(tree: Tree) -> Model:
     """People may have edited the weights, and deleted their checksum."""
-    check(tree["weights"], by_name(number(-_HEAVIEST, _HEAVIEST)), "weights")
+    check(tree["weights"], by_name(number(-HEAVIEST_WEIGHT, HEAVIEST_WEIGHT)), "weights")
     model = from_tree(tree)
     # A phrase-based model without rules has weights for orientations, and no values.
     known = {*model.feature_names, *ORIENTATION_FEATURES}

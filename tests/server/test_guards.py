@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from chiasm.translation.source import LONGEST_SENTENCE
+
 REQUEST = {"q": "My sister turns the radio on.", "source": "en", "target": "de"}
 PAIR = {"source": "Good night.", "target": "Gute Nacht."}
 TEXT = {"text": "My sister turns the old radio on."}
@@ -85,6 +87,21 @@ def test_size_limits(client):
     assert (
         client.get("/translate", params={"langpair": "en|de", "q": "a" * 50_001}).status_code == 413
     )
+
+
+def test_every_route_limits_a_sentence(client):
+    text = "a " * LONGEST_SENTENCE + "dog"
+    for path, body in (
+        ("/translate", {"q": text, "source": "en", "target": "de"}),
+        ("/translate", {"q": text, "source": "en", "target": "de", "format": "html"}),
+        ("/translate", {"q": text, "langpair": "en|de"}),
+        ("/corrections", {"source": text, "target": "ein Hund"}),
+        ("/page/drafts", {"text": text}),
+        ("/page/alternatives", {"text": text}),
+    ):
+        reply = client.post(path, json=body)
+        assert reply.status_code == 400
+        assert "5,001 words, and the limit is 5,000" in reply.text
 
 
 @pytest.mark.parametrize(

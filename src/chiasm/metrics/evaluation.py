@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import zip_longest
 from typing import Any
 
@@ -13,6 +13,9 @@ import numpy as np
 from chiasm.metrics.bootstrap import paired_bootstrap
 from chiasm.runtime.arrays import Float64s, Int64s
 from chiasm.runtime.errors import ChiasmError
+
+#: In words. TER's edit distance has a table of the one length by the other.
+LONGEST_FOR_TER = 5000
 
 _KANA = re.compile("[\u3041-\u30ff]")
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -50,11 +53,13 @@ class Scores:
     signatures: dict[str, str]
     baseline: "Scores | None"
     _measurements: dict[str, _Measurement] = field(repr=False, compare=False)
+    _references: list[Any] = field(repr=False, compare=False)
     _seed: int = field(repr=False, compare=False)
 
     @cached_property
     def ter(self) -> float:
         """Computed on first use, because it is slow on long sentences."""
+        self._check_lengths()
         return self._measurements["ter"].result().score
 
     @cached_property
@@ -65,10 +70,23 @@ class Scores:
         """
         if self.baseline is None:
             return {}
+        self._check_lengths()
         return {
             name: _p_value(measurement, self.baseline._measurements[name], self._seed)
             for name, measurement in self._measurements.items()
         }
+
+    def _check_lengths(self) -> None:
+        systems = [
+            scores._measurements["ter"].hypotheses for scores in (self, self.baseline or self)
+        ]
+        for number, lines in enumerate(zip(*systems, *self._references, strict=True), 1):
+            length = max(len(line.split()) for line in lines if line is not None)
+            if length > LONGEST_FOR_TER:
+                raise ChiasmError(
+                    f"Line {number} has {length:,} words, and the limit for TER is "
+                    f"{LONGEST_FOR_TER:,}. Put each sentence on a line of its own."
+                )
 
 
 def evaluate(
@@ -94,8 +112,8 @@ def evaluate(
         "chrf": CHRF(references=streams),
         "ter": TER(references=streams),
     }
-    compared = None if baseline_lines is None else _score(baseline_lines, metrics, None, seed)
-    return _score(lines, metrics, compared, seed)
+    score = partial(_score, metrics, streams, seed)
+    return score(lines, None if baseline_lines is None else score(baseline_lines, None))
 
 
 def bleu(
@@ -109,7 +127,13 @@ def bleu(
     return _Measurement(_bleu_metric(streams, tokenize), lines).result().score
 
 
-def _score(lines: list[str], metrics: dict[str, Any], baseline: Scores | None, seed: int) -> Scores:
+def _score(
+    metrics: dict[str, Any],
+    streams: list[Any],
+    seed: int,
+    lines: list[str],
+    baseline: Scores | None,
+) -> Scores:
     measurements = {name: _Measurement(metric, lines) for name, metric in metrics.items()}
     result = measurements["bleu"].result()
     return Scores(
@@ -121,6 +145,7 @@ def _score(lines: list[str], metrics: dict[str, Any], baseline: Scores | None, s
         signatures={name: str(metric.get_signature()) for name, metric in metrics.items()},
         baseline=baseline,
         _measurements=measurements,
+        _references=streams,
         _seed=seed,
     )
 

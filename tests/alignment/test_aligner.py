@@ -1,4 +1,5 @@
 import gzip
+import pickle
 from importlib.resources import files
 from typing import get_args
 
@@ -8,8 +9,10 @@ import pytest
 from chiasm.alignment.aligner import align
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, ModelName
+from chiasm.runtime.scratch import Scratch
 from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Sentences
+from reference.elsewhere import elsewhere
 
 every_model = pytest.mark.parametrize("model", get_args(ModelName))
 
@@ -20,11 +23,10 @@ def encode(lines):
     return Sentences.from_lists(rows), list(ids)
 
 
-def align_lines(sources, targets, workers=None, **options):
+def align_lines(sources, targets, workers=None, tables=None, **options):
     (source, source_words), (target, target_words) = encode(sources), encode(targets)
-    return align(
-        source, target, source_words, target_words, AlignOptions(**options), workers or Workers()
-    )
+    words = source_words, target_words
+    return align(source, target, *words, AlignOptions(**options), workers or Workers(), tables)
 
 
 def ciphered(count, backwards=False):
@@ -56,14 +58,53 @@ def test_a_cipher_is_recovered_in_either_word_order(model, backwards):
         assert np.mean([a == b for a, b in zip(links, expected, strict=True)]) > 0.95
 
 
-@every_model
-def test_threads_change_nothing(model, monkeypatch):
+@pytest.fixture
+def small_jobs(monkeypatch):
     monkeypatch.setattr("chiasm.alignment.bitext._SHARD_CELLS", 2000)
-    monkeypatch.setattr("chiasm.alignment.agreement._SEED_SHARDS", 3)
-    sources, targets = demo_lines("en")[:300], demo_lines("de")[:300]
-    one, two = (align_lines(sources, targets, Workers(n), model=model) for n in (1, 2))
-    assert list(one.links) == list(two.links)
-    assert one.scores.tobytes() == two.scores.tobytes()
+    monkeypatch.setattr("chiasm.alignment.blocks._BLOCKS", 4)
+    monkeypatch.setattr("chiasm.alignment.seed._SAMPLE_SHARDS", 3)
+    monkeypatch.setattr("chiasm.alignment.counting._TARGET_WORDS_PER_PART", 200)
+
+
+def contents(alignment):
+    links = alignment.links, alignment.forward, alignment.reverse
+    return *map(list, links), alignment.scores.tobytes(), pickle.dumps(alignment.tables)
+
+
+@every_model
+@pytest.mark.usefixtures("small_jobs")
+def test_threads_and_clusters_change_nothing(model, tmp_path):
+    lines = demo_lines("en")[:300], demo_lines("de")[:300]
+    expected = contents(align_lines(*lines, model=model))
+    for workers in Workers(2), elsewhere(tmp_path):
+        assert contents(align_lines(*lines, workers, model=model)) == expected
+
+
+@pytest.mark.parametrize("room", [0, 50_000])
+@pytest.mark.usefixtures("small_jobs")
+def test_spilling_changes_nothing_and_leaves_nothing_behind(room, tmp_path):
+    lines, scratch = (demo_lines("en")[:300], demo_lines("de")[:300]), Scratch(tmp_path, room)
+    assert contents(align_lines(*lines, Workers(2, scratch))) == contents(align_lines(*lines))
+    assert not list(tmp_path.iterdir())
+    assert scratch.claim(room)
+
+
+@pytest.mark.usefixtures("small_jobs")
+def test_saved_tables_give_the_same_links_anywhere(tmp_path):
+    tables = align_lines(demo_lines("en")[:300], demo_lines("de")[:300]).tables
+    lines = demo_lines("en")[300:600], demo_lines("de")[300:600]
+    expected = contents(align_lines(*lines, tables=tables))
+    for workers in Workers(2), elsewhere(tmp_path):
+        assert contents(align_lines(*lines, workers, tables)) == expected
+
+
+@pytest.mark.usefixtures("small_jobs")
+def test_the_size_of_jobs_changes_no_link(monkeypatch):
+    lines = demo_lines("en")[:300], demo_lines("de")[:300]
+    expected = list(align_lines(*lines).links)
+    monkeypatch.setattr("chiasm.alignment.blocks._BLOCKS", 1)
+    monkeypatch.setattr("chiasm.alignment.counting._TARGET_WORDS_PER_PART", 1 << 20)
+    assert list(align_lines(*lines).links) == expected
 
 
 @every_model

@@ -5,13 +5,18 @@ import numpy as np
 import pytest
 
 from chiasm.alignment.bitext import Bitext
+from chiasm.alignment.counting import LinkCounter
 from chiasm.alignment.em import DirectionalModel
 from chiasm.alignment.hmm import BUCKETS, START_CLASS, Hmm
 from chiasm.alignment.ibm import DIAGONAL_NULL_PROBABILITY, Diagonal, Ibm1, Ibm2
 from chiasm.alignment.lexicon import Lexicon
-from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts
+from chiasm.alignment.link_counts import Level
+from chiasm.alignment.link_table import LinkTable, pair_links, summed
 from chiasm.alignment.pair_table import PairTable
+from chiasm.alignment.seed import model1_posteriors
+from chiasm.alignment.soft_links import agreed_links
 from chiasm.alignment.spelling import stem_ids
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Sentences
 from reference import alignment as reference
 
@@ -122,26 +127,45 @@ def test_hmm_matches_enumeration_of_all_alignments(seed):
     assert hmm.infer(bitext, emissions)[0] == pytest.approx(posteriors, abs=0.02)
 
 
-def test_link_counts_leave_out_each_word_in_both_directions():
+def test_model_1_without_a_table_matches_the_one_with():
+    bitext = bitext_of(noisy_copies(np.random.default_rng(5), 30))
+    model = DirectionalModel(Lexicon([bitext]), Ibm1())
+    for _ in range(3):
+        model.iterate([bitext], 1)
+    assert model1_posteriors(bitext) == pytest.approx(model.expect(bitext)[1], rel=1e-5)
+
+
+@pytest.mark.parametrize("pair_count", [1, 100])
+def test_a_link_table_gives_each_cell_its_sum(pair_count):
+    """Few cells bisect the runs, and many spread them."""
+    rng, size = np.random.default_rng(6), 2000
+    pairs = noisy_copies(rng, pair_count)
+    sources, targets = rng.integers(size, size=9000), rng.integers(WORDS - 1, size=9000)
+    table = LinkTable.of(summed(pair_links(sources, targets, np.ones(len(sources)))), WORDS)
+    expected = [np.sum((sources == e) & (targets == f)) for (e, f), _ in cells_of(pairs)]
+    assert any(expected)
+    assert table.look_up(bitext_of(pairs), size).tolist() == expected
+
+
+def test_link_counts_leave_out_each_word_in_both_directions(monkeypatch):
+    monkeypatch.setattr("chiasm.alignment.counting._TARGET_WORDS_PER_PART", 5)
     rng = np.random.default_rng(3)
     bitext = bitext_of(noisy_copies(rng, 8))
-    is_word = np.ones(bitext.cell_count, bool)
-    is_word[bitext.row_starts()[:-1]] = False
-    cells = np.flatnonzero(is_word)
-    linked = cells[rng.random(len(cells)) < 0.4]
-    links = np.empty(len(linked), SOFT_LINK)
-    links["source"], links["target"] = bitext.words_of(linked)
+    every = agreed_links(bitext, np.ones(bitext.cell_count), np.ones(bitext.swapped().cell_count))
+    cells = np.setdiff1d(np.arange(bitext.cell_count), bitext.row_starts())
+    links = every[rng.random(len(every)) < 0.4]
     links["weight"] = rng.integers(1, 64, len(links)) / 64
     ids = np.arange(WORDS, dtype=np.int32)
     levels = [Level(ids % 3, ids % 4, 2.0), Level(ids, ids + 5, 0.5)]
 
-    counts = LinkCounts.count(levels, [bitext], [links])
-    forward, reverse = counts.emissions(bitext, bitext.swapped(), links)
+    counter, workers = LinkCounter.of(bitext, levels), Workers()
+    counts = counter.count([counter.deal([bitext], [links], workers.scratch)], workers)
+    ((forward, reverse),) = counts.emissions(bitext, [bitext], [links])
     source, target = bitext.given.words, bitext.emitted.words
     weights = {(i, j): weight for i, j, weight in links.tolist()}
     mirrored = {(j, i): weight for (i, j), weight in weights.items()}
     swapped = [(level.target_ids, level.source_ids, level.smoothing) for level in levels]
-    places = list(zip(*bitext.words_of(cells), strict=True))
+    places = every[["source", "target"]].tolist()
     assert forward[cells] == pytest.approx(
         [reference.left_out_ratio(i, j, source, target, weights, levels, 2) for i, j in places]
     )

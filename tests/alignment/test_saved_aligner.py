@@ -7,9 +7,12 @@ import pytest
 import chiasm
 from chiasm.alignment import link_counts
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts
+from chiasm.alignment.counting import LinkCounter
+from chiasm.alignment.link_counts import Level, LinkCounts
 from chiasm.alignment.options import MAX_LENGTH
+from chiasm.alignment.soft_links import agreed_links, no_links
 from chiasm.alignment.spelling import stem_ids
+from chiasm.runtime.workers import Workers
 from chiasm.text.reading import read_parallel
 from chiasm.text.vocabulary import encode
 from chiasm.training.demo_corpus import demo_files
@@ -52,15 +55,16 @@ def test_recalled_counts_treat_a_pair_as_training_would(monkeypatch, demo_pairs)
     def counted(pairs):
         bitext, words = encoded(pairs)
         known, _ = encoded(demo_pairs[:200])
-        cells = np.setdiff1d(np.arange(0, known.cell_count, 5), known.row_starts())
-        links = np.empty(len(cells), SOFT_LINK)
-        links["source"], links["target"] = known.words_of(cells)
+        certain = np.ones(known.cell_count), np.ones(known.swapped().cell_count)
+        links = agreed_links(known, *certain)[::5]
         links["weight"] = 0.25
         levels = [Level(*stem_ids(*words, size), 2.0) for size in letters]
-        return LinkCounts.count(levels, [bitext], [links]), bitext, words
+        counter, workers = LinkCounter.of(bitext, levels), Workers()
+        dealt = counter.deal([bitext], [links], workers.scratch)
+        return counter.count([dealt], workers), bitext, words
 
     def emissions(counts, bitext):
-        return counts.emissions(bitext, bitext.swapped(), np.empty(0, SOFT_LINK))
+        return next(counts.emissions(bitext, [bitext], [no_links()]))
 
     counts, _, words = counted(demo_pairs[:200])
     alone, its_words = encoded([pair])

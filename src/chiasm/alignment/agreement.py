@@ -5,80 +5,120 @@ A link that only one direction believes in therefore fades, and the links stay s
 `link_counts` derives the translation probabilities of each round. The first links come from Model 1
 on stems, and nothing ties them to the diagonal. At the end each word takes the link with the best
 mean posterior.
+
+A round is one job for each block, which reads the block's old links and sets new ones aside.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from chiasm.alignment.bitext import Bitext, Choices
-from chiasm.alignment.em import DirectionalModel, Distortion
+from chiasm.alignment.blocks import Block, blocks_of
+from chiasm.alignment.counting import LinkCounter
+from chiasm.alignment.em import Distortion
 from chiasm.alignment.hmm import BUCKETS, Hmm, frequent_word_classes
 from chiasm.alignment.ibm import Ibm1
-from chiasm.alignment.lexicon import Lexicon
-from chiasm.alignment.link_counts import SOFT_LINK, Level, LinkCounts, Words
+from chiasm.alignment.link_counts import Level, LinkCounts, Words
+from chiasm.alignment.seed import Seed
+from chiasm.alignment.soft_links import agreed_links, no_links
 from chiasm.alignment.spelling import stem_ids
 from chiasm.alignment.tables import AlignerTables, JumpTable
-from chiasm.runtime.arrays import Array, Float64s
-from chiasm.runtime.executor import ordered_map
+from chiasm.runtime.arrays import Array, Float64s, starts_of
 from chiasm.runtime.progress import Advance, progress
+from chiasm.runtime.scratch import Piece
+from chiasm.runtime.shuffle import Dealt
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
 from chiasm.text.vocabulary import Vocabulary
 
 #: From coarse to fine: the letters in a stem (None for the whole word), and its smoothing in links.
 _LEVELS = ((3, 30.0), (5, 60.0), (None, 100.0))
 _SEED_LEVEL = 1
-_SEED_SHARDS = 64  # bounds the memory of Model 1, whose table is dense
-_SEED_ITERATIONS = 3
 _HMM_ITERATIONS = 5
 _NULL_PROBABILITY = 0.2
 _BEAM = 1e-3
 _JUMP_CLASSES = 300
 _RARE_CLASS = 1  # of `frequent_word_classes`; the frequent words' classes follow it
-#: The product is raised to this power. At 1 it starves links from one word to several.
-_AGREEMENT_POWER = 0.6
-_MIN_PRODUCT = 0.0015
 _MIN_POSTERIOR = 0.4
 
 
-@dataclass
-class _Shard:
-    """Some pairs as each direction sees them, and their present soft links."""
+class _Linked(NamedTuple):
+    """A block and its present soft links, if it has any."""
 
-    forward: Bitext
-    reverse: Bitext
-    links: Array
+    block: Block
+    links: Piece | None = None
+    starts: Sequence[int] = ()  # of each shard's links
+
+    def emissions(
+        self, corpus: Bitext, counts: LinkCounts
+    ) -> Iterator[tuple[Bitext, tuple[Float64s, Float64s]]]:
+        """Each shard, and its cells in both directions."""
+        shards = self.block.shards(corpus)
+        if self.links is None:
+            links = [no_links()] * len(shards)
+        else:
+            links = [self.links.read(start, stop) for start, stop in pairwise(self.starts)]
+        return zip(shards, counts.emissions(self.block.pairs(corpus), shards, links), strict=True)
+
+    def discard(self) -> None:
+        if self.links is not None:
+            self.links.discard()
+
+
+class _Outcome(NamedTuple):
+    """Of one block in one round."""
+
+    linked: _Linked
+    dealt: Dealt
+
+
+@dataclass(frozen=True)
+class _Training:
+    """What stays the same from round to round."""
+
+    corpus: Bitext
+    counter: LinkCounter
+    workers: Workers
+
+    def set_aside(self, block: Block, links: Sequence[Array]) -> _Outcome:
+        """`links` has the new links of each shard."""
+        scratch, starts = self.workers.scratch, starts_of([len(found) for found in links])
+        dealt = self.counter.deal(block.shards(self.corpus), links, scratch)
+        return _Outcome(_Linked(block, scratch.put(*links), starts.tolist()), dealt)
+
+    def count(self, outcomes: Sequence[_Outcome]) -> LinkCounts:
+        return self.counter.count([outcome.dealt for outcome in outcomes], self.workers)
 
 
 def align_by_agreement(
-    bitext: Bitext, words: Words, threads: int
+    bitext: Bitext, words: Words, workers: Workers
 ) -> tuple[Choices, Choices, AlignerTables]:
     levels = [Level(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
-    shards = _unlinked_shards(bitext)
-    sample = shards[:: -(-len(shards) // _SEED_SHARDS)]
+    training, blocks = _Training(bitext, LinkCounter.of(bitext, levels), workers), blocks_of(bitext)
     hmms = _hmm(bitext.given.words), _hmm(bitext.emitted.words)
     rounds = [(Ibm1(), Ibm1()), *[hmms] * _HMM_ITERATIONS]
-    work = _SEED_ITERATIONS * len(sample) + (len(rounds) + 1) * len(shards)
-    with progress("Aligning words", work) as advance:
-        _seed(sample, levels[_SEED_LEVEL], threads, advance)
+    with progress("Aligning words", (len(rounds) + 1) * len(blocks)) as advance:
+        outcomes = _seed(training, blocks, levels[_SEED_LEVEL])
         for distortions in rounds:
-            _iterate(shards, _count(levels, shards), distortions, threads, advance)
-        counts = _count(levels, shards)
-        forward, reverse = _decode_all(shards, counts, hmms, threads, advance)
+            outcomes = _iterate(training, outcomes, distortions, advance)
+        counts, linked = training.count(outcomes), [outcome.linked for outcome in outcomes]
+        forward, reverse = _decode_all(bitext, linked, counts, hmms, workers, advance)
     stems = counts.saved(words, [letters for letters, _ in _LEVELS])
     return forward, reverse, AlignerTables(stems, *map(_saved_jumps, hmms, words))
 
 
 def align_by_tables(
-    bitext: Bitext, words: Words, tables: AlignerTables, threads: int
+    bitext: Bitext, words: Words, tables: AlignerTables, workers: Workers
 ) -> tuple[Choices, Choices]:
     """Nothing is learned, so a pair's links do not depend on the other pairs."""
-    shards, counts = _unlinked_shards(bitext), LinkCounts.recall(tables.levels, words)
+    blocks, counts = list(map(_Linked, blocks_of(bitext))), LinkCounts.recall(tables.levels, words)
     hmms = _recalled_hmm(tables.forward, words[0]), _recalled_hmm(tables.reverse, words[1])
-    with progress("Aligning words", len(shards)) as advance:
-        return _decode_all(shards, counts, hmms, threads, advance)
+    with progress("Aligning words", len(blocks)) as advance:
+        return _decode_all(bitext, blocks, counts, hmms, workers, advance)
 
 
 def pair_posteriors(pair: Bitext, words: Words, tables: AlignerTables, hints: Float64s) -> Float64s:
@@ -87,7 +127,7 @@ def pair_posteriors(pair: Bitext, words: Words, tables: AlignerTables, hints: Fl
     `hints` has that shape too, and adds to how much likelier than chance the tables find a link.
     """
     swapped, counts = pair.swapped(), LinkCounts.recall(tables.levels, words)
-    forward, reverse = counts.emissions(pair, swapped, np.empty(0, SOFT_LINK))
+    ((forward, reverse),) = counts.emissions(pair, [pair], [no_links()])
 
     def infer(bitext: Bitext, hmm: Hmm, ratios: Float64s, added: Float64s) -> Float64s:
         ratios.reshape(len(added), -1)[:, 1:] += added
@@ -96,10 +136,6 @@ def pair_posteriors(pair: Bitext, words: Words, tables: AlignerTables, hints: Fl
     by_target = infer(pair, _recalled_hmm(tables.forward, words[0]), forward, hints.T)
     by_source = infer(swapped, _recalled_hmm(tables.reverse, words[1]), reverse, hints)
     return (by_source + by_target.T) / 2
-
-
-def _unlinked_shards(bitext: Bitext) -> list[_Shard]:
-    return [_Shard(part, part.swapped(), np.empty(0, SOFT_LINK)) for part in bitext.shards()]
 
 
 def _hmm(given_words: Array) -> Hmm:
@@ -120,76 +156,76 @@ def _recalled_hmm(saved: JumpTable, given_words: Sequence[str]) -> Hmm:
     return hmm
 
 
-def _count(levels: Sequence[Level], shards: Sequence[_Shard]) -> LinkCounts:
-    return LinkCounts.count(levels, [s.forward for s in shards], [s.links for s in shards])
+def _seed(training: _Training, blocks: Sequence[Block], level: Level) -> list[_Outcome]:
+    seed = Seed.train(training.corpus, level, training.workers)
 
+    def link(block: Block) -> _Outcome:
+        shards = enumerate(block.shards(training.corpus), block.first_shard)
+        return training.set_aside(block, [seed.links(number, shard) for number, shard in shards])
 
-def _seed(shards: Sequence[_Shard], level: Level, threads: int, advance: Advance) -> None:
-    """Gives the shards the links on which the two directions of Model 1 agree."""
-    forward = [shard.forward.mapped(level.source_ids, level.target_ids) for shard in shards]
-    reverse = [stems.swapped() for stems in forward]
-
-    def train(stems: Sequence[Bitext]) -> DirectionalModel:
-        model = DirectionalModel(Lexicon(stems), Ibm1())
-        for _ in range(_SEED_ITERATIONS):
-            model.iterate(stems, threads=1)
-            advance(len(stems) / 2)
-        return model
-
-    forward_model, reverse_model = ordered_map(train, [forward, reverse], threads)
-
-    def link(index: int) -> Array:
-        _, forward_posteriors, _ = forward_model.expect(forward[index])
-        _, reverse_posteriors, _ = reverse_model.expect(reverse[index])
-        return _agreed_links(shards[index], forward_posteriors, reverse_posteriors)
-
-    for shard, links in zip(shards, ordered_map(link, range(len(shards)), threads), strict=True):
-        shard.links = links
+    outcomes = list(training.workers.map(link, blocks))
+    seed.discard()
+    return outcomes
 
 
 def _iterate(
-    shards: Sequence[_Shard],
-    counts: LinkCounts,
+    training: _Training,
+    last: Sequence[_Outcome],
     distortions: tuple[Distortion, Distortion],
-    threads: int,
     advance: Advance,
-) -> None:
-    """Replaces each shard's links, and updates both models of word order."""
+) -> list[_Outcome]:
+    """Replaces the last round's links, and updates both models of word order."""
+    counts, blocks = training.count(last), [outcome.linked for outcome in last]
 
-    def relink(shard: _Shard) -> tuple[Float64s, Float64s]:
-        forward, reverse = counts.emissions(shard.forward, shard.reverse, shard.links)
-        forward, forward_statistics = distortions[0].infer(shard.forward, forward)
-        reverse, reverse_statistics = distortions[1].infer(shard.reverse, reverse)
-        shard.links = _agreed_links(shard, forward, reverse)
-        return forward_statistics, reverse_statistics
+    def relink(old: _Linked) -> tuple[_Outcome, Float64s, Float64s]:
+        links, forward_totals, reverse_totals = [], np.zeros(1), np.zeros(1)
+        for shard, (forward, reverse) in old.emissions(training.corpus, counts):
+            forward, forward_statistics = distortions[0].infer(shard, forward)
+            reverse, reverse_statistics = distortions[1].infer(shard.swapped(), reverse)
+            links.append(agreed_links(shard, forward, reverse))
+            forward_totals = forward_totals + forward_statistics
+            reverse_totals = reverse_totals + reverse_statistics
+        return training.set_aside(old.block, links), forward_totals, reverse_totals
 
-    forward_totals = reverse_totals = np.zeros(1)
-    for forward, reverse in ordered_map(relink, shards, threads):
-        forward_totals, reverse_totals = forward_totals + forward, reverse_totals + reverse
+    results = []
+    for old, result in zip(blocks, training.workers.map(relink, blocks), strict=True):
+        results.append(result)
+        old.discard()
         advance(1)
-    distortions[0].update(forward_totals)
-    distortions[1].update(reverse_totals)
+    outcomes, *statistics = zip(*results, strict=True)
+    for distortion, by_block in zip(distortions, statistics, strict=True):
+        distortion.update(np.sum(by_block, axis=0))
+    return list(outcomes)
 
 
 def _decode_all(
-    shards: Sequence[_Shard],
+    corpus: Bitext,
+    blocks: Sequence[_Linked],
     counts: LinkCounts,
     hmms: tuple[Hmm, Hmm],
-    threads: int,
+    workers: Workers,
     advance: Advance,
 ) -> tuple[Choices, Choices]:
-    forward, reverse = [], []
-    for choices in ordered_map(partial(_decode, counts, hmms), shards, threads):
-        forward.append(choices[0])
-        reverse.append(choices[1])
+    """Discards the blocks' links."""
+
+    def decode(block: _Linked) -> list[tuple[Choices, Choices]]:
+        return [_decode(hmms, shard, *ratios) for shard, ratios in block.emissions(corpus, counts)]
+
+    choices = []
+    for block, by_shard in zip(blocks, workers.map(decode, blocks), strict=True):
+        choices += by_shard
+        block.discard()
         advance(1)
-    return Choices.concatenate(forward), Choices.concatenate(reverse)
+    forward, reverse = (Choices.concatenate(list(way)) for way in zip(*choices, strict=True))
+    return forward, reverse
 
 
-def _decode(counts: LinkCounts, hmms: tuple[Hmm, Hmm], shard: _Shard) -> tuple[Choices, Choices]:
-    forward_ratios, reverse_ratios = counts.emissions(shard.forward, shard.reverse, shard.links)
-    forward, _ = hmms[0].infer(shard.forward, forward_ratios)
-    reverse, _ = hmms[1].infer(shard.reverse, reverse_ratios)
+def _decode(
+    hmms: tuple[Hmm, Hmm], shard: Bitext, forward_ratios: Float64s, reverse_ratios: Float64s
+) -> tuple[Choices, Choices]:
+    swapped = shard.swapped()
+    forward, _ = hmms[0].infer(shard, forward_ratios)
+    reverse, _ = hmms[1].infer(swapped, reverse_ratios)
 
     def choose(bitext: Bitext, own: Float64s, other: Float64s, ratios: Float64s) -> Choices:
         means = (own + bitext.transposed(other)) / 2
@@ -197,16 +233,6 @@ def _decode(counts: LinkCounts, hmms: tuple[Hmm, Hmm], shard: _Shard) -> tuple[C
         return Choices(bitext.best_cells(means), bitext.match_scores(ratios))
 
     return (
-        choose(shard.forward, forward, reverse, forward_ratios),
-        choose(shard.reverse, reverse, forward, reverse_ratios),
+        choose(shard, forward, reverse, forward_ratios),
+        choose(swapped, reverse, forward, reverse_ratios),
     )
-
-
-def _agreed_links(shard: _Shard, forward: Float64s, reverse: Float64s) -> Array:
-    products = shard.forward.transposed(reverse)
-    products *= forward
-    cells = np.flatnonzero(products >= _MIN_PRODUCT)
-    links = np.empty(len(cells), SOFT_LINK)
-    links["source"], links["target"] = shard.forward.words_of(cells)
-    links["weight"] = products[cells] ** _AGREEMENT_POWER
-    return links

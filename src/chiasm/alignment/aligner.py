@@ -58,12 +58,14 @@ def align(
         nothing = Links.from_lists([[]] * len(source))
         return Alignment(nothing, nothing, nothing, scores)
 
-    bitext = Bitext.of(source.select(usable), target.select(usable))
+    bitext = Bitext.of(source, target)
+    if len(usable) < len(bitext):
+        bitext = bitext.select(usable)
     words = source_words, target_words
     if tables is not None:
-        forward, reverse = align_by_tables(bitext, words, tables, workers.threads)
+        forward, reverse = align_by_tables(bitext, words, tables, workers)
     elif options.model in ("best", "joint"):
-        forward, reverse, tables = align_by_agreement(bitext, words, workers.threads)
+        forward, reverse, tables = align_by_agreement(bitext, words, workers)
     else:
         forward, reverse = _align_both_ways(bitext, options, workers)
     scores[usable] = (forward.scores + reverse.scores) / 2

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Float32s, Float64s, Int16s, Int32s, Int64s, starts_of
+from chiasm.runtime.arrays import Array, Float32s, Float64s, Int16s, Int32s, Int64s, starts_of
 from chiasm.runtime.hashing import pair_key
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
@@ -48,11 +48,21 @@ class Bitext(Struct):
             emitted=self.emitted.replace(words=emitted_ids[self.emitted.words]),
         )
 
+    def select(self, pairs: Int64s) -> Self:
+        return self.of(self.given.select(pairs), self.emitted.select(pairs))
+
+    def between(self, first: int, stop: int) -> Self:
+        """Consecutive pairs, which share their words with these."""
+        return self.of(self.given.between(first, stop), self.emitted.between(first, stop))
+
+    def shard_bounds(self) -> list[int]:
+        """The first pair of each shard, and then the number of pairs."""
+        firsts = np.searchsorted(self.cell_starts, np.arange(0, self.cell_count, _SHARD_CELLS))
+        return np.union1d(firsts, [len(self)]).tolist()
+
     def shards(self) -> list[Self]:
         """Runs of pairs with about the same number of cells. They depend on the corpus alone."""
-        _, firsts = np.unique(self.cell_starts[:-1] // _SHARD_CELLS, return_index=True)
-        runs = (np.arange(first, end) for first, end in pairwise([*firsts, len(self)]))
-        return [self.of(self.given.select(run), self.emitted.select(run)) for run in runs]
+        return [self.between(first, stop) for first, stop in pairwise(self.shard_bounds())]
 
     def row_starts(self) -> Int64s:
         """The NULL cell of each emitted word, and then the number of cells."""
@@ -64,12 +74,10 @@ class Bitext(Struct):
         _fill_keys(self, keys)
         return keys
 
-    def words_of(self, cells: Int64s) -> tuple[Int64s, Int64s]:
-        """Where each cell's words are in `given.words` and `emitted.words`. None may be NULL."""
-        rows = self.row_starts()
-        emitted = np.searchsorted(rows, cells) - 1
+    def cells_of(self, given: Array, emitted: Array) -> Int64s:
+        """The cells of words at these places in `given.words` and `emitted.words`."""
         first_given = np.repeat(self.given.starts[:-1], self.emitted.lengths())
-        return first_given[emitted] + cells - rows[emitted] - 1, emitted
+        return (self.row_starts()[:-1] + 1 - first_given)[emitted] + given
 
     def transposed(self, swapped_cells: Float64s) -> Float64s:
         """The other direction's cells in this one's layout, with 0 for NULL."""

@@ -12,25 +12,22 @@ One table of links serves both directions. A pair that the saved counts have not
 leave out, and is otherwise treated as a training pair is.
 """
 
-from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.alignment.bitext import Bitext, sentence
-from chiasm.alignment.pair_table import PairTable
+from chiasm.alignment.bitext import Bitext
+from chiasm.alignment.link_table import LinkTable, pair_links, summed
 from chiasm.alignment.spelling import stem_ids, stem_spellings
 from chiasm.alignment.tables import STEM_LINKS, STEM_TOTAL, SideTotals, StemCounts, StemTable
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, ranges, record, starts_of
-from chiasm.runtime.hashing import ABSENT, KeyTable, find_key, pair_key
+from chiasm.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, ranges, starts_of
+from chiasm.runtime.hashing import ABSENT
 from chiasm.runtime.kernel import kernel
 from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
 from chiasm.text.vocabulary import Vocabulary
-
-#: `source` and `target` index a shard's words. A shard's links are sorted by target, then source.
-SOFT_LINK = record(source=np.int32, target=np.int32, weight=np.float32)
 
 _NULL_SMOOTHING = 3.0  # in occurrences
 _MIN_NULL_RATE = 0.01
@@ -49,7 +46,14 @@ class Level(NamedTuple):
     smoothing: float
 
 
-class _Side(Struct):
+class WordTotals(NamedTuple):
+    """By word, for one language."""
+
+    occurrences: Int64s
+    linked: Float64s
+
+
+class _Side(NamedTuple):
     """Totals by group for one language."""
 
     groups: Int32s  # by word
@@ -59,20 +63,19 @@ class _Side(Struct):
     null_rate: float
 
 
-class _Table(Struct):
+class _Table(NamedTuple):
     source: _Side
     target: _Side
-    index: KeyTable
-    links: Float64s
+    links: LinkTable
     smoothing: float
 
 
-class _Own(Struct):
-    """What one shard contributed to the counts: by link, and summed by word."""
+class _Terms(Struct):
+    """What the formula needs of each word on one side of a shard."""
 
-    links: Annotated[Array, SOFT_LINK]
-    source: Float64s
-    target: Float64s
+    groups: Int32s
+    rarity: Float64s
+    scales: Float64s  # 1 / (links - own + smoothing)
 
 
 class LinkCounts:
@@ -80,17 +83,20 @@ class LinkCounts:
         self._tables = tables
 
     @classmethod
-    def count(
-        cls, levels: Sequence[Level], shards: Sequence[Bitext], links: Sequence[Array]
+    def of(
+        cls,
+        levels: Sequence[Level],
+        links: Sequence[LinkTable],
+        sources: WordTotals,
+        targets: WordTotals,
     ) -> Self:
-        """`levels` go from coarse to fine, and `links` has the soft links of each shard."""
-        words = PairTable()
-        for shard, found in zip(shards, links, strict=True):
-            keys = _keys(shard.given.words[found["source"]], shard.emitted.words[found["target"]])
-            words.add(keys, found["weight"].astype(np.float64))
-        sources = _occurrences([shard.given.words for shard in shards], len(levels[0].source_ids))
-        targets = _occurrences([shard.emitted.words for shard in shards], len(levels[0].target_ids))
-        return cls([_table(level, words, sources, targets) for level in levels])
+        """`levels` go from coarse to fine, and `links` has a table for each."""
+        return cls(
+            [
+                _Table(_side(source_ids, sources), _side(target_ids, targets), table, smoothing)
+                for (source_ids, target_ids, smoothing), table in zip(levels, links, strict=True)
+            ]
+        )
 
     @classmethod
     def recall(cls, saved: Sequence[StemTable], words: Words) -> Self:
@@ -104,53 +110,45 @@ class LinkCounts:
             for table, size in zip(self._tables, letters, strict=True)
         )
 
-    def emissions(self, shard: Bitext, swapped: Bitext, links: Array) -> tuple[Float64s, Float64s]:
-        """The cells of both directions, leaving out what each word has in the shard's `links`."""
-        own = _Own(
-            links=links,
-            source=_totals(links["source"], links["weight"], len(shard.given.words)),
-            target=_totals(links["target"], links["weight"], len(shard.emitted.words)),
-        )
-        forward, reverse = np.ones(shard.cell_count), np.ones(swapped.cell_count)
-        scratch = np.empty(shard.given.lengths().max())
-        for table in self._tables:
-            _refine(table, shard, own, swapped.cell_starts, forward, reverse, scratch)
-        finest = self._tables[-1]
-        forward[shard.row_starts()[:-1]] = _null(finest.target, shard.emitted.words, own.target)
-        reverse[swapped.row_starts()[:-1]] = _null(finest.source, shard.given.words, own.source)
+    def emissions(
+        self, block: Bitext, shards: Sequence[Bitext], links: Sequence[Array]
+    ) -> Iterator[tuple[Float64s, Float64s]]:
+        """For each shard of the block, the cells of both directions.
+
+        They leave out what each word has in its shard's soft `links`.
+        """
+        found = [_look_up(table, block) for table in self._tables]
+        starts = starts_of([shard.cell_count for shard in shards])
+        for shard, own, start, stop in zip(shards, links, starts[:-1], starts[1:], strict=True):
+            yield self._ratios(shard, own, [cells[start:stop] for cells in found])
+
+    def _ratios(
+        self, shard: Bitext, own: Array, found: Sequence[Float32s]
+    ) -> tuple[Float64s, Float64s]:
+        """`found` has each cell's links at each level, and is used up."""
+        sources, targets, swapped = shard.given.words, shard.emitted.words, shard.swapped()
+        own_sources = np.bincount(own["source"], own["weight"], len(sources))
+        own_targets = np.bincount(own["target"], own["weight"], len(targets))
+        own_cells = shard.cells_of(own["source"], own["target"])
+        forward, reverse = np.ones(shard.cell_count), np.ones(shard.cell_count)
+        for table, links in zip(self._tables, found, strict=True):
+            _leave_out(own, own_cells, links)
+            source = _terms(table.source, sources, own_sources, table.smoothing)
+            target = _terms(table.target, targets, own_targets, table.smoothing)
+            _refine(shard, source, target, table.smoothing, links, forward, reverse)
+        finest, reverse = self._tables[-1], swapped.transposed(reverse)
+        forward[shard.row_starts()[:-1]] = _null(finest.target, targets, own_targets)
+        reverse[swapped.row_starts()[:-1]] = _null(finest.source, sources, own_sources)
         return forward, reverse
 
 
-def _keys(sources: Array, targets: Array) -> Int64s:
-    return sources.astype(np.int64) << 32 | targets
+def _look_up(table: _Table, block: Bitext) -> Float32s:
+    groups = block.mapped(table.source.groups, table.target.groups)
+    return table.links.look_up(groups, len(table.source.linked))
 
 
-def _totals(ids: Array, weights: Array, size: int) -> Float64s:
-    return np.bincount(ids, weights, size).astype(np.float64)
-
-
-def _occurrences(parts: Sequence[Int32s], size: int) -> Array:
-    return np.bincount(np.concatenate(parts), minlength=size)
-
-
-def _table(level: Level, words: PairTable, sources: Array, targets: Array) -> _Table:
-    source_groups = level.source_ids[words.keys >> 32]
-    target_groups = level.target_ids[words.keys & 0xFFFFFFFF]
-    weights = words.values[: len(words.keys)]
-    pairs = PairTable()
-    pairs.add(_keys(source_groups, target_groups), weights)
-    return _Table(
-        source=_side(level.source_ids, sources, source_groups, weights),
-        target=_side(level.target_ids, targets, target_groups, weights),
-        index=pairs.index,
-        links=pairs.values,
-        smoothing=level.smoothing,
-    )
-
-
-def _side(groups: Int32s, by_word: Array, linked_groups: Int32s, weights: Float64s) -> _Side:
-    occurrences = np.bincount(groups, by_word)
-    linked = _totals(linked_groups, weights, len(occurrences))
+def _side(groups: Int32s, words: WordTotals) -> _Side:
+    occurrences, linked = np.bincount(groups, words.occurrences), np.bincount(groups, words.linked)
     return _Side(
         groups=groups,
         occurrences=occurrences,
@@ -167,16 +165,15 @@ def _saved_table(table: _Table, words: Words, letters: int | None) -> StemTable:
     ids = np.full(len(spellings), UNKNOWN_WORD)
     ids[seen] = FIRST_WORD + np.arange(len(seen))
 
-    entries = np.flatnonzero(table.links >= _MIN_SAVED_LINKS)
-    entries = entries[np.argsort(table.index.keys[entries])]
-    keys = table.index.keys[entries]
-    links = np.empty(len(entries), STEM_LINKS)
-    links["target"], links["links"] = ids[keys & 0xFFFFFFFF], table.links[entries]
+    pairs = table.links.at_least(_MIN_SAVED_LINKS)
+    pairs = pairs[np.lexsort((pairs["target"], pairs["source"]))]
+    links = np.empty(len(pairs), STEM_LINKS)
+    links["target"], links["links"] = ids[pairs["target"]], pairs["links"]
     counts = StemCounts(
         source=_saved_side(table.source, ids, len(stems)),
         target=_saved_side(table.target, ids, len(stems)),
         links=links,
-        starts=starts_of(np.bincount(ids[keys >> 32], minlength=len(stems))).astype(np.int32),
+        starts=starts_of(np.bincount(ids[pairs["source"]], minlength=len(stems))).astype(np.int32),
         smoothing=table.smoothing,
     )
     return StemTable(letters, stems, counts)
@@ -200,14 +197,11 @@ def _recalled_table(saved: StemTable, words: Words) -> _Table:
     firsts, ends = counts.starts[ids[sources]], counts.starts[ids[sources] + 1]
     links = counts.links[ranges(firsts, ends - firsts)]
     targets = groups[links["target"]]
-    keys, needed = _keys(np.repeat(sources, ends - firsts), targets), targets != ABSENT
-    pairs = PairTable()
-    pairs.add(keys[needed], links["links"][needed].astype(np.float64))
+    pairs = pair_links(np.repeat(sources, ends - firsts), targets, links["links"])
     return _Table(
         source=_recalled_side(counts.source, source_groups, ids),
         target=_recalled_side(counts.target, target_groups, ids),
-        index=pairs.index,
-        links=pairs.values,
+        links=LinkTable.of(summed(pairs[targets != ABSENT]), len(ids)),
         smoothing=counts.smoothing,
     )
 
@@ -232,41 +226,41 @@ def _null(side: _Side, words: Int32s, own: Float64s) -> Float64s:
     return (unlinked / side.null_rate + _NULL_SMOOTHING) / (others + _NULL_SMOOTHING)
 
 
+def _terms(side: _Side, words: Int32s, own: Float64s, smoothing: float) -> _Terms:
+    groups = side.groups.take(words)
+    scales = 1 / (side.linked.take(groups) - own + smoothing)
+    return _Terms(groups=groups, rarity=side.rarity.take(groups), scales=scales)
+
+
+@kernel
+def _leave_out(own: Array, cells: Int64s, links: Float32s) -> None:
+    for index in range(len(own)):
+        links[cells[index]] = max(links[cells[index]] - own[index].weight, 0.0)
+
+
 @kernel
 def _refine(
-    table: _Table,
     shard: Bitext,
-    own: _Own,
-    reverse_starts: Int64s,
+    source: _Terms,
+    target: _Terms,
+    smoothing: float,
+    found: Float32s,
     forward: Float64s,
     reverse: Float64s,
-    source_scales: Float64s,
 ) -> None:
-    """Replaces the coarser estimate in each word's cell by this table's."""
-    smoothing, next_own = table.smoothing, 0
+    """Replaces the coarser estimate in each word's cell by this level's.
+
+    Both directions are in the forward one's layout.
+    """
     for pair in range(len(shard.cell_starts) - 1):
-        source, target = sentence(shard.given, pair), sentence(shard.emitted, pair)
-        first_source, first_target = shard.given.starts[pair], shard.emitted.starts[pair]
-        for i in range(len(source)):
-            linked = table.source.linked[table.source.groups[source[i]]]
-            source_scales[i] = 1 / (linked - own.source[first_source + i] + smoothing)
-        for j in range(len(target)):
-            f = table.target.groups[target[j]]
-            target_scale = 1 / (table.target.linked[f] - own.target[first_target + j] + smoothing)
-            f_rarity = table.target.rarity[f]
-            row = shard.cell_starts[pair] + j * (len(source) + 1) + 1
-            column = reverse_starts[pair] + j + 1
-            for i in range(len(source)):
-                e = table.source.groups[source[i]]
-                entry = find_key(table.index, pair_key(e, f))
-                links = 0.0 if entry == ABSENT else table.links[entry]
-                if next_own < len(own.links):
-                    link = own.links[next_own]
-                    if link.source == first_source + i and link.target == first_target + j:
-                        links = max(links - link.weight, 0.0)
-                        next_own += 1
-                links += _SAME_SPELLING_LINKS * (e == f)
-                e_rarity = table.source.rarity[e]
-                cell, mirror = row + i, column + i * (len(target) + 1)
-                forward[cell] = (links * f_rarity + smoothing * forward[cell]) * source_scales[i]
-                reverse[mirror] = (links * e_rarity + smoothing * reverse[mirror]) * target_scale
+        first, end = shard.given.starts[pair], shard.given.starts[pair + 1]
+        groups, rarity = source.groups[first:end], source.rarity[first:end]
+        scales, row = source.scales[first:end], shard.cell_starts[pair] + 1
+        for j in range(shard.emitted.starts[pair], shard.emitted.starts[pair + 1]):
+            f, f_rarity, f_scale = target.groups[j], target.rarity[j], target.scales[j]
+            for i in range(end - first):
+                cell = row + i
+                links = found[cell] + _SAME_SPELLING_LINKS * (groups[i] == f)
+                forward[cell] = (links * f_rarity + smoothing * forward[cell]) * scales[i]
+                reverse[cell] = (links * rarity[i] + smoothing * reverse[cell]) * f_scale
+            row += end - first + 1

@@ -1,6 +1,7 @@
 """The tokenised corpora under a data folder: `NAME/tok/{train,dev,test}.LANGUAGE[.gz]`."""
 
 import argparse
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,11 +39,18 @@ def corpus(data: Path, name: str) -> Corpus:
     )
 
 
-def unpacked(path: Path, scratch: Path) -> Path:
+def written(path: Path, lines: Iterable[str]) -> Path:
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def unpacked(path: Path, scratch: Path, count: int | None = None) -> Path:
     """A plain copy, for programs that read no compressed files."""
-    copy = scratch / path.name.removesuffix(".gz")
-    copy.write_text("".join(f"{line}\n" for line in read_lines(path)), encoding="utf-8")
-    return copy
+    return written(scratch / path.name.removesuffix(".gz"), read_lines(path)[:count])
+
+
+def first_pairs(paths: Iterable[Path], count: int, scratch: Path) -> list[Path]:
+    return [unpacked(path, scratch, count) for path in paths]
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:

@@ -21,7 +21,7 @@ class Cost:
     output: str
 
 
-def finish(process: "subprocess.Popen[bytes]") -> tuple[float, float]:
+def finish(process: "subprocess.Popen[bytes] | subprocess.Popen[str]") -> tuple[float, float]:
     """Wait for a process, and return its CPU seconds and peak megabytes."""
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)

@@ -56,11 +56,13 @@ def _array(content: bytes | Array, dtype: np.dtype[Any], shape: tuple[int, ...])
     return np.frombuffer(content, np.uint8).view(dtype).reshape(shape)
 
 
-def _content_name(array: Array) -> object:
-    """A file that is named by its content need not be read."""
+def _content_name(array: Array) -> str:
+    """A whole file that is named by its content need not be read."""
     place = place_of(array)
     if place is not None and NAME.fullmatch(place.path.name):
-        return place.path.name, place.offset
+        whole = map_array(place.path)
+        if (whole.dtype, whole.shape) == (array.dtype, array.shape):
+            return place.path.name
     return name_of(array)
 
 
@@ -118,9 +120,9 @@ def _write(folder: Path, value: object) -> None:
 
 @contextmanager
 def announced(name: str) -> Iterator[None]:
-    logging.getLogger("chiasm").debug("Step %s begins", name)
+    logging.getLogger("chiasm.steps").debug("Step %s begins", name)
     yield
-    logging.getLogger("chiasm").debug("Step %s is done", name)
+    logging.getLogger("chiasm.steps").debug("Step %s is done", name)
 
 
 class Results:

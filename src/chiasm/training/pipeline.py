@@ -10,7 +10,7 @@ from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
 from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.resources import Resources, remove_scratch
-from chiasm.runtime.results import Results
+from chiasm.runtime.results import Results, announced
 from chiasm.training.corpus import GivenLinks, warn_of_drift
 from chiasm.training.dev_set import check_dev
 from chiasm.training.needs import corpus_needs
@@ -93,4 +93,5 @@ def train(
             model = _trained(run, dev is not None, options.tune)
         pairs = zip(text.sources, text.targets, strict=True)
         memory = Memory.from_pairs(pairs) if text.is_from_memories else None
-        writer.save(replace(model, memory=memory))
+        with announced("saving"):
+            writer.save(replace(model, memory=memory))

@@ -13,7 +13,7 @@ from chiasm.model.systems import check_applies
 from chiasm.runtime.arrays import Float64s
 from chiasm.runtime.progress import Advance, progress
 from chiasm.runtime.resources import Needs, Resources
-from chiasm.runtime.results import Results, digest
+from chiasm.runtime.results import Results, announced, digest
 from chiasm.runtime.workers import Workers
 from chiasm.text.trees.parsers import Parser
 from chiasm.text.trees.tree import Tree
@@ -153,5 +153,6 @@ def tune_folder(
             return model
         model = tune_model(model, dev, method, seed, workers, trees, Results(writer.work))
         report = model.report | {"dev": model.report["dev"] | {"key": key_of(model)}}
-        writer.save(replace(model, report=report))
+        with announced("saving"):
+            writer.save(replace(model, report=report))
     return model

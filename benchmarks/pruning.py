@@ -1,0 +1,178 @@
+"""What pruning and packing cost a large model on its development set.
+
+    python -m benchmarks.pruning MODEL [--corpus kyoto] [--retune] [--fit]
+
+MODEL is a tuned Hiero model of the corpus. Its rules are extracted again without pruning, and
+filtered for the development set so that they fit in memory. `--fit` prints the weights of
+`chiasm.grammar.pruning.USEFULNESS` instead: a logistic regression that tells the rules of the best
+translations from a sample of all rules.
+"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.corpora import LANGUAGES, argument_parser, corpus
+from benchmarks.measure import print_table
+from chiasm.grammar.counting import SourceFilter
+from chiasm.grammar.extract import extract_grammar
+from chiasm.grammar.grouping import row_keys
+from chiasm.grammar.options import BEST, PROBABILITIES
+from chiasm.grammar.pruning import traits
+from chiasm.grammar.table import GAP, RuleTable
+from chiasm.model.folder import open_model
+from chiasm.model.model import Examples, Model
+from chiasm.runtime.arrays import Array, Bools, starts_of
+from chiasm.runtime.workers import Workers
+from chiasm.search.estimates import with_estimates
+from chiasm.text.corpus import Sentences
+from chiasm.training.dev_set import DevSet, dev_report
+from chiasm.training.language_models import class_model, word_model
+from chiasm.training.parallel_text import ParallelText, load
+from chiasm.training.presets import PRESETS
+from chiasm.training.tuning import tune_model
+from chiasm.translation.engine import Engine
+
+PRESET = PRESETS["hiero", "best"]
+WORKERS = Workers(2)
+#: A source side is sampled if its symbols add up to a multiple of this.
+_SAMPLING = 211
+
+
+def _matching(model: Model, dev: ParallelText) -> SourceFilter:
+    """Source sides of which every run of words is somewhere in the development set."""
+    lines = [
+        line.tolist()
+        for batch in DevSet(model, dev, WORKERS, None).batches
+        for line in batch.sources
+    ]
+    spans = range(1, PRESET.max_span + 1)
+    ngrams = Sentences.from_lists(s[i : i + n] for s in lines for i in range(len(s)) for n in spans)
+    known = np.unique(row_keys(ngrams.words, ngrams.starts))
+
+    def wanted(sides: Sentences) -> Bools:
+        is_word = sides.words != GAP
+        follows_word = np.roll(is_word, 1)
+        follows_word[sides.starts[:-1]] = False
+        firsts = np.flatnonzero(is_word & ~follows_word)
+        starts = starts_of(is_word)[np.append(firsts, len(is_word))]
+        keys = row_keys(sides.words[is_word], starts)
+        missing = firsts[known.take(np.searchsorted(known, keys), mode="clip") != keys]
+        owners = np.searchsorted(sides.starts, missing, "right") - 1
+        return np.bincount(owners, minlength=len(sides)) == 0
+
+    return wanted
+
+
+def _examples(model: Model) -> Examples:
+    return model.examples or sys.exit("The model has no training pairs.")
+
+
+def _with_parts(model: Model, **parts: Any) -> Model:
+    grammar = replace(model.components.grammars[0], estimates=None)
+    grammar = replace(grammar, table=parts.pop("table", grammar.table))
+    components = replace(model.components, grammars=(grammar,), **parts)
+    return replace(model, components=with_estimates(components))
+
+
+def _with_rules(model: Model, wanted: SourceFilter, **changes: Any) -> Model:
+    options = replace(BEST, max_rules=None, packed_from=None, **changes)
+    pairs = _examples(model)
+    found = extract_grammar(pairs.source, pairs.target, pairs.links, options, WORKERS, wanted)
+    return _with_parts(model, table=found.table)
+
+
+def _with_whole_language_models(model: Model) -> Model:
+    text, words = _examples(model).target, len(model.target.vocabulary)
+    estimated = (
+        word_model(text, words, PRESET.lm_order, WORKERS, prune=False),
+        class_model(text, words, PRESET.word_classes, WORKERS, prune=False),
+    )
+    return _with_parts(model, language_models=tuple(lm.model for lm in estimated))
+
+
+def _variants(model: Model, wanted: SourceFilter) -> Iterator[tuple[str, Model]]:
+    yield "As trained", model
+    model = _with_whole_language_models(model)
+    yield "With every n-gram", model
+    yield (
+        "And with every rule, unpacked",
+        _with_rules(model, wanted, min_support=(1, 1, 1), max_rules_per_source=None),
+    )
+
+
+def _path_sums(table: RuleTable, values: Array) -> Array:
+    """For each rule, the total of the values of the trie's nodes along its source side."""
+    nodes = table.nodes
+    parents = np.append(0, np.repeat(np.arange(len(nodes) - 1), np.diff(nodes["first_child"])))
+    values = np.append(0, values[1:-1]).astype(np.int64)
+    sums = values
+    for _ in range(PRESET.max_span):
+        sums = values + sums[parents]
+    return np.repeat(sums, np.diff(nodes["first_rule"]))
+
+
+def _trait_rows(model: Model, rules: Array) -> dict[str, Array]:
+    [grammar] = model.components.grammars
+    table, rows = grammar.table, grammar.table.feature_rows(rules)
+    features = dict(zip(grammar.feature_names, rows.T, strict=True))
+    source_words = _path_sums(table, table.nodes["symbol"] != GAP)[rules]
+    target_words = table.targets.lengths()[table.rules["target"][rules]] - features["gaps"]
+    support = np.rint(np.exp(features["log_support"]))
+    return traits(
+        rows[:, : len(PROBABILITIES)], support, features["gaps"], source_words, target_words
+    )
+
+
+def _logistic_weights(rows: Array, labels: Bools) -> Array:
+    """By Newton's method. The intercept is left out."""
+    rows, weights = np.column_stack([rows, np.ones(len(rows))]), np.zeros(rows.shape[1] + 1)
+    for _ in range(20):
+        probs = 1 / (1 + np.exp(-rows @ weights))
+        curvature = rows.T * (probs * (1 - probs)) @ rows + np.eye(len(weights))
+        weights += np.linalg.solve(curvature, rows.T @ (labels - probs) - weights)
+    return weights[:-1]
+
+
+def fit(model: Model, dev: ParallelText, matching: SourceFilter) -> dict[str, float]:
+    def wanted(sides: Sentences) -> Bools:
+        return matching(sides) | (np.add.reduceat(sides.words, sides.starts[:-1]) % _SAMPLING == 0)
+
+    model = _with_rules(model, wanted)
+    table, engine = model.components.grammars[0].table, Engine(model)
+    batches = DevSet(model, dev, WORKERS, None).batches
+    steps = np.concatenate(list(WORKERS.map(lambda batch: engine.search(batch, 1).steps, batches)))
+    used = np.unique(steps["rule"][steps["grammar"] == 0])
+    sampled = np.flatnonzero(_path_sums(table, table.nodes["symbol"]) % _SAMPLING == 0)
+    found = _trait_rows(model, np.concatenate([used, sampled]))
+    labels = np.arange(len(used) + len(sampled)) < len(used)
+    weights = _logistic_weights(np.column_stack(list(found.values())), labels)
+    return dict(zip(found, weights.round(2).tolist(), strict=True))
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("model", type=Path)
+    parser.add_argument("--corpus", choices=LANGUAGES, default="kyoto")
+    parser.add_argument("--retune", action="store_true", help="Also tune each variant further.")
+    parser.add_argument("--fit", action="store_true")
+    arguments = parser.parse_args()
+    model = open_model(arguments.model)
+    dev = load(corpus(arguments.data, arguments.corpus).dev, "utf-8")
+    wanted, rows = _matching(model, dev), []
+    if arguments.fit:
+        print_table(["Trait", "Weight"], list(fit(model, dev, wanted).items()))
+        return
+    for name, variant in _variants(model, wanted):
+        rows.append([name, dev_report(variant, dev, WORKERS)["bleu"]])
+        if arguments.retune:
+            rows[-1].append(tune_model(variant, dev, None, 1, WORKERS).report["dev"]["bleu"])
+    print_table(["Model", "Dev BLEU", "Tuned further"][: len(rows[0])], rows)
+
+
+if __name__ == "__main__":
+    main()

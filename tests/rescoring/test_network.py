@@ -3,7 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from chiasm.rescoring.contexts import AlignedPairs
+from chiasm.rescoring import learning
+from chiasm.rescoring.contexts import AlignedPairs, all_events
 from chiasm.rescoring.learning import NetworkOptions, train_network
 from chiasm.rescoring.network import NetworkScorer
 from chiasm.text.corpus import Links, Sentences
@@ -56,3 +57,13 @@ def test_it_learns_what_only_the_source_context_tells(network):
     scorer = NetworkScorer.create(network)
     assert np.mean(scorer.score(as_pairs(right)) > scorer.score(as_pairs(wrong)) + 1) > 0.95
     assert abs(scorer.score(as_pairs(right)).mean()) < 0.3
+
+
+def test_stretches_hold_every_event_once(network, monkeypatch):
+    rng = random.Random(3)
+    pairs = as_pairs([agreeing_pair(rng) for _ in range(101)])
+    monkeypatch.setattr(learning, "_STRETCH", 100)
+    stretches = learning._stretches(pairs)
+    events = np.concatenate([all_events(network.reader, stretch) for stretch in stretches])
+    assert len(stretches) > 3
+    assert np.array_equal(events, all_events(network.reader, pairs))

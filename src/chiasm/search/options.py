@@ -13,7 +13,7 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.grammar.table import MAX_GAPS
+from chiasm.grammar.table import MAX_GAPS, feature_of
 from chiasm.lm.fragments import NO_WORDS, append_word, word_unigram
 from chiasm.runtime.arrays import Array, Int32s, Int64s, Record, record
 from chiasm.runtime.hashing import ABSENT, KeyTable, add_key, pair_key
@@ -84,10 +84,10 @@ def is_lm_unknown(scorer: Scorer, word: int) -> bool:
 
 @kernel(inline=True)
 def _feature_score(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
-    weights, columns, features = scorer.weights, grammar.columns, grammar.table.features
+    weights, columns = scorer.weights, grammar.columns
     score = weights[RULES]
     for column in range(len(columns)):
-        score += weights[columns[column]] * features[rule * len(columns) + column]
+        score += weights[columns[column]] * feature_of(grammar.table, rule, column)
     return score
 
 

@@ -1,0 +1,64 @@
+"""A model that is pruned and packed, as those of large corpora are."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import chiasm
+from chiasm.formats.importing import import_model
+from chiasm.model.folder import open_model
+from chiasm.text.reading import read_lines
+from chiasm.training import language_models
+from chiasm.training.demo_corpus import demo_files
+from chiasm.training.presets import PRESETS
+from chiasm.translation.engine import Engine
+
+LINES = read_lines(demo_files("dev")[0])[:30]
+
+
+@pytest.fixture(scope="module", params=["hiero", "phrase"])
+def folder(request, tmp_path_factory):
+    folder, key = tmp_path_factory.mktemp("compact") / "model", (request.param, "best")
+    grammar = replace(PRESETS[key].grammar, max_rules=1, packed_from=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(PRESETS, key, replace(PRESETS[key], grammar=grammar))
+        patch.setattr(language_models, "WORD_LIMIT", language_models.SizeLimit(1, 12_000, 0))
+        chiasm.train(demo_files("train"), folder, system=request.param, tune=False)
+    return folder
+
+
+def test_packed_features_decode_as_their_values_do(folder):
+    model = open_model(folder)
+    [grammar] = model.components.grammars
+    assert len(grammar.table.codes)
+    table = grammar.table.replace(
+        features=grammar.table.feature_rows().ravel(), codes=np.empty(0, np.uint8)
+    )
+    plain = replace(
+        model, components=replace(model.components, grammars=(replace(grammar, table=table),))
+    )
+    for ours, theirs in zip(*(Engine(m).translate(LINES) for m in (model, plain)), strict=True):
+        assert (ours.text, ours.score, ours.features) == (
+            theirs.text,
+            theirs.score,
+            theirs.features,
+        )
+
+
+def test_the_report_accounts_for_every_rule(folder, cli):
+    model = open_model(folder)
+    rules, ngrams = (model.report["pruned"][part] for part in ("rules", "lm"))
+    assert rules["kept"] == len(model.components.grammars[0].table.rules)
+    assert rules["found"] == rules["kept"] + sum(rules["by_cause"].values())
+    assert ngrams["kept"] <= 12_000 < ngrams["found"]
+    assert "least likely to be used" in cli("info", folder).out
+
+
+def test_it_is_exported_with_the_same_scores(folder, cli, tmp_path):
+    assert cli("export", folder, tmp_path / "moses", "--format", "moses").status == 0
+    model, again = open_model(folder), import_model(tmp_path / "moses" / "moses.ini")
+    [ours], [theirs] = (
+        Engine(m).translate(["my sister turns the radio on"]) for m in (model, again)
+    )
+    assert ours.score == pytest.approx(theirs.score, abs=1e-3)

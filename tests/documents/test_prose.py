@@ -23,6 +23,8 @@ def saying(translation):
         ('An <img alt="a. B"> here. Go.', ['An <img alt="a. B"> here.', "Go."]),
         ("<i>It rains. We stay.</i>", ["It rains.", "We stay."]),
         ("Usage:\n  go\taway", ["Usage:", "go", "away"]),
+        ("We go.<x1/> It ends.<g2>7</g2>", ["We go.<x1/>", "It ends.<g2>7</g2>"]),
+        ("<b>We go.</b> It ends.", ["<b>We go.</b>", "It ends."]),
         ("Go. Go.", ["Go."]),
         (" \n", []),
     ],
@@ -30,6 +32,11 @@ def saying(translation):
 def test_sentences(shout, paragraph, sentences):
     assert BySentence(shout, "en", "de")([paragraph]) == shout([paragraph])
     assert shout.asked[:-1] == sentences
+
+
+def test_words_in_tags_are_no_footnote_mark(shout):
+    BySentence(shout, "en", "de")(["We go.<b>It</b> ends."])
+    assert shout.asked == ["We go.", "<b>It</b> ends."]
 
 
 def test_spaces_between_sentences_follow_the_target_language():

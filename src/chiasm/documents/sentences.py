@@ -1,7 +1,7 @@
 """Splitting paragraphs into sentences, and joining their translations."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,6 +12,9 @@ Span = tuple[int, int]
 
 _TAG = re.compile(r"<(/?)(\w[\w:.-]*)(?:\s[^<>]*)?>")
 _LINE_BREAK = re.compile(r"[\n\r\t]\s*")
+_ANY_TAG = re.compile(r"<[^<>]*>")
+_SPACE_OR_END = re.compile(r"\s+|\Z")
+_SPACED_STOPS = ".!?…\"'”“’»«)"
 _PLAINLY_ONE_SENTENCE = re.compile(r"[\w ,'’、，-]+[.!?。]?")
 _UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
 #: What lies within more pairs of tags than this is taken for one sentence.
@@ -31,6 +34,22 @@ def _tag_pairs(text: str) -> Iterator[Span]:
             starts.setdefault(name, []).append(tag.start())
         elif starts.get(name):
             yield starts[name].pop(), tag.end()
+
+
+def _past_note_marks(text: str, start: int, marks: Mapping[int, int]) -> int:
+    """Markup between a full stop and the next space, as a footnote's, stays with the stop.
+
+    `marks` has the end of each placeholder and pair of tags, by its start.
+    """
+    if start == 0 or text[start - 1] not in _SPACED_STOPS:
+        return start
+    end = start
+    while end in marks:
+        end = marks[end]
+    space = _SPACE_OR_END.match(text, end)
+    if space is None or any(map(str.isalpha, _ANY_TAG.sub("", text[start:end]))):
+        return start
+    return space.end()
 
 
 @dataclass(frozen=True)
@@ -87,13 +106,14 @@ class BySentence:
         from sentencex import segment
 
         ends = {line_break.end() for line_break in _LINE_BREAK.finditer(text)}
-        end = 0
+        placeholders, pairs = self._placeholders(text), list(_tag_pairs(text))
+        marks, end = dict([*placeholders, *pairs]), 0
         for sentence in segment(bare_code(self.source_language) or "en", text):
             if (start := text.find(sentence.strip(), end)) >= 0:
-                ends.add(start)
+                ends.add(_past_note_marks(text, start, marks))
                 end = start + len(sentence.strip())
         cleared = 0
-        for start, end in sorted((*self._placeholders(text), *_tag_pairs(text))):
+        for start, end in sorted((*placeholders, *pairs)):
             ends.difference_update(range(max(start + 1, cleared), end))
             cleared = max(cleared, end)
         cuts = sorted(end for end in ends if 0 < end < len(text) and not text[end].isspace())

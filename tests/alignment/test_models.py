@@ -144,7 +144,9 @@ def test_a_link_table_gives_each_cell_its_sum(pair_count):
     table = LinkTable.of(summed(pair_links(sources, targets, np.ones(len(sources)))), WORDS)
     expected = [np.sum((sources == e) & (targets == f)) for (e, f), _ in cells_of(pairs)]
     assert any(expected)
-    assert table.look_up(bitext_of(pairs), size).tolist() == expected
+    found = np.empty(len(expected), np.float32)
+    table.look_up(bitext_of(pairs), size, found)
+    assert found.tolist() == expected
 
 
 def test_link_counts_leave_out_each_word_in_both_directions(monkeypatch):

@@ -11,7 +11,7 @@ from chiasm.alignment.directional import align_direction
 from chiasm.alignment.joint.training import train_joint
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, Symmetrization
 from chiasm.alignment.skipped import warn_of_skipped
-from chiasm.alignment.symmetrize import symmetrize
+from chiasm.alignment.symmetrize import symmetrize_corpus
 from chiasm.alignment.tables import AlignerTables
 from chiasm.runtime.arrays import Float32s, starts_of
 from chiasm.runtime.workers import Workers
@@ -71,7 +71,7 @@ def align(
     scores[usable] = (forward.scores + reverse.scores) / 2
 
     def joined(method: Symmetrization, by_phrases: bool = False) -> Links:
-        links = symmetrize(bitext, forward.positions, reverse.positions, method)
+        links = symmetrize_corpus(bitext, forward.positions, reverse.positions, method, workers)
         if by_phrases:
             sides = bitext.given, bitext.emitted
             model = train_joint(*sides, links, options.joint, options.seed, workers.threads)

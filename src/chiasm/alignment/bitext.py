@@ -44,8 +44,8 @@ class Bitext(Struct):
     def mapped(self, given_ids: Int32s, emitted_ids: Int32s) -> Self:
         """The same pairs with each word replaced, for instance by its stem."""
         return self.replace(
-            given=self.given.replace(words=given_ids[self.given.words]),
-            emitted=self.emitted.replace(words=emitted_ids[self.emitted.words]),
+            given=self.given.replace(words=given_ids.take(self.given.words)),
+            emitted=self.emitted.replace(words=emitted_ids.take(self.emitted.words)),
         )
 
     def select(self, pairs: Int64s) -> Self:

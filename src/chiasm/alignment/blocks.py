@@ -1,6 +1,6 @@
 """Blocks: the runs of shards that `best` hands to one job.
 
-A job looks up the counts for all its cells at once, which is cheaper the more cells it has, and
+A job looks up the counts for all its cells at once, and so reads each word's counts only once. It
 then works through its shards, which fit the processor's cache. Blocks depend on the corpus alone.
 """
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from chiasm.alignment.bitext import Bitext
 
 _BLOCKS = 32  # unless they would be too large
-_MAX_SHARDS = 32  # whose counts take 100 MB, at 12 bytes a cell
+_MAX_SHARDS = 8  # whose counts take 25 MB, at 12 bytes a cell
 
 
 class Block(NamedTuple):

@@ -20,7 +20,7 @@ from chiasm.runtime.scratch import Piece, Scratch, joined
 from chiasm.runtime.shuffle import Dealt, Shuffle, deal, partition
 from chiasm.runtime.workers import Workers
 
-_TARGET_WORDS_PER_PART = 1 << 18
+_TARGET_WORDS_PER_PART = 1 << 19
 
 
 class _Runs(NamedTuple):

@@ -78,6 +78,22 @@ class _Terms(Struct):
     scales: Float64s  # 1 / (links - own + smoothing)
 
 
+class _Evidence(Struct):
+    """What one level says of a shard."""
+
+    source: _Terms
+    target: _Terms
+    links: Float32s  # by forward cell, less its own
+    smoothing: float
+
+
+class _Estimates(Struct):
+    levels: tuple[_Evidence, ...]
+    forward: Float64s  # by cell
+    reverse: Float64s  # by cell of the swapped shard
+    column: Float64s  # the reverse cells of one target word
+
+
 class LinkCounts:
     def __init__(self, tables: list[_Table]) -> None:
         self._tables = tables
@@ -117,34 +133,37 @@ class LinkCounts:
 
         They leave out what each word has in its shard's soft `links`.
         """
-        found = [_look_up(table, block) for table in self._tables]
+        found = np.empty((len(self._tables), block.cell_count), np.float32)
+        for table, cells in zip(self._tables, found, strict=True):
+            groups = block.mapped(table.source.groups, table.target.groups)
+            table.links.look_up(groups, len(table.source.linked), cells)
         starts = starts_of([shard.cell_count for shard in shards])
         for shard, own, start, stop in zip(shards, links, starts[:-1], starts[1:], strict=True):
-            yield self._ratios(shard, own, [cells[start:stop] for cells in found])
+            yield self._ratios(shard, own, found[:, start:stop])
 
-    def _ratios(
-        self, shard: Bitext, own: Array, found: Sequence[Float32s]
-    ) -> tuple[Float64s, Float64s]:
-        """`found` has each cell's links at each level, and is used up."""
+    def _ratios(self, shard: Bitext, own: Array, found: Float32s) -> tuple[Float64s, Float64s]:
+        """`found` has a row for each level, with each cell's links. It is used up."""
         sources, targets, swapped = shard.given.words, shard.emitted.words, shard.swapped()
         own_sources = np.bincount(own["source"], own["weight"], len(sources))
         own_targets = np.bincount(own["target"], own["weight"], len(targets))
         own_cells = shard.cells_of(own["source"], own["target"])
-        forward, reverse = np.ones(shard.cell_count), np.ones(shard.cell_count)
+        levels = []
         for table, links in zip(self._tables, found, strict=True):
             _leave_out(own, own_cells, links)
             source = _terms(table.source, sources, own_sources, table.smoothing)
             target = _terms(table.target, targets, own_targets, table.smoothing)
-            _refine(shard, source, target, table.smoothing, links, forward, reverse)
-        finest, reverse = self._tables[-1], swapped.transposed(reverse)
+            levels.append(
+                _Evidence(source=source, target=target, links=links, smoothing=table.smoothing)
+            )
+        forward, reverse = np.empty(shard.cell_count), np.empty(swapped.cell_count)
+        column, finest = np.empty(shard.given.lengths().max()), self._tables[-1]
+        estimates = _Estimates(
+            levels=tuple(levels), forward=forward, reverse=reverse, column=column
+        )
+        _estimate(shard, swapped.cell_starts, estimates)
         forward[shard.row_starts()[:-1]] = _null(finest.target, targets, own_targets)
         reverse[swapped.row_starts()[:-1]] = _null(finest.source, sources, own_sources)
         return forward, reverse
-
-
-def _look_up(table: _Table, block: Bitext) -> Float32s:
-    groups = block.mapped(table.source.groups, table.target.groups)
-    return table.links.look_up(groups, len(table.source.linked))
 
 
 def _side(groups: Int32s, words: WordTotals) -> _Side:
@@ -238,29 +257,42 @@ def _leave_out(own: Array, cells: Int64s, links: Float32s) -> None:
         links[cells[index]] = max(links[cells[index]] - own[index].weight, 0.0)
 
 
-@kernel
+@kernel(inline=True)
 def _refine(
-    shard: Bitext,
-    source: _Terms,
-    target: _Terms,
-    smoothing: float,
-    found: Float32s,
-    forward: Float64s,
-    reverse: Float64s,
+    level: _Evidence, first: int, target: int, cell: int, row: Float64s, column: Float64s
 ) -> None:
-    """Replaces the coarser estimate in each word's cell by this level's.
+    """Replaces the coarser estimates of one target word by this level's.
 
-    Both directions are in the forward one's layout.
+    Its source sentence starts at the word `first`, and its `row` at `cell`.
     """
+    groups, rarity = level.source.groups[first:], level.source.rarity[first:]
+    scales, found, smoothing = level.source.scales[first:], level.links[cell:], level.smoothing
+    f, f_rarity = level.target.groups[target], level.target.rarity[target]
+    f_scale = level.target.scales[target]
+    for i in range(len(row)):
+        links = found[i] + _SAME_SPELLING_LINKS * (groups[i] == f)
+        row[i] = (links * f_rarity + smoothing * row[i]) * scales[i]
+        column[i] = (links * rarity[i] + smoothing * column[i]) * f_scale
+
+
+@kernel
+def _estimate(shard: Bitext, reverse_starts: Int64s, estimates: _Estimates) -> None:
+    """Fills all cells but NULL's."""
+    sources, targets = shard.given.starts, shard.emitted.starts
+    reverse, column = estimates.reverse, estimates.column
     for pair in range(len(shard.cell_starts) - 1):
-        first, end = shard.given.starts[pair], shard.given.starts[pair + 1]
-        groups, rarity = source.groups[first:end], source.rarity[first:end]
-        scales, row = source.scales[first:end], shard.cell_starts[pair] + 1
-        for j in range(shard.emitted.starts[pair], shard.emitted.starts[pair + 1]):
-            f, f_rarity, f_scale = target.groups[j], target.rarity[j], target.scales[j]
-            for i in range(end - first):
-                cell = row + i
-                links = found[cell] + _SAME_SPELLING_LINKS * (groups[i] == f)
-                forward[cell] = (links * f_rarity + smoothing * forward[cell]) * scales[i]
-                reverse[cell] = (links * rarity[i] + smoothing * reverse[cell]) * f_scale
-            row += end - first + 1
+        width, height = sources[pair + 1] - sources[pair], targets[pair + 1] - targets[pair]
+        for j in range(height):
+            cell, mirror = (
+                shard.cell_starts[pair] + j * (width + 1) + 1,
+                reverse_starts[pair] + j + 1,
+            )
+            row = estimates.forward[cell : cell + width]
+            for i in range(width):
+                row[i] = column[i] = 1.0
+            for level in range(len(estimates.levels)):
+                _refine(
+                    estimates.levels[level], sources[pair], targets[pair] + j, cell, row, column
+                )
+            for i in range(width):
+                reverse[mirror + i * (height + 1)] = column[i]

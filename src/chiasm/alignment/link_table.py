@@ -46,11 +46,9 @@ class LinkTable(Struct):
         kept = self.entries[places]
         return pair_links(kept["source"], targets[runs], kept["links"])
 
-    def look_up(self, bitext: Bitext, source_count: int) -> Float32s:
-        """The links between each cell's two words. NULL has none."""
-        spread, cells = np.zeros(source_count, _SPREAD), np.empty(bitext.cell_count, np.float32)
-        _look_up(self, Concordance.of(bitext), spread, cells)
-        return cells
+    def look_up(self, bitext: Bitext, source_count: int, cells: Float32s) -> None:
+        """Gives each cell the links between its two words. NULL has none."""
+        _look_up(self, Concordance.of(bitext), np.zeros(source_count, _SPREAD), cells)
 
 
 def pair_links(sources: Array, targets: Array, links: Array) -> Array:
@@ -103,6 +101,8 @@ def _merge(pairs: Array) -> int:
 def _look_up(table: LinkTable, concordance: Concordance, spread: Array, cells: Float32s) -> None:
     for target in range(len(concordance.starts) - 1):
         rows, needed = rows_of(concordance, target), 0
+        if len(rows) == 0:
+            continue
         for r in range(len(rows)):
             cells[rows[r].cell] = 0.0
             needed += rows[r].length

@@ -8,10 +8,13 @@ adds any link that covers a new word, and `final-and` any that covers two; forwa
 import numpy as np
 
 from chiasm.alignment.bitext import Bitext
+from chiasm.alignment.blocks import Block, blocks_of
 from chiasm.alignment.options import Symmetrization
-from chiasm.runtime.arrays import Array, Bytes, Int16s, Int64s
+from chiasm.runtime.arrays import Array, Bytes, Int16s, Int64s, starts_of
 from chiasm.runtime.kernel import kernel
+from chiasm.runtime.scratch import joined
 from chiasm.runtime.struct import Struct
+from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import LINK, Links
 
 _FORWARD, _REVERSE, _KEPT = 1, 2, 4
@@ -41,6 +44,21 @@ class _Grid(Struct):
     target_is_free: Bytes
     rows: int = 0
     columns: int = 0
+
+
+def symmetrize_corpus(
+    corpus: Bitext, forward: Int16s, reverse: Int16s, method: Symmetrization, workers: Workers
+) -> Links:
+    """`symmetrize`, a block at a time."""
+
+    def join(block: Block) -> Links:
+        ends = [block.bounds[0], block.bounds[-1]]
+        sources, targets = slice(*corpus.given.starts[ends]), slice(*corpus.emitted.starts[ends])
+        return symmetrize(block.pairs(corpus), forward[targets], reverse[sources], method)
+
+    parts = list(workers.map(join, blocks_of(corpus)))
+    starts = starts_of(np.concatenate([np.diff(part.starts) for part in parts]))
+    return Links(links=joined([part.links for part in parts]), starts=starts)
 
 
 def symmetrize(bitext: Bitext, forward: Int16s, reverse: Int16s, method: Symmetrization) -> Links:
@@ -101,6 +119,8 @@ def _grow(grid: _Grid) -> bool:
 
 @kernel
 def _finish(grid: _Grid, direction: int, needs: int) -> None:
+    if needs == _NEVER:
+        return
     for i in range(grid.rows):
         for j in range(grid.columns):
             _offer(grid, i, j, direction, needs)

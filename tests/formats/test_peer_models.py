@@ -5,10 +5,10 @@ import pytest
 from chiasm.formats.importing import import_model
 from chiasm.search.beam import Beam
 from chiasm.search.chart.decoder import ChartDecoder
-from chiasm.search.forest import count_derivations
 from chiasm.text.reading import read_lines
 from chiasm.translation.engine import Engine
 from chiasm.translation.source import ExtendedVocabulary, make_batch, prepare
+from reference.forests import count_derivations
 from reference.peer_files import JoshuaScorer
 
 

@@ -7,11 +7,11 @@ import pytest
 from chiasm.search.batch import Batch
 from chiasm.search.beam import Beam
 from chiasm.search.chart.decoder import ChartDecoder
-from chiasm.search.forest import count_derivations
 from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.corpus import Sentences
 from reference import chart_search, stack_search
 from reference.chart_search import best_scores
+from reference.forests import count_derivations
 from reference.problems import random_phrase_problem, random_problem
 
 System = namedtuple("System", "decoder problem derivations")

@@ -93,3 +93,10 @@ def test_the_least_memory_gives_the_same_model(tmp_path, demo_model, contents, c
     least = refusal.err.split("needs about ")[1].split()[0]
     assert cli(*command, least).status == 0
     assert contents(tmp_path / "model") == contents(demo_model)
+
+
+def test_a_long_dev_sentence_is_refused_before_the_work(tmp_path, steps):
+    dev = [("A dog.", "Ein Hund."), ("dog " * 5001, "Hund")]
+    with steps() as done, pytest.raises(chiasm.ChiasmError, match="line 2 has 5,001 words"):
+        chiasm.train(demo_files("train"), tmp_path / "model", dev=dev)
+    assert done == ["corpus"]

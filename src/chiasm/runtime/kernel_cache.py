@@ -18,6 +18,7 @@ from typing import Any, ClassVar
 import numba
 from numba.core import caching
 
+from chiasm.runtime.cache_expiry import drop_unused, mark_used
 from chiasm.runtime.cache_folder import cache_folder
 
 _PACKAGE = Path(__file__).parent.parent
@@ -47,8 +48,9 @@ def _fingerprint(path: Path) -> str:
 
 
 @cache
-def _announce_compilation() -> None:
+def _prepare_to_compile() -> None:
     logging.getLogger("chiasm").info("Compiling for this machine. That happens only on first use.")
+    drop_unused(cache_folder() / "kernels")
 
 
 class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
@@ -73,7 +75,9 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         with suppress(Exception):  # whatever is wrong with the files, compiling again mends it
             compiled = self._load_overload(signature, context)
         if compiled is None:
-            _announce_compilation()
+            _prepare_to_compile()
+        else:
+            mark_used(Path(self.cache_path))
         return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -14,12 +14,15 @@ from chiasm.runtime.executor import ordered_map
 from chiasm.runtime.progress import Advance
 from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Sentences
+from chiasm.text.language import Language
 from chiasm.text.markup import prepare_masked
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.engine import Engine
 from chiasm.translation.source import (
+    LONGEST_SENTENCE,
     ExtendedVocabulary,
+    check_length,
     constituents_of,
     make_batch,
     prepare,
@@ -37,6 +40,13 @@ def check_dev(dev: ParallelText) -> None:
         for s, r in zip(dev.sources, dev.references, strict=True)
     ):
         raise ChiasmError(f"There are no sentence pairs to tune on in {dev.name}.")
+
+
+def check_lengths(dev: ParallelText, language: Language) -> None:
+    """So that a sentence is not refused only when the training is all but done."""
+    for number, line in enumerate(dev.sources, 1):
+        if len(line) > LONGEST_SENTENCE:
+            check_length(prepare_masked(language, line), f"{dev.name}: line {number}")
 
 
 class DevSet:

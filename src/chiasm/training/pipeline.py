@@ -12,7 +12,7 @@ from chiasm.runtime.errors import ChiasmError
 from chiasm.runtime.resources import Resources, remove_scratch
 from chiasm.runtime.results import Results, announced
 from chiasm.training.corpus import GivenLinks, warn_of_drift
-from chiasm.training.dev_set import check_dev
+from chiasm.training.dev_set import check_dev, check_lengths
 from chiasm.training.needs import corpus_needs
 from chiasm.training.networks import with_networks
 from chiasm.training.options import TrainOptions
@@ -86,6 +86,8 @@ def train(
         remove_scratch(writer.work)
         steps = training_steps(options, links is not None)
         run = Run(steps, given, Results(writer.work), finished_steps(folder))
+        if dev is not None:
+            check_lengths(dev, run.value("corpus").source.language)
         needs = corpus_needs(run.value("corpus"))
         needs = needs._replace(disk=needs.disk - _bytes_in(writer.work))
         with resources.workers(needs, writer.work) as workers:

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from numbers import Integral
 
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
@@ -40,8 +41,8 @@ _JOB_CHARACTERS = 1000
 
 
 def _check_range(name: str, value: int, limit: int) -> None:
-    if not 1 <= value <= limit:
-        raise ChiasmError(f"{name} is {value}. Choose a number from 1 to {limit:,}.")
+    if not isinstance(value, Integral) or not 1 <= value <= limit:
+        raise ChiasmError(f"{name} is {value}. Choose a whole number from 1 to {limit:,}.")
 
 
 class Engine:

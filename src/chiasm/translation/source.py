@@ -34,6 +34,14 @@ class ExtendedVocabulary:
         return [known(word) or added.setdefault(word, size + len(added)) for word in words]
 
 
+def check_length(sentence: Prepared, place: str) -> None:
+    if len(sentence.tokens) > LONGEST_SENTENCE:
+        raise ChiasmError(
+            f"{place} has {len(sentence.tokens):,} words, and the limit is "
+            f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
+        )
+
+
 def prepare(
     model: Model, line: str, number: int, constraints: Constraints = NO_CONSTRAINTS
 ) -> Segment:
@@ -42,11 +50,7 @@ def prepare(
     language = model.source.language
     text, markup = take_apart(line, mode_of(language), constraints.patterns)
     sentence = language.prepare(text)
-    if len(sentence.tokens) > LONGEST_SENTENCE:
-        raise ChiasmError(
-            f"Line {number} has {len(sentence.tokens):,} words, and the limit is "
-            f"{LONGEST_SENTENCE:,}. Put each sentence on a line of its own."
-        )
+    check_length(sentence, f"Line {number}")
     sentence, terms = constraints.terms.mark(sentence) if constraints.terms else (sentence, [])
     if model.rereads_unknown:
         sentence = reread(sentence, model.source.vocabulary)

@@ -38,7 +38,7 @@ def training_rows(model: "Model") -> Iterator[Row]:
     if "dev" in report:
         yield dev_row(report["dev"])
     for place, (step, seconds) in enumerate(report.get("seconds", {}).items()):
-        yield "" if place else "Time", f"{seconds:5.1f} s  {step.lower()}"
+        yield "" if place else "Time", f"{seconds:6.1f} s  {step.lower()}"
 
 
 def training_summary(folder: Path) -> str:

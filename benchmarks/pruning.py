@@ -1,15 +1,16 @@
 """What pruning and packing cost a large model on its development set.
 
-    python -m benchmarks.pruning MODEL [--corpus kyoto] [--retune] [--fit]
+    python -m benchmarks.pruning MODEL [--corpus kyoto] [--fit]
 
-MODEL is a tuned Hiero model of the corpus. Its rules are extracted again without pruning, and
-filtered for the development set so that they fit in memory. `--fit` prints the weights of
-`chiasm.grammar.pruning.USEFULNESS` instead: a logistic regression that tells the rules of the best
-translations from a sample of all rules.
+MODEL is the corpus's default model, trained with `--dev`. Its language models and rules are made
+again without pruning, the rules filtered for the development set so that they fit in memory. That
+model is then tuned as training would tune it: weights that suit one grammar do not suit the other.
+
+`--fit` prints the weights of `chiasm.grammar.pruning.USEFULNESS` instead: a logistic regression
+that tells the rules of the best translations from a sample of all rules.
 """
 
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
 from chiasm.training.dev_set import DevSet, dev_report
 from chiasm.training.language_models import class_model, word_model
+from chiasm.training.networks import with_networks
 from chiasm.training.parallel_text import ParallelText, load
 from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
@@ -95,14 +97,15 @@ def _with_whole_language_models(model: Model) -> Model:
     return _with_parts(model, language_models=tuple(lm.model for lm in estimated))
 
 
-def _variants(model: Model, wanted: SourceFilter) -> Iterator[tuple[str, Model]]:
-    yield "As trained", model
+def unpruned(model: Model, wanted: SourceFilter) -> Model:
     model = _with_whole_language_models(model)
-    yield "With every n-gram", model
-    yield (
-        "And with every rule, unpacked",
-        _with_rules(model, wanted, min_support=(1, 1, 1), max_rules_per_source=None),
-    )
+    return _with_rules(model, wanted, min_support=(1, 1, 1), max_rules_per_source=None)
+
+
+def tuned_afresh(model: Model, dev: ParallelText) -> Model:
+    networks = model.rescoring.networks if model.rescoring else {}
+    untuned = with_networks(replace(model, weights=dict(PRESET.weights), rescoring=None), networks)
+    return tune_model(untuned, dev, None, model.options["seed"], WORKERS)
 
 
 def _path_sums(table: RuleTable, values: Array) -> Array:
@@ -158,20 +161,20 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("--corpus", choices=LANGUAGES, default="kyoto")
-    parser.add_argument("--retune", action="store_true", help="Also tune each variant further.")
     parser.add_argument("--fit", action="store_true")
     arguments = parser.parse_args()
     model = open_model(arguments.model)
     dev = load(corpus(arguments.data, arguments.corpus).dev, "utf-8")
-    wanted, rows = _matching(model, dev), []
+    wanted = _matching(model, dev)
     if arguments.fit:
         print_table(["Trait", "Weight"], list(fit(model, dev, wanted).items()))
         return
-    for name, variant in _variants(model, wanted):
-        rows.append([name, dev_report(variant, dev, WORKERS)["bleu"]])
-        if arguments.retune:
-            rows[-1].append(tune_model(variant, dev, None, 1, WORKERS).report["dev"]["bleu"])
-    print_table(["Model", "Dev BLEU", "Tuned further"][: len(rows[0])], rows)
+    models = {"As trained": model, "Unpruned": tuned_afresh(unpruned(model, wanted), dev)}
+    rows = [
+        [name, *(dev_report(each, dev, WORKERS)["bleu"] for each in (tuned, tuned.first_pass()))]
+        for name, tuned in models.items()
+    ]
+    print_table(["Model", "Dev BLEU", "Before rescoring"], rows)
 
 
 if __name__ == "__main__":

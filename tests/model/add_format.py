@@ -7,10 +7,12 @@ Each is trained afresh, and what it translates is recorded in `expected.json`.
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import chiasm
 from chiasm.model.layout import FORMAT_VERSION
+from chiasm.training.presets import PRESETS
 
 FORMATS = Path(__file__).parent / "formats"
 SOURCE = "The blue car, Zork."
@@ -34,10 +36,17 @@ def record(folder):
     )
 
 
+def add(name, system):
+    folder = FORMATS / f"{FORMAT_VERSION}-{name}"
+    if folder.exists():
+        sys.exit(f"{folder} exists, and a released model is never written again.")
+    chiasm.train(PAIRS, folder, system=system, source_lang="en", target_lang="fr")
+    record(folder)
+
+
 if __name__ == "__main__":
-    for system in ("hiero", "phrase"):
-        folder = FORMATS / f"{FORMAT_VERSION}-{system}"
-        if folder.exists():
-            sys.exit(f"{folder} exists, and a released model is never written again.")
-        chiasm.train(PAIRS, folder, system=system, source_lang="en", target_lang="fr")
-        record(folder)
+    add("hiero", "hiero")
+    add("phrase", "phrase")
+    best = PRESETS["hiero", "best"]
+    PRESETS["hiero", "best"] = replace(best, grammar=replace(best.grammar, packed_from=1))
+    add("packed", "hiero")

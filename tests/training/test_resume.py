@@ -100,3 +100,9 @@ def test_a_long_dev_sentence_is_refused_before_the_work(tmp_path, steps):
     with steps() as done, pytest.raises(chiasm.ChiasmError, match="line 2 has 5,001 words"):
         chiasm.train(demo_files("train"), tmp_path / "model", dev=dev)
     assert done == ["corpus"]
+
+
+def test_more_words_than_ids_can_number_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("chiasm.training.corpus.MOST_WORDS", 3)
+    with pytest.raises(chiasm.ChiasmError, match="a side has 4 words, and the limit is 3"):
+        chiasm.train([("a b", "c"), ("d e", "f")], tmp_path / "model")

@@ -28,6 +28,8 @@ from chiasm.training.parallel_text import ParallelText, Places
 LONGEST_PAIR = 100
 #: With characters as tokens: a long sentence, which still aligns in reasonable time.
 LONGEST_PAIR_OF_CHARACTERS = 300
+#: On either side. Words, links and rules are numbered in 32 bits.
+MOST_WORDS = 1_000_000_000
 
 _log = logging.getLogger("chiasm")
 
@@ -105,6 +107,11 @@ def tokenize(
         # Links that are given count the tokens of the text as it stands, markup and all.
         texts = list(lines) if given else [masked(line, options.tokenize) for line in lines]
         language, vocabulary, sentences = Language.learn(texts, options.tokenize, code)
+        if len(sentences.words) > MOST_WORDS:
+            raise ChiasmError(
+                f"{text.name}: a side has {len(sentences.words):,} words, and the limit is "
+                f"{MOST_WORDS:,}. Give less text."
+            )
         return Side(language, vocabulary), sentences
 
     source, source_text = learn(text.sources, options.source_lang)

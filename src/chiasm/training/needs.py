@@ -23,14 +23,14 @@ def alignment_needs(words: int) -> Needs:
 
 
 def language_model_needs(words: int) -> Needs:
-    return Needs(_BASE_MEMORY + 200 * words, 100 * words)
+    return Needs(_BASE_MEMORY + 120 * words, 100 * words)
 
 
 def training_needs(words: int, mono_words: int = 0) -> Needs:
     """A model grows fast until it is large enough to be pruned, and slowly after that."""
     mono = language_model_needs(mono_words)
-    memory = min(500 * words, 1200 * _MEGABYTE + 80 * words) + mono.memory
-    return Needs(memory, min(1500 * words, 2000 * _MEGABYTE + 500 * words) + 3 * mono.disk)
+    memory = min(500 * words, 900 * _MEGABYTE + 45 * words) + mono.memory
+    return Needs(memory, min(2000 * words, 2500 * _MEGABYTE + 250 * words) + 3 * mono.disk)
 
 
 def corpus_needs(corpus: Corpus) -> Needs:

@@ -17,13 +17,13 @@ def main() -> None:
     with TemporaryDirectory() as name:
         scratch = Path(name)
         source, target = (unpacked(path, scratch) for path in files.train)
-        train = [*CHIASM, "train", source, target, "-o", scratch / "model", "--tokenize", "none"]
-        train += ["--threads", arguments.threads]
+        train = [*CHIASM, "train", source, target, "--tokenize", "none"]
+        train += ["--threads", arguments.threads, "-o"]  # new folders, or steps would be reused
         costs = {
             "eflomal-align": eflomal(source, target, scratch),
-            "train --no-tune": measure([*train, "--no-tune"]),
-            "train --dev": measure([*train, "--dev", *files.dev]),
-            "train": measure(train),
+            "train --no-tune": measure([*train, scratch / "untuned", "--no-tune"]),
+            "train --dev": measure([*train, scratch / "dev", "--dev", *files.dev]),
+            "train": measure([*train, scratch / "held-out"]),
         }
     unit = costs["eflomal-align"].wall
     print_table(

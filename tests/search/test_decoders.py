@@ -86,3 +86,24 @@ def test_a_batch_gives_what_its_sentences_give_alone(system):
         )
 
     assert strings(search(sources)) == [s for words in sources for s in strings(search([words]))]
+
+
+def test_full_buffers_of_options_are_emptied_and_used_again(system):
+    problem, weights = system.problem(3)
+    components = replace(problem.components(), span_features=())
+    rng = np.random.default_rng(0)
+
+    def new_decoder():
+        return system.decoder(components, weights, Beam(pop_limit=10), capacity=1024)
+
+    decoder, sizes = new_decoder(), []
+    buffers = decoder._options
+    for _ in range(900):
+        words = rng.integers(3, 7, 6).tolist()
+        copies = Sentences.from_lists([word + 20] for word in words)
+        batch = Batch(sources=Sentences.from_lists([words]), copies=copies)
+        assert strings(decoder.search(batch, k=3)) == strings(new_decoder().search(batch, k=3))
+        sizes.append(buffers.size)
+
+    assert decoder._options is buffers
+    assert (np.diff(sizes) < 0).sum() >= 2

@@ -45,7 +45,7 @@ class Decoder(ABC):
     def search(self, batch: Batch, k: int = 1) -> Hypotheses:
         """The `k` best distinct translations of each sentence."""
         if self._options.is_half_full():
-            self._allocate(self._capacity)  # forget the rankings, so that memory stays flat
+            self._options.clear()
         while True:
             self.forest.keep_losers, self._writer.size = k > 1, 0
             if self._search(batch, k):

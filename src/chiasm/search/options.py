@@ -2,7 +2,7 @@
 
 The grammar holds unweighted features. When a sentence first matches a source side, its rules go
 into a heap by estimated score. A rule becomes an option only when search asks for it, and joins the
-side's list. All of this is kept for later sentences.
+side's list. All of this is kept for later sentences, until the buffers are half full.
 
 An option's score is everything that can be known of the rule alone. Gaps cut its target side into
 up to `PIECES` runs of words. Each run is scored once, as a fragment, and its state is kept for
@@ -69,6 +69,11 @@ class Options(Struct):
 
     def is_half_full(self) -> bool:
         return 2 * self.reserved > len(self.waiting) or 2 * self.side_keys.size > len(self.sides)
+
+    def clear(self) -> None:
+        """In place: new buffers would fragment the heap, which then grows with the input."""
+        self.side_keys.slots[:] = 0
+        self.size = self.reserved = self.side_keys.size = 0
 
 
 @kernel(inline=True)

@@ -47,6 +47,8 @@ def test_po(cli, shared_data, tmp_path, msgfmt, name):
 
 @pytest.mark.parametrize("name", ["focus.de.xliff", "focus.ja.xliff", "website.en-ja.tmx"])
 def test_xml(cli, shared_data, tmp_path, name):
+    if "ja." in name:
+        pytest.importorskip("fugashi")
     tree = etree.parse(shared_data / "translator-files" / name)
     rest = etree.fromstring('<xliff version="1.2"><file><body/></file></xliff>')
     held_out = list(tree.iter("tu", "{*}trans-unit"))[::5]

@@ -28,11 +28,10 @@ KIND = Kind(
     lambda tree: None,
 )
 OLD, NEW = [[1, 2], [3], [4]], [[1, 2], [5], [6, 7]]
-OPERATIONS = [
-    *((os, name) for name in ("mkdir", "rmdir", "unlink", "rename", "replace", "open", "fsync")),
-    (io, "open"),
-    (builtins, "open"),
-]
+ON_PATHS = ["mkdir", "rmdir", "unlink", "rename", "replace", "open"]
+OPERATIONS = [*((os, name) for name in ON_PATHS), (os, "fsync"), (io, "open"), (builtins, "open")]
+if hasattr(Path, "_accessor"):  # in Python 3.10, pathlib keeps its own references to them
+    OPERATIONS += [(Path._accessor, name) for name in ON_PATHS]
 
 
 @pytest.fixture(autouse=True)

@@ -80,7 +80,8 @@ def test_memory_grows_by_a_few_ids_for_each_token(small_blocks, mode):
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < 100_000 + 11 * len(text.words)
+    # Three ids and slack. Newer NumPy counts an array twice at the moment when it grows.
+    assert peak < 100_000 + 14 * len(text.words)
 
 
 def test_new_words_without_end_take_no_more_memory():

@@ -16,6 +16,7 @@ from chiasm.model import checksums, staging, store
 from chiasm.model.manifest import Kind
 from chiasm.model.store import open_folder
 from chiasm.model.writer import writing_folder
+from chiasm.runtime import array_files
 from chiasm.runtime.errors import ChiasmError
 
 KIND = Kind(
@@ -220,11 +221,11 @@ def test_a_reader_that_is_overtaken_gets_the_new_contents(tmp_path, monkeypatch,
 
 def test_what_was_just_saved_is_not_hashed_to_be_opened_or_saved_again(tmp_path, monkeypatch):
     save(tmp_path / "m", OLD)
-    hashed, hashed_name = [], staging._hashed_name
+    hashed, name_of = [], staging.name_of
     for module in (checksums, staging):
         monkeypatch.setattr(module, "is_intact", hashed.append)
     monkeypatch.setattr(
-        staging, "_hashed_name", lambda array: hashed.append(array.tolist()) or hashed_name(array)
+        staging, "name_of", lambda array: hashed.append(array.tolist()) or name_of(array)
     )
     with writing_folder(KIND, tmp_path / "m", "tune") as writer:
         first, second, _ = open_folder(KIND, tmp_path / "m")
@@ -235,7 +236,7 @@ def test_what_was_just_saved_is_not_hashed_to_be_opened_or_saved_again(tmp_path,
 
 @pytest.mark.parametrize("mode", ["r", "c"])
 def test_a_mapped_array_of_many_blocks_is_saved_whole(tmp_path, monkeypatch, mode):
-    monkeypatch.setattr(staging, "_BLOCK", 5000)
+    monkeypatch.setattr(array_files, "_BLOCK", 5000)
     np.save(tmp_path / "step.npy", np.arange(4000))
     array = np.load(tmp_path / "step.npy", mmap_mode=mode)
     if mode == "c":

@@ -75,7 +75,7 @@ class FolderWriter(Generic[Saved]):
             staged.mkdir()
             staging = Staging(self.folder, self._intact_arrays(), staged)
             manifest = encode_manifest(self.kind.to_tree(saved), staging.add)
-            write_file(staged / self.kind.manifest, manifest, durably=True)
+            write_file(staged / self.kind.manifest, [manifest], durably=True)
             if is_new:
                 flush_names(staged)
                 _replace(staged, self.folder)

@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import mmap
 import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,25 +14,51 @@ from numpy.lib import format as npy
 
 from chiasm.runtime.arrays import Array
 
+_BLOCK = 1 << 22
 _DIGITS = 24
 NAME = re.compile(rf"[0-9a-f]{{{_DIGITS}}}\.npy")
 
 
-def _parts(array: Array) -> tuple[bytes, memoryview]:
+def header_of(array: Array) -> bytes:
     header = io.BytesIO()
     npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(array))
-    return header.getvalue(), array.view(np.uint8).data
+    return header.getvalue()
+
+
+def _whole(array: Array) -> Any:
+    """The array that this one is a view of, or else itself."""
+    while isinstance(array.base, np.ndarray):
+        array = array.base
+    return array
+
+
+def _release_pages(array: Array) -> None:
+    """Those of a mapped file count towards a process's memory once they have been read."""
+    whole = _whole(array)
+    is_file = isinstance(whole, np.memmap) and isinstance(whole.base, mmap.mmap)
+    advice = getattr(mmap, "MADV_DONTNEED", None)  # Windows trims such pages unasked
+    if is_file and whole.mode != "c" and advice is not None:
+        whole.base.madvise(advice)
+
+
+def _blocks(array: Array) -> Iterator[bytes | memoryview]:
+    """The array's file, a part at a time."""
+    yield header_of(array)
+    data = array.reshape(-1).view(np.uint8).data
+    for start in range(0, len(data), _BLOCK):
+        yield data[start : start + _BLOCK]
+        _release_pages(array)
 
 
 def name_of(array: Array) -> str:
     """The start of the SHA-256 of the array's file."""
-    header, data = _parts(array)
-    digest = hashlib.sha256(header)
-    digest.update(data)
+    digest = hashlib.sha256()
+    for block in _blocks(array):
+        digest.update(block)
     return f"{digest.hexdigest()[:_DIGITS]}.npy"
 
 
-def write_file(path: Path, *parts: bytes | memoryview, durably: bool = False) -> None:
+def write_file(path: Path, parts: Iterable[bytes | memoryview], durably: bool = False) -> None:
     """Any `OSError` names the file."""
     try:
         with path.open("wb") as file:
@@ -43,7 +71,7 @@ def write_file(path: Path, *parts: bytes | memoryview, durably: bool = False) ->
 
 
 def write_array(path: Path, array: Array, durably: bool = True) -> None:
-    write_file(path, *_parts(array), durably=durably)
+    write_file(path, _blocks(array), durably)
 
 
 def is_intact(path: Path) -> bool:
@@ -69,9 +97,7 @@ class Place(NamedTuple):
 
 def place_of(array: Array) -> Place | None:
     """Of a flat, contiguous array, if it is all or part of a mapped file."""
-    whole: Any = array
-    while isinstance(whole.base, np.ndarray):
-        whole = whole.base
+    whole = _whole(array)
     if not isinstance(whole, np.memmap) or whole.filename is None:
         return None
     offset = whole.offset + array.ctypes.data - whole.ctypes.data

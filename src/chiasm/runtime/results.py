@@ -115,7 +115,7 @@ def _write(folder: Path, value: object) -> None:
     file = io.BytesIO()
     _Pickler(file, save).dump(value)
     checksum = hashlib.sha256(file.getbuffer()).hexdigest()[:24]
-    write_file(folder / f"{checksum}.pickle", file.getbuffer())
+    write_file(folder / f"{checksum}.pickle", [file.getbuffer()])
 
 
 @contextmanager

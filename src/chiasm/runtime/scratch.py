@@ -104,5 +104,5 @@ class Scratch:
         assert self.folder is not None
         # A job that is run twice must not write over what its first run handed on.
         path = self.folder / uuid4().hex
-        write_file(path, *(part.data for part in _as_bytes(parts)))
+        write_file(path, (part.data for part in _as_bytes(parts)))
         return _OnDisk(path, parts[0].dtype, sum(map(len, parts)))

@@ -101,7 +101,8 @@ def test_mistakes_are_named(cli, write, demo_model, tmp_path):
     source = write("in", "the dog\n")
     cli("translate", tmp_path / "nowhere", source).assert_refused("nowhere", "not a model")
     cli("translate", demo_model, tmp_path / "missing").assert_refused("missing")
-    cli("translate", demo_model, source, "--nbest", 10**6).assert_refused("10,000")
+    for file in source, write("empty", ""):
+        cli("translate", demo_model, file, "--nbest", 10**6).assert_refused("10,000")
     cli("translate", demo_model, source, "-o", tmp_path / "no" / "out").assert_refused("out")
     cli("translate", demo_model, source, "--colour").assert_refused("--colour")
 

@@ -9,12 +9,14 @@ from chiasm.text.reading import iter_lines
 from chiasm.text.streaming import as_they_arrive
 from chiasm.text.trees.parsers import open_parser
 from chiasm.translation.constituents import check_uses_trees
+from chiasm.translation.engine import check_nbest
 from chiasm.translation.source import parse
 
 
 def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
     """Each line is answered as soon as it arrives."""
     model, file, tally = job.drafter.model, job.file, Tally()
+    check_nbest(model, nbest or 1)
     parser = None
     if trees is not None:
         check_uses_trees(model)

@@ -45,6 +45,12 @@ def _check_range(name: str, value: int, limit: int) -> None:
         raise ChiasmError(f"{name} is {value}. Choose a whole number from 1 to {limit:,}.")
 
 
+def check_nbest(model: Model, k: int) -> None:
+    _check_range("The n-best size", k, MAX_NBEST)
+    if k > 1:
+        check_applies(model.system, "--nbest")
+
+
 class Engine:
     """Safe to share between threads. With a cluster's `workers`, each thread waits for a search."""
 
@@ -89,9 +95,7 @@ class Engine:
         trees: Sequence[Tree] | None = None,
     ) -> Iterator[list[Translation]]:
         """Up to `k` distinct translations of each line, best first."""
-        _check_range("The n-best size", k, MAX_NBEST)
-        if k > 1:
-            check_applies(self.model.system, "--nbest")
+        check_nbest(self.model, k)
         parses = self._checked_trees(trees, len(lines))
 
         def translate(run: range) -> list[list[Translation]]:

@@ -20,8 +20,8 @@ from chiasm.alignment.aligner import Alignment, align
 from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
 from chiasm.alignment.symmetrize import symmetrize
-from chiasm.runtime.arrays import Int16s
-from chiasm.runtime.workers import Workers
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Int16s
 from chiasm.text.corpus import Sentences
 from chiasm.text.reading import read_lines
 from chiasm.text.tokenizer import split_on_spaces

@@ -10,9 +10,9 @@ from benchmarks.contestant import Contestant
 from benchmarks.decoding_report import OURS
 from benchmarks.filtering import filtered
 from benchmarks.measure import CHIASM, measure
-from chiasm.formats.provenance import read_provenance
 from chiasm.model.folder import open_model, writing
 from chiasm.text.reading import iter_lines, read_lines
+from chiasm.toolkits.provenance import read_provenance
 
 UNCACHED_MOSES2 = "Moses2, no rule cache"
 

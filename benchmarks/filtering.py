@@ -8,8 +8,8 @@ import numpy as np
 
 from chiasm.grammar.build import build_trie
 from chiasm.grammar.table import GAP, ROOT, RuleTable
+from chiasm.kernels.arrays import Array, ranges
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import Array, ranges
 from chiasm.search.features import SearchGrammar
 from chiasm.text.corpus import Sentences
 

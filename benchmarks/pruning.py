@@ -19,16 +19,16 @@ import numpy as np
 
 from benchmarks.corpora import LANGUAGES, argument_parser, corpus
 from benchmarks.measure import print_table
+from chiasm.execution.workers import Workers
 from chiasm.grammar.counting import SourceFilter
 from chiasm.grammar.extract import extract_grammar
 from chiasm.grammar.grouping import row_keys
 from chiasm.grammar.options import BEST, PROBABILITIES
 from chiasm.grammar.pruning import traits
 from chiasm.grammar.table import GAP, RuleTable
+from chiasm.kernels.arrays import Array, Bools, starts_of
 from chiasm.model.folder import open_model
 from chiasm.model.model import Examples, Model
-from chiasm.runtime.arrays import Array, Bools, starts_of
-from chiasm.runtime.workers import Workers
 from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
 from chiasm.training.dev_set import DevSet, dev_report

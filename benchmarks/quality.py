@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 import chiasm
 from benchmarks.corpora import LANGUAGES, Corpus, argument_parser, corpus
 from benchmarks.measure import print_table
+from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
-from chiasm.runtime.workers import Workers
 from chiasm.search.estimates import with_estimates
 from chiasm.training.parallel_text import load
 from chiasm.training.tuning import tune_model

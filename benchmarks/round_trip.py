@@ -15,14 +15,14 @@ from pathlib import Path
 
 import chiasm
 from benchmarks.corpora import argument_parser, corpus
-from chiasm.formats.exporting import Toolkit, export_model
-from chiasm.formats.importing import import_model
-from chiasm.formats.moses_text import unescape
-from chiasm.formats.provenance import read_provenance
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
 from chiasm.search.beam import Beam
 from chiasm.text.reading import read_lines, read_parallel
+from chiasm.toolkits.exporting import Toolkit, export_model
+from chiasm.toolkits.importing import import_model
+from chiasm.toolkits.moses_text import unescape
+from chiasm.toolkits.provenance import read_provenance
 from chiasm.translation.engine import Engine
 
 Result = tuple[str, float]

@@ -14,12 +14,12 @@ from chiasm.alignment.options import (
     Symmetrization,
     given_joint_options,
 )
+from chiasm.errors import ChiasmError, check_choice
+from chiasm.execution.threads import thread_count
 from chiasm.explain.explanation import explain
 from chiasm.explain.page import fragment
 from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.corrections import Correction
-from chiasm.runtime.errors import ChiasmError, check_choice
-from chiasm.runtime.executor import thread_count
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
 from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
@@ -165,8 +165,8 @@ def train(
     `memory` is a size such as "6G", or a number of bytes, and `scheduler` the address of a Dask
     scheduler. Neither changes the model. What an earlier call finished for `folder` is not redone.
     """
-    from chiasm.formats.memories.language_pair import LanguagePair
-    from chiasm.runtime.resources import resources
+    from chiasm.bilingual.language_pair import LanguagePair
+    from chiasm.execution.resources import resources
     from chiasm.training import pipeline
     from chiasm.training.corpus import GivenLinks
 
@@ -225,7 +225,7 @@ def align(
     `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
     apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.
     """
-    from chiasm.runtime.resources import resources
+    from chiasm.execution.resources import resources
     from chiasm.training import parallel_text
     from chiasm.training.aligning import apply_aligner, train_aligner
     from chiasm.training.needs import alignment_needs, count_words

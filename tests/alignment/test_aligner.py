@@ -9,8 +9,8 @@ import pytest
 from chiasm.alignment.aligner import align
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, ModelName
-from chiasm.runtime.scratch import Scratch
-from chiasm.runtime.workers import Workers
+from chiasm.execution.scratch import Scratch
+from chiasm.execution.workers import Workers
 from chiasm.text.corpus import Sentences
 from reference.elsewhere import elsewhere
 
@@ -62,8 +62,8 @@ def test_a_cipher_is_recovered_in_either_word_order(model, backwards):
 def small_jobs(monkeypatch):
     monkeypatch.setattr("chiasm.alignment.bitext._SHARD_CELLS", 2000)
     monkeypatch.setattr("chiasm.alignment.blocks._BLOCKS", 4)
-    monkeypatch.setattr("chiasm.alignment.seed._SAMPLE_SHARDS", 3)
-    monkeypatch.setattr("chiasm.alignment.counting._TARGET_WORDS_PER_PART", 200)
+    monkeypatch.setattr("chiasm.alignment.best.seed._SAMPLE_SHARDS", 3)
+    monkeypatch.setattr("chiasm.alignment.best.counting._TARGET_WORDS_PER_PART", 200)
 
 
 def contents(alignment):
@@ -103,7 +103,7 @@ def test_the_size_of_jobs_changes_no_link(monkeypatch):
     lines = demo_lines("en")[:300], demo_lines("de")[:300]
     expected = list(align_lines(*lines).links)
     monkeypatch.setattr("chiasm.alignment.blocks._BLOCKS", 1)
-    monkeypatch.setattr("chiasm.alignment.counting._TARGET_WORDS_PER_PART", 1 << 20)
+    monkeypatch.setattr("chiasm.alignment.best.counting._TARGET_WORDS_PER_PART", 1 << 20)
     assert list(align_lines(*lines).links) == expected
 
 

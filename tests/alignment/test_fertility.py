@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.cepts import NO_WORD, Cepts, change_ratio, link, load, refresh
-from chiasm.alignment.fertility_tables import null_log_prob
-from chiasm.alignment.hill_climbing import Neighbourhood, climb
+from chiasm.alignment.textbook.cepts import NO_WORD, Cepts, change_ratio, link, load, refresh
+from chiasm.alignment.textbook.fertility_tables import null_log_prob
+from chiasm.alignment.textbook.hill_climbing import Neighbourhood, climb
 from chiasm.text.corpus import Sentences
 from reference import fertility as naive
 

@@ -13,7 +13,7 @@ from chiasm.alignment.joint.model import Cover, open_pair, place
 from chiasm.alignment.joint.operators import Choice, next_choice
 from chiasm.alignment.joint.stirling import first_table, log_alignment_counts
 from chiasm.alignment.options import JointOptions
-from chiasm.runtime.arrays import starts_of
+from chiasm.kernels.arrays import starts_of
 from chiasm.text.corpus import Links, Sentences
 from reference import joint_model as naive
 

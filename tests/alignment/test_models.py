@@ -4,19 +4,19 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from chiasm.alignment.best.counting import LinkCounter
+from chiasm.alignment.best.link_counts import Level
+from chiasm.alignment.best.link_table import LinkTable, pair_links, summed
+from chiasm.alignment.best.seed import model1_posteriors
+from chiasm.alignment.best.soft_links import agreed_links
+from chiasm.alignment.best.spelling import stem_ids
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.counting import LinkCounter
-from chiasm.alignment.em import DirectionalModel
-from chiasm.alignment.hmm import BUCKETS, START_CLASS, Hmm
-from chiasm.alignment.ibm import DIAGONAL_NULL_PROBABILITY, Diagonal, Ibm1, Ibm2
-from chiasm.alignment.lexicon import Lexicon
-from chiasm.alignment.link_counts import Level
-from chiasm.alignment.link_table import LinkTable, pair_links, summed
-from chiasm.alignment.pair_table import PairTable
-from chiasm.alignment.seed import model1_posteriors
-from chiasm.alignment.soft_links import agreed_links
-from chiasm.alignment.spelling import stem_ids
-from chiasm.runtime.workers import Workers
+from chiasm.alignment.textbook.em import DirectionalModel
+from chiasm.alignment.textbook.hmm import BUCKETS, START_CLASS, Hmm
+from chiasm.alignment.textbook.ibm import DIAGONAL_NULL_PROBABILITY, Diagonal, Ibm1, Ibm2
+from chiasm.alignment.textbook.lexicon import Lexicon
+from chiasm.alignment.textbook.pair_table import PairTable
+from chiasm.execution.workers import Workers
 from chiasm.text.corpus import Sentences
 from reference import alignment as reference
 
@@ -150,7 +150,7 @@ def test_a_link_table_gives_each_cell_its_sum(pair_count):
 
 
 def test_link_counts_leave_out_each_word_in_both_directions(monkeypatch):
-    monkeypatch.setattr("chiasm.alignment.counting._TARGET_WORDS_PER_PART", 5)
+    monkeypatch.setattr("chiasm.alignment.best.counting._TARGET_WORDS_PER_PART", 5)
     rng = np.random.default_rng(3)
     bitext = bitext_of(noisy_copies(rng, 8))
     every = agreed_links(bitext, np.ones(bitext.cell_count), np.ones(bitext.swapped().cell_count))

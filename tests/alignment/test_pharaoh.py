@@ -1,7 +1,7 @@
 import pytest
 
 from chiasm.alignment.pharaoh import format_links, parse_links
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 
 def test_links_may_be_unsorted_repeated_or_absent():

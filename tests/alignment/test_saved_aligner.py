@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 import chiasm
-from chiasm.alignment import link_counts
+from chiasm.alignment.best import link_counts
+from chiasm.alignment.best.counting import LinkCounter
+from chiasm.alignment.best.link_counts import Level, LinkCounts
+from chiasm.alignment.best.soft_links import agreed_links, no_links
+from chiasm.alignment.best.spelling import stem_ids
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.counting import LinkCounter
-from chiasm.alignment.link_counts import Level, LinkCounts
 from chiasm.alignment.options import MAX_LENGTH
-from chiasm.alignment.soft_links import agreed_links, no_links
-from chiasm.alignment.spelling import stem_ids
-from chiasm.runtime.workers import Workers
+from chiasm.execution.workers import Workers
 from chiasm.text.reading import read_parallel
 from chiasm.text.vocabulary import encode
 from chiasm.training.demo_corpus import demo_files

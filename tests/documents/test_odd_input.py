@@ -7,7 +7,7 @@ from chiasm.documents.plain_text import unwrapped
 from chiasm.documents.po import fill_po
 from chiasm.documents.sentences import BySentence
 from chiasm.documents.xliff import fill_xliff
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.translation.source import LONGEST_SENTENCE
 
 TOO_LONG = "the dog " * (LONGEST_SENTENCE // 2) + "runs"

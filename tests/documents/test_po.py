@@ -2,7 +2,7 @@ import pytest
 
 from chiasm.documents.po import fill_po
 from chiasm.documents.sentences import BySentence
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 RUSSIAN = "nplurals=3; plural=n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2;"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from chiasm.documents.xliff import fill_xliff
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 REVIEW = 'state="needs-review-translation"'
 

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from chiasm.errors import ChiasmError
 from chiasm.experiments.dataset import find_dataset
-from chiasm.runtime.errors import ChiasmError
 
 
 @pytest.fixture

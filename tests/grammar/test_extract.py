@@ -6,6 +6,9 @@ from math import exp, log
 import numpy as np
 import pytest
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.scratch import Scratch
+from chiasm.execution.workers import Workers
 from chiasm.grammar.build import iter_rules, rule_at
 from chiasm.grammar.extract import extract_grammar
 from chiasm.grammar.options import (
@@ -18,9 +21,6 @@ from chiasm.grammar.options import (
 )
 from chiasm.grammar.pruning import USEFULNESS
 from chiasm.grammar.table import GAP, feature_of
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.scratch import Scratch
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Links, Sentences
 from reference.elsewhere import elsewhere
 from reference.extraction import conditional, extract, unaligned_words
@@ -100,7 +100,7 @@ def assert_matches_reference(corpus, options):
 def many_shards(monkeypatch):
     monkeypatch.setattr("chiasm.grammar.extract.SHARD_SIZES", (150, 150))
     monkeypatch.setattr("chiasm.grammar.extract._WORDS_PER_BLOCK", 15)
-    monkeypatch.setattr("chiasm.grammar.spelling._WORDS_PER_JOB", 20)
+    monkeypatch.setattr("chiasm.grammar.rule_sides._WORDS_PER_JOB", 20)
 
 
 @pytest.mark.parametrize("name", OPTIONS)

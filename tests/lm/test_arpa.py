@@ -5,10 +5,10 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
 from chiasm.lm.arpa import RESERVED_WORDS, read_arpa, write_arpa
 from chiasm.lm.kneser_ney import estimate
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 from reference.backoff import entries, sentence_log10
 

@@ -3,14 +3,14 @@ import math
 import numpy as np
 import pytest
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.scratch import Scratch
+from chiasm.execution.shuffle import Shuffle
+from chiasm.execution.workers import Workers
 from chiasm.lm import counting
 from chiasm.lm.counting import count_ngrams
 from chiasm.lm.kneser_ney import estimate, smooth
 from chiasm.lm.pruning import least_counts
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.scratch import Scratch
-from chiasm.runtime.shuffle import Shuffle
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_START, UNKNOWN_WORD, Sentences
 from reference.backoff import entries, log10_prob
 from reference.elsewhere import elsewhere

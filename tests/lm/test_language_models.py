@@ -4,8 +4,8 @@ import random
 import numpy as np
 import pytest
 
+from chiasm.execution.workers import Workers
 from chiasm.lm.automaton import sentence_log_prob
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_END, SENTENCE_START, UNKNOWN_WORD, Sentences
 from chiasm.training import language_models
 from chiasm.training.language_models import SizeLimit, class_model, word_model

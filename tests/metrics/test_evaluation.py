@@ -6,8 +6,8 @@ import pytest
 from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.significance import PairedTest
 
+from chiasm.errors import ChiasmError
 from chiasm.metrics.evaluation import bleu, evaluate
-from chiasm.runtime.errors import ChiasmError
 
 WORDS = ["A", "dog", "dogs", "runs,", "over", "the", "green", "field", "today."]
 REFERENCES = [" ".join(random.Random(line).choices(WORDS, k=4 + line % 5)) for line in range(30)]

@@ -1,12 +1,19 @@
 import pytest
 
-from chiasm.model.corrections import LOG, Correction, CorrectionLog, Lesson, LinkedPair, Undo
+from chiasm.errors import ChiasmError
+from chiasm.model.corrections import (
+    LOG,
+    Correction,
+    CorrectionLog,
+    LinkedCorrection,
+    LinkedPair,
+    Undo,
+)
 from chiasm.model.memory import Memory
-from chiasm.runtime.errors import ChiasmError
 
 
 def lesson(id, source="a b"):
-    return Lesson(Correction(id, source, "x"), LinkedPair(("a", "b"), ("x",), ((1, 0),)))
+    return LinkedCorrection(Correction(id, source, "x"), LinkedPair(("a", "b"), ("x",), ((1, 0),)))
 
 
 def append(folder, *entries):

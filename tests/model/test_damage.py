@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import chiasm
+from chiasm.errors import ChiasmError
 from chiasm.model.corrections import LOG
 from chiasm.model.folder import MANIFEST, open_model, writing
-from chiasm.runtime.errors import ChiasmError
 
 FORMATS = Path(__file__).parent / "formats"
 VERSION_1 = ["1-hiero", "1-phrase", "1-ibm4", "1-joint", "1-memory"]
@@ -143,7 +143,7 @@ def test_verifying_names_every_fault_at_once(cli, folder):
 
 
 def test_verifying_finds_what_a_failing_disk_changed_unseen(cli, folder, monkeypatch):
-    monkeypatch.setattr("chiasm.model.checksums.known_intact", lambda folder, names: True)
+    monkeypatch.setattr("chiasm.storage.checksums.known_intact", lambda folder, names: True)
     largest = max(folder.glob("*.npy"), key=lambda path: path.stat().st_size)
     largest.write_bytes(with_a_changed_byte(largest.read_bytes(), random.Random(0)))
     cli("info", folder, "--verify").assert_refused(largest.name)

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from chiasm.model import checksums, staging, store
-from chiasm.model.manifest import Kind
-from chiasm.model.store import open_folder
-from chiasm.model.writer import writing_folder
-from chiasm.runtime import array_files
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
+from chiasm.storage import array_files, checksums, staging
+from chiasm.storage import reader as store
+from chiasm.storage.manifest import FolderFormat
+from chiasm.storage.reader import open_folder
+from chiasm.storage.writer import writing_folder
 
-KIND = Kind(
+KIND = FolderFormat(
     "a pair",
     "pair.json",
     "pair",

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from chiasm import ChiasmError, Translator
-from chiasm.formats.importing import import_model
 from chiasm.model.folder import writing
+from chiasm.toolkits.importing import import_model
 from reference.tiny_models import MODELS, write_model
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -6,16 +6,16 @@ import pytest
 from lxml import etree
 
 import chiasm
+from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.bilingual.reading import read_memories
 from chiasm.documents.job import Job
 from chiasm.documents.lines import translate_lines
 from chiasm.documents.suffixes import format_of
 from chiasm.documents.whole_file import translate_document
-from chiasm.formats.fast_align import split_pairs
-from chiasm.formats.memories.language_pair import LanguagePair
-from chiasm.formats.memories.reading import read_memories
 from chiasm.text.reading import iter_lines, read_lines
 from chiasm.text.trees.parsers import read_trees
 from chiasm.text.trees.tree import constituents
+from chiasm.toolkits.fast_align import split_pairs
 from chiasm.translation.drafts import Drafter
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

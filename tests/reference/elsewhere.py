@@ -2,9 +2,9 @@
 
 import pickle
 
-from chiasm.runtime.cluster import _packed
-from chiasm.runtime.scratch import Scratch
-from chiasm.runtime.workers import Workers
+from chiasm.execution.cluster import _packed
+from chiasm.execution.scratch import Scratch
+from chiasm.execution.workers import Workers
 
 
 class _Copying:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from chiasm.alignment.fertility_tables import (
+from chiasm.alignment.textbook.fertility_tables import (
     FERTILITIES,
     JUMPS,
     MAX_JUMP,

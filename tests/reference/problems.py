@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chiasm.execution.workers import Workers
 from chiasm.grammar.build import Rule, build_table, rule_at
 from chiasm.grammar.table import GAP
 from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
-from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.search.reordering import ORIENTATION_FEATURES

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import chiasm
+from chiasm.execution.workers import Workers
 from chiasm.grammar.build import Rule, build_table
 from chiasm.lm.automaton import build_automaton, sentence_log_prob
 from chiasm.lm.kneser_ney import estimate
-from chiasm.runtime.workers import Workers
 from chiasm.search.batch import COPY, Batch
 from chiasm.search.beam import UNLIMITED
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from chiasm.execution.workers import Workers
 from chiasm.grammar.build import Rule, build_table, rule_at
 from chiasm.lm.automaton import build_automaton
 from chiasm.lm.kneser_ney import estimate
-from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.search.greedy.word_decoder import WordDecoder

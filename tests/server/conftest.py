@@ -10,7 +10,7 @@ from chiasm.server.access import Access
 from chiasm.server.app import create_app
 from chiasm.server.catalog import Catalog
 from chiasm.server.listening import address_of, bind, new_server
-from chiasm.server.workers import Limits
+from chiasm.server.request_queue import RequestLimits
 from chiasm.training.demo_corpus import demo_files
 
 
@@ -58,8 +58,8 @@ def start():
 
         def start_server(*translators, key=None, loopback=True, **limits):
             catalog = Catalog([(f"model {n}", t) for n, t in enumerate(translators)])
-            app = create_app(catalog, Access(loopback, key), 2, Limits(**limits))
-            server = new_server(app, Limits())
+            app = create_app(catalog, Access(loopback, key), 2, RequestLimits(**limits))
+            server = new_server(app, RequestLimits())
             listener = stack.enter_context(bind("127.0.0.1", 0))
             address = address_of(listener)
             thread = threading.Thread(target=server.run, args=([listener],))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.text.language import Language
 from chiasm.text.reading import read_lines
 from chiasm.text.segmentation import load_segmenter

@@ -1,8 +1,8 @@
 import pytest
 
-from chiasm.runtime.errors import ChiasmError
-from chiasm.text.markup import masked, take_apart
-from chiasm.text.placeholders import PLACEHOLDER, compile_patterns, find_markup
+from chiasm.errors import ChiasmError
+from chiasm.text.markup.masking import masked, take_apart
+from chiasm.text.markup.placeholders import PLACEHOLDER, compile_patterns, find_markup
 
 PLACEHOLDERS = [
     *["%s", "%1$d", "%(total)s", "%@", "%1$@", "%%", "%-5.2f", "%lld", "%#@files@", "%{name}"],

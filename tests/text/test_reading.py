@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.text.language import Language
 from chiasm.text.reading import LONGEST_LINE, iter_lines, read_lines, read_parallel
 

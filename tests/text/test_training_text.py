@@ -12,8 +12,8 @@ from hashlib import sha256
 import numpy as np
 import pytest
 
-from chiasm.formats.memories.language_pair import LanguagePair
-from chiasm.runtime import results
+from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.storage import results
 from chiasm.text import corpus as id_arrays
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.language import Language

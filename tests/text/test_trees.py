@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.text.language import tokenize_plain
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.brackets import MAX_DEPTH

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import chiasm
-from chiasm.formats.importing import import_model
 from chiasm.model.folder import open_model
 from chiasm.text.reading import read_lines
+from chiasm.toolkits.importing import import_model
 from chiasm.training import language_models
 from chiasm.training.demo_corpus import demo_files
 from chiasm.training.presets import PRESETS

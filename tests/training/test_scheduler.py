@@ -8,7 +8,7 @@ import pytest
 
 import chiasm
 from benchmarks.cluster import local_cluster
-from chiasm.runtime import cluster as clusters
+from chiasm.execution import cluster as clusters
 from chiasm.training.demo_corpus import demo_files
 
 pytest.importorskip("distributed")

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 import chiasm
-from chiasm.formats.glossaries import read_glossary
+from chiasm.bilingual.glossaries import read_glossary
+from chiasm.errors import ChiasmError
 from chiasm.model.folder import open_model
-from chiasm.runtime.errors import ChiasmError
 from chiasm.text.glossary import Term, TermFinder
 from chiasm.text.language import Language
 from chiasm.translation.engine import Engine

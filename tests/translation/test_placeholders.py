@@ -13,7 +13,7 @@ import chiasm
 from chiasm.explain.explanation import explain
 from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term
-from chiasm.text.placeholders import PLACEHOLDER, find_markup
+from chiasm.text.markup.placeholders import PLACEHOLDER, find_markup
 from chiasm.translation.engine import Engine
 
 UNNUMBERED = ["%s", "%d", "%@", "%.2f"]

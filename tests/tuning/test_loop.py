@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sacrebleu.metrics import BLEU
 
+from chiasm.errors import ChiasmError
 from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
-from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import Sentences
 from chiasm.tuning.loop import tune
 from chiasm.tuning.options import TuneOptions

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chiasm.alignment.agreement import align_by_agreement, align_by_tables
+from chiasm.alignment.best.agreement import align_by_agreement, align_by_tables
+from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.bitext import Bitext, Choices
-from chiasm.alignment.directional import align_direction
 from chiasm.alignment.joint.training import train_joint
 from chiasm.alignment.options import MAX_LENGTH, AlignOptions, Symmetrization
 from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.alignment.symmetrize import symmetrize_corpus
-from chiasm.alignment.tables import AlignerTables
-from chiasm.runtime.arrays import Float32s, starts_of
-from chiasm.runtime.workers import Workers
+from chiasm.alignment.textbook.directional import align_direction
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Float32s, starts_of
 from chiasm.text.corpus import Links, Sentences
 
 __all__ = ["MAX_LENGTH", "AlignOptions", "Alignment", "align"]

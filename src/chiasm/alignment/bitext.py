@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array, Float32s, Float64s, Int16s, Int32s, Int64s, starts_of
-from chiasm.runtime.hashing import pair_key
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Float32s, Float64s, Int16s, Int32s, Int64s, starts_of
+from chiasm.kernels.hashing import pair_key
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Sentences
 
 NULL_WORD = -1

@@ -8,11 +8,11 @@ from sentence lengths, or, where those say too little, from a lexicon learned be
 import numpy as np
 
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.em import DirectionalModel
-from chiasm.alignment.ibm import Ibm1
-from chiasm.alignment.lexicon import Lexicon
-from chiasm.runtime.arrays import Array, Float32s, Float64s
-from chiasm.runtime.hashing import ABSENT
+from chiasm.alignment.textbook.em import DirectionalModel
+from chiasm.alignment.textbook.ibm import Ibm1
+from chiasm.alignment.textbook.lexicon import Lexicon
+from chiasm.kernels.arrays import Array, Float32s, Float64s
+from chiasm.kernels.hashing import ABSENT
 from chiasm.text.corpus import Sentences
 
 _SHIFTS = (1, -1)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from typing_extensions import Self
 
-from chiasm.runtime.errors import ChiasmError, check_choice
+from chiasm.errors import ChiasmError, check_choice
 
 ModelName = Literal["best", "ibm1", "ibm2", "diagonal", "hmm", "ibm3", "ibm4", "joint"]
 JointTraining = Literal["em", "constrained", "gibbs"]

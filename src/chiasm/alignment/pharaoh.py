@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from chiasm.runtime.arrays import Array
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import Array
 from chiasm.text.corpus import Links
 
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from chiasm.runtime.arrays import Int64s
+from chiasm.kernels.arrays import Int64s
 
 _LINES_NAMED = 5
 

@@ -10,11 +10,11 @@ import numpy as np
 from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.blocks import Block, blocks_of
 from chiasm.alignment.options import Symmetrization
-from chiasm.runtime.arrays import Array, Bytes, Int16s, Int64s, starts_of
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.scratch import joined
-from chiasm.runtime.struct import Struct
-from chiasm.runtime.workers import Workers
+from chiasm.execution.scratch import joined
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Array, Bytes, Int16s, Int64s, starts_of
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import LINK, Links
 
 _FORWARD, _REVERSE, _KEPT = 1, 2, 4

@@ -50,9 +50,9 @@ def align(
     """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
     from chiasm import api
     from chiasm.alignment.pharaoh import format_links
-    from chiasm.formats.fast_align import split_pairs
-    from chiasm.runtime.output import text_output
+    from chiasm.storage.output import text_output
     from chiasm.text.reading import iter_lines
+    from chiasm.toolkits.fast_align import split_pairs
 
     aligned = api.align(
         [source, target] if target else split_pairs(iter_lines(source, encoding), str(source)),

@@ -10,8 +10,8 @@ from chiasm.cli.summary import table
 from chiasm.training.options import Tokenization
 
 if TYPE_CHECKING:
+    from chiasm.execution.workers import Workers
     from chiasm.experiments.dataset import Dataset
-    from chiasm.runtime.workers import Workers
 
 app = Typer(help="Repeat a paper's experiment.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -50,7 +50,7 @@ def _dataset(
 def _workers(
     data: "Dataset", threads: Threads, memory: Memory, scheduler: Scheduler
 ) -> Iterator["Workers"]:
-    from chiasm.runtime.resources import resources
+    from chiasm.execution.resources import resources
     from chiasm.training.needs import count_words, training_needs
 
     words = count_words(data.train.sources) + count_words(data.train.targets)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.cli.parameters import ModelFolder, Trees
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 
 def explain(
@@ -25,7 +25,7 @@ def explain(
     from chiasm.explain.search_space import search_lines
     from chiasm.explain.text import explanation_lines
     from chiasm.model.systems import check_applies
-    from chiasm.runtime.output import text_output
+    from chiasm.storage.output import text_output
     from chiasm.text.trees.parsers import open_parser
     from chiasm.translation.constituents import check_uses_trees
     from chiasm.translation.drafts import Drafter

@@ -17,10 +17,10 @@ def export(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Write a model for Moses or cdec to run."""
-    from chiasm.formats.exporting import export_model
     from chiasm.model.folder import open_model
     from chiasm.model.systems import check_applies
     from chiasm.text.reading import read_lines
+    from chiasm.toolkits.exporting import export_model
 
     opened = open_model(model)
     check_applies(opened.system, "export")

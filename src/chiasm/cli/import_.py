@@ -11,8 +11,8 @@ def import_(
     output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The folder to write.")],
 ) -> None:
     """Convert a model of Moses, cdec or Joshua."""
-    from chiasm.formats.importing import import_model
     from chiasm.model.folder import writing
+    from chiasm.toolkits.importing import import_model
 
     with writing(output, "import") as writer:
         writer.save(import_model(config))

@@ -6,7 +6,7 @@ from typer import Option
 
 from chiasm.cli.parameters import Encoding, ModelFolder
 from chiasm.cli.summary import Row, table, training_rows
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 if TYPE_CHECKING:
     from chiasm.model.model import Model

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.cli.parameters import ModelFolder
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.cli.parameters import Encoding, Memory, Scheduler, Threads
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.training.options import Tokenization
 
 
@@ -20,14 +20,14 @@ def lm(
     scheduler: Scheduler = None,
 ) -> None:
     """Estimate a Kneser-Ney language model."""
-    from chiasm.formats.arpa_words import arpa_spellings
+    from chiasm.execution.resources import resources
     from chiasm.lm.arpa import write_arpa
     from chiasm.lm.kneser_ney import estimate
-    from chiasm.runtime.output import text_output
-    from chiasm.runtime.resources import resources
+    from chiasm.storage.output import text_output
     from chiasm.text.language import tokenize_plain_lines
     from chiasm.text.reading import read_lines
     from chiasm.text.vocabulary import encode
+    from chiasm.toolkits.arpa_words import arpa_spellings
     from chiasm.training.needs import language_model_needs
 
     vocabulary, sentences = encode(tokenize_plain_lines(read_lines(text, encoding), tokenize))

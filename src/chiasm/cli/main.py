@@ -27,7 +27,7 @@ from chiasm.cli import (
     tune,
 )
 from chiasm.cli.terminal import reporting
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 USER_MISTAKE = 2
 

@@ -17,7 +17,7 @@ def rules(
     """List a model's rules, with how often each was seen."""
     from chiasm.model.folder import open_model
     from chiasm.model.rules import find_rules, side_text
-    from chiasm.runtime.output import text_output
+    from chiasm.storage.output import text_output
 
     rule = None
     with text_output(None) as output:

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.cli.parameters import Glossary, Protect, Threads
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.extras import install_advice
+from chiasm.errors import ChiasmError
+from chiasm.extras import install_advice
 
 _EXTRA = ("fastapi", "python_multipart", "uvicorn")
 
@@ -37,7 +37,7 @@ def serve(
             "Use ASCII letters, digits and punctuation."
         )
     from chiasm.api import Translator
-    from chiasm.runtime.executor import thread_count
+    from chiasm.execution.threads import thread_count
     from chiasm.server import listening
     from chiasm.server.catalog import Catalog
 

@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Threads, Trees
 from chiasm.documents.suffixes import Format, format_of
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 
 def translate(
@@ -44,7 +44,7 @@ def translate(
     from chiasm.documents.job import Job
     from chiasm.documents.lines import translate_lines
     from chiasm.documents.whole_file import translate_document
-    from chiasm.runtime.resources import decoding_workers
+    from chiasm.execution.resources import decoding_workers
     from chiasm.translation.drafts import Drafter
 
     file = None if file == Path("-") else file

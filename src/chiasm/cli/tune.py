@@ -26,7 +26,7 @@ def tune(
 
     With --trees the model gains the feature `constituent`.
     """
-    from chiasm.runtime.resources import resources
+    from chiasm.execution.resources import resources
     from chiasm.text.trees.parsers import open_parser
     from chiasm.training.parallel_text import load
     from chiasm.training.tuning import tune_folder

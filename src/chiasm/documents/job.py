@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chiasm.runtime.progress import Advance, progress
+from chiasm.execution.progress import Advance, progress
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.result import Translation
 from chiasm.translation.source import LONGEST_SENTENCE, prepare

@@ -3,11 +3,11 @@
 import sys
 
 from chiasm.documents.job import Job, Tally, progress_bar
-from chiasm.formats.moses_text import nbest_line
-from chiasm.runtime.output import text_output
+from chiasm.storage.output import text_output
 from chiasm.text.reading import iter_lines
 from chiasm.text.streaming import as_they_arrive
 from chiasm.text.trees.parsers import open_parser
+from chiasm.toolkits.moses_text import nbest_line
 from chiasm.translation.constituents import check_uses_trees
 from chiasm.translation.engine import check_nbest
 from chiasm.translation.source import parse

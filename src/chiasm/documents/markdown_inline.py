@@ -13,7 +13,7 @@ from chiasm.documents.edits import Edit, edited
 from chiasm.documents.html import VERBATIM, rewrite_attributes
 from chiasm.documents.plain_text import unwrapped
 from chiasm.documents.segments import Inline, TranslateOne
-from chiasm.text.nesting import nested_pairs
+from chiasm.text.markup.nesting import nested_pairs
 
 _Rule = Callable[[StateInline, bool], bool]
 

@@ -14,7 +14,7 @@ from chiasm.documents.bilingual import Filled
 from chiasm.documents.edits import Edit, edited
 from chiasm.documents.format_strings import as_brace_format, as_printf, count_arguments
 from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _STRINGS = rf"{_STRING}(?:\s*{_STRING})*"

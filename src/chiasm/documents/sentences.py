@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
-from chiasm.text.placeholders import Kind, find_markup
+from chiasm.text.markup.placeholders import MarkupKind, find_markup
 
 Span = tuple[int, int]
 
@@ -121,7 +121,7 @@ class BySentence:
 
     def _placeholders(self, text: str) -> list[Span]:
         found = find_markup(text, self.patterns)
-        return [(item.start, item.end) for item in found if item.kind is not Kind.BREAK]
+        return [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
 
     def _gap(self, gap: str, translation: str) -> str:
         if _LINE_BREAK.search(gap):

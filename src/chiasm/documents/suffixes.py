@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from chiasm.formats.memories.tables import format_suffix
+from chiasm.bilingual.tables import format_suffix
 
 Format = Literal["lines", "text", "markdown", "html", "po", "xliff"]
 

@@ -8,10 +8,10 @@ from chiasm.documents.job import Job, Tally, progress_bar
 from chiasm.documents.segments import Translate
 from chiasm.documents.sentences import BySentence, bare_code
 from chiasm.documents.suffixes import Format
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.output import text_output
+from chiasm.errors import ChiasmError
+from chiasm.storage.output import text_output
 from chiasm.text.decoding import decoded
-from chiasm.text.placeholders import compile_patterns
+from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.text.reading import read_bytes
 from chiasm.translation.source import LONGEST_SENTENCE
 

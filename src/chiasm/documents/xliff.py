@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from chiasm.bilingual.inline import InlineCodes
+from chiasm.bilingual.xml_file import Element, local_name, parse_xml
 from chiasm.documents.bilingual import Filled
 from chiasm.documents.edits import Edit, edited
 from chiasm.documents.segments import Translate, TranslateOne, in_one_batch
-from chiasm.formats.memories.inline import InlineCodes
-from chiasm.formats.memories.xml_file import Element, local_name, parse_xml
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _MARKUP = re.compile(

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
 from chiasm.experiments import sections
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.findings import Findings, Json, frequent_rules
@@ -12,9 +14,7 @@ from chiasm.experiments.pieces import Pieces
 from chiasm.experiments.sections import MISSING, verdict, with_spread
 from chiasm.experiments.systems import Systems
 from chiasm.metrics.bootstrap import RESAMPLES
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.workers import Workers
-from chiasm.text.trees.parsers import SPACY_PREFIX, Parser, TreeFile, open_parser
+from chiasm.text.trees.parsers import SPACY_PREFIX, SyntaxParser, TreeFile, open_parser
 
 TITLES = {"phrase": "Phrase-based", "hiero": "Hiero", "constituent": "Hiero + constituent"}
 
@@ -33,7 +33,7 @@ PAPER: Json = {
 _RULES_SHOWN = 20
 
 
-def _parsers(data: Dataset, trees: str | None, encoding: str) -> list[Parser]:
+def _parsers(data: Dataset, trees: str | None, encoding: str) -> list[SyntaxParser]:
     """For dev and for test, or none."""
     if trees is None:
         return [TreeFile(path, encoding) for path in data.tree_files]

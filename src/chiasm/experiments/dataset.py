@@ -12,7 +12,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.text.reading import read_lines
 from chiasm.training.dev_set import check_dev
 from chiasm.training.options import Tokenization, TrainOptions

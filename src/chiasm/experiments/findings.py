@@ -11,9 +11,9 @@ from chiasm.experiments.scoring import Matches, bleu_signature, count_matches, p
 from chiasm.experiments.systems import Outcome
 from chiasm.grammar.build import rule_at
 from chiasm.grammar.table import MAX_GAPS, RuleTable
+from chiasm.kernels.arrays import Int64s, starts_of
 from chiasm.model.model import Model
 from chiasm.model.rules import side_text, write_rule
-from chiasm.runtime.arrays import Int64s, starts_of
 from chiasm.training.dev_set import bleu_tokenizer
 
 Json = dict[str, Any]

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from chiasm.execution.workers import Workers
 from chiasm.experiments import marcu_wong_report, sections
 from chiasm.experiments.cost import Cost
 from chiasm.experiments.dataset import Dataset
@@ -18,10 +19,9 @@ from chiasm.experiments.scoring import Matches
 from chiasm.experiments.short_pairs import short_pairs, source_length
 from chiasm.experiments.systems import Outcome, Systems
 from chiasm.grammar.build import rule_at
+from chiasm.kernels.arrays import Bools
 from chiasm.model.model import Model
 from chiasm.model.rules import side_text, write_rule
-from chiasm.runtime.arrays import Bools
-from chiasm.runtime.workers import Workers
 from chiasm.training.options import System
 
 #: French to English, trained on 100,000 Hansard pairs.

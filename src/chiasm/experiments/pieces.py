@@ -12,10 +12,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, open_model, writing
 from chiasm.model.model import Model
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.output import text_output
+from chiasm.storage.output import text_output
 from chiasm.text.reading import read_lines
 
 _DIGITS = 12

@@ -7,7 +7,7 @@ from pathlib import Path
 from chiasm.experiments.findings import Json
 from chiasm.experiments.page import Markup, element, labelled, note, rule_side, table
 from chiasm.experiments.scoring import LONGEST_NGRAM
-from chiasm.runtime.output import text_output
+from chiasm.storage.output import text_output
 
 REPORT = "report.html"
 RESULTS = "results.json"

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import islice
 
+from chiasm.errors import ChiasmError
 from chiasm.experiments.dataset import Dataset
-from chiasm.runtime.errors import ChiasmError
 from chiasm.text.language import tokenize_plain
 from chiasm.training.parallel_text import ParallelText
 

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from chiasm.alignment.pharaoh import format_links
+from chiasm.execution.workers import Workers
 from chiasm.experiments.cost import Cost, timed
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.pieces import Pieces, digest
 from chiasm.model.model import Examples, Model
-from chiasm.runtime.workers import Workers
-from chiasm.text.trees.parsers import Parser
+from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
+from chiasm.training.assembly import learn_rules, rule_estimates, sides_of, untuned_model
 from chiasm.training.corpus import (
     Corpus,
     GivenLinks,
@@ -27,7 +28,6 @@ from chiasm.training.options import System
 from chiasm.training.plan import target_text
 from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
-from chiasm.training.untuned import learn_rules, rule_estimates, sides_of, untuned_model
 from chiasm.translation.constituents import with_constituent_feature
 from chiasm.translation.engine import Engine
 from chiasm.translation.source import parse_whole
@@ -40,7 +40,7 @@ class Parses:
 
 
 @dataclass(frozen=True)
-class Run:
+class TuningRun:
     """One tuning of a system, and what it made of the test set."""
 
     seed: int
@@ -54,7 +54,7 @@ class Run:
 class Outcome:
     name: str
     model: Model  # untuned
-    runs: list[Run]
+    runs: list[TuningRun]
 
     @property
     def chosen(self) -> int:
@@ -138,7 +138,7 @@ class Systems:
             self._models[name] = self._pieces.model(name, train)
         return self._models[name]
 
-    def parses(self, system: System, dev: Parser, test: Parser) -> Parses:
+    def parses(self, system: System, dev: SyntaxParser, test: SyntaxParser) -> Parses:
         model, data = self.model(system), self._data
         return Parses(
             parse_whole(model, data.dev.sources, dev), parse_whole(model, data.test.sources, test)
@@ -153,7 +153,9 @@ class Systems:
         key = self._model_key(system, changes)
         return Outcome(name, model, [self._run(name, model, key, s, parses) for s in range(seeds)])
 
-    def _run(self, name: str, model: Model, key: str, seed: int, parses: Parses | None) -> Run:
+    def _run(
+        self, name: str, model: Model, key: str, seed: int, parses: Parses | None
+    ) -> TuningRun:
         dev, test = self._data.dev, self._data.test
         dev_trees, test_trees = (parses.dev, parses.test) if parses else (None, None)
 
@@ -172,4 +174,4 @@ class Systems:
         test_key = digest(key, tuned["weights"], test.sources, _described(test_trees))
         file = f"{name}-seed{seed}-test-{test_key}.txt"
         translations = self._pieces.lines(file, translate)
-        return Run(seed, tuned["weights"], tuned["dev"]["bleu"], translations, file)
+        return TuningRun(seed, tuned["weights"], tuned["dev"]["bleu"], translations, file)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from chiasm.explain.display import counted, visible
-from chiasm.formats.escapes import as_known
 from chiasm.grammar.table import NO_NODE, ROOT, RuleTable, child
+from chiasm.kernels.arrays import Bools
+from chiasm.kernels.kernel import kernel
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import Bools
-from chiasm.runtime.kernel import kernel
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
-from chiasm.text.markup import prepare_masked
+from chiasm.text.markup.masking import prepare_masked
+from chiasm.toolkits.escapes import as_known
 
 LONGEST_NGRAM = 4
 _WORDS_SHOWN = 15

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from chiasm.explain.display import counted, visible
 from chiasm.explain.text import span_text
+from chiasm.kernels.arrays import Record
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import Record
 from chiasm.search.batch import COPY, NO_GRAMMAR
 from chiasm.search.chart.chart import NO_CELL, Chart
 from chiasm.search.chart.decoder import ChartDecoder

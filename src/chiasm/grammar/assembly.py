@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
+from chiasm.execution.scratch import Piece, Scratch
 from chiasm.grammar.build import build_trie
 from chiasm.grammar.grouping import group, row_keys
 from chiasm.grammar.orientation import COLUMNS
 from chiasm.grammar.packing import choose_levels, nearest_levels
+from chiasm.grammar.rule_sides import RuleSides
 from chiasm.grammar.scoring import Ranked
-from chiasm.grammar.spelling import Spelled
 from chiasm.grammar.table import RULE, RuleTable
-from chiasm.runtime.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
-from chiasm.runtime.scratch import Piece, Scratch
+from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences, select_runs
 
 
@@ -56,7 +56,7 @@ def _distinct(values: Array, starts: Int64s, scratch: Scratch) -> tuple[_Runs, A
 
 
 def set_aside(
-    ranked: Ranked, spelled: Spelled, features: Array, orientations: Array, scratch: Scratch
+    ranked: Ranked, spelled: RuleSides, features: Array, orientations: Array, scratch: Scratch
 ) -> Part:
     rules, firsts = np.empty(len(ranked.rules), RULE), ranked.firsts()
     targets, rules["target"] = _distinct(spelled.targets.words, spelled.targets.starts, scratch)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.runtime.arrays import Int32s, Int64s, starts_of
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Int32s, Int64s, starts_of
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Links, Sentences
 
 

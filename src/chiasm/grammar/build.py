@@ -9,7 +9,7 @@ import numpy as np
 
 from chiasm.grammar.grouping import sort_order
 from chiasm.grammar.table import NO_EXAMPLE, NO_NODE, NODE, ROOT, RULE, RuleTable
-from chiasm.runtime.arrays import Array, Int32s, starts_of
+from chiasm.kernels.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import Links, Sentences
 
 Row = TypeVar("Row", bound=Hashable)

@@ -13,10 +13,10 @@ from chiasm.grammar.grouping import Groups, group, row_keys
 from chiasm.grammar.occurrences import OCCURRENCE, gap_counts
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import COLUMNS, count_orientations
+from chiasm.grammar.rule_sides import SideReader
 from chiasm.grammar.smoothing import SIDE, support_histogram, total_by_side
-from chiasm.grammar.spelling import Speller
-from chiasm.runtime.arrays import Array, Bools, Float64s, Int32s, Int64s, record
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.arrays import Array, Bools, Float64s, Int32s, Int64s, record
+from chiasm.kernels.kernel import kernel
 from chiasm.text.corpus import Sentences
 
 #: Which of these source sides are of interest.
@@ -74,7 +74,7 @@ def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
 
 
 def count_rules(
-    speller: Speller, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
+    speller: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
 ) -> CountedShard:
     """The distinct rules among occurrences in corpus order."""
     spelled = speller.spell(occurrences)

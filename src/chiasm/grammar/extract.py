@@ -15,6 +15,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from chiasm.execution.progress import progress
+from chiasm.execution.scratch import joined
+from chiasm.execution.shuffle import MAX_SHARDS, Dealt, Partition, Shuffle, deal, partition
+from chiasm.execution.threads import Job, Result
+from chiasm.execution.workers import Workers
 from chiasm.grammar.assembly import Part, assemble, set_aside
 from chiasm.grammar.blocks import AlignedCorpus
 from chiasm.grammar.counting import SourceFilter, count_rules
@@ -22,16 +27,11 @@ from chiasm.grammar.occurrences import find_occurrences
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import orientation_log_probs
 from chiasm.grammar.pruning import threshold, usefulness
+from chiasm.grammar.rule_sides import SideReader
 from chiasm.grammar.scoring import Ranked, feature_rows, rank_rules
 from chiasm.grammar.smoothing import Smoothing
-from chiasm.grammar.spelling import Speller
 from chiasm.grammar.table import RuleTable
-from chiasm.runtime.arrays import Array, Float32s, Float64s
-from chiasm.runtime.executor import Job, Result
-from chiasm.runtime.progress import progress
-from chiasm.runtime.scratch import joined
-from chiasm.runtime.shuffle import MAX_SHARDS, Dealt, Partition, Shuffle, deal, partition
-from chiasm.runtime.workers import Workers
+from chiasm.kernels.arrays import Array, Float32s, Float64s
 from chiasm.text.corpus import Links, Sentences
 
 #: Occurrences. Small shards fit the processor's caches, and large ones keep the files few.
@@ -101,7 +101,7 @@ def _find(corpus: AlignedCorpus, options: GrammarOptions, workers: Workers) -> S
 
 
 def _count(
-    speller: Speller,
+    speller: SideReader,
     found: Shuffle,
     options: GrammarOptions,
     wanted: SourceFilter | None,
@@ -146,7 +146,7 @@ def _least_usefulness(
 
 
 def _score(
-    speller: Speller, counted: _Counted, options: GrammarOptions, workers: Workers
+    speller: SideReader, counted: _Counted, options: GrammarOptions, workers: Workers
 ) -> tuple[list[Part], dict[str, int]]:
     """The rules that are kept, and how many are not, by cause."""
     least = _least_usefulness(counted, len(speller.source) - 1, options, workers)
@@ -189,7 +189,7 @@ def extract_grammar(
     `wanted` filters the grammar for some input, as Chiang did. It changes no rule's features.
     """
     corpus = AlignedCorpus(source, target, links)
-    speller = Speller.of(corpus, workers)
+    speller = SideReader.of(corpus, workers)
     counted = _count(speller, _find(corpus, options, workers), options, wanted, workers)
     parts, pruned = _score(speller, counted, options, workers)
     del speller

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s
-from chiasm.runtime.hashing import KeyTable, add_key, mix
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s
+from chiasm.kernels.hashing import KeyTable, add_key, mix
+from chiasm.kernels.kernel import kernel
 
 _EMPTY_ROW_KEY = 0x243F6A8885A308D3
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chiasm.grammar.blocks import Block
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s
 
 #: In a key, each word is its id + 1.
 _NULL = 0

@@ -14,16 +14,16 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.execution.scratch import joined
 from chiasm.grammar.blocks import Block
 from chiasm.grammar.grouping import group
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import both_orientations, mark_orientations
 from chiasm.grammar.phrase_pairs import PHRASE_PAIR, find_phrase_pairs
-from chiasm.runtime.arrays import Array, Int32s, Int64s, Record, record, starts_of
-from chiasm.runtime.hashing import mix, pair_key
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.scratch import joined
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record, starts_of
+from chiasm.kernels.hashing import mix, pair_key
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 
 def _outline(offset: type) -> np.dtype[np.void]:

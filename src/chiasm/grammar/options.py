@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 #: Every extracted grammar starts with these features. All are natural logarithms.
 PROBABILITIES = (

@@ -13,8 +13,8 @@ import numpy as np
 
 from chiasm.grammar.blocks import Block
 from chiasm.grammar.grouping import Groups
-from chiasm.runtime.arrays import Array, Float32s, Float64s, Record
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.arrays import Array, Float32s, Float64s, Record
+from chiasm.kernels.kernel import kernel
 
 _KINDS = 3
 _MONOTONE, _SWAP, _DISCONTINUOUS = range(_KINDS)

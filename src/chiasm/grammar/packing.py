@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from chiasm.grammar.table import LEVELS
-from chiasm.runtime.arrays import Array
+from chiasm.kernels.arrays import Array
 
 
 def _levels(low: float, high: float, is_whole: bool) -> Array:

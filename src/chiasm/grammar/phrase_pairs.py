@@ -10,9 +10,9 @@ never meet.
 import numpy as np
 
 from chiasm.grammar.blocks import Block
-from chiasm.runtime.arrays import Array, Int64s, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int64s, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 PHRASE_PAIR = record(
     source_start=np.int32,

@@ -12,7 +12,7 @@ import numpy as np
 from chiasm.grammar.occurrences import gap_counts, word_counts
 from chiasm.grammar.options import PROBABILITIES
 from chiasm.grammar.scoring import Ranked
-from chiasm.runtime.arrays import Array, Float64s
+from chiasm.kernels.arrays import Array, Float64s
 
 USEFULNESS = {
     "p_source_given_target": -0.12,

@@ -7,9 +7,9 @@ import numpy as np
 from chiasm.grammar.grouping import group, sort_order
 from chiasm.grammar.occurrences import gap_counts
 from chiasm.grammar.options import GrammarOptions
+from chiasm.grammar.rule_sides import RuleSides
 from chiasm.grammar.smoothing import Smoothing, total_by_side
-from chiasm.grammar.spelling import Spelled
-from chiasm.runtime.arrays import Array, Int64s, ranges, starts_of
+from chiasm.kernels.arrays import Array, Int64s, ranges, starts_of
 
 
 class Ranked(NamedTuple):
@@ -56,7 +56,7 @@ def rank_rules(rules: Array, rare: Array, smoothing: Smoothing, limit: int | Non
     return ranked.select(_best_rules(source_of, np.sum(columns, axis=0), limit))
 
 
-def feature_rows(ranked: Ranked, spelled: Spelled, options: GrammarOptions) -> Array:
+def feature_rows(ranked: Ranked, spelled: RuleSides, options: GrammarOptions) -> Array:
     support = ranked.rules["support"]
     extras = {
         "log_support": np.log(support),

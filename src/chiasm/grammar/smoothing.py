@@ -15,7 +15,7 @@ import numpy as np
 from typing_extensions import Self
 
 from chiasm.grammar.grouping import Groups
-from chiasm.runtime.arrays import Array, Float64s, Int64s, record
+from chiasm.kernels.arrays import Array, Float64s, Int64s, record
 
 #: `shares` totals count / n over the side's rules with n = 1, n = 2 and n > 2. They give `reserved`
 #: once the discounts are known, which is only after every shard has been counted.

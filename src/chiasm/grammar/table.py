@@ -13,9 +13,9 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Bytes, Float32s, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Bytes, Float32s, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Links, Sentences
 
 GAP = -1

@@ -15,9 +15,9 @@ from typing import TextIO
 
 import numpy as np
 
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import Array, Bools, Float32s, Int32s, Int64s, starts_of
 from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM, Ngrams
-from chiasm.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, starts_of
-from chiasm.runtime.errors import ChiasmError
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, UNKNOWN_WORD
 from chiasm.text.excerpts import abridged
 

@@ -12,12 +12,12 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Int32s, Int64s, record
+from chiasm.kernels.hashing import mix, pair_key
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.ngrams import Ngrams
 from chiasm.lm.rest_costs import rest_costs
-from chiasm.runtime.arrays import Array, Int32s, Int64s, record
-from chiasm.runtime.hashing import mix, pair_key
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, UNKNOWN_WORD
 
 EMPTY = 0

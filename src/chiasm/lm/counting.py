@@ -18,13 +18,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.progress import progress
+from chiasm.execution.scratch import Piece, Scratch
+from chiasm.execution.shuffle import Dealt, Partition, Shuffle, deal
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Array, Bools, Int32s, Int64s, record, starts_of
 from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM, check_size
-from chiasm.runtime.arrays import Array, Bools, Int32s, Int64s, record, starts_of
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.progress import progress
-from chiasm.runtime.scratch import Piece, Scratch
-from chiasm.runtime.shuffle import Dealt, Partition, Shuffle, deal
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, Sentences
 from chiasm.text.markers import marked_chunks
 

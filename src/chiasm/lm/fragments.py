@@ -15,11 +15,11 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Int32s, Record, record
+from chiasm.kernels.hashing import pair_key
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import Automaton, longest_match, state_after, unigram
-from chiasm.runtime.arrays import Array, Int32s, Record, record
-from chiasm.runtime.hashing import pair_key
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import SENTENCE_START, UNKNOWN_WORD
 
 CLOSED = 1

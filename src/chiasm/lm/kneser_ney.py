@@ -18,11 +18,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chiasm.execution.progress import progress
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
 from chiasm.lm.counting import Counts, count_ngrams
 from chiasm.lm.ngrams import NO_NGRAM, Ngrams, check_size
-from chiasm.runtime.arrays import Float64s, Int32s, Int64s, starts_of
-from chiasm.runtime.progress import progress
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import SENTENCE_START, Sentences
 
 #: For adjusted counts of 0, 1, 2 and more, where the text is too small to estimate discounts.

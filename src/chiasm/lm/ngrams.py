@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from chiasm.runtime.arrays import Float32s, Int32s, Int64s
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import Float32s, Int32s, Int64s
 
 MAX_ORDER = 6
 NO_NGRAM = -1

@@ -8,10 +8,10 @@ in the text that the model would generate, found by power iteration.
 
 import numpy as np
 
+from chiasm.kernels.arrays import Float32s, Int32s
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.ngrams import NO_NGRAM, Ngrams
-from chiasm.runtime.arrays import Float32s, Int32s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START
 
 _ITERATIONS = 8

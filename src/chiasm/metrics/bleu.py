@@ -10,10 +10,10 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, record
-from chiasm.runtime.hashing import ABSENT, KeyTable, add_key, find_key, pair_key
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, record
+from chiasm.kernels.hashing import ABSENT, KeyTable, add_key, find_key, pair_key
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Sentences
 
 ORDER = 4

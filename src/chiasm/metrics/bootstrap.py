@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from chiasm.runtime.arrays import Int64s
+from chiasm.kernels.arrays import Int64s
 
 RESAMPLES = 1000
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import Float64s, Int64s
 from chiasm.metrics.bootstrap import paired_bootstrap
-from chiasm.runtime.arrays import Float64s, Int64s
-from chiasm.runtime.errors import ChiasmError
 
 #: In words. TER's edit distance has a table of the one length by the other.
 LONGEST_FOR_TER = 5000

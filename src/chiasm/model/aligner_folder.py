@@ -6,13 +6,13 @@ from pathlib import Path
 
 from typing_extensions import Self
 
-from chiasm.alignment.tables import AlignerTables
+from chiasm.alignment.best.tables import AlignerTables
+from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, open_model
 from chiasm.model.layout import from_aligner, to_aligner
-from chiasm.model.manifest import Kind, Tree
-from chiasm.model.store import open_folder
 from chiasm.model.version1 import check_aligner
-from chiasm.runtime.errors import ChiasmError
+from chiasm.storage.manifest import FolderFormat, Tree
+from chiasm.storage.reader import open_folder
 from chiasm.text.language import Language, Mode, tokenize_plain
 from chiasm.text.segmentation import segmenter_for_text
 from chiasm.text.tokenizer import plain, tokenize
@@ -58,7 +58,7 @@ def _from_tree(tree: Tree) -> SavedAligner:
     return SavedAligner(source, target, to_aligner(tree["tables"]))
 
 
-ALIGNER = Kind(
+ALIGNER = FolderFormat(
     "an aligner",
     "aligner.json",
     "chiasm align --save",

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from chiasm.model.durability import flush_names
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
+from chiasm.storage.durability import flush_names
 
 LOG = "corrections.jsonl"
 LOG_LOCK = "corrections.lock"
@@ -37,7 +37,7 @@ class LinkedPair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LinkedCorrection:
     correction: Correction
     pair: LinkedPair
 
@@ -47,7 +47,7 @@ class Undo:
     id: int
 
 
-def _encoded(entry: Lesson | Undo) -> bytes:
+def _encoded(entry: LinkedCorrection | Undo) -> bytes:
     fields: dict[str, object]
     if isinstance(entry, Undo):
         fields = {"undo": entry.id}
@@ -57,7 +57,7 @@ def _encoded(entry: Lesson | Undo) -> bytes:
     return f"{json.dumps(fields, ensure_ascii=False)}\n".encode()
 
 
-def _decoded(line: bytes) -> Lesson | Undo:
+def _decoded(line: bytes) -> LinkedCorrection | Undo:
     fields = json.loads(line)
     if "undo" in fields:
         return Undo(int(fields["undo"]))
@@ -68,7 +68,7 @@ def _decoded(line: bytes) -> Lesson | Undo:
     correction = Correction(int(fields["id"]), str(fields["source"]), str(fields["target"]))
     # JSON can spell half of a surrogate pair, which this refuses.
     "".join([correction.source, correction.target, *source, *target]).encode()
-    return Lesson(correction, LinkedPair(source, target, links))
+    return LinkedCorrection(correction, LinkedPair(source, target, links))
 
 
 class CorrectionLog:
@@ -80,13 +80,13 @@ class CorrectionLog:
 
     def _start_over(self) -> None:
         #: Those not undone, by id, the oldest first.
-        self.lessons: dict[int, Lesson] = {}
+        self.lessons: dict[int, LinkedCorrection] = {}
         self.last_id = 0
         self._offset = self._line_count = 0
         self._last_line = b""
         self._stamp: tuple[int, ...] = ()
 
-    def catch_up(self) -> tuple[list[Lesson], list[Lesson]]:
+    def catch_up(self) -> tuple[list[LinkedCorrection], list[LinkedCorrection]]:
         """The lessons that have gone and come since the last call. With no news it is one stat."""
         try:
             stat = self._path.stat()
@@ -103,9 +103,12 @@ class CorrectionLog:
         gone = [] if continues else list(self.lessons.values())
         if not continues:
             self._start_over()
-        come: dict[int, Lesson] = {}
+        come: dict[int, LinkedCorrection] = {}
         for entry in entries:
-            if isinstance(entry, Lesson) and (id := entry.correction.id) not in self.lessons:
+            if (
+                isinstance(entry, LinkedCorrection)
+                and (id := entry.correction.id) not in self.lessons
+            ):
                 self.lessons[id] = come[id] = entry
                 self.last_id = max(self.last_id, id)
             elif isinstance(entry, Undo) and entry.id in self.lessons:
@@ -127,7 +130,7 @@ class CorrectionLog:
             lines = file.read().split(b"\n")[:-1]
         return continues, [line + b"\n" for line in lines]
 
-    def _entry(self, line: bytes, number: int) -> Lesson | Undo:
+    def _entry(self, line: bytes, number: int) -> LinkedCorrection | Undo:
         try:
             return _decoded(line)
         except (KeyError, OverflowError, RecursionError, TypeError, ValueError):
@@ -171,7 +174,7 @@ class CorrectionLog:
                 "corrections are intact."
             ) from None
 
-    def lesson_for(self, source: str, target: str, pair: LinkedPair) -> Lesson:
+    def lesson_for(self, source: str, target: str, pair: LinkedPair) -> LinkedCorrection:
         """A new one, unless the newest says just this, as when a killed command is run again."""
         newest = next(reversed(self.lessons.values()), None)
         if (
@@ -180,9 +183,9 @@ class CorrectionLog:
             and (newest.pair.source, newest.pair.target) == (pair.source, pair.target)
         ):
             return newest
-        return Lesson(Correction(self.last_id + 1, source, target), pair)
+        return LinkedCorrection(Correction(self.last_id + 1, source, target), pair)
 
-    def append(self, entry: Lesson | Undo) -> None:
+    def append(self, entry: LinkedCorrection | Undo) -> None:
         """The caller holds the lock, and has caught up since taking it.
 
         A lesson that the log has already is only flushed: its writer may not have got that far.

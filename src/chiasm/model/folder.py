@@ -3,14 +3,15 @@
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
+from chiasm.model.corrections import LOG, LOG_LOCK
 from chiasm.model.layout import FORMAT_VERSION, from_tree, to_tree
-from chiasm.model.manifest import Kind, Tree
 from chiasm.model.model import Model
-from chiasm.model.schema import by_name, check, number, require
-from chiasm.model.store import open_folder
 from chiasm.model.version1 import check_model
-from chiasm.model.writer import FolderWriter, writing_folder
 from chiasm.search.reordering import ORIENTATION_FEATURES
+from chiasm.storage.manifest import FolderFormat, Tree
+from chiasm.storage.reader import open_folder
+from chiasm.storage.schema import by_name, check, number, require
+from chiasm.storage.writer import FolderWriter, writing_folder
 
 MANIFEST = "model.json"
 #: Far above any tuned weight, and low enough for scores to stay finite in single precision.
@@ -28,8 +29,15 @@ def _with_checked_weights(tree: Tree) -> Model:
     return model
 
 
-_MODEL = Kind(
-    "a model", MANIFEST, "chiasm train", FORMAT_VERSION, to_tree, _with_checked_weights, check_model
+_MODEL = FolderFormat(
+    "a model",
+    MANIFEST,
+    "chiasm train",
+    FORMAT_VERSION,
+    to_tree,
+    _with_checked_weights,
+    check_model,
+    (LOG, LOG_LOCK),
 )
 
 

@@ -10,19 +10,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from chiasm.alignment.fertility_tables import FertilityTables
-from chiasm.alignment.tables import AlignerTables, JumpTable, StemCounts, StemTable
+from chiasm.alignment.best.tables import AlignerTables, JumpTable, StemCounts, StemTable
+from chiasm.alignment.textbook.fertility_tables import FertilityTables
 from chiasm.grammar.table import RuleTable
+from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import Automaton
 from chiasm.model.memory import Memory
 from chiasm.model.model import Examples, Model, Side
-from chiasm.model.store import Tree
 from chiasm.rescoring.network import Network
 from chiasm.rescoring.rescorer import Rescoring
-from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
+from chiasm.storage.reader import Tree
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import Vocabulary
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array, Int32s
+from chiasm.kernels.arrays import Array, Int32s
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
 from chiasm.text.vocabulary import Vocabulary
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from chiasm.alignment.tables import AlignerTables
+from chiasm.alignment.best.tables import AlignerTables
+from chiasm.kernels.arrays import Int32s
+from chiasm.kernels.struct import Struct
 from chiasm.model.memory import Memory
 from chiasm.rescoring.rescorer import Rescoring
-from chiasm.runtime.arrays import Int32s
-from chiasm.runtime.struct import Struct
 from chiasm.search.beam import Beam
 from chiasm.search.features import Components
 from chiasm.text.corpus import Links, Sentences

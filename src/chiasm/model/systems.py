@@ -1,6 +1,6 @@
 """Which options apply to which systems. Importing this does not import Numba."""
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 _BEAM_SEARCHED = ("hiero", "phrase")
 

@@ -5,8 +5,9 @@ agrees with them, and that each array is in its place. That takes the same time 
 The constants are the format's, and must not follow the code.
 """
 
-from chiasm.model.manifest import Tree
-from chiasm.model.schema import (
+from chiasm.kernels.arrays import Array
+from chiasm.storage.manifest import Tree
+from chiasm.storage.schema import (
     MayBeAbsent,
     by_name,
     check,
@@ -18,7 +19,6 @@ from chiasm.model.schema import (
     require,
     such_that,
 )
-from chiasm.runtime.arrays import Array
 
 _UNLIMITED = 1 << 30
 _ANY_SPAN = 10_000

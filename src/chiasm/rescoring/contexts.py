@@ -8,9 +8,9 @@ one that has some. The end of the sentence is predicted too.
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Int32s, Int64s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, Int64s
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.batch import row
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, UNKNOWN_WORD, Links, Sentences
 

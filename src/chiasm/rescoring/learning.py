@@ -13,6 +13,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from chiasm.execution.progress import Advance
+from chiasm.kernels.arrays import Array, Float32s, Int32s
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.rescoring.contexts import SLOTS, WIDTH, AlignedPairs, Reader, all_events
 from chiasm.rescoring.network import (
     Network,
@@ -22,10 +26,6 @@ from chiasm.rescoring.network import (
     output_row,
     softmax,
 )
-from chiasm.runtime.arrays import Array, Float32s, Int32s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.progress import Advance
-from chiasm.runtime.struct import Struct
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_END, SENTENCE_START, UNKNOWN_WORD, Sentences
 
 _BATCH = 256

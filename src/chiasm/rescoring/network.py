@@ -12,11 +12,11 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s, record
+from chiasm.kernels.hashing import mix
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.rescoring.contexts import SLOTS, WIDTH, AlignedPairs, Reader, write_events
-from chiasm.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, record
-from chiasm.runtime.hashing import mix
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 
 _KEPT_SHARES = 1 << 12
 _KEPT_EVENTS = 1 << 14

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from chiasm.kernels.arrays import Float64s, order_within, ranges
 from chiasm.rescoring.contexts import AlignedPairs
 from chiasm.rescoring.network import Network, NetworkScorer
-from chiasm.runtime.arrays import Float64s, order_within, ranges
 from chiasm.search.batch import Batch
 from chiasm.search.decoder import Decoder
 from chiasm.search.features import SearchGrammar

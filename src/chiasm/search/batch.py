@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from chiasm.runtime.arrays import Bools, Float32s, Int32s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Bools, Float32s, Int32s
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.features import Scorer
 from chiasm.search.reordering import ORIENTATIONS
 from chiasm.text.corpus import Sentences

@@ -13,7 +13,7 @@ from chiasm.search.features import Components, Scorer, SearchGrammar
 from chiasm.search.forest import Forest
 from chiasm.search.hypotheses import Hypotheses, Writer
 from chiasm.search.kbest import KBest
-from chiasm.search.options import Options
+from chiasm.search.ranked_rules import RankedRules
 
 _FIRST_CAPACITY = 1 << 18  # forest nodes
 _RULES_PER_NODE = 16
@@ -66,7 +66,7 @@ class Decoder(ABC):
     def _allocate(self, capacity: int) -> None:
         scorer, rule_limit = self._scorer, self._beam.rule_limit
         self._capacity = capacity
-        self._options = Options.create(_RULES_PER_NODE * capacity, rule_limit, len(scorer.lms))
+        self._options = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, len(scorer.lms))
         self._kbest = KBest.create(capacity)
         self._writer = Writer.create(capacity, len(scorer.weights))
         self._allocate_search(capacity)

@@ -10,11 +10,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from chiasm.execution.workers import Workers
 from chiasm.grammar.table import RuleTable
+from chiasm.kernels.arrays import Int16s
+from chiasm.kernels.kernel import kernel
 from chiasm.lm.fragments import NO_WORDS, FragmentScorer, append_word
-from chiasm.runtime.arrays import Int16s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.workers import Workers
 from chiasm.search.batch import row
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.text.corpus import Sentences

@@ -6,12 +6,12 @@ from typing import cast
 
 import numpy as np
 
-from chiasm.alignment.fertility_tables import FERTILITY_FEATURES, FertilityTables
+from chiasm.alignment.textbook.fertility_tables import FERTILITY_FEATURES, FertilityTables
 from chiasm.grammar.table import RuleTable
+from chiasm.kernels.arrays import Float32s, Float64s, Int16s, Int32s
+from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import Automaton
 from chiasm.lm.fragments import FragmentScorer
-from chiasm.runtime.arrays import Float32s, Float64s, Int16s, Int32s
-from chiasm.runtime.struct import Struct
 from chiasm.search.reordering import DISTORTION, ORIENTATION_FEATURES
 
 #: Counts that every decoder keeps, at the head of the feature vector.

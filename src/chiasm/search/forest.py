@@ -9,10 +9,10 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Int32s, Int64s, Record, record
-from chiasm.runtime.hashing import mix, table_size
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
+from chiasm.kernels.hashing import mix, table_size
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 NONE = -1
 

@@ -10,16 +10,16 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.grammar.table import feature_of
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, Record, record, starts_of
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import sentence_log_prob
 from chiasm.lm.fragments import word_unigram
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, Record, record, starts_of
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, span_values, target_side
 from chiasm.search.features import COPIED, COUNT_FEATURES, GLUE, LM_UNKNOWN, RULES, WORDS, Scorer
 from chiasm.search.forest import NONE, Forest
 from chiasm.search.kbest import KBest, best_derivation, is_full, next_derivation, tails_come_first
-from chiasm.search.options import is_lm_unknown
+from chiasm.search.ranked_rules import is_lm_unknown
 from chiasm.text.corpus import Sentences, select_runs
 
 _FIRST_LM = len(COUNT_FEATURES)

@@ -10,10 +10,10 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Int32s, Record, record
-from chiasm.runtime.hashing import KeyTable, add_key, clear_keys, mix
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, Record, record
+from chiasm.kernels.hashing import KeyTable, add_key, clear_keys, mix
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.batch import Batch, target_side
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, Forest

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.struct import Struct
 from chiasm.search.beam import Beam
 from chiasm.search.features import COPIED, Scorer
 
@@ -27,7 +27,7 @@ class CellLimits(Struct):
     optimism: float  # the most that crossing n-grams are expected to add to a candidate
 
 
-class Limits(Struct):
+class ChartLimits(Struct):
     x: CellLimits
     s: CellLimits
     max_regret: float  # a cube beyond it is skipped; a cell's margin shrinks to 0 towards it
@@ -44,7 +44,7 @@ def _nat(beam: Beam, scorer: Scorer) -> float:
     return nat * (beam.pop_limit / _USUAL_POPS) ** (1 / 3) if beam.guided else nat
 
 
-def chart_limits(beam: Beam, scorer: Scorer) -> Limits:
+def chart_limits(beam: Beam, scorer: Scorer) -> ChartLimits:
     nat, x_pops, s_pops = _nat(beam, scorer), beam.pop_limit, beam.pop_limit
     if beam.guided and nat > 0:
         s_pops *= _S_POPS_PER_X_POP
@@ -52,7 +52,7 @@ def chart_limits(beam: Beam, scorer: Scorer) -> Limits:
     else:
         x_margin = s_margin = _threshold(beam, scorer)
         max_regret = math.inf
-    return Limits(
+    return ChartLimits(
         x=CellLimits(pops=x_pops, items=beam.x_size, margin=x_margin, optimism=_X_OPTIMISM * nat),
         s=CellLimits(pops=s_pops, items=beam.s_size, margin=s_margin, optimism=_S_OPTIMISM * nat),
         max_regret=max_regret,

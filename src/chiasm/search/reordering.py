@@ -6,7 +6,7 @@ discontinuous towards the phrase before it, and then towards the phrase after it
 first phrase is monotone if it starts the source, and the last pays nothing for what follows.
 """
 
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.kernel import kernel
 
 #: The greatest distortion limit: coverage is one 64-bit mask.
 WINDOW = 62

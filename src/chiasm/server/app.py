@@ -17,8 +17,8 @@ from chiasm.server.catalog import Catalog
 from chiasm.server.gate import Gate, error_reply
 from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
+from chiasm.server.request_queue import RequestLimits, RequestQueue
 from chiasm.server.service import Service
-from chiasm.server.workers import Limits, Workers
 
 _DESCRIPTION = """\
 If the server has an API key, send it as `Authorization: Bearer KEY`, or in the protocol's own \
@@ -31,8 +31,8 @@ _ERROR = {
 }
 
 
-def create_app(catalog: Catalog, access: Access, threads: int, limits: Limits) -> ASGIApp:
-    service = Service(catalog, access, Workers(threads, limits))
+def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLimits) -> ASGIApp:
+    service = Service(catalog, access, RequestQueue(threads, limits))
     app = FastAPI(
         title="chiasm",
         version=version("chiasm"),

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from chiasm.api import Translator
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.server.languages import UNDETERMINED, Code
 from chiasm.server.refusal import Refusal
-from chiasm.text.placeholders import compile_patterns
+from chiasm.text.markup.placeholders import compile_patterns
 
 #: LibreTranslate's word for a source language that the server should work out.
 _AUTO = Code("auto")

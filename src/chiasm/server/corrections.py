@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chiasm.server.access import Access
 from chiasm.server.refusal import Refusal
-from chiasm.server.workers import too_large
+from chiasm.server.request_queue import too_large
 
 _LOGGED_FRAMES = 8
 _POLICY = (

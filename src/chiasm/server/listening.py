@@ -8,12 +8,12 @@ import threading
 import uvicorn
 from starlette.types import ASGIApp
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.server.access import Access, is_loopback
 from chiasm.server.app import create_app
 from chiasm.server.catalog import Catalog
 from chiasm.server.page import warm_up
-from chiasm.server.workers import Limits
+from chiasm.server.request_queue import RequestLimits
 
 _SECONDS_TO_FINISH = 10
 
@@ -43,7 +43,7 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def new_server(app: ASGIApp, limits: Limits) -> uvicorn.Server:
+def new_server(app: ASGIApp, limits: RequestLimits) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         http="h11",
@@ -64,7 +64,7 @@ def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int)
     for model in catalog.models:
         warm_up(model)
     with bind(host, port) as listener:
-        access, limits = Access(is_loopback(listener.getsockname()[0]), key), Limits()
+        access, limits = Access(is_loopback(listener.getsockname()[0]), key), RequestLimits()
         server = new_server(create_app(catalog, access, threads, limits), limits)
         _announce(catalog, access, address_of(listener))
         logger.addFilter(_is_own)

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Request, Response
 
 from chiasm.api import Translation
+from chiasm.errors import ChiasmError
 from chiasm.explain.display import is_right_to_left
 from chiasm.explain.explanation import Node, roots_of
-from chiasm.runtime.errors import ChiasmError
 from chiasm.server.catalog import Served
 from chiasm.server.corrections import LangPair
 from chiasm.server.refusal import Refusal

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from chiasm.server.access import Access
 from chiasm.server.catalog import Catalog
-from chiasm.server.workers import Workers
+from chiasm.server.request_queue import RequestQueue
 
 
 @dataclass(frozen=True)
 class Service:
     catalog: Catalog
     access: Access
-    workers: Workers
+    workers: RequestQueue

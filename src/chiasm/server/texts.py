@@ -8,7 +8,7 @@ from chiasm.documents.html import rewrite_html
 from chiasm.documents.segments import Translate, in_one_batch
 from chiasm.documents.sentences import BySentence
 from chiasm.server.catalog import Served
-from chiasm.server.workers import Workers
+from chiasm.server.request_queue import RequestQueue
 
 
 def by_sentence(model: Served, translate: Translate) -> BySentence:
@@ -17,7 +17,7 @@ def by_sentence(model: Served, translate: Translate) -> BySentence:
 
 
 async def translate_texts(
-    workers: Workers,
+    workers: RequestQueue,
     model: Served,
     texts: Sequence[str],
     *,

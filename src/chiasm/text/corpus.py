@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array, Int32s, Int64s, ranges, record, starts_of
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, Int64s, ranges, record, starts_of
+from chiasm.kernels.struct import Struct
 
 # Every vocabulary reserves these ids. No text spells them: a typed `<s>` is an ordinary word.
 UNKNOWN_WORD = 0

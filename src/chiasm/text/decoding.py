@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 #: A decoder works on blocks and cannot say which line failed. Under this error handler undecodable
 #: bytes become NUL, which no text holds, and are reported when their line is reached.

@@ -13,7 +13,7 @@ from itertools import groupby
 
 from chiasm.text.alphabet import Alphabet, alphabet_of
 from chiasm.text.language import Language, Prepared
-from chiasm.text.markup import prepare_masked
+from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.segmentation import UNSPACED_LETTERS
 from chiasm.text.tokenizer import join
 

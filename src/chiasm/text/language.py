@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array
+from chiasm.kernels.arrays import Array
 from chiasm.text.alphabet import alphabet_of
 from chiasm.text.case_pattern import CasePattern
 from chiasm.text.characters import character_tokens, clusters, text_of, token_of

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from chiasm.runtime.arrays import Int32s
+from chiasm.kernels.arrays import Int32s
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, Sentences
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array
+from chiasm.kernels.arrays import Array
 from chiasm.text.tokenizer import JOINER
 from chiasm.text.vocabulary import Vocabulary
 

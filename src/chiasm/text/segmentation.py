@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.extras import install_advice
+from chiasm.errors import ChiasmError
+from chiasm.extras import install_advice
 
 #: Splits a run of text into words that add up to it.
 Segmenter = Callable[[str], list[str]]

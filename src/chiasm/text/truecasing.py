@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array, Int32s, Int64s
+from chiasm.kernels.arrays import Array, Int32s, Int64s
 from chiasm.text.alphabet import Alphabet
 from chiasm.text.case_pattern import (
     CASED,

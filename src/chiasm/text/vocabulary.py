@@ -16,7 +16,7 @@ from zlib import crc32
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.runtime.arrays import Array, Int32s, starts_of
+from chiasm.kernels.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 
 _RESERVED = ("<unk>", "<s>", "</s>")

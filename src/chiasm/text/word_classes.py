@@ -14,10 +14,10 @@ import math
 
 import numpy as np
 
-from chiasm.runtime.arrays import Float64s, Int32s, Int64s, starts_of
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.progress import progress
-from chiasm.runtime.struct import Struct
+from chiasm.execution.progress import progress
+from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import FIRST_WORD, SENTENCE_END, Sentences
 from chiasm.text.markers import marked_chunks
 

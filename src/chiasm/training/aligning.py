@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from chiasm.alignment.aligner import Alignment, align
+from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.options import AlignOptions
-from chiasm.alignment.tables import AlignerTables
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
 from chiasm.model.aligner_folder import ALIGNER, SavedAligner, Splitter, open_aligner
-from chiasm.model.writer import writing_folder
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.workers import Workers
+from chiasm.storage.writer import writing_folder
 from chiasm.text.vocabulary import encode
 from chiasm.training.options import Tokenization
 from chiasm.training.parallel_text import ParallelText

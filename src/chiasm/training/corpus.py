@@ -8,18 +8,18 @@ from itertools import chain
 import numpy as np
 
 from chiasm.alignment.aligner import align
+from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.pharaoh import parse_links
 from chiasm.alignment.skipped import warn_of_skipped
-from chiasm.alignment.tables import AlignerTables
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Side
-from chiasm.runtime.arrays import Int32s, Int64s
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.language import Language
-from chiasm.text.markup import masked
+from chiasm.text.markup.masking import masked
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places

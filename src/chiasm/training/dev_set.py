@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.progress import Advance
+from chiasm.execution.threads import ordered_map
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Float64s, starts_of
 from chiasm.metrics.evaluation import bleu
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import Float64s, starts_of
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.executor import ordered_map
-from chiasm.runtime.progress import Advance
-from chiasm.runtime.workers import Workers
 from chiasm.text.corpus import Sentences
 from chiasm.text.language import Language
-from chiasm.text.markup import prepare_masked
+from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.engine import Engine

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from chiasm.kernels.arrays import Bools, Int64s
 from chiasm.model.model import Examples
-from chiasm.runtime.arrays import Bools, Int64s
 from chiasm.text.corpus import Sentences
 from chiasm.training.corpus import Corpus
 from chiasm.training.parallel_text import ParallelText

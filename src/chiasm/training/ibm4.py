@@ -9,14 +9,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from chiasm.alignment.bitext import NULL_WORD, Bitext
-from chiasm.alignment.directional import train_fertility
-from chiasm.alignment.fertility import FertilityModel
-from chiasm.alignment.lexicon import Lexicon
+from chiasm.alignment.textbook.directional import train_fertility
+from chiasm.alignment.textbook.fertility import FertilityModel
+from chiasm.alignment.textbook.lexicon import Lexicon
+from chiasm.execution.threads import ordered_map
+from chiasm.execution.workers import Workers
 from chiasm.grammar.build import Rule, build_table
+from chiasm.kernels.arrays import Array, record
 from chiasm.model.model import Examples
-from chiasm.runtime.arrays import Array, record
-from chiasm.runtime.executor import ordered_map
-from chiasm.runtime.workers import Workers
 from chiasm.search.features import Components, SearchGrammar
 
 _RULES_PER_WORD = 15

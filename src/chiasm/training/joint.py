@@ -7,11 +7,11 @@ import numpy as np
 from chiasm.alignment.joint.candidates import MAX_WORDS
 from chiasm.alignment.joint.model import PairCounts
 from chiasm.alignment.joint.training import JointModel, train_joint
+from chiasm.execution.workers import Workers
 from chiasm.grammar.build import build_trie
 from chiasm.grammar.table import RULE, RuleTable
+from chiasm.kernels.arrays import Int64s
 from chiasm.model.model import Examples
-from chiasm.runtime.arrays import Int64s
-from chiasm.runtime.workers import Workers
 from chiasm.search.features import SearchGrammar
 from chiasm.text.corpus import Links
 from chiasm.training.options import TrainOptions

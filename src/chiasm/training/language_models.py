@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chiasm.execution.workers import Workers
 from chiasm.lm.automaton import Automaton, build_automaton
 from chiasm.lm.counting import count_ngrams
 from chiasm.lm.kneser_ney import smooth
 from chiasm.lm.ngrams import MAX_ORDER
 from chiasm.lm.pruning import least_counts
-from chiasm.runtime.workers import Workers
 from chiasm.search.features import SearchLanguageModel
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 from chiasm.text.word_classes import induce_classes

@@ -5,7 +5,7 @@ The figures are those that `benchmarks/scale.py` measures, rounded up. See `docs
 
 from collections.abc import Iterable
 
-from chiasm.runtime.resources import Needs
+from chiasm.execution.resources import Needs
 from chiasm.training.corpus import Corpus
 
 _MEGABYTE = 1 << 20

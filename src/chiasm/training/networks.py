@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from chiasm.execution.progress import progress
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Int64s
 from chiasm.model.model import Examples, Model
 from chiasm.rescoring.contexts import AlignedPairs
 from chiasm.rescoring.learning import NetworkOptions, train_network
 from chiasm.rescoring.network import Network
 from chiasm.rescoring.rescorer import Rescoring
-from chiasm.runtime.arrays import Int64s
-from chiasm.runtime.progress import progress
-from chiasm.runtime.workers import Workers
 
 #: By feature name: whether the network reads its target from right to left.
 DIRECTIONS = {"neural_forward": False, "neural_backward": True}

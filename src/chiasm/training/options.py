@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
+from chiasm.errors import check_choice
 from chiasm.model.systems import check_applies
-from chiasm.runtime.errors import check_choice
 
 System = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Int32s
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import Array, Int32s
 from chiasm.text.reading import read_parallel
 
 if TYPE_CHECKING:
-    from chiasm.formats.memories.language_pair import LanguagePair
+    from chiasm.bilingual.language_pair import LanguagePair
 
 FilePath: TypeAlias = str | os.PathLike[str]
 #: The paths of memories or of files that match line by line, or rows of (source, target).
@@ -98,7 +98,7 @@ def load_with_languages(
     data: PairsOrPaths, encoding: str, asked: "LanguagePair", many_references: bool = False
 ) -> tuple[ParallelText, "LanguagePair"]:
     """Like `load`, but also of memories, which may name the languages that were not asked."""
-    from chiasm.formats.memories.reading import SUFFIXES, is_memory, read_memories
+    from chiasm.bilingual.reading import SUFFIXES, is_memory, read_memories
 
     rows = _listed(data)
     memories = [row for row in rows if isinstance(row, str | os.PathLike) and is_memory(Path(row))]

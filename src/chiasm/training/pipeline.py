@@ -4,13 +4,14 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.resources import Resources, remove_scratch
+from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
 from chiasm.model.memory import Memory
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.resources import Resources, remove_scratch
-from chiasm.runtime.results import Results, announced
+from chiasm.storage.results import Results, announced
 from chiasm.training.corpus import GivenLinks, warn_of_drift
 from chiasm.training.dev_set import check_dev, check_lengths
 from chiasm.training.needs import corpus_needs
@@ -19,10 +20,9 @@ from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.plan import REST, Tuning, settings, training_steps
 from chiasm.training.reuse import finished_steps, record_steps
-from chiasm.training.steps import Run
 
 
-def _tuning_step(run: Run, has_dev: bool, tune: bool) -> str | None:
+def _tuning_step(run: StepRunner, has_dev: bool, tune: bool) -> str | None:
     if has_dev:
         return "tuned" if tune else "scored"
     if tune and run.value("held") is not None:
@@ -40,7 +40,7 @@ def _with_weights(model: Model, tuning: Tuning, held_out: bool) -> Model:
     return replace(model, weights=tuning["weights"], rescoring=rescoring, report=report)
 
 
-def _trained(run: Run, has_dev: bool, tune: bool) -> Model:
+def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:
     warn_of_drift(run.value("corpus"), run.value("linked"))
     tuning = _tuning_step(run, has_dev, tune)
     held_out = tuning == REST + "tuned"
@@ -85,7 +85,7 @@ def train(
     with writing(folder, "train") as writer:
         remove_scratch(writer.work)
         steps = training_steps(options, links is not None)
-        run = Run(steps, given, Results(writer.work), finished_steps(folder))
+        run = StepRunner(steps, given, Results(writer.work), finished_steps(folder))
         if dev is not None:
             check_lengths(dev, run.value("corpus").source.language)
         needs = corpus_needs(run.value("corpus"))

@@ -8,11 +8,13 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
+from chiasm.execution.steps import TrainingStep, cheap, excerpt
+from chiasm.execution.workers import Workers
 from chiasm.model.model import Examples, Model
 from chiasm.rescoring.network import Network
-from chiasm.runtime.results import Results
-from chiasm.runtime.workers import Workers
+from chiasm.storage.results import Results
 from chiasm.text.corpus import Sentences
+from chiasm.training.assembly import learn_rules, rule_estimates, sides_of, untuned_model
 from chiasm.training.corpus import Corpus, given_links, link_words, tokenize, used_pairs
 from chiasm.training.dev_set import dev_report
 from chiasm.training.held_out import choose_held_out, without
@@ -21,9 +23,7 @@ from chiasm.training.networks import train_networks, with_networks
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.presets import PRESETS
-from chiasm.training.steps import Step, cheap, excerpt
 from chiasm.training.tuning import tune_model
-from chiasm.training.untuned import learn_rules, rule_estimates, sides_of, untuned_model
 
 REST = "rest_"
 #: What a development set gave: `weights`, any `search_weights`, and the report `dev`. Plain JSON.
@@ -87,7 +87,7 @@ def _unnamed(dev: ParallelText) -> ParallelText:
     return ParallelText("", dev.sources, dev.references)
 
 
-def _model_steps(own: str, has_classes: bool, name: str | None = None) -> list[Step]:
+def _model_steps(own: str, has_classes: bool, name: str | None = None) -> list[TrainingStep]:
     """`own` goes before the names of their outputs, and of the `examples` that they read."""
     examples, text, lms, rules = (own + part for part in ("examples", "lm_text", "lms", "rules"))
     estimates, sized = own + "estimates", (text, "target_words")
@@ -97,27 +97,27 @@ def _model_steps(own: str, has_classes: bool, name: str | None = None) -> list[S
     return [
         excerpt(text, target_text, "corpus", examples),
         *(
-            Step(output, estimate, (*sized, size, "workers"), name or "Language model")
+            TrainingStep(output, estimate, (*sized, size, "workers"), name or "Language model")
             for output, estimate, size in models
         ),
         cheap(lms, _together, *(output for output, _, _ in models)),
-        Step(rules, learn_rules, (examples, "rule_options", "workers"), name or "Grammar"),
-        Step(estimates, rule_estimates, (rules, lms, "workers"), name or "Grammar"),
+        TrainingStep(rules, learn_rules, (examples, "rule_options", "workers"), name or "Grammar"),
+        TrainingStep(estimates, rule_estimates, (rules, lms, "workers"), name or "Grammar"),
         cheap(own + "untuned", untuned_model, *parts),
-        Step(
+        TrainingStep(
             own + "networks", train_networks, (examples, "network_options", "workers"), "Networks"
         ),
     ]
 
 
-def training_steps(options: TrainOptions, has_links: bool) -> list[Step]:
+def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]:
     has_classes = PRESETS[options.system, options.preset].word_classes > 0
-    aligning = Step("linked", link_words, ("pairs", "seed", "workers"), "Word alignment")
+    aligning = TrainingStep("linked", link_words, ("pairs", "seed", "workers"), "Word alignment")
     if has_links:
         aligning = replace(aligning, run=given_links, inputs=("corpus", "pairs", "links"))
     how = "seed", "workers", "results"
     return [
-        Step("corpus", tokenize, ("text", "mono", "text_options", "links"), "Tokenising"),
+        TrainingStep("corpus", tokenize, ("text", "mono", "text_options", "links"), "Tokenising"),
         excerpt("sides", sides_of, "corpus"),
         excerpt("target_words", _target_words, "corpus"),
         excerpt("pairs", used_pairs, "corpus"),
@@ -125,14 +125,14 @@ def training_steps(options: TrainOptions, has_links: bool) -> list[Step]:
         cheap("examples", attrgetter("examples"), "linked"),
         *_model_steps("", has_classes),
         excerpt("dev_pairs", _unnamed, "dev"),
-        Step("scored", _score, ("untuned", "networks", "dev_pairs", "workers"), "Scoring"),
-        Step("tuned", _tune, ("untuned", "networks", "dev_pairs", *how), "Tuning"),
-        Step("held", choose_held_out, ("text", "corpus", "seed"), "Holding out"),
+        TrainingStep("scored", _score, ("untuned", "networks", "dev_pairs", "workers"), "Scoring"),
+        TrainingStep("tuned", _tune, ("untuned", "networks", "dev_pairs", *how), "Tuning"),
+        TrainingStep("held", choose_held_out, ("text", "corpus", "seed"), "Holding out"),
         excerpt("held_rows", attrgetter("rows"), "held"),
         excerpt("held_pairs", lambda held: _unnamed(held.dev), "held"),
         cheap(REST + "examples", without, "examples", "held_rows"),
         *_model_steps(REST, has_classes, "Model for tuning"),
-        Step(
+        TrainingStep(
             REST + "tuned",
             _tune,
             (REST + "untuned", REST + "networks", "held_pairs", *how),

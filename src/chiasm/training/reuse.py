@@ -8,17 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.fingerprint import package_fingerprint
+from chiasm.storage.fingerprint import package_fingerprint
+from chiasm.training.assembly import Rules
 from chiasm.training.corpus import Linked
 from chiasm.training.language_models import EstimatedModel
-from chiasm.training.steps import Run
-from chiasm.training.untuned import Rules
 
 
-def record_steps(run: Run, model: Model, networks: str, tuning: str | None) -> dict[str, Any]:
+def record_steps(
+    run: StepRunner, model: Model, networks: str, tuning: str | None
+) -> dict[str, Any]:
     """`networks` and `tuning` name the steps that the model has these from."""
     outputs = [
         "linked",

@@ -7,15 +7,15 @@ from itertools import count
 from pathlib import Path
 from typing import cast
 
+from chiasm.execution.progress import Advance, progress
+from chiasm.execution.resources import Needs, Resources
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Float64s
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
-from chiasm.runtime.arrays import Float64s
-from chiasm.runtime.progress import Advance, progress
-from chiasm.runtime.resources import Needs, Resources
-from chiasm.runtime.results import Results, announced, digest
-from chiasm.runtime.workers import Workers
-from chiasm.text.trees.parsers import Parser
+from chiasm.storage.results import Results, announced, digest
+from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.dev_set import DevSet, check_dev, dev_report
 from chiasm.training.networks import with_networks
@@ -130,7 +130,7 @@ def tune_folder(
     method: str | None,
     seed: int,
     resources: Resources,
-    parser: Parser | None = None,
+    parser: SyntaxParser | None = None,
 ) -> Model:
     """A run may be stopped after saving its weights, so the same one again changes nothing."""
     check_dev(dev)

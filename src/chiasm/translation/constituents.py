@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import Float32s, Int64s
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
-from chiasm.runtime.arrays import Float32s, Int64s
-from chiasm.runtime.errors import ChiasmError
 from chiasm.text.trees.tree import Span
 
 CONSTITUENT = "constituent"

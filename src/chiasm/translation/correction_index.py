@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.formats.escapes import as_known
-from chiasm.model.corrections import Lesson
+from chiasm.kernels.arrays import Float64s
+from chiasm.model.corrections import LinkedCorrection
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import Float64s
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
-from chiasm.text.placeholders import PLACEHOLDER
+from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.vocabulary import Vocabulary
+from chiasm.toolkits.escapes import as_known
 
 Phrase = tuple[int, ...]
 
@@ -111,7 +111,7 @@ class CorrectionIndex:
         self._pairs: dict[int, IndexedPair] = {}
         self._occurrences: defaultdict[Phrase, list[Occurrence]] = defaultdict(list)
 
-    def add(self, lesson: Lesson) -> None:
+    def add(self, lesson: LinkedCorrection) -> None:
         model, (source, target, links) = self._model, lesson.pair
         words = as_known(list(source), model.source.vocabulary, model.accepts_escapes)
         pair = IndexedPair(self.sources.add(words), self.targets.add(target), links)
@@ -119,7 +119,7 @@ class CorrectionIndex:
         for ngram, start in pair.ngrams():
             self._occurrences[ngram].append(Occurrence(pair, start))
 
-    def remove(self, lesson: Lesson) -> None:
+    def remove(self, lesson: LinkedCorrection) -> None:
         pair = self._pairs.pop(lesson.correction.id)
         self.sources.remove(pair.source)
         self.targets.remove(pair.target)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from chiasm.model.rules import WrittenRule
-from chiasm.text.placeholders import PLACEHOLDER
+from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.translation.segment import Segment
 
 #: A token of the target language, or the place of a source token that is written as it was typed.
@@ -37,7 +37,7 @@ class Step:
         return places
 
 
-class Mending:
+class RestoredDerivation:
     """Writes the words and links of a derivation anew, in target order."""
 
     def __init__(self, segment: Segment, roots: Sequence[Step], written: Mapping[int, list[Word]]):

@@ -14,18 +14,18 @@ from typing import Literal
 
 from typing_extensions import Self
 
-from chiasm.model.corrections import Correction, CorrectionLog, Lesson, LinkedPair, Undo
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Float64s
+from chiasm.model.corrections import Correction, CorrectionLog, LinkedCorrection, LinkedPair, Undo
 from chiasm.model.folder import open_model
 from chiasm.model.memory import match_key
 from chiasm.model.model import Side
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import applies
-from chiasm.runtime.arrays import Float64s
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import SearchGrammar
-from chiasm.text.markup import mode_of, take_apart
+from chiasm.text.markup.masking import mode_of, take_apart
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.engine import Engine
 from chiasm.translation.learned_rules import LearnedRules
@@ -77,7 +77,7 @@ class Drafter:
         self.model, self._engine = engine.model, engine
         self._lock = RLock()  # of all that follows
         self._log = CorrectionLog(folder)
-        self._by_source: dict[str, list[Lesson]] = {}
+        self._by_source: dict[str, list[LinkedCorrection]] = {}
         self._rules = LearnedRules(self.model)
         self._learns_phrases = applies(self.model.system, "learned phrases")
         self._has_warned = False
@@ -94,7 +94,7 @@ class Drafter:
     ) -> Self:
         model, terms = open_model(folder), None
         if glossary is not None:
-            from chiasm.formats.glossaries import read_glossary
+            from chiasm.bilingual.glossaries import read_glossary
 
             terms = read_glossary(glossary, model.source.language.code, model.target.language.code)
         return cls(Engine(model, pop_limit, keep_unknown, protect, terms, workers), folder)

@@ -7,16 +7,16 @@ from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
 
+from chiasm.errors import ChiasmError
+from chiasm.execution.threads import ordered_map
+from chiasm.execution.workers import Workers
 from chiasm.model.model import Model
 from chiasm.model.systems import check_applies
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.executor import ordered_map
-from chiasm.runtime.workers import Workers
 from chiasm.search.batch import Batch
 from chiasm.search.features import SearchGrammar
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.glossary import Glossary, TermFinder
-from chiasm.text.placeholders import compile_patterns
+from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.text.trees.tree import Span, Tree
 from chiasm.translation.constituents import check_uses_trees, uses_trees, warn_of_missing_trees
 from chiasm.translation.result import Translation

@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chiasm.grammar.build import Rule, build_table, iter_rules
-from chiasm.model.corrections import Lesson
+from chiasm.model.corrections import LinkedCorrection
 from chiasm.model.model import Model
 from chiasm.search.batch import Batch
 from chiasm.search.features import SearchGrammar
@@ -43,7 +43,7 @@ _PER_NEW_WORD = 9.0  # of the target side: the language models have never seen i
 _NEW_TERM = 7.0  # for one word with a translation that no grammar has, times the lack of novelty
 
 
-class Spotted(NamedTuple):
+class SpanTranslation(NamedTuple):
     """The translation of a source span within one pair. Its target is empty if it has none."""
 
     target: Phrase = ()
@@ -51,11 +51,11 @@ class Spotted(NamedTuple):
     breaches: int = 0  # links with just one end in the phrase pair
 
 
-def spot(pair: IndexedPair, start: int, end: int) -> Spotted:
+def spot(pair: IndexedPair, start: int, end: int) -> SpanTranslation:
     """The target span with the fewest breaches, by Kadane's search for the best subarray."""
     inside = [(i, j) for i, j in pair.links if start <= i < end]
     if not inside:
-        return Spotted()
+        return SpanTranslation()
     gains = [0] * len(pair.target)
     for i, j in pair.links:
         gains[j] += 1 if start <= i < end else -1
@@ -68,9 +68,9 @@ def spot(pair: IndexedPair, start: int, end: int) -> Spotted:
             best, low, high = total, first, j + 1
     target, breaches = pair.target[low:high], len(inside) - best
     if 2 * breaches >= len(inside) or len(target) > _LONGEST_TARGET or UNKNOWN_WORD in target:
-        return Spotted()
+        return SpanTranslation()
     links = tuple((i - start, j - low) for i, j in inside if low <= j < high)
-    return Spotted(target, links, breaches)
+    return SpanTranslation(target, links, breaches)
 
 
 class LearnedRules:
@@ -104,11 +104,11 @@ class LearnedRules:
             rescoring=rescoring,
         )
 
-    def add(self, lesson: Lesson) -> None:
+    def add(self, lesson: LinkedCorrection) -> None:
         self.index.add(lesson)
         self._cache.clear()
 
-    def remove(self, lesson: Lesson) -> None:
+    def remove(self, lesson: LinkedCorrection) -> None:
         self.index.remove(lesson)
         self._cache.clear()
 
@@ -155,7 +155,7 @@ class LearnedRules:
             rules.append(Rule(phrase, target, [value], spotted.links, counts[target]))
         return rules
 
-    def _value(self, source: Phrase, spotted: Spotted, share: float) -> float:
+    def _value(self, source: Phrase, spotted: SpanTranslation, share: float) -> float:
         doubt = _PER_LOG_SHARE * math.log(share) + _PER_BREACH * spotted.breaches
         doubt += _PER_UNLINKED_WORD * (len(source) - len({i for i, _ in spotted.links}))
         shares = list(map(self.index.sources.share, source))

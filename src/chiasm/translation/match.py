@@ -6,7 +6,7 @@ from typing import Literal
 
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
-from chiasm.text.markup import mode_of
+from chiasm.text.markup.masking import mode_of
 from chiasm.translation.derivation import Step
 from chiasm.translation.result import Translation
 

@@ -10,13 +10,13 @@ from itertools import groupby
 
 import numpy as np
 
-from chiasm.alignment.agreement import pair_posteriors
+from chiasm.alignment.best.agreement import pair_posteriors
+from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.bitext import Bitext
 from chiasm.alignment.options import MAX_LENGTH
-from chiasm.alignment.tables import AlignerTables
 from chiasm.grammar.build import iter_rules
+from chiasm.kernels.arrays import Float64s
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import Float64s
 from chiasm.text.vocabulary import encode
 
 Link = tuple[int, int]

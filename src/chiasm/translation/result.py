@@ -9,9 +9,9 @@ from chiasm.model.rules import WrittenRule, write_rule
 from chiasm.search.batch import COPY
 from chiasm.search.forest import NONE
 from chiasm.search.hypotheses import Hypotheses
-from chiasm.text.markup import NO_MARKUP, mode_of
-from chiasm.text.placeholders import PLACEHOLDER
-from chiasm.translation.derivation import Mending, Step, Word
+from chiasm.text.markup.masking import NO_MARKUP, mode_of
+from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.translation.derivation import RestoredDerivation, Step, Word
 from chiasm.translation.segment import Segment
 from chiasm.translation.writing import write_text
 
@@ -109,11 +109,11 @@ class Translation:
         copied = {start for grammar, _, start, _, _ in self._steps if grammar == COPY}
         return sorted(copied.difference(self._source.placeholders, self._source.terms))
 
-    def _mended(self) -> Mending:
+    def _mended(self) -> RestoredDerivation:
         written: dict[int, list[Word]] = {id(step): [] for step in self._trees}
         for word, index in zip(self._words, self._word_steps, strict=True):
             written[id(self._trees[index])].append(word)
-        return Mending(self._source, self.derivation, written)
+        return RestoredDerivation(self._source, self.derivation, written)
 
     @cached_property
     def _trees(self) -> list[Step]:

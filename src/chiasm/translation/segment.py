@@ -8,8 +8,8 @@ from itertools import accumulate
 
 from chiasm.text.glossary import TERM, TermFinder
 from chiasm.text.language import Language, Prepared
-from chiasm.text.markup import NO_MARKUP, Markup, Placeholder, measure, mode_of, take_apart
-from chiasm.text.placeholders import PLACEHOLDER
+from chiasm.text.markup.masking import NO_MARKUP, Markup, Placeholder, measure, mode_of, take_apart
+from chiasm.text.markup.placeholders import PLACEHOLDER
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from chiasm.formats.escapes import as_known
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import starts_of
 from chiasm.model.model import Model
-from chiasm.runtime.arrays import starts_of
-from chiasm.runtime.errors import ChiasmError
 from chiasm.search.batch import Batch
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
 from chiasm.text.glossary import TERM
 from chiasm.text.language import Prepared
-from chiasm.text.markup import mode_of, take_apart
-from chiasm.text.trees.parsers import Parser
+from chiasm.text.markup.masking import mode_of, take_apart
+from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Span, Tree, constituents
 from chiasm.text.unknown_words import reread, scripts_of
 from chiasm.text.vocabulary import Vocabulary
+from chiasm.toolkits.escapes import as_known
 from chiasm.translation.constituents import span_values
 from chiasm.translation.segment import NO_CONSTRAINTS, Constraints, Segment, segment_of
 
@@ -62,12 +62,14 @@ def _unspaced(sentence: Prepared) -> list[str]:
     return [word.replace(" ", "") or word for word in sentence.surfaces]
 
 
-def parse(model: Model, lines: Sequence[str], parser: Parser, first_line: int = 1) -> list[Tree]:
+def parse(
+    model: Model, lines: Sequence[str], parser: SyntaxParser, first_line: int = 1
+) -> list[Tree]:
     numbered = enumerate(lines, first_line)
     return parser.parse([_unspaced(prepare(model, line, number)) for number, line in numbered])
 
 
-def parse_whole(model: Model, lines: Sequence[str], parser: Parser) -> list[Tree]:
+def parse_whole(model: Model, lines: Sequence[str], parser: SyntaxParser) -> list[Tree]:
     trees = parse(model, lines, parser)
     parser.finish()
     return trees

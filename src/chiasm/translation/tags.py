@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from chiasm.text.markup import TOP, Element, Tag
+from chiasm.text.markup.masking import TOP, Element, Tag
 
 # What a word adds to a run. An element takes in two foreign words to reach another of its own.
 _OWN = 100

@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from chiasm.text.language import Language
-from chiasm.translation.derivation import Mending
+from chiasm.translation.derivation import RestoredDerivation
 from chiasm.translation.segment import Segment
 from chiasm.translation.tags import with_tags
 
 
-def write_text(language: Language, segment: Segment, mended: Mending) -> str:
+def write_text(language: Language, segment: Segment, mended: RestoredDerivation) -> str:
     texts, spaces = language.spell(mended.words, segment)
     for first, place in mended.terms.items():
         term, end = segment.terms[place], first + len(segment.terms[place].surfaces)
@@ -25,7 +25,7 @@ def write_text(language: Language, segment: Segment, mended: Mending) -> str:
     return markup.leading_space + text + markup.trailing_space
 
 
-def _close_seams(spaces: list[bool], segment: Segment, mended: Mending) -> None:
+def _close_seams(spaces: list[bool], segment: Segment, mended: RestoredDerivation) -> None:
     """Words that touched through markup, as in `%dpx`, touch again if they are still neighbours."""
     targets = defaultdict(set)
     for source, target in mended.links:
@@ -36,7 +36,9 @@ def _close_seams(spaces: list[bool], segment: Segment, mended: Mending) -> None:
                 spaces[place] = False
 
 
-def _close_marks(spaces: list[bool], texts: list[str], segment: Segment, mended: Mending) -> None:
+def _close_marks(
+    spaces: list[bool], texts: list[str], segment: Segment, mended: RestoredDerivation
+) -> None:
     """What is unchanged beside a placeholder, as in `%s:%d` or `%s.txt`, still touches."""
 
     def touched(source: int, target: int) -> bool:
@@ -52,7 +54,9 @@ def _close_marks(spaces: list[bool], texts: list[str], segment: Segment, mended:
                 spaces[place + 1] = spaces[place + 2] = False
 
 
-def _set_apart(spaces: list[bool], texts: list[str], segment: Segment, mended: Mending) -> None:
+def _set_apart(
+    spaces: list[bool], texts: list[str], segment: Segment, mended: RestoredDerivation
+) -> None:
     for place, word in enumerate(mended.words):
         placeholder = segment.placeholders.get(word) if isinstance(word, int) else None
         if placeholder and placeholder.stands_apart:

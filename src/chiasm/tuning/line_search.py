@@ -13,10 +13,10 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.metrics.bleu import smoothed_bleu
-from chiasm.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.tuning.pool import Pool
 
 #: Steps run from -1 to 1. Narrower intervals are lost in the rounding of 32-bit scores.
@@ -38,12 +38,12 @@ class _Envelopes(Struct):
 
 
 @dataclass(frozen=True)
-class Step:
+class LineOptimum:
     size: float
     bleu: float
 
 
-def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> Step:
+def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> LineOptimum:
     """The best step from -1 to 1, from weights that give these `scores`.
 
     Of equally good steps it is the shortest that keeps clear of its interval's edges.
@@ -60,7 +60,7 @@ def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> Step:
     lows, highs = edges[best], edges[best + 1]
     margins = np.minimum((highs - lows) / 2, _MARGIN)
     steps = np.clip(0, lows + margins, highs - margins)
-    return Step(float(steps[np.abs(steps).argmin()]), float(bleu.max()))
+    return LineOptimum(float(steps[np.abs(steps).argmin()]), float(bleu.max()))
 
 
 def contenders(pool: Pool, scores: Float32s, direction: Float64s) -> Int64s:

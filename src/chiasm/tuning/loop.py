@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from chiasm.kernels.arrays import Float64s
 from chiasm.metrics.bleu import References, corpus_bleu, smoothed_bleu
-from chiasm.runtime.arrays import Float64s
 from chiasm.tuning.mert import mert
 from chiasm.tuning.mira import mira, shrunk
 from chiasm.tuning.options import TuneOptions

@@ -12,8 +12,8 @@ from functools import partial
 
 import numpy as np
 
-from chiasm.runtime.arrays import Bools, Float64s
-from chiasm.runtime.executor import ordered_map
+from chiasm.execution.threads import ordered_map
+from chiasm.kernels.arrays import Bools, Float64s
 from chiasm.tuning.line_search import contenders, line_search
 from chiasm.tuning.pool import Pool, size_in
 

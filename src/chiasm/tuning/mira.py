@@ -17,6 +17,9 @@ import math
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Bools, Float32s, Float64s, Int32s, Int64s
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.metrics.bleu import (
     LENGTH,
     MATCHES,
@@ -26,9 +29,6 @@ from chiasm.metrics.bleu import (
     STATISTICS,
     TOTALS,
 )
-from chiasm.runtime.arrays import Array, Bools, Float32s, Float64s, Int32s, Int64s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.tuning.line_search import line_search
 from chiasm.tuning.pool import Pool, SparseFeatures, size_in
 

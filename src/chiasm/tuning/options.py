@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 Method: TypeAlias = Literal["mert", "mira"]
 

@@ -11,8 +11,7 @@ from functools import cached_property
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.metrics.bleu import References, smoothed_bleu
-from chiasm.runtime.arrays import (
+from chiasm.kernels.arrays import (
     Array,
     Bools,
     Float32s,
@@ -23,7 +22,8 @@ from chiasm.runtime.arrays import (
     ranges,
     starts_of,
 )
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.struct import Struct
+from chiasm.metrics.bleu import References, smoothed_bleu
 from chiasm.text.corpus import Sentences
 
 #: A feature that varies by less than this share of its size varies by rounding alone.

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Float32s, Int16s, Int32s, Int64s, ranges
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Float32s, Int16s, Int32s, Int64s, ranges
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Links, Sentences
 
 MAX_WORDS = 6

@@ -32,13 +32,13 @@ from chiasm.alignment.joint.model import (
 )
 from chiasm.alignment.joint.operators import MAX_PAIRS, Choice, adopt, best_outcome, next_choice
 from chiasm.alignment.joint.stirling import first_table
-from chiasm.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, Record, starts_of
-from chiasm.runtime.executor import ordered_map
-from chiasm.runtime.hashing import ABSENT
-from chiasm.runtime.heap import Heap, pop, push
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.progress import progress
-from chiasm.runtime.struct import Struct
+from chiasm.execution.progress import progress
+from chiasm.execution.threads import ordered_map
+from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s, Record, starts_of
+from chiasm.kernels.hashing import ABSENT
+from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 _ITERATIONS = 3
 #: This much of the first table stays in every later one, so that a pair passed over can return.

@@ -13,8 +13,6 @@ import math
 import numpy as np
 
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.em import DirectionalModel
-from chiasm.alignment.ibm import Ibm1
 from chiasm.alignment.joint.model import (
     Cover,
     PairCounts,
@@ -26,12 +24,14 @@ from chiasm.alignment.joint.model import (
     place,
 )
 from chiasm.alignment.joint.operators import MAX_PAIRS, Choice, adopt, best_outcome, next_choice
-from chiasm.alignment.lexicon import Lexicon
-from chiasm.runtime.arrays import Float32s, Int32s, Int64s, Record
-from chiasm.runtime.hashing import ABSENT, KeyTable, add_key, find_key, mix, pair_key
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.progress import progress
-from chiasm.runtime.struct import Struct
+from chiasm.alignment.textbook.em import DirectionalModel
+from chiasm.alignment.textbook.ibm import Ibm1
+from chiasm.alignment.textbook.lexicon import Lexicon
+from chiasm.execution.progress import progress
+from chiasm.kernels.arrays import Float32s, Int32s, Int64s, Record
+from chiasm.kernels.hashing import ABSENT, KeyTable, add_key, find_key, mix, pair_key
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 CONCENTRATION = 10_000.0
 #: The chance that a phrase of the base measure ends after any one of its words.

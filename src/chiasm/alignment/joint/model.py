@@ -15,9 +15,9 @@ import numpy as np
 
 from chiasm.alignment.joint.candidates import PhraseText, phrase_at
 from chiasm.alignment.options import JointOptions
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Record, ranges, record, starts_of
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Record, ranges, record, starts_of
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import LINK, Links
 
 NULL_SHARE = 1e-4

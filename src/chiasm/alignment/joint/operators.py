@@ -20,9 +20,9 @@ from chiasm.alignment.joint.model import (
     place,
     set_spans,
 )
-from chiasm.runtime.arrays import Array, Float64s, Int64s
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Float64s, Int64s
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 MAX_OUTCOMES = 3
 MAX_PAIRS = 3 * MAX_OUTCOMES

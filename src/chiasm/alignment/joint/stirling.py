@@ -20,11 +20,11 @@ from chiasm.alignment.joint.candidates import (
     phrase_at,
 )
 from chiasm.alignment.joint.model import PairCounts
-from chiasm.runtime.arrays import Float64s, Int32s, Int64s, starts_of
-from chiasm.runtime.executor import ordered_map
-from chiasm.runtime.heap import Heap, pop, push
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.execution.threads import ordered_map
+from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
+from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 #: Targets kept for one source phrase.
 ROW_LIMIT = 48

@@ -11,9 +11,9 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.runtime.arrays import Array, Int32s, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 
 NO_CELL = -1
 

@@ -10,19 +10,19 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Int64s, Record, record
+from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import FragmentScorer, join, start_state
-from chiasm.runtime.arrays import Array, Int64s, Record, record
-from chiasm.runtime.heap import Heap, pop, push
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.search.batch import NO_GRAMMAR
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell
 from chiasm.search.chart.outside import cube_regret
-from chiasm.search.chart.parse import Parser
+from chiasm.search.chart.parse import ChartParser
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
-from chiasm.search.limits import CellLimits, Limits
-from chiasm.search.options import NO_OPTION, Options, first_option, next_option, pieces_of
+from chiasm.search.limits import CellLimits, ChartLimits
+from chiasm.search.ranked_rules import NO_OPTION, RankedRules, first_option, next_option, pieces_of
 
 _CANDIDATE = record(
     score=np.float64,
@@ -37,10 +37,10 @@ _CANDIDATE = record(
 
 class CubePruner(Struct):
     scorer: Scorer
-    options: Options
+    options: RankedRules
     chart: Chart
     forest: Forest
-    limits: Limits
+    limits: ChartLimits
     candidates: Annotated[Array, _CANDIDATE]
     states: Int64s  # a row per candidate
     heap: Heap
@@ -50,7 +50,7 @@ class CubePruner(Struct):
     floor: float = 0.0  # the score below which the current cell takes nothing
 
     @classmethod
-    def create(cls, parser: Parser, limits: Limits) -> "CubePruner":
+    def create(cls, parser: ChartParser, limits: ChartLimits) -> "CubePruner":
         capacity, width = len(parser.chart.cubes), len(parser.scorer.lms)
         return cls(
             scorer=parser.scorer,

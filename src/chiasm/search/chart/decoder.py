@@ -1,11 +1,11 @@
 """The chart decoder: parse, weigh the cells, fill them by cube pruning, read off the best."""
 
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.kernel import kernel
 from chiasm.search.batch import Batch
 from chiasm.search.chart.chart import Chart
 from chiasm.search.chart.cube_pruning import CubePruner, fill_chart
 from chiasm.search.chart.outside import compute_regrets
-from chiasm.search.chart.parse import Parser, parse
+from chiasm.search.chart.parse import ChartParser, parse
 from chiasm.search.decoder import Decoder
 from chiasm.search.forest import Forest
 from chiasm.search.hypotheses import Writer, write_best
@@ -24,7 +24,7 @@ class ChartDecoder(Decoder):
         return self._pruner.forest
 
     def _allocate_search(self, capacity: int) -> None:
-        self._parser = Parser.create(self._scorer, self._options, Chart.create(capacity))
+        self._parser = ChartParser.create(self._scorer, self._options, Chart.create(capacity))
         self._pruner = CubePruner.create(self._parser, chart_limits(self._beam, self._scorer))
 
     def _search(self, batch: Batch, k: int) -> bool:
@@ -33,7 +33,7 @@ class ChartDecoder(Decoder):
 
 @kernel
 def _search(
-    parser: Parser, pruner: CubePruner, kbest: KBest, writer: Writer, batch: Batch, k: int
+    parser: ChartParser, pruner: CubePruner, kbest: KBest, writer: Writer, batch: Batch, k: int
 ) -> bool:
     for sentence in range(len(batch.sources.starts) - 1):
         if not parse(parser, batch, sentence):

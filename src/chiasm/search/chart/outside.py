@@ -7,8 +7,8 @@ of all. Only the crossing n-grams can make that up, so search spends less where 
 
 import numpy as np
 
-from chiasm.runtime.arrays import Record
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.arrays import Record
+from chiasm.kernels.kernel import kernel
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell
 
 

@@ -10,13 +10,19 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.grammar.table import GAP, NO_NODE, ROOT, child
-from chiasm.runtime.arrays import Array, Int32s, Record, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, Record, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.batch import NO_GRAMMAR, Batch, is_forbidden, span_bonus
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell, x_cell
 from chiasm.search.features import GLUE, Scorer
-from chiasm.search.options import NO_ROOM, Options, add_lone_option, copy_side, grammar_side
+from chiasm.search.ranked_rules import (
+    NO_ROOM,
+    RankedRules,
+    add_lone_option,
+    copy_side,
+    grammar_side,
+)
 from chiasm.text.corpus import SENTENCE_END
 
 # The sides of S → ⟨start⟩ X, of S → S X and of goal → S ⟨end⟩ come before all others.
@@ -33,9 +39,9 @@ _DOT = record(
 )
 
 
-class Parser(Struct):
+class ChartParser(Struct):
     scorer: Scorer
-    options: Options
+    options: RankedRules
     chart: Chart
     dots: Annotated[Array, _DOT]  # of the current start position, by increasing end
     glue_targets: Int32s = _GLUE_TARGETS
@@ -44,14 +50,14 @@ class Parser(Struct):
     full: int = 0
 
     @classmethod
-    def create(cls, scorer: Scorer, options: Options, chart: Chart) -> "Parser":
+    def create(cls, scorer: Scorer, options: RankedRules, chart: Chart) -> "ChartParser":
         return cls(
             scorer=scorer, options=options, chart=chart, dots=np.empty(len(chart.cubes), _DOT)
         )
 
 
 @kernel
-def _add_glue_sides(parser: Parser) -> None:
+def _add_glue_sides(parser: ChartParser) -> None:
     options, scorer = parser.options, parser.scorer
     for side in (_FIRST_GLUE, _LATER_GLUE, _FINISH):
         target = parser.glue_targets[2:4] if side == _FINISH else parser.glue_targets[0:2]
@@ -76,7 +82,7 @@ def _close_cell(chart: Chart, index: int) -> None:
 
 
 @kernel
-def _add_cube(parser: Parser, cell: Record, side: int, first: int, second: int) -> None:
+def _add_cube(parser: ChartParser, cell: Record, side: int, first: int, second: int) -> None:
     chart = parser.chart
     if side == NO_ROOM or chart.cube_count == len(chart.cubes):
         parser.full = True
@@ -93,7 +99,9 @@ def _add_cube(parser: Parser, cell: Record, side: int, first: int, second: int) 
 
 
 @kernel
-def _add_dot(parser: Parser, grammar: int, node: int, end: int, first: int, second: int) -> None:
+def _add_dot(
+    parser: ChartParser, grammar: int, node: int, end: int, first: int, second: int
+) -> None:
     if parser.dot_count == len(parser.dots):
         parser.full = True
         return
@@ -113,7 +121,7 @@ def _add_dot(parser: Parser, grammar: int, node: int, end: int, first: int, seco
 
 
 @kernel(inline=True)
-def _cross_gap(parser: Parser, dot: Record, end: int) -> None:
+def _cross_gap(parser: ChartParser, dot: Record, end: int) -> None:
     gap = x_cell(parser.chart, dot.end, end)
     if parser.chart.cells[gap].cube_count > 0:
         first, second = (gap, NO_CELL) if dot.first_gap == NO_CELL else (dot.first_gap + 0, gap)
@@ -121,7 +129,7 @@ def _cross_gap(parser: Parser, dot: Record, end: int) -> None:
 
 
 @kernel
-def _advance_dots(parser: Parser, start: int, end: int, word: int) -> None:
+def _advance_dots(parser: ChartParser, start: int, end: int, word: int) -> None:
     """Move dots up to `end`, over its last word or over a gap that does not open the span."""
     for index in range(parser.dot_count):
         dot = parser.dots[index]
@@ -137,7 +145,7 @@ def _advance_dots(parser: Parser, start: int, end: int, word: int) -> None:
 
 
 @kernel
-def _complete_dots(parser: Parser, cell: Record, first_dot: int) -> None:
+def _complete_dots(parser: ChartParser, cell: Record, first_dot: int) -> None:
     for index in range(first_dot, parser.dot_count):
         dot = parser.dots[index]
         nodes = parser.scorer.grammars[dot.grammar].table.nodes
@@ -147,7 +155,7 @@ def _complete_dots(parser: Parser, cell: Record, first_dot: int) -> None:
 
 
 @kernel
-def _fill_x_cell(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> None:
+def _fill_x_cell(parser: ChartParser, batch: Batch, cell: Record, first_dot: int) -> None:
     scorer = parser.scorer
     word, length = parser.first_word + cell.start, cell.end - cell.start
     if is_forbidden(scorer, batch, word, length):
@@ -159,7 +167,7 @@ def _fill_x_cell(parser: Parser, batch: Batch, cell: Record, first_dot: int) -> 
 
 
 @kernel
-def _parse_from(parser: Parser, batch: Batch, start: int) -> None:
+def _parse_from(parser: ChartParser, batch: Batch, start: int) -> None:
     chart, grammar_count = parser.chart, len(parser.scorer.grammars)
     parser.dot_count = 0
     for grammar in range(grammar_count):
@@ -175,7 +183,7 @@ def _parse_from(parser: Parser, batch: Batch, start: int) -> None:
 
 
 @kernel
-def _glue(parser: Parser) -> None:
+def _glue(parser: ChartParser) -> None:
     chart = parser.chart
     _open_cell(chart, s_cell(chart, 0), 0, 0).inside = 0.0
     for end in range(1, chart.length + 1):
@@ -192,7 +200,7 @@ def _glue(parser: Parser) -> None:
 
 
 @kernel
-def parse(parser: Parser, batch: Batch, sentence: int) -> bool:
+def parse(parser: ChartParser, batch: Batch, sentence: int) -> bool:
     """Fill the chart with cubes. False if there is no room."""
     chart = parser.chart
     parser.first_word = batch.sources.starts[sentence]

@@ -14,7 +14,7 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.alignment.bitext import NULL_WORD
-from chiasm.alignment.fertility_tables import (
+from chiasm.alignment.textbook.fertility_tables import (
     START_CENTRE,
     START_CLASS,
     FertilityTables,
@@ -25,10 +25,10 @@ from chiasm.alignment.fertility_tables import (
     null_log_prob,
 )
 from chiasm.grammar.table import RuleTable
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Record, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import Automaton, longest_match, state_after, unigram
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Record, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.search.batch import COPY
 from chiasm.text.corpus import SENTENCE_START
 

@@ -12,10 +12,10 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Int32s, Record, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import longest_match, state_after, unigram
-from chiasm.runtime.arrays import Array, Int32s, Record, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.search.batch import target_side
 from chiasm.search.greedy.phrase_options import PhraseOptions, options_of, write_gloss
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from chiasm.runtime.hashing import KeyTable, add_key, clear_keys, mix
-from chiasm.runtime.heap import Heap, pop, push
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.hashing import KeyTable, add_key, clear_keys, mix
+from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.kernel import kernel
 from chiasm.search.batch import Batch, target_side
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import GLUE, Components, Scorer

@@ -9,14 +9,14 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.grammar.table import NO_NODE, ROOT, child, feature_of
-from chiasm.runtime.arrays import Array, Int32s, record
-from chiasm.runtime.heap import Heap, pop, push
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Int32s, record
+from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.batch import COPY, Batch, row, target_side
 from chiasm.search.estimates import UNIT
 from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, Scorer
-from chiasm.search.options import is_lm_unknown
+from chiasm.search.ranked_rules import is_lm_unknown
 
 OPTION = record(
     grammar=np.int32,

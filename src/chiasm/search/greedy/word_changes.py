@@ -13,9 +13,9 @@ from typing_extensions import Self
 
 from chiasm.alignment.bitext import NULL_WORD
 from chiasm.grammar.table import ROOT
-from chiasm.runtime.arrays import Array, Record, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Record, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.greedy.cept_sequence import CEPT, WIDEST_CEPT, CeptSequence, gain_of, make_cept
 
 #: The most cepts that one change spans.

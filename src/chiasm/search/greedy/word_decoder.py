@@ -15,11 +15,11 @@ from dataclasses import replace
 import numpy as np
 
 from chiasm.alignment.bitext import NULL_WORD
-from chiasm.alignment.fertility_tables import FertilityTables, known, null_log_prob
+from chiasm.alignment.textbook.fertility_tables import FertilityTables, known, null_log_prob
 from chiasm.grammar.table import NO_NODE, ROOT, child
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Record
-from chiasm.runtime.hashing import KeyTable, add_key, clear_keys, mix
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Record
+from chiasm.kernels.hashing import KeyTable, add_key, clear_keys, mix
+from chiasm.kernels.kernel import kernel
 from chiasm.search.batch import COPY, Batch, row
 from chiasm.search.features import Components
 from chiasm.search.forest import NONE

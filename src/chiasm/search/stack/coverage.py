@@ -13,12 +13,12 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.grammar.table import NO_NODE, ROOT, child
-from chiasm.runtime.arrays import Array, Float64s, Int32s, record
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
+from chiasm.kernels.arrays import Array, Float64s, Int32s, record
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.search.batch import Batch, is_forbidden, span_bonus
 from chiasm.search.features import Scorer
-from chiasm.search.options import NO_ROOM, Options, copy_side, grammar_side
+from chiasm.search.ranked_rules import NO_ROOM, RankedRules, copy_side, grammar_side
 from chiasm.search.reordering import WINDOW
 
 _SPAN = record(bonus=np.float64, best=np.float64, first_side=np.int32, end_side=np.int32)
@@ -28,7 +28,7 @@ class Spans(Struct):
     """The source sides that match each span of one sentence."""
 
     scorer: Scorer
-    options: Options
+    options: RankedRules
     spans: Annotated[Array, _SPAN]
     sides: Int32s
     inner_costs: Float64s  # by start and length
@@ -38,7 +38,7 @@ class Spans(Struct):
     side_count: int = 0
 
     @classmethod
-    def create(cls, scorer: Scorer, options: Options, limit: int, capacity: int) -> "Spans":
+    def create(cls, scorer: Scorer, options: RankedRules, limit: int, capacity: int) -> "Spans":
         return cls(
             scorer=scorer,
             options=options,

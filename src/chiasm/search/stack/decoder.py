@@ -1,7 +1,7 @@
 """The stack decoder: match phrases, fill the stacks, read off the best."""
 
-from chiasm.runtime.arrays import Array, Float64s, Int32s
-from chiasm.runtime.kernel import kernel
+from chiasm.kernels.arrays import Array, Float64s, Int32s
+from chiasm.kernels.kernel import kernel
 from chiasm.search.batch import NO_GRAMMAR, Batch, orientation_log_prob
 from chiasm.search.decoder import Decoder
 from chiasm.search.features import GLUE, Scorer

@@ -13,15 +13,15 @@ from typing import Annotated
 
 import numpy as np
 
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, Record, record
+from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.kernel import kernel
+from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import append_word, join, start_state
-from chiasm.runtime.arrays import Array, Float64s, Int32s, Int64s, Record, record
-from chiasm.runtime.heap import Heap, pop, push
-from chiasm.runtime.kernel import kernel
-from chiasm.runtime.struct import Struct
 from chiasm.search.batch import NO_GRAMMAR, orientation_log_prob
 from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
 from chiasm.search.limits import CellLimits
-from chiasm.search.options import NO_OPTION, first_option, next_option, pieces_of
+from chiasm.search.ranked_rules import NO_OPTION, first_option, next_option, pieces_of
 from chiasm.search.reordering import AFTER, orientation
 from chiasm.search.stack.coverage import Spans, cover, future_cost, is_free, span_at
 from chiasm.text.corpus import SENTENCE_END

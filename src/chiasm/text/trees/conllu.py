@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.text.trees.dependencies import subtree_spans
 from chiasm.text.trees.tree import Span, Tree
 

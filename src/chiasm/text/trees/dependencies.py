@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 from chiasm.text.trees.tree import Span
 
 NO_HEAD = -1

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from chiasm.runtime.errors import ChiasmError
-from chiasm.runtime.extras import install_advice
+from chiasm.errors import ChiasmError
+from chiasm.extras import install_advice
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.brackets import read_brackets
 from chiasm.text.trees.conllu import read_conllu
@@ -19,7 +19,7 @@ SPACY_PREFIX = "spacy:"
 _SPACY_BATCH = 64
 
 
-class Parser(Protocol):
+class SyntaxParser(Protocol):
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
         """A tree for each of the text's next sentences, which are given as tokens."""
 
@@ -112,7 +112,7 @@ class SpacyPipeline:
         """A pipeline has no trees left over."""
 
 
-def open_parser(option: str, encoding: str = "utf-8") -> Parser:
+def open_parser(option: str, encoding: str = "utf-8") -> SyntaxParser:
     """From the value of `--trees`."""
     if option.startswith(SPACY_PREFIX):
         return SpacyPipeline(option.removeprefix(SPACY_PREFIX))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
-from chiasm.runtime.errors import ChiasmError
+from chiasm.errors import ChiasmError
 
 #: The words `start:end`.
 Span = tuple[int, int]

@@ -1,0 +1,1 @@
+"""The default aligner: two HMMs trained by agreement, in bounded memory."""

@@ -1,0 +1,1 @@
+"""The IBM models and the HMM, each trained in one direction."""

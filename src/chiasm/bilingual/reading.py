@@ -1,0 +1,80 @@
+"""The pairs of one or several memories, each pair once."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from unicodedata import normalize
+
+from chiasm.bilingual.columns import read_table
+from chiasm.bilingual.language_pair import LanguagePair, choose_pair
+from chiasm.bilingual.tables import format_suffix
+from chiasm.bilingual.units import MemoryFile, Unit
+from chiasm.errors import ChiasmError
+
+SUFFIXES = (".tmx", ".xlf", ".xliff", ".po", ".tsv", ".csv")
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    source: str
+    target: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Memories:
+    languages: LanguagePair
+    pairs: list[Pair]  # in the order of their last occurrences
+    skipped: dict[str, int]  # by cause
+
+
+def is_memory(path: Path) -> bool:
+    return format_suffix(path) in SUFFIXES
+
+
+def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> Memories:
+    """`encoding` is that of PO files and tables. XML declares its own."""
+    files = [MemoryFile(str(path), list(_units(path, encoding))) for path in paths]
+    languages = choose_pair([file for file in files if file.units], asked)
+    pairs: dict[tuple[str, str], Pair] = {}
+    skipped: Counter[str] = Counter()
+    for file in files:
+        for unit in file.units:
+            source, target = map(str.strip, languages.texts(unit, file.name))
+            if not source or not target:
+                skipped["no translation" if source else "no source"] += 1
+            elif unit.is_draft:
+                skipped["a fuzzy or unreviewed translation"] += 1
+            else:
+                key = normalize("NFC", source), normalize("NFC", target)
+                if pairs.pop(key, None):
+                    skipped["a duplicate"] += 1
+                pairs[key] = Pair(source, target, file.name, unit.line)
+    if not pairs:
+        causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
+        raise ChiasmError(
+            f"There are no translated units in {' and '.join(map(str, paths))} "
+            f"({causes or 'no unit at all'}). Give a memory that holds finished translations."
+        )
+    return Memories(languages, list(pairs.values()), dict(skipped))
+
+
+def _units(path: Path, encoding: str) -> Iterator[Unit]:
+    """Readers are imported on demand, as lxml and polib would slow every start."""
+    match format_suffix(path):
+        case ".tmx":
+            from chiasm.bilingual.tmx import read_tmx
+
+            return read_tmx(path)
+        case ".xlf" | ".xliff":
+            from chiasm.bilingual.xliff import read_xliff
+
+            return read_xliff(path)
+        case ".po":
+            from chiasm.bilingual.po import read_po
+
+            return read_po(path, encoding)
+        case _:
+            return read_table(path, encoding)

@@ -1,0 +1,79 @@
+"""Tables of text: TSV and CSV, as spreadsheets and scripts write them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from chiasm.errors import ChiasmError
+from chiasm.text.reading import read_lines
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_CSV_DELIMITERS = ",;\t"
+_SAMPLED_LINES = 1000
+_QUOTED = r'"[^"\t]*(?:""[^"\t]*)*"'
+_QUOTED_OR_PLAIN_CELL = re.compile(rf'(?:({_QUOTED})|([^"\t\n]*))[\t\n]')
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int  # on which it starts
+    cells: list[str]
+
+
+def format_suffix(path: Path) -> str:
+    """`.tmx` from `Memory.TMX.gz`."""
+    return Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).suffix.lower()
+
+
+def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
+    """The rows that are not empty, headers included. Cells are stripped of outer white space."""
+    lines = read_lines(path, encoding)
+    if format_suffix(path) == ".csv":
+        sample = lines[:_SAMPLED_LINES]
+        rows = _quoted_rows(lines, max(_CSV_DELIMITERS, key=partial(_regular_rows, sample)), path)
+    elif _is_quoted_by_a_spreadsheet(lines):
+        rows = _quoted_rows(lines, "\t", path)
+    else:
+        rows = (Row(number, line.split("\t")) for number, line in enumerate(lines, 1))
+    stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
+    return [row for row in stripped if any(row.cells)]
+
+
+def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
+    """Whether a TSV file quotes every cell, or those that need it, and has no other such mark."""
+    text, place = "\n".join([*lines, ""]), 0
+    has_plain = has_needless_quotes = False
+    while cell := _QUOTED_OR_PLAIN_CELL.match(text, place):
+        has_plain |= bool(cell[2])
+        has_needless_quotes |= bool(cell[1]) and not re.search('[",\n]', cell[1][1:-1])
+        place = cell.end()
+    return '"' in text and place == len(text) and not (has_plain and has_needless_quotes)
+
+
+def _quoted_rows(lines: list[str], delimiter: str, path: Path) -> Iterator[Row]:
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield Row(start, cells)
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise ChiasmError(
+            f"{path}, line {start}: this row is not valid CSV ({error}). A cell that starts with "
+            'a quotation mark must end with one, and those inside it are doubled: "a ""b"" c".'
+        ) from None
+
+
+def _regular_rows(lines: list[str], delimiter: str) -> int:
+    """How many rows this delimiter splits into the same number of cells, two or more."""
+    widths: Counter[int] = Counter()
+    try:
+        for cells in csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True):
+            widths[len(cells)] += len(cells) > 1
+    except csv.Error:
+        pass  # the rows before the fault are the evidence
+    return max(widths.values(), default=0)

@@ -1,0 +1,35 @@
+"""TMX 1.1 to 1.4."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from chiasm.bilingual.inline import InlineCodes
+from chiasm.bilingual.language_pair import agree, standard_code
+from chiasm.bilingual.units import Unit, Variant
+from chiasm.bilingual.xml_file import XML_LANG, Element, line_of, open_xml
+from chiasm.errors import ChiasmError
+
+
+def read_tmx(path: Path) -> Iterator[Unit]:
+    root = open_xml(path, "tmx")
+    header = root.find("{*}header")
+    source = standard_code(None if header is None else header.get("srclang"))
+    for unit in root.iter("{*}tu"):
+        segments = sorted(
+            _segments(unit, path), key=lambda s: (s[0] != source, not agree(s[0], source))
+        )
+        codes = InlineCodes(segments[0][1]) if segments else None
+        variants = (Variant(language, codes.read(seg)) for language, seg in segments if codes)
+        yield Unit(line_of(unit), tuple(variants))
+
+
+def _segments(unit: Element, path: Path) -> Iterator[tuple[str, Element]]:
+    for variant in unit.iterchildren("{*}tuv"):
+        language = standard_code(variant.get(XML_LANG) or variant.get("lang"))
+        if language is None:
+            raise ChiasmError(
+                f"{path}, line {line_of(variant)}: this <tuv> names no language. "
+                'Give it one, as in xml:lang="de".'
+            )
+        if (segment := variant.find("{*}seg")) is not None:
+            yield language, segment

@@ -1,0 +1,1 @@
+"""Running work: steps, threads, clusters, scratch space, budgets and progress."""

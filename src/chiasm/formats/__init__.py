@@ -1,1 +1,0 @@
-"""Other toolkits' files."""

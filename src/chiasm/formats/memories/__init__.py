@@ -1,1 +1,0 @@
-"""Translation memories: TMX, XLIFF, PO, TSV and CSV."""

@@ -1,0 +1,1 @@
+"""Compiling hot loops with Numba, and the data structures that they share with Python."""

@@ -1,1 +1,0 @@
-"""Compiled kernels, their data structures, threads, progress and errors."""

@@ -1,0 +1,1 @@
+"""Array files, manifests, checksums and staged writes. Nothing here knows of translation."""

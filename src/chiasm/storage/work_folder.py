@@ -1,0 +1,92 @@
+"""`MODEL.work`: the lock that keeps a second run out, and each task's unfinished work.
+
+It is chiasm's if it is empty, or holds the lock or the marker. The marker is there whenever any
+work is, because on Windows `filelock` deletes its file on release.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from chiasm.errors import ChiasmError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_LOCK = "chiasm.lock"
+_MARKER = "chiasm.unfinished"
+_DISCARDED = ".discarded"
+_ATTEMPTS = 5
+
+
+def _check_not_foreign(work: Path) -> None:
+    try:
+        names = {path.name for path in work.iterdir()}
+    except FileNotFoundError:
+        return
+    except NotADirectoryError:
+        if not work.exists():
+            raise
+        names = {work.name}
+    if names and not names & {_LOCK, _MARKER}:
+        raise ChiasmError(f"{work} is in the way of chiasm's unfinished work. Move it elsewhere.")
+
+
+def _acquire(work: Path) -> "BaseFileLock | None":
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(work / _LOCK, timeout=0)
+    for _ in range(_ATTEMPTS):
+        # A run that is just ending may take the folder or the lock's file away at any point.
+        with suppress(FileExistsError, FileNotFoundError, Timeout):
+            lock.acquire()
+            return lock
+    work.mkdir(parents=True, exist_ok=True)  # raises, if the place itself is at fault
+    return None
+
+
+def _remove_if_idle(work: Path) -> None:
+    """The lock goes last, and while it is held.
+
+    On Unix, `filelock` rejects a file that was deleted before it got the lock on it, so two runs
+    never hold different files. Windows refuses to delete an open file: there the release does it.
+    """
+    with suppress(OSError):
+        if {path.name for path in work.iterdir()} <= {_LOCK, _MARKER}:
+            (work / _MARKER).unlink(missing_ok=True)
+            (work / _LOCK).unlink()
+
+
+def _discard(task: Path) -> None:
+    """In one step, so that a kill leaves no half of a finished result for the next run to trust."""
+    discarded = task.with_name(_DISCARDED)
+    with suppress(OSError):  # Windows keeps a folder with a mapped file where it is
+        task.rename(discarded)
+    for path in (discarded, task):
+        shutil.rmtree(path, ignore_errors=True)
+
+
+@contextmanager
+def task_folder(folder: Path, task: str) -> Iterator[Path]:
+    """The sole right to change `folder`, and a place beside it that outlives any failure."""
+    work = Path(f"{folder.resolve()}.work")
+    _check_not_foreign(work)
+    lock = _acquire(work)
+    if lock is None:
+        raise ChiasmError(f"Another run is changing {folder}. Wait for it to end.")
+    try:
+        (work / _MARKER).touch()
+        shutil.rmtree(work / _DISCARDED, ignore_errors=True)
+        (work / task).mkdir(exist_ok=True)
+        yield work / task
+        _discard(work / task)
+    finally:
+        for path in work.glob("*"):
+            with suppress(OSError):  # only an empty folder goes
+                path.rmdir()
+        _remove_if_idle(work)
+        lock.release()
+        with suppress(OSError):
+            work.rmdir()

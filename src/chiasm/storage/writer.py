@@ -1,0 +1,142 @@
+"""Changing a saved folder.
+
+A change adds files, replaces the manifest atomically, and only then removes files. A reader
+therefore finds the old contents or the new, whenever the writer is stopped. What a killed writer
+leaves behind, the next one uses or removes.
+"""
+
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Generic
+
+from chiasm.errors import ChiasmError
+from chiasm.storage.array_files import NAME, write_file
+from chiasm.storage.checksums import known_intact, vouch_for
+from chiasm.storage.durability import flush_names
+from chiasm.storage.manifest import (
+    FolderFormat,
+    NewerFormatError,
+    Saved,
+    array_names,
+    encode_manifest,
+    read_manifest,
+)
+from chiasm.storage.staging import Staging
+from chiasm.storage.work_folder import task_folder
+
+_STAGED = ".chiasm-staged"
+_PAUSES = (0.01, 0.1, 0.5, 1.0)  # in seconds
+
+
+def _holds_only_remains(kind: FolderFormat[Saved], folder: Path) -> bool:
+    """Of a writer that was killed, or of contents whose manifest is damaged or lost."""
+    names = {path.name for path in folder.iterdir()}
+    ours = {name for name in names if name == _STAGED or NAME.fullmatch(name)}
+    return names <= ours | {kind.manifest, *kind.other_files} if ours else not names
+
+
+def _check_replaceable(kind: FolderFormat[Saved], folder: Path) -> None:
+    if not folder.exists():
+        return
+    try:
+        read_manifest(kind, folder)
+    except ChiasmError as error:
+        is_newer = isinstance(error, NewerFormatError)
+        if is_newer or not folder.is_dir() or not _holds_only_remains(kind, folder):
+            cause = str(error).split(". ")[0].rstrip(".")
+            raise ChiasmError(f"{cause}. It is left as it is: name a new folder.") from None
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses for as long as a reader has the target open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
+
+
+class FolderWriter(Generic[Saved]):
+    """The sole right to change a folder. The task's unfinished work lives in `work`."""
+
+    def __init__(self, kind: FolderFormat[Saved], folder: Path, work: Path) -> None:
+        self.kind, self.folder, self.work = kind, folder, work
+
+    def save(self, saved: Saved) -> None:
+        # A folder that exists may be a volume of its own, to which nothing can be renamed.
+        is_new = not self.folder.exists()
+        staged = (self.work.parent if is_new else self.folder) / _STAGED
+        try:
+            staged.mkdir()
+            staging = Staging(self.folder, self._intact_arrays(), staged)
+            manifest = encode_manifest(self.kind.to_tree(saved), staging.add)
+            write_file(staged / self.kind.manifest, [manifest], durably=True)
+            if is_new:
+                flush_names(staged)
+                _replace(staged, self.folder)
+                flush_names(self.folder.parent)
+            else:
+                self._move_in(staged)
+        finally:
+            self.remove_staged()
+        vouch_for(self.folder, staging.names)
+        self._remove_arrays(self._arrays() - staging.names)
+
+    def remove_staged(self) -> None:
+        for parent in (self.folder, self.work.parent):
+            shutil.rmtree(parent / _STAGED, ignore_errors=True)
+
+    def _arrays(self) -> set[str]:
+        return {path.name for path in self.folder.iterdir() if NAME.fullmatch(path.name)}
+
+    def _intact_arrays(self) -> set[str]:
+        try:
+            names = array_names(read_manifest(self.kind, self.folder))
+        except (ChiasmError, RecursionError, ValueError):
+            return set()
+        return names if known_intact(self.folder, names) else set()
+
+    def _move_in(self, staged: Path) -> None:
+        manifest, before = staged / self.kind.manifest, self._arrays()
+        try:
+            for path in sorted(staged.glob("*.npy")):
+                _replace(path, self.folder / path.name)
+            flush_names(self.folder)
+            _replace(manifest, self.folder / manifest.name)
+        except BaseException:
+            if manifest.exists():
+                self._remove_arrays(self._arrays() - before)
+            raise
+        flush_names(self.folder)
+
+    def _remove_arrays(self, names: set[str]) -> None:
+        for name in sorted(names):
+            with suppress(OSError):  # Windows keeps a file that a reader has mapped
+                (self.folder / name).unlink()
+
+
+@contextmanager
+def writing_folder(
+    kind: FolderFormat[Saved], folder: Path, task: str
+) -> Iterator[FolderWriter[Saved]]:
+    """Refuses at once if the folder holds something else, or if another run is changing it.
+
+    `task` names the writer's `work`, which is kept unless the block ends normally.
+    """
+    try:
+        _check_replaceable(kind, folder)
+        with task_folder(folder, task) as work:
+            _check_replaceable(kind, folder)  # another run may have ended in between
+            writer = FolderWriter(kind, folder.resolve(), work)
+            writer.remove_staged()
+            yield writer
+    except OSError as error:
+        raise ChiasmError(
+            f"{error.filename or folder}: cannot be written: {error.strerror or error}. Free some "
+            "space, and the same command will go on where it stopped; or choose another place. "
+            f"{kind.noun.capitalize()} that was in {folder} is intact."
+        ) from None

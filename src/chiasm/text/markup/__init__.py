@@ -1,0 +1,1 @@
+"""Placeholders and tags: the parts of a segment that are not language."""

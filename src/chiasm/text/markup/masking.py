@@ -1,0 +1,240 @@
+"""Taking a segment apart into the text that a model reads, and the markup that it does not.
+
+    Open <b>%s</b> now    →    Open ⓿ now
+
+A placeholder leaves `PLACEHOLDER` behind, always as a token of its own. A pair of tags, or a line
+break, leaves nothing: it is an element, which remembers the stretch of the text that it held.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from chiasm.text.characters import clusters
+from chiasm.text.language import Language, Mode, Prepared
+from chiasm.text.markup.nesting import nested_pairs
+from chiasm.text.markup.placeholders import (
+    PLACEHOLDER,
+    Found,
+    MarkupKind,
+    find_markup,
+    takes_next_argument,
+)
+
+#: The parent of an element that is inside no other.
+TOP = -1
+
+_TAG_NAME = re.compile(r"</?([\w:.-]*)")
+_STOPS = tuple(".!?。！？")
+_BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    text: str
+    #: It may not change places with another that is ordered.
+    is_ordered: bool
+    #: A letter that touched it would be read as a part of it, or would undo it.
+    stands_apart: bool
+
+
+@dataclass(frozen=True)
+class Tag:
+    #: With any spaces on its inner side.
+    text: str
+    #: Its place among the segment's markup.
+    rank: int
+    #: Its place in the masked text, by `measure`.
+    offset: int
+    #: It brings all the white space that belongs between the words around it.
+    is_spacing: bool
+
+
+@dataclass(frozen=True)
+class Element:
+    opening: Tag
+    closing: Tag | None  # a break has none
+    parent: int
+
+
+@dataclass(frozen=True)
+class Markup:
+    placeholders: tuple[Placeholder, ...] = ()
+    #: In the order of their openings.
+    elements: tuple[Element, ...] = ()
+    #: The offsets at which masking put a space between two words that had none.
+    seams: tuple[int, ...] = ()
+    leading_space: str = ""
+    trailing_space: str = ""
+
+
+NO_MARKUP = Markup()
+
+
+def measure(text: str) -> int:
+    """A length that tokenising leaves as it is."""
+    return len(unicodedata.normalize("NFD", "".join(text.split())))
+
+
+def mode_of(language: Language) -> Mode:
+    mode: Mode = language.settings()["mode"]
+    return mode
+
+
+def masked(line: str, mode: Mode) -> str:
+    """The text that a model learns from."""
+    return take_apart(line, mode)[0]
+
+
+def prepare_masked(language: Language, line: str) -> Prepared:
+    return language.prepare(masked(line, mode_of(language)))
+
+
+def take_apart(
+    line: str, mode: Mode, patterns: Sequence[re.Pattern[str]] = ()
+) -> tuple[str, Markup]:
+    """In any mode but `auto`, the only markup is what `patterns` match."""
+    built_in = mode == "auto"
+    text = line.strip() if built_in else line
+    found = find_markup(text, patterns, built_in)
+    if not text or (not found and len(text) == len(line)):
+        return line, NO_MARKUP
+    leading = line[: len(line) - len(line.lstrip())] if built_in else ""
+    plain, markup = _Masking(text, found, mode).finish()
+    trailing = line[len(leading) + len(text) :]
+    return plain, replace(markup, leading_space=leading, trailing_space=trailing)
+
+
+def _would_merge(left: str, right: str, mode: Mode) -> bool:
+    """Whether two characters might end up in one token."""
+    if mode == "auto":
+        return _is_in_word(left) and _is_in_word(right)
+    return len(clusters(left + right)) == 1 if mode == "char" else " " not in (left, right)
+
+
+def _is_in_word(character: str) -> bool:
+    category = unicodedata.category(character) if character else "Zs"
+    return category[0] in "LNM" or category == "Cf" or character == "_"
+
+
+def _is_spelt(character: str) -> bool:
+    """Of a script in which a word that touches markup does so on purpose."""
+    return character.isdigit() or character.lower() != character.upper()
+
+
+def _pair_name(text: str, item: Found) -> tuple[str, bool] | None:
+    """The name of a tag that may be half of a pair, and whether it closes."""
+    piece = text[item.start : item.end]
+    if item.kind is MarkupKind.MASK:
+        before, after = text[item.start - 1 : item.start], text[item.end : item.end + 1]
+        if _is_spelt(after):
+            return None if _is_in_word(before) else ("", False)
+        return ("", True) if before.strip() else None
+    name = _TAG_NAME.match(piece)
+    if item.kind is not MarkupKind.TAG or name is None or not name[1] or piece.endswith("/>"):
+        return None
+    return name[1], piece.startswith("</")
+
+
+def _pairs(text: str, found: Sequence[Found]) -> dict[int, int]:
+    """The rank of the closing tag, by that of the opening one. The pairs nest."""
+    tags = (text[item.start : item.end] for item in found if item.kind is MarkupKind.TAG)
+    if any(map(takes_next_argument, tags)):
+        return {}  # they have to keep their turns, as only placeholders do
+    names = (_pair_name(text, item) for item in found)
+    pairs = nested_pairs((rank, *name) for rank, name in enumerate(names) if name)
+    return _without_unsafe_masks(found, pairs)
+
+
+def _without_unsafe_masks(found: Sequence[Found], pairs: dict[int, int]) -> dict[int, int]:
+    """Masks must keep their order, which is certain of a pair only when there is no other."""
+    masks = [rank for rank, item in enumerate(found) if item.kind is MarkupKind.MASK]
+    if len(masks) == 2:
+        return pairs
+    return {
+        first: last for first, last in pairs.items() if found[first].kind is not MarkupKind.MASK
+    }
+
+
+def _is_break(text: str, item: Found) -> bool:
+    """A tag that touches a sentence from outside stands for no word either."""
+    if item.kind not in (MarkupKind.TAG, MarkupKind.MASK):
+        return item.kind is MarkupKind.BREAK
+    opens = item.start == 0 and text[item.end : item.end + 1].isupper()
+    ends = item.end == len(text) and text.endswith(_STOPS, 0, item.start)
+    return opens or ends or _BREAK_TAG.match(text, item.start) is not None
+
+
+def _placeholder(text: str, kind: MarkupKind) -> Placeholder:
+    is_half = kind is MarkupKind.MASK or (kind is MarkupKind.TAG and not text.endswith("/>"))
+    return Placeholder(
+        text, is_half or takes_next_argument(text), kind in (MarkupKind.CODE, MarkupKind.ADDRESS)
+    )
+
+
+class _Masking:
+    """One pass over a text, from one piece of markup to the next."""
+
+    def __init__(self, text: str, found: Sequence[Found], mode: Mode) -> None:
+        self._text, self._found, self._mode = text, found, mode
+        self._pieces: list[str] = []
+        self._offset = self._done = 0
+        self._placeholders: list[Placeholder] = []
+        self._elements: list[Element] = []
+        self._seams: list[int] = []
+        self._open = [TOP]
+
+    def finish(self) -> tuple[str, Markup]:
+        pairs = _pairs(self._text, self._found)
+        closings = set(pairs.values())
+        for rank, item in enumerate(self._found):
+            piece = self._text[item.start : item.end]
+            self._write(self._text[self._done : item.start])
+            if rank in pairs:
+                self._add_element(self._tag(rank, before=False, after=True))
+                self._open.append(len(self._elements) - 1)
+            elif rank in closings:
+                closing, index = self._tag(rank, before=True, after=False), self._open.pop()
+                self._elements[index] = replace(self._elements[index], closing=closing)
+            elif _is_break(self._text, item):
+                self._add_element(self._tag(rank, before=True, after=True))
+                self._write(" ")
+            else:
+                self._placeholders.append(_placeholder(piece, item.kind))
+                self._write(PLACEHOLDER)
+                self._done = item.end
+        self._write(self._text[self._done :])
+        markup = Markup(tuple(self._placeholders), tuple(self._elements), tuple(self._seams))
+        return "".join(self._pieces), markup
+
+    def _write(self, piece: str) -> None:
+        if not piece:
+            return
+        left, right = self._pieces[-1][-1] if self._pieces else " ", piece[0]
+        if _would_merge(left, right, self._mode):
+            self._pieces.append(" ")
+            if self._mode != "auto" or all(c == PLACEHOLDER or _is_spelt(c) for c in left + right):
+                self._seams.append(self._offset)
+        self._pieces.append(piece)
+        self._offset += measure(piece)
+
+    def _add_element(self, opening: Tag) -> None:
+        self._elements.append(Element(opening, None, self._open[-1]))
+
+    def _tag(self, rank: int, before: bool, after: bool) -> Tag:
+        """It takes along the spaces on the sides that are named."""
+        text, found = self._text, self._found
+        start, end = found[rank].start, found[rank].end
+        limit = found[rank + 1].start if rank + 1 < len(found) else len(text)
+        if before:
+            start = self._done + len(text[self._done : start].rstrip(" "))
+        if after:
+            end = limit - len(text[end:limit].lstrip(" "))
+        has_spaces = (start, end) != (found[rank].start, found[rank].end)
+        if has_spaces:
+            self._write(" ")
+        outside = text[end : end + 1] if before else text[start - 1 : start]
+        self._done = end
+        is_spacing = (before and after) or (has_spaces and outside != " ")
+        return Tag(text[start:end], rank, self._offset, is_spacing)

@@ -1,0 +1,134 @@
+"""Finding the parts of a segment that are not language: placeholders, tags and line breaks.
+
+Every repeat in the patterns is bounded, or stops at a character that must start another match, so
+the time is linear in the length of a line. Possessive repeats need `regex` before Python 3.11.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+import regex
+
+from chiasm.errors import ChiasmError
+from chiasm.text.segmentation import UNSPACED_LETTERS
+
+#: The token that a model sees for any placeholder. Like a number, it is a word without case.
+PLACEHOLDER = "⓿"
+
+_DEEPEST_BRACES = 8
+_MAY_HOLD_MARKUP = re.compile(rf"[%{{<&`@\[\t\n\r{PLACEHOLDER}]|://|[wW]{{3}}\.")
+
+_FORMAT = r"[-+#0']{0,5}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?(?:hh|ll|[hlL]|[qjzt](?=[diux]))?"
+_CONVERSION = rf"{_FORMAT}[A-Za-z@]"
+_UNNUMBERED = regex.compile(rf"(?<!%)(?:%%)*+%{_CONVERSION}|\{{(?:[:!][^{{}}]*)?\}}")
+_LETTER = rf"[^\W\p{{M}}\p{{Cf}}{UNSPACED_LETTERS}{PLACEHOLDER}]"
+_ATTRIBUTE = r"""[\w:.@-]++ (?: \s*+=\s*+ (?: "[^"<]*+" | '[^'<]*+' | [^\s<>"']++ ) )?"""
+
+
+class MarkupKind(Enum):
+    #: These stand for a word.
+    VARIABLE = auto()
+    CODE = auto()
+    ADDRESS = auto()
+    #: Weblate's `[X12X]`, which may hide anything.
+    MASK = auto()
+    TAG = auto()
+    #: A line break or a tab, with the white space around it.
+    BREAK = auto()
+
+
+@dataclass(frozen=True)
+class Found:
+    start: int
+    end: int
+    kind: MarkupKind
+
+
+def _braces() -> str:
+    nested = r"\{[^{}]*+\}"
+    for _ in range(_DEEPEST_BRACES - 1):
+        nested = rf"\{{(?:[^{{}}]++|{nested})*+\}}"
+    return nested
+
+
+@cache
+def _built_in() -> regex.Pattern[str]:
+    return regex.compile(
+        rf"""
+        (?P<TAG>
+            </?[A-Za-z0-9][\w:.-]*+ (?: (?=[^<>=]*+=) (?:\s++{_ATTRIBUTE})++ )? \s*+/?>
+          | <!-- [^<>]* --> | <\? [^<>]* \?> )
+      | (?P<CODE>
+            (?: (?::[A-Za-z0-9_.+-]{{1,30}}){{1,3}}: )?
+            (?: `` (?! (?>[^`]*?'') [^`]*+ (?<=\s)`` )                  # not ``one'' or ``two''
+                (?:[^`]|`(?!`))++ ``
+              | (?<![A-Za-z0-9`]) `(?!\s)[^`]++(?<!\s)` ) _{{0,2}} )
+      | (?P<ADDRESS>
+            (?i:[a-z]{{2,10}}://|(?<!{_LETTER})www\.)
+            (?: [.,;:!?'*]{{0,8}}
+                (?: {_LETTER} | [/\#@%&=+~$|-] | \([\w%.,-]{{0,100}}\)
+                  | \{{{{1,2}}[^\s{{}}]*+\}}{{1,2}} ) )+
+          | (?<!{_LETTER}) {_LETTER} (?:{_LETTER}|[.+-]){{0,63}}+
+            @ (?:{_LETTER}|-){{1,63}}+ (?:\.(?:{_LETTER}|-)+)+ )
+      | (?P<MASK> \[X\d++X\] )
+      | (?P<BREAK> (?<![ ]) [ ]*+ [\t\n\r] [ \t\n\r]*+ )
+      | (?P<VARIABLE>
+            %% | %\#@\w++@
+          | % (?: \d{{1,3}}\$ | \([^\s()]++\) ) {_CONVERSION}
+          | (?! (?<=\d)%[A-Za-z]{{2}} ) %{_CONVERSION}                  # not 50%off
+          | (?: \$ | (?<!\d)% )?
+            (?= \{{ (?: \s*+[^\s{{}}]*+\s*+[{{}}] | %
+                      | \s*+\w++\s*+,\s*+(?:plural|select|number|date|time) ) )
+            {_braces()}
+          | & (?: [A-Za-z][A-Za-z0-9]{{1,30}} | \#\d{{1,7}} | \#[xX][0-9A-Fa-f]{{1,6}} ) ;
+          | {PLACEHOLDER} )
+        """,
+        regex.VERBOSE,
+    )
+
+
+def compile_patterns(protect: Sequence[str]) -> tuple[re.Pattern[str], ...]:
+    patterns = []
+    for pattern in [protect] if isinstance(protect, str) else protect:
+        try:
+            patterns.append(re.compile(pattern))
+        except (re.error, OverflowError) as error:
+            raise ChiasmError(
+                f"The pattern to protect, {pattern}, is not a regular expression: {error}. "
+                "Put a backslash before a character that stands for itself."
+            ) from None
+    return tuple(patterns)
+
+
+def find_markup(
+    text: str, patterns: Sequence[re.Pattern[str]] = (), built_in: bool = True
+) -> list[Found]:
+    """In order. Matches that overlap become one, and a user's pattern wins a tie."""
+    found = [
+        Found(*match.span(), MarkupKind.VARIABLE)
+        for pattern in patterns
+        for match in pattern.finditer(text)
+        if match[0]
+    ]
+    if built_in and _MAY_HOLD_MARKUP.search(text):
+        matches = _built_in().finditer(text)
+        found += [Found(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
+    elif found:
+        found += [
+            Found(*match.span(), MarkupKind.VARIABLE) for match in re.finditer(PLACEHOLDER, text)
+        ]
+    merged: list[Found] = []
+    for item in sorted(found, key=lambda item: (item.start, -item.end)):
+        if not merged or item.start >= merged[-1].end:
+            merged.append(item)
+        elif item.end > merged[-1].end:
+            merged[-1] = Found(merged[-1].start, item.end, MarkupKind.VARIABLE)
+    return merged
+
+
+def takes_next_argument(text: str) -> bool:
+    """Whether it holds a variable such as `%s` or `{}`, which only its turn tells from others."""
+    return _UNNUMBERED.search(text) is not None

@@ -1,0 +1,89 @@
+"""A folder that Moses or cdec runs as it is, with a note that says how."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from chiasm.errors import ChiasmError
+from chiasm.model.model import Model
+from chiasm.toolkits import cdec_export, moses_export
+from chiasm.toolkits.escapes import as_known
+from chiasm.toolkits.export_folder import ExportFolder
+from chiasm.toolkits.moses_text import escape
+
+Toolkit = Literal["moses", "cdec"]
+
+_NOTE, _INPUT = "chiasm-export.txt", "prepared-input.txt"
+_OWN_FILES = re.compile(
+    r"(moses|cdec)\.ini|weights|glue-grammar|reordering-table\.gz|rules\d+\.gz|lm\d+\.arpa\.gz"
+    rf"|{re.escape(_INPUT)}"
+)
+_WRITERS = {
+    "moses": (moses_export.export_moses, moses_export.COMMAND),
+    "cdec": (cdec_export.export_cdec, cdec_export.COMMAND),
+}
+
+
+def export_model(
+    model: Model, path: Path, toolkit: Toolkit, lines: Sequence[str] | None = None
+) -> str:
+    """Returns the note. `lines` are text to translate, which is written as the decoder needs it."""
+    if toolkit == "cdec" and model.components.distortion_limit is not None:
+        raise ChiasmError(
+            "A phrase-based model cannot be exported for cdec. Choose --format moses."
+        )
+    write, command = _WRITERS[toolkit]
+    _clear(path)
+    folder = ExportFolder(model, path)
+    write(folder)
+    if lines is not None:
+        folder.write(_INPUT, (f"{_prepared(model, line)}\n" for line in lines))
+    command += f" < {'INPUT' if lines is None else _INPUT}"
+    notes = list(_notes(folder))
+    folder.write(_NOTE, (f"{line}\n" for line in (f"Run `{command}` in this folder.", *notes)))
+    return "\n".join([f"Run: cd {shlex.quote(str(path))} && {command}", *notes])
+
+
+def _clear(path: Path) -> None:
+    """The note comes first, so that an interrupted export can be replaced too."""
+    try:
+        if path.is_file() or (
+            path.exists() and any(path.iterdir()) and not (path / _NOTE).exists()
+        ):
+            raise ChiasmError(
+                f"{path} exists, and is not an earlier export. It is left as it is: name a new "
+                "folder."
+            )
+        path.mkdir(parents=True, exist_ok=True)
+        (path / _NOTE).write_text("This export is unfinished.\n", encoding="utf-8")
+        for file in list(path.iterdir()):
+            if _OWN_FILES.fullmatch(file.name):
+                file.unlink()
+    except OSError as error:
+        raise ChiasmError(
+            f"{path}: cannot be written: {error.strerror}. Choose another place."
+        ) from None
+
+
+def _prepared(model: Model, line: str) -> str:
+    tokens = model.source.language.prepare(line).tokens
+    return escape(" ".join(as_known(tokens, model.source.vocabulary, model.accepts_escapes)))
+
+
+def _notes(folder: ExportFolder) -> Iterator[str]:
+    yield from folder.notes
+    if folder.left_out:
+        yield (
+            f"Left out, as that decoder lacks them: {', '.join(folder.left_out)}. "
+            "Translations will differ; tune the remaining weights there."
+        )
+    if folder.model.source.language.settings()["mode"] == "none":
+        yield "Input needs Moses' escapes (&amp; &apos; &#124; …), which --input FILE applies."
+    else:
+        yield (
+            "This model was trained on raw text. That decoder needs the model's own tokens, which "
+            "--input FILE writes, and prints tokens with spacing marks and without restored case. "
+            "To use your own tokeniser throughout, train with --tokenize none."
+        )

@@ -19,6 +19,7 @@ import numpy as np
 
 from benchmarks.corpora import LANGUAGES, argument_parser, corpus
 from benchmarks.measure import print_table
+from benchmarks.quality import without_networks
 from chiasm.execution.workers import Workers
 from chiasm.grammar.counting import SourceFilter
 from chiasm.grammar.extract import extract_grammar
@@ -29,17 +30,16 @@ from chiasm.grammar.table import GAP, RuleTable
 from chiasm.kernels.arrays import Array, Bools, starts_of
 from chiasm.model.folder import open_model
 from chiasm.model.model import Examples, Model
+from chiasm.model.systems import SYSTEMS
 from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
 from chiasm.training.dev_set import DevSet, dev_report
 from chiasm.training.language_models import class_model, word_model
-from chiasm.training.networks import with_networks
 from chiasm.training.parallel_text import ParallelText, load
-from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
 from chiasm.translation.engine import Engine
 
-PRESET = PRESETS["hiero", "best"]
+PRESET = SYSTEMS["hiero"].presets["best"]
 WORKERS = Workers(2)
 #: A source side is sampled if its symbols add up to a multiple of this.
 _SAMPLING = 211
@@ -49,8 +49,8 @@ def _matching(model: Model, dev: ParallelText) -> SourceFilter:
     """Source sides of which every run of words is somewhere in the development set."""
     lines = [
         line.tolist()
-        for batch in DevSet(model, dev, WORKERS, None).batches
-        for line in batch.sources
+        for batch in DevSet(Engine.of(model), dev, None).batches
+        for line in batch.numbered.sources
     ]
     spans = range(1, PRESET.max_span + 1)
     ngrams = Sentences.from_lists(s[i : i + n] for s in lines for i in range(len(s)) for n in spans)
@@ -103,8 +103,7 @@ def unpruned(model: Model, wanted: SourceFilter) -> Model:
 
 
 def tuned_afresh(model: Model, dev: ParallelText) -> Model:
-    networks = model.rescoring.networks if model.rescoring else {}
-    untuned = with_networks(replace(model, weights=dict(PRESET.weights), rescoring=None), networks)
+    untuned = replace(model, weights=dict(PRESET.weights))
     return tune_model(untuned, dev, None, model.options["seed"], WORKERS)
 
 
@@ -146,9 +145,9 @@ def fit(model: Model, dev: ParallelText, matching: SourceFilter) -> dict[str, fl
         return matching(sides) | (np.add.reduceat(sides.words, sides.starts[:-1]) % _SAMPLING == 0)
 
     model = _with_rules(model, wanted)
-    table, engine = model.components.grammars[0].table, Engine(model)
-    batches = DevSet(model, dev, WORKERS, None).batches
-    steps = np.concatenate(list(WORKERS.map(lambda batch: engine.search(batch, 1).steps, batches)))
+    table, engine = model.components.grammars[0].table, Engine.of(model)
+    batches = DevSet(Engine.of(model), dev, None).batches
+    steps = np.concatenate(list(WORKERS.map(lambda batch: engine.decode(batch, 1).steps, batches)))
     used = np.unique(steps["rule"][steps["grammar"] == 0])
     sampled = np.flatnonzero(_path_sums(table, table.nodes["symbol"]) % _SAMPLING == 0)
     found = _trait_rows(model, np.concatenate([used, sampled]))
@@ -171,7 +170,10 @@ def main() -> None:
         return
     models = {"As trained": model, "Unpruned": tuned_afresh(unpruned(model, wanted), dev)}
     rows = [
-        [name, *(dev_report(each, dev, WORKERS)["bleu"] for each in (tuned, tuned.first_pass()))]
+        [
+            name,
+            *(dev_report(each, dev, WORKERS)["bleu"] for each in (tuned, without_networks(tuned))),
+        ]
         for name, tuned in models.items()
     ]
     print_table(["Model", "Dev BLEU", "Before rescoring"], rows)

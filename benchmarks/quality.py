@@ -17,10 +17,15 @@ from benchmarks.measure import print_table
 from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
+from chiasm.model.parts.networks import NETWORKS
 from chiasm.search.estimates import with_estimates
 from chiasm.training.parallel_text import load
 from chiasm.training.tuning import tune_model
 from chiasm.translation.engine import Engine
+
+
+def without_networks(model: Model) -> Model:
+    return replace(model, parts={n: p for n, p in model.parts.items() if n != NETWORKS.name})
 
 
 def without_class_model(model: Model) -> Model:
@@ -41,8 +46,11 @@ def tuned_rows(
     for seed in range(seeds):
         whole = tune_model(model, dev, None, seed, Workers(threads))
         yield "+ neural rescoring (the default)", whole
-        yield "+ class language model", whole.first_pass()
-    plain = without_class_model(model.first_pass())
+        yield (
+            "+ class language model",
+            tune_model(without_networks(model), dev, None, seed, Workers(threads)),
+        )
+    plain = without_class_model(without_networks(model))
     yield "+ unknown words", tune_model(plain, dev, None, 0, Workers(threads))
     plain = replace(plain, rereads_unknown=False, foreign_scripts=())
     yield "Grammar and 5-gram model", tune_model(plain, dev, None, 0, Workers(threads))
@@ -57,7 +65,7 @@ def measure_corpus(files: Corpus, seeds: int, threads: int) -> dict[str, list[ch
             files.train, folder, mono=files.mono, tokenize="none", tune=False, threads=threads
         )
         for label, model in tuned_rows(open_model(folder), files, seeds, threads):
-            texts = [result.text for result in Engine(model).translate(test.sources, threads)]
+            texts = [result.text for result in Engine.of(model).translate(test.sources, threads)]
             scores = chiasm.evaluate(texts, test.references, tokenize="none")
             rows.setdefault(label, []).append(scores)
             print(

@@ -37,7 +37,7 @@ _WIDER = 10
 
 
 def _ours(model: Model, lines: Sequence[str]) -> list[Result]:
-    return [(result.text, result.score) for result in Engine(model).translate(lines)]
+    return [(result.text, result.score) for result in Engine.of(model).translate(lines)]
 
 
 def _theirs(program: str, toolkit: Toolkit, folder: Path, pop_limit: int) -> list[Result]:

@@ -56,4 +56,4 @@ def contents(folder: Path) -> object:
     """A model's arrays and weights. Arrays are named by their content, which is checked."""
     model = open_model(folder, verify_afresh=True)
     arrays = sorted(path.name for path in folder.glob("*.npy"))
-    return arrays, model.weights, model.first_pass().weights
+    return arrays, model.weights

@@ -16,37 +16,17 @@ from chiasm.alignment.options import (
 )
 from chiasm.errors import ChiasmError, check_choice
 from chiasm.execution.threads import thread_count
-from chiasm.explain.explanation import explain
-from chiasm.explain.page import fragment
 from chiasm.metrics.evaluation import Scores, evaluate
 from chiasm.model.corrections import Correction
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
-from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
+from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
-from chiasm.translation import result
 from chiasm.translation.drafts import Drafter
-from chiasm.translation.match import Match
+from chiasm.translation.options import TranslateOptions
+from chiasm.translation.result import Translation
 
 __all__ = ["ChiasmError", "Scores", "Translation", "Translator", "align", "evaluate", "train"]
-
-
-class Translation(result.Translation):
-    """A translation, with its score and derivation. In a notebook it shows as a picture."""
-
-    def __init__(self, found: result.Translation) -> None:
-        vars(self).update(vars(found))
-
-    def _repr_html_(self) -> str:
-        return fragment(explain(self._model, self))
-
-
-class _Match(Translation, Match):
-    pass
-
-
-def _public(found: result.Translation) -> Translation:
-    return _Match(found) if isinstance(found, Match) else Translation(found)
 
 
 class Translator:
@@ -68,7 +48,9 @@ class Translator:
         protect: Sequence[str] = (),
     ) -> None:
         terms = None if glossary is None else Path(glossary)
-        self._drafter = Drafter.open(Path(folder), pop_limit, keep_unknown, protect, terms)
+        self._drafter = Drafter.open(
+            Path(folder), TranslateOptions(pop_limit, keep_unknown, terms, protect)
+        )
 
     @property
     def languages(self) -> tuple[str | None, str | None]:
@@ -86,7 +68,7 @@ class Translator:
         return dict(self._drafter.model.report)
 
     def translate(self, sentence: str, *, trees: str | None = None) -> Translation:
-        """`trees` is the sentence's parse in brackets, for a model that was tuned with trees."""
+        """Translate a sentence. `trees` is its parse in brackets, for a model tuned with trees."""
         return self.translate_batch([sentence], 1, trees=None if trees is None else [trees])[0]
 
     def translate_batch(
@@ -96,7 +78,7 @@ class Translator:
         *,
         trees: Iterable[str | None] | None = None,
     ) -> list[Translation]:
-        """One result per line, in order. By default every core is used.
+        """Return one result per line, in order. By default every core is used.
 
         `trees` has each line's parse in brackets, or `None` where there is none.
         """
@@ -107,15 +89,14 @@ class Translator:
         parses = None
         if trees is not None:
             parses = [read_one_tree(tree, f"Tree {n}") for n, tree in enumerate(trees, 1)]
-        found = self._drafter.translate(list(lines), thread_count(threads), parses)
-        return list(map(_public, found))
+        return self._drafter.translate(list(lines), thread_count(threads), parses)
 
     def nbest(self, sentence: str, n: int) -> list[Translation]:
-        """Up to `n` distinct translations, best first."""
-        return list(map(_public, next(self._drafter.nbest([sentence], n, threads=1))))
+        """Return up to `n` distinct translations, best first."""
+        return next(self._drafter.nbest([sentence], n, threads=1))
 
     def has_match(self, segment: str) -> bool:
-        """Whether the memory or a correction has this very segment. Nothing is decoded."""
+        """Say whether the memory or a correction has this very segment. Nothing is decoded."""
         return self._drafter.has_match(segment)
 
     def learn(self, source: str, target: str) -> int:
@@ -123,7 +104,7 @@ class Translator:
         return self._drafter.learn(source, target)
 
     def learned(self) -> list[Correction]:
-        """The corrections in force, the oldest first. Each has an `id`, `source` and `target`."""
+        """List the corrections in force, oldest first, each with an `id`, `source` and `target`."""
         return self._drafter.learned()
 
     def undo(self, id: int) -> None:
@@ -137,7 +118,7 @@ def train(
     *,
     dev: PairsOrPaths | None = None,
     mono: FilePath | Sequence[str] | None = None,
-    system: System = TrainOptions.system,
+    system: SystemName = TrainOptions.system,
     preset: PresetName = TrainOptions.preset,
     tokenize: Tokenization | None = None,
     alignment: FilePath | None = None,
@@ -220,7 +201,7 @@ def align(
     scheduler: str | None = None,
     seed: int = AlignOptions.seed,
 ) -> list[PairLinks]:
-    """For each pair, its links: (source token, target token), counted from 0.
+    """Return each pair's links: (source token, target token), counted from 0.
 
     `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
     apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.

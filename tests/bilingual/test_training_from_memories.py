@@ -4,6 +4,7 @@ import chiasm
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model
+from chiasm.model.parts.memory import MEMORY
 from chiasm.training.corpus import link_words, tokenize, used_pairs
 from chiasm.training.held_out import choose_held_out, without
 from chiasm.training.options import TrainOptions
@@ -24,8 +25,8 @@ def test_two_tables_are_two_memories(cli, write, tmp_path, demo_pairs):
     assert f"more than 100 words: line 2 of {second}" in outcome.err
     model = open_model(tmp_path / "model")
     assert (model.source.language.code, model.target.language.code) == ("en", "de")
-    assert model.memory.get("Save") == "Speichern"
-    assert model.memory.get("word " * 101) == "Wort"
+    assert MEMORY.of(model).get("Save") == "Speichern"
+    assert MEMORY.of(model).get("word " * 101) == "Wort"
     assert model.examples.lines[:2].tolist() == [2, 3]
 
 
@@ -42,7 +43,7 @@ def test_reported_bleu_does_not_look_in_the_memory(write, tmp_path):
 
 
 def test_plain_text_gives_no_memory(demo_model):
-    assert open_model(demo_model).memory is None
+    assert MEMORY.of(open_model(demo_model)) is None
 
 
 def test_no_repeat_is_held_out_even_in_another_case_or_with_tags(write, demo_pairs):

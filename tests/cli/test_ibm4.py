@@ -17,7 +17,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def engine(folder):
-    return Engine(open_model(folder))
+    return Engine.of(open_model(folder))
 
 
 def test_it_learns_the_demo_corpus(engine):

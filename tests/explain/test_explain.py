@@ -42,7 +42,7 @@ def swapping(tmp_path_factory):
 
 
 def explained(model, sentence):
-    return explain(model, Engine(model).translate([sentence])[0])
+    return explain(model, Engine.of(model).translate([sentence])[0])
 
 
 class Elements(HTMLParser):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import chiasm
 from chiasm.model.layout import FORMAT_VERSION
-from chiasm.training.presets import PRESETS
+from chiasm.model.systems import SYSTEMS
 
 FORMATS = Path(__file__).parent / "formats"
 SOURCE = "The blue car, Zork."
@@ -47,6 +47,6 @@ def add(name, system):
 if __name__ == "__main__":
     add("hiero", "hiero")
     add("phrase", "phrase")
-    best = PRESETS["hiero", "best"]
-    PRESETS["hiero", "best"] = replace(best, grammar=replace(best.grammar, packed_from=1))
+    best = SYSTEMS["hiero"].presets["best"]
+    SYSTEMS["hiero"].presets["best"] = replace(best, grammar=replace(best.grammar, packed_from=1))
     add("packed", "hiero")

@@ -9,7 +9,7 @@ from chiasm.model.corrections import (
     LinkedPair,
     Undo,
 )
-from chiasm.model.memory import Memory
+from chiasm.model.parts.memory import Memory
 
 
 def lesson(id, source="a b"):

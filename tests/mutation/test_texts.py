@@ -17,6 +17,7 @@ from chiasm.text.trees.parsers import read_trees
 from chiasm.text.trees.tree import constituents
 from chiasm.toolkits.fast_align import split_pairs
 from chiasm.translation.drafts import Drafter
+from chiasm.translation.options import TranslateOptions
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -26,7 +27,7 @@ TABLES = ["table.csv", "table.tsv"]
 
 @pytest.fixture(scope="module")
 def drafter(demo_model):
-    return Drafter.open(demo_model, pop_limit=5)
+    return Drafter.open(demo_model, TranslateOptions(pop_limit=5))
 
 
 @pytest.mark.parametrize("name", [*XLIFFS, "messages.po", "page.html", "guide.md", "letter.txt"])
@@ -74,7 +75,9 @@ def test_memories(survives, sample, write, name):
 @pytest.mark.parametrize("name", ["terms.tbx", *TABLES])
 def test_glossaries(survives, sample, write, demo_model, name):
     def read(content):
-        return chiasm.Translator(demo_model, pop_limit=5, glossary=write(name, content))
+        return chiasm.Translator(
+            demo_model, TranslateOptions(pop_limit=5), glossary=write(name, content)
+        )
 
     def use(translator):
         assert translator.translate('The man sees a dog, yes, please, and a red "car".').text

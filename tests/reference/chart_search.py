@@ -56,8 +56,6 @@ def derivations(problem):
 
     @cache
     def x(start, end):
-        if (start, end) in problem.forbidden:
-            return []
         found = list(applications(start, end))
         if end - start == 1 and (problem.copy_any_word or not found):
             found.append((problem.copies[start], {"copied": 1}, ()))

@@ -41,7 +41,6 @@ class Problem:
     grammars: list  # (rules, feature names, longest span)
     language_models: list  # (name, n-grams, classes)
     span_value: dict
-    forbidden: set
     copy_any_word: bool
     distortion_limit: int | None = None
     lexicalised: bool = False
@@ -76,7 +75,6 @@ class Problem:
             sources=Sentences.from_lists([self.source]),
             copies=Sentences.from_lists(self.copies),
             span_values=np.array([self.span_value.get(span, 0) for span in spans], np.float32),
-            forbidden=np.array([span in self.forbidden for span in spans], np.bool_),
         )
 
 
@@ -99,7 +97,6 @@ def random_problem(seed, max_gaps=2, max_length=5):
         ],
         language_models=language_models[: rng.choice((0, 1, 1, 2, 2))],
         span_value={span: rng.randint(0, 1) for span in spans},
-        forbidden={(i, j) for i, j in spans if j - i > 1 and rng.random() < 0.1},
         copy_any_word=rng.random() < 0.3,
     )
     names = ("words", "rules", "glue", "copied", "lm_unknown", "span", "a", "b", "c")

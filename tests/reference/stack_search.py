@@ -8,8 +8,6 @@ NO_ORIENTATIONS = (0,) * 6
 
 def phrases(problem, start, end):
     """(target, features, orientation log-probabilities) for each translation of a span."""
-    if (start, end) in problem.forbidden:
-        return []
     found = [
         (
             rule.target,

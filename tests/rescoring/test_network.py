@@ -35,7 +35,7 @@ def network(request):
     rng = random.Random(0)
     rows = [agreeing_pair(rng) for _ in range(2100)]
     return train_network(
-        as_pairs(rows[100:]), as_pairs(rows[:100]), request.param, SMALL, lambda _: None
+        as_pairs(rows[100:]), as_pairs(rows[:100]), request.param, SMALL, 0, lambda _: None
     )
 
 

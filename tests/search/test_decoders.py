@@ -97,7 +97,7 @@ def test_full_buffers_of_options_are_emptied_and_used_again(system):
         return system.decoder(components, weights, Beam(pop_limit=10), capacity=1024)
 
     decoder, sizes = new_decoder(), []
-    buffers = decoder._options
+    buffers = decoder._ranked
     for _ in range(900):
         words = rng.integers(3, 7, 6).tolist()
         copies = Sentences.from_lists([word + 20] for word in words)
@@ -105,5 +105,5 @@ def test_full_buffers_of_options_are_emptied_and_used_again(system):
         assert strings(decoder.search(batch, k=3)) == strings(new_decoder().search(batch, k=3))
         sizes.append(buffers.size)
 
-    assert decoder._options is buffers
+    assert decoder._ranked is buffers
     assert (np.diff(sizes) < 0).sum() >= 2

@@ -24,7 +24,7 @@ def exported_and_imported(model, folder, toolkit):
 
 
 def assert_alike(model, other, lines):
-    before, after = (Engine(m).translate(lines) for m in (model, other))
+    before, after = (Engine.of(m).translate(lines) for m in (model, other))
     assert [r.score for r in after] == pytest.approx([r.score for r in before], abs=1e-4)
     assert [r.text for r in after] == [r.text for r in before]
 
@@ -65,8 +65,12 @@ def test_features_that_are_left_out_are_named(write, tmp_path, toolkit):
     model = import_model(write_model(write, "moses"))
     (lm,) = model.components.language_models
     classes = replace(lm, name="class_lm", classes=np.array([0, 1, 2, 3, 3, 4, 4], np.int32))
-    components = replace(model.components, language_models=(lm, classes), span_features=("edge",))
-    note = export_model(replace(model, components=components), tmp_path / "out", toolkit)
+    components = replace(model.components, language_models=(lm, classes))
+    note = export_model(
+        replace(model, components=components).with_features({"edge": 1.0}),
+        tmp_path / "out",
+        toolkit,
+    )
     assert "edge, class_lm" in note
     assert len(list((tmp_path / "out").glob("lm*"))) == 1
 

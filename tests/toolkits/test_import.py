@@ -15,7 +15,7 @@ INI, CDEC, CONFIG = "moses.ini", "cdec.ini", "joshua.config"
 
 
 def best(config, line):
-    result = Engine(import_model(config)).translate([line])[0]
+    result = Engine.of(import_model(config)).translate([line])[0]
     return result.text, result.score
 
 

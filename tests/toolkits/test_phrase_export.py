@@ -16,7 +16,9 @@ def assert_goes_round(model, folder, lines):
     again = import_model(folder / "moses.ini")
     assert (again.system, again.beam) == ("phrase", model.beam)
     assert again.components.distortion_limit == model.components.distortion_limit
-    before, after = (Engine(replace(m, beam=Beam(1000))).translate(lines) for m in (model, again))
+    before, after = (
+        Engine.of(replace(m, beam=Beam(1000))).translate(lines) for m in (model, again)
+    )
     assert [r.score for r in after] == pytest.approx([r.score for r in before], abs=1e-4)
     assert [r.text for r in after] == [r.text for r in before]
 

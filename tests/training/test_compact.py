@@ -7,11 +7,11 @@ import pytest
 
 import chiasm
 from chiasm.model.folder import open_model
+from chiasm.model.systems import SYSTEMS
 from chiasm.text.reading import read_lines
 from chiasm.toolkits.importing import import_model
 from chiasm.training import language_models
 from chiasm.training.demo_corpus import demo_files
-from chiasm.training.presets import PRESETS
 from chiasm.translation.engine import Engine
 
 LINES = read_lines(demo_files("dev")[0])[:30]
@@ -20,9 +20,10 @@ LINES = read_lines(demo_files("dev")[0])[:30]
 @pytest.fixture(scope="module", params=["hiero", "phrase"])
 def folder(request, tmp_path_factory):
     folder, key = tmp_path_factory.mktemp("compact") / "model", (request.param, "best")
-    grammar = replace(PRESETS[key].grammar, max_rules=1, packed_from=1)
+    presets = SYSTEMS[key[0]].presets
+    grammar = replace(presets["best"].grammar, max_rules=1, packed_from=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(PRESETS, key, replace(PRESETS[key], grammar=grammar))
+        patch.setitem(presets, "best", replace(presets["best"], grammar=grammar))
         patch.setattr(language_models, "WORD_LIMIT", language_models.SizeLimit(1, 12_000, 0))
         chiasm.train(demo_files("train"), folder, system=request.param, tune=False)
     return folder
@@ -38,7 +39,7 @@ def test_packed_features_decode_as_their_values_do(folder):
     plain = replace(
         model, components=replace(model.components, grammars=(replace(grammar, table=table),))
     )
-    for ours, theirs in zip(*(Engine(m).translate(LINES) for m in (model, plain)), strict=True):
+    for ours, theirs in zip(*(Engine.of(m).translate(LINES) for m in (model, plain)), strict=True):
         assert (ours.text, ours.score, ours.features) == (
             theirs.text,
             theirs.score,
@@ -61,6 +62,6 @@ def test_it_is_exported_with_the_same_scores(folder, cli, tmp_path):
     if "class_lm" in model.weights:  # which Moses lacks
         model.weights["class_lm"] = 0.0
     [ours], [theirs] = (
-        Engine(m).translate(["my sister turns the radio on"]) for m in (model, again)
+        Engine.of(m).translate(["my sister turns the radio on"]) for m in (model, again)
     )
     assert ours.score == pytest.approx(theirs.score, abs=1e-3)

@@ -9,6 +9,8 @@ from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term, TermFinder
 from chiasm.text.language import Language
 from chiasm.translation.engine import Engine
+from chiasm.translation.options import TranslateOptions
+from reference.glossaries import glossary_file
 
 TERMS = [Term("hard disk", "Festplatte"), Term("file", "Datei")]
 TBX_2 = """<martif type="TBX" xml:lang="en"><text><body>
@@ -78,9 +80,12 @@ def test_a_bad_glossary_is_refused(write, name, content, mention):
         ("pockets", "pockets"),
     ],
 )
-def test_the_longest_term_is_used_as_written(demo_model, line, expected):
+def test_the_longest_term_is_used_as_written(demo_model, tmp_path, line, expected):
     terms = [Term("pocket", "kleine Tasche"), Term("pocket radio", "eTaschen-Radio 2")]
-    engine = Engine(open_model(demo_model), keep_unknown=True, glossary=terms)
+    engine = Engine.of(
+        open_model(demo_model),
+        TranslateOptions(keep_unknown=True, glossary=glossary_file(tmp_path, terms)),
+    )
     [results] = engine.nbest([line], 5, 1)
     assert results[0].text.endswith(expected)
     if line != "pockets":
@@ -88,10 +93,12 @@ def test_the_longest_term_is_used_as_written(demo_model, line, expected):
         assert results[0].unknown_words == []
 
 
-def test_the_language_model_sees_a_term(demo_model):
+def test_the_language_model_sees_a_term(demo_model, tmp_path):
     model = open_model(demo_model)
     texts = [
-        Engine(model, glossary=[Term("gizmo", target)])
+        Engine.of(
+            model, TranslateOptions(glossary=glossary_file(tmp_path, [Term("gizmo", target)]))
+        )
         .translate(["He turns the gizmo on."])[0]
         .text
         for target in ("Radio", "Lampe")

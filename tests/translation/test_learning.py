@@ -9,11 +9,11 @@ import pytest
 
 import chiasm
 from chiasm.model.folder import open_model, writing
-from chiasm.model.memory import Memory
+from chiasm.model.parts.memory import Memory
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 from chiasm.translation.correction_index import IndexedPair
-from chiasm.translation.learned_rules import spot
+from chiasm.translation.correction_phrases import translate_span
 from reference.phrase_spotting import breaches, fewest_breaches
 
 WOMBAT = "The wombat sleeps.", "Der Plumpbeutler schläft."
@@ -39,7 +39,9 @@ def test_spotting_finds_the_span_with_the_fewest_breaches():
     for _ in range(500):
         links = tuple({(rng.randrange(7), rng.randrange(7)) for _ in range(rng.randrange(9))})
         start, end = sorted(rng.sample(range(8), 2))
-        found = spot(IndexedPair(tuple(range(10, 17)), tuple(range(20, 27)), links), start, end)
+        found = translate_span(
+            IndexedPair(tuple(range(10, 17)), tuple(range(20, 27)), links), start, end
+        )
         fewest = fewest_breaches(links, range(start, end), 7)
         assert bool(found.target) == (2 * fewest < sum(start <= i < end for i, _ in links))
         if found.target:
@@ -99,7 +101,7 @@ def test_other_text_is_left_alone_and_batches_do_not_matter(folder):
 def test_glossary_then_correction_then_memory_then_decoder(folder, write):
     source = "The dog sleeps."
     assert chiasm.Translator(folder).translate(source).origin == "decoder"
-    change(folder, memory=Memory.from_pairs([(source, "Es schläft der Hund.")]))
+    change(folder, parts={"memory": Memory.from_pairs([(source, "Es schläft der Hund.")])})
     translator = chiasm.Translator(folder)
     match = translator.translate(f" {source}\n")
     assert (match.text, match.origin) == (" Es schläft der Hund.\n", "memory")

@@ -15,6 +15,8 @@ from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term
 from chiasm.text.markup.placeholders import PLACEHOLDER, find_markup
 from chiasm.translation.engine import Engine
+from chiasm.translation.options import TranslateOptions
+from reference.glossaries import glossary_file
 
 UNNUMBERED = ["%s", "%d", "%@", "%.2f"]
 OTHERS = ["%1$d", "%(total)s", "{folder}", "{{user.id}}", "`a b`", "&amp;", "<x1/>", "\n", "KEY-7"]
@@ -31,7 +33,7 @@ def trained(folder, pairs, **options):
 
 @pytest.fixture(scope="module")
 def engine(demo_model):
-    return Engine(open_model(demo_model))
+    return Engine.of(open_model(demo_model))
 
 
 @pytest.fixture(scope="module", params=["hiero", "phrase", "ibm4", "joint"])
@@ -44,7 +46,8 @@ def careless(request, demo_pairs, tmp_path_factory):
 
     pairs = [tuple(map(sprinkled, pair)) for pair in demo_pairs[:150]]
     model = trained(tmp_path_factory.mktemp("careless"), pairs, system=request.param)
-    return Engine(model, protect=[r"KEY-\d"], glossary=TERMS)
+    terms = glossary_file(tmp_path_factory.mktemp("terms"), TERMS)
+    return Engine.of(model, TranslateOptions(protect=[r"KEY-\d"], glossary=terms))
 
 
 def marked_up(words, rng, names):
@@ -159,7 +162,7 @@ def test_training_learns_from_segments_with_markup(tmp_path):
     ]
     model = trained(tmp_path, pairs * 3)
     assert set(model.source.vocabulary.words()[3:]) == {"delete", "open", "all", PLACEHOLDER}
-    results = Engine(model).translate(["delete {name}", "<u>open all</u>"])
+    results = Engine.of(model).translate(["delete {name}", "<u>open all</u>"])
     assert [result.text for result in results] == ["{name} löschen", "<u>alles öffnen</u>"]
 
 
@@ -169,4 +172,6 @@ def test_training_learns_from_segments_with_markup(tmp_path):
 )
 def test_other_modes_protect_only_what_is_named(tmp_path, mode, line, expected):
     model = trained(tmp_path, [("a", "b"), ("%s", "%d")] * 3, tokenize=mode)
-    assert Engine(model, protect=["KEY-a"]).translate([line])[0].text == expected
+    assert (
+        Engine.of(model, TranslateOptions(protect=["KEY-a"])).translate([line])[0].text == expected
+    )

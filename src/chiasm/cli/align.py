@@ -48,28 +48,16 @@ def align(
     seed: Seed = AlignOptions.seed,
 ) -> None:
     """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
+    options = dict(locals())  # all but three have the name of a keyword of `api.align`
+    del options["source"], options["target"], options["scores"]
     from chiasm import api
     from chiasm.alignment.pharaoh import format_links
     from chiasm.storage.output import text_output
     from chiasm.text.reading import iter_lines
     from chiasm.toolkits.fast_align import split_pairs
 
-    aligned = api.align(
-        [source, target] if target else split_pairs(iter_lines(source, encoding), str(source)),
-        model=model,
-        symmetrize=symmetrize,
-        tokenize=tokenize,
-        save=save,
-        load=load,
-        joint_training=joint_training,
-        joint_stop=joint_stop,
-        joint_distortion=joint_distortion,
-        encoding=encoding,
-        threads=threads,
-        memory=memory,
-        scheduler=scheduler,
-        seed=seed,
-    )
+    pairs = [source, target] if target else split_pairs(iter_lines(source, encoding), str(source))
+    aligned = api.align(pairs, **options)
     with text_output(None) as output:
         for links in aligned:
             score = f" ||| {links.score:.3f}" if scores else ""

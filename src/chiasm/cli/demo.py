@@ -17,14 +17,14 @@ To train on your own text, put one sentence per line in two files that match lin
 
 
 def _show_a_gap(folder: Path) -> None:
-    """Many derivations give the same words, so look for a phrase whose best one has the rule."""
+    """Print a derivation with a gap. Many give the same words, so try several phrases."""
     from chiasm.explain.explanation import explain
     from chiasm.explain.text import tree_lines
     from chiasm.model.folder import open_model
     from chiasm.translation.engine import Engine
 
     model = open_model(folder)
-    results = Engine(model).translate([f"turns {thing} on" for thing in _THINGS])
+    results = Engine.of(model).translate([f"turns {thing} on" for thing in _THINGS])
     trees = ["\n  ".join(tree_lines(explain(model, result))) for result in results]
     shown = max(range(len(trees)), key=lambda index: "turns X1 on" in trees[index])
     print("Rules have gaps. Here X1 is filled by the rules under it:\n")

@@ -24,22 +24,24 @@ def explain(
     from chiasm.explain.page import page
     from chiasm.explain.search_space import search_lines
     from chiasm.explain.text import explanation_lines
-    from chiasm.model.systems import check_applies
+    from chiasm.model.systems import require
+    from chiasm.model.systems.system import Capability
     from chiasm.storage.output import text_output
     from chiasm.text.trees.parsers import open_parser
-    from chiasm.translation.constituents import check_uses_trees
     from chiasm.translation.drafts import Drafter
+    from chiasm.translation.rule_sources.constituents import check_uses_trees
     from chiasm.translation.source import parse_whole
 
     drafter = Drafter.open(folder)
-    model = drafter.model
+    engine = drafter.engine()
+    model = engine.model
     if chart:
-        check_applies(model.system, "--chart")
+        require(model.system, Capability.BEAM_SEARCH, "--chart")
     parses = None
     if trees is not None:
         check_uses_trees(model)
         parses = parse_whole(model, [sentence], open_parser(trees))
-    [translation] = drafter.engine().translate([sentence], trees=parses)
+    [translation] = engine.translate([sentence], trees=parses)
     if not translation.source_words:
         raise ChiasmError("The sentence has no words. Give one, in quotes.")
     if drafter.has_match(sentence):
@@ -48,7 +50,6 @@ def explain(
             "This is what the decoder makes of it.",
             file=sys.stderr,
         )
-    model = translation._model  # with this sentence's learned rules
     explained = explanation.explain(model, translation)
     if html is not None:
         with text_output(html) as output:
@@ -56,5 +57,5 @@ def explain(
     with text_output(None) as output:
         print(*explanation_lines(explained), sep="\n", file=output)
         if chart:
-            lines = search_lines(model, sentence, parses[0] if parses else None)
+            lines = search_lines(engine, sentence, parses)
             print("", *lines, sep="\n", file=output)

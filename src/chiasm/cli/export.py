@@ -18,11 +18,12 @@ def export(
 ) -> None:
     """Write a model for Moses or cdec to run."""
     from chiasm.model.folder import open_model
-    from chiasm.model.systems import check_applies
+    from chiasm.model.systems import require
+    from chiasm.model.systems.system import Capability
     from chiasm.text.reading import read_lines
     from chiasm.toolkits.exporting import export_model
 
     opened = open_model(model)
-    check_applies(opened.system, "export")
+    require(opened.system, Capability.EXPORT, "export")
     lines = read_lines(text, encoding) if text else None
     print(export_model(opened, folder, toolkit, lines))

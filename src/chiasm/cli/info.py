@@ -84,7 +84,7 @@ def info(
         print(*coverage_lines(measure_coverage(model, iter_lines(coverage, encoding))), sep="\n")
         return
     rows = [("Model", f"{folder}, {size_on_disk(folder) / 1e6:,.1f} MB"), *_rows(model)]
-    _, lessons = CorrectionLog(folder).catch_up()
-    if lessons:
-        rows.insert(1, ("Corrections", f"{len(lessons):,} in {LOG}"))
+    _, corrections = CorrectionLog(folder).catch_up()
+    if corrections:
+        rows.insert(1, ("Corrections", f"{len(corrections):,} in {LOG}"))
     print(table([*rows, ("Arrays", "all intact")] if verify else rows))

@@ -27,15 +27,15 @@ def learn(
     if source is not None and target is None:
         raise ChiasmError("TARGET is missing. Give the sentence and its translation, in quotes.")
 
-    from chiasm.translation.drafts import Drafter
+    from chiasm.api import Translator
 
-    drafter = Drafter.open(folder)
+    translator = Translator(folder)
     if source is not None and target is not None:
-        id = drafter.learn(source, target)
+        id = translator.learn(source, target)
         print(f"Learned as correction {id}. `--undo {id}` forgets it.", file=sys.stderr)
     elif undo is not None:
-        drafter.undo(undo)
+        translator.undo(undo)
         print(f"Correction {undo} is forgotten.", file=sys.stderr)
     else:
-        for id, *sides in drafter.learned():
+        for id, *sides in translator.learned():
             print(id, *(side.translate(_ESCAPES) for side in sides), sep="\t")

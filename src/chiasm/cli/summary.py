@@ -23,14 +23,16 @@ def dev_row(dev: dict[str, Any]) -> Row:
 
 
 def training_rows(model: "Model") -> Iterator[Row]:
-    report = model.report
+    from chiasm.model.parts.memory import MEMORY
+
+    report, memory = model.report, MEMORY.of(model)
     if "pairs_used" in report:
         skipped = report["pairs_skipped"]
         causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
         counts = f"{report['pairs_used']:,} used, {sum(skipped.values()):,} skipped"
         yield "Pairs", f"{counts} ({causes})" if causes else counts
-    if model.memory is not None:
-        yield "Memory", f"{len(model.memory):,} segments for exact matches"
+    if memory is not None:
+        yield "Memory", f"{len(memory):,} segments for exact matches"
         codes = [side.language.code for side in (model.source, model.target)]
         if any(codes):
             yield "Languages", " → ".join(code or "not named" for code in codes)

@@ -15,7 +15,7 @@ from chiasm.cli.parameters import (
     Threads,
 )
 from chiasm.cli.summary import training_summary
-from chiasm.training.options import PresetName, System, Tokenization, TrainOptions
+from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 
 
 def train(
@@ -34,7 +34,7 @@ def train(
     mono: Annotated[
         Path | None, Option(metavar="TEXT", help="More target text, for the language model.")
     ] = None,
-    system: Annotated[System, Option(help="The kind of model.")] = TrainOptions.system,
+    system: Annotated[SystemName, Option(help="The kind of model.")] = TrainOptions.system,
     preset: Annotated[PresetName, Option(help="The recipe.")] = TrainOptions.preset,
     tokenize: Annotated[
         Tokenization | None,
@@ -59,27 +59,8 @@ def train(
     seed: Seed = TrainOptions.seed,
 ) -> None:
     """Learn a translator from parallel text, or from translation memories."""
+    options = dict(locals())  # each has the name of a keyword of `api.train`
     from chiasm import api
 
-    api.train(
-        files,
-        output,
-        dev=dev,
-        mono=mono,
-        system=system,
-        preset=preset,
-        tokenize=tokenize,
-        alignment=alignment,
-        tune=tune,
-        source_lang=source_lang,
-        target_lang=target_lang,
-        joint_training=joint_training,
-        joint_stop=joint_stop,
-        joint_distortion=joint_distortion,
-        encoding=encoding,
-        threads=threads,
-        memory=memory,
-        scheduler=scheduler,
-        seed=seed,
-    )
+    api.train(options.pop("files"), options.pop("output"), **options)
     print(training_summary(output), file=sys.stderr)

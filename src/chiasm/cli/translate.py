@@ -6,6 +6,7 @@ from typer import Argument, Option
 from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Threads, Trees
 from chiasm.documents.suffixes import Format, format_of
 from chiasm.errors import ChiasmError
+from chiasm.translation.options import TranslateOptions
 
 
 def translate(
@@ -56,7 +57,9 @@ def translate(
                 "--format lines for a file with one sentence per line."
             )
     with decoding_workers(threads, scheduler) as workers:
-        drafter = Drafter.open(folder, pop_limit, keep_unknown, protect or (), glossary, workers)
+        drafter = Drafter.open(
+            folder, TranslateOptions(pop_limit, keep_unknown, glossary, protect or ()), workers
+        )
         job = Job(drafter, file, output, encoding, workers.jobs_at_once, protect or ())
         if chosen == "lines":
             translate_lines(job, nbest, trees)

@@ -10,7 +10,7 @@ from pathlib import Path
 from chiasm.execution.progress import Advance, progress
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.result import Translation
-from chiasm.translation.source import LONGEST_SENTENCE, prepare
+from chiasm.translation.source import LONGEST_SENTENCE
 
 _LOGGER = logging.getLogger("chiasm")
 
@@ -60,7 +60,7 @@ class Job:
     def check_length(self, line: str, number: int) -> None:
         """Refuse a sentence of too many words now, and not after all those before it."""
         if len(line) > LONGEST_SENTENCE and not self.drafter.has_match(line):
-            prepare(self.drafter.model, line, number, self.drafter.engine().constraints)
+            self.drafter.engine().read([line], number)
 
 
 def progress_bar(total: int) -> AbstractContextManager[Advance]:

@@ -8,15 +8,15 @@ from chiasm.text.reading import iter_lines
 from chiasm.text.streaming import as_they_arrive
 from chiasm.text.trees.parsers import open_parser
 from chiasm.toolkits.moses_text import nbest_line
-from chiasm.translation.constituents import check_uses_trees
 from chiasm.translation.engine import check_nbest
+from chiasm.translation.rule_sources.constituents import check_uses_trees
 from chiasm.translation.source import parse
 
 
 def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
     """Each line is answered as soon as it arrives."""
     model, file, tally = job.drafter.model, job.file, Tally()
-    check_nbest(model, nbest or 1)
+    check_nbest(nbest or 1)
     parser = None
     if trees is not None:
         check_uses_trees(model)

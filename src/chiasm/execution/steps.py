@@ -30,19 +30,19 @@ class TrainingStep:
     run: Callable[..., Any]
     inputs: tuple[str, ...]  # given values, means, or the outputs of other steps
     name: str = ""  # as progress and the report show it; steps may share one
-    kind: Keeping = Keeping.KEPT
+    keeping: Keeping = Keeping.KEPT
 
 
 def cheap(output: str, run: Callable[..., Any], *inputs: str) -> TrainingStep:
-    return TrainingStep(output, run, inputs, kind=Keeping.CHEAP)
+    return TrainingStep(output, run, inputs, keeping=Keeping.CHEAP)
 
 
 def excerpt(output: str, run: Callable[..., Any], *inputs: str) -> TrainingStep:
-    return TrainingStep(output, run, inputs, kind=Keeping.EXCERPT)
+    return TrainingStep(output, run, inputs, keeping=Keeping.EXCERPT)
 
 
 class StepRunner:
-    """`finished` has outputs from elsewhere than `results`, by their keys."""
+    """Computes steps' outputs on demand. `finished` has more outputs than `results`, by key."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class StepRunner:
     def key(self, output: str) -> str:
         if output not in self._keys:
             step = self._steps.get(output)
-            if step is None or step.kind is Keeping.EXCERPT:
+            if step is None or step.keeping is Keeping.EXCERPT:
                 self._keys[output] = digest(self.value(output))
             else:
                 inputs = [name for name in step.inputs if name not in self.means]
@@ -75,7 +75,7 @@ class StepRunner:
         if step is None:
             return self.means[output] if output in self.means else self._given[output]
         self._prepare(output)
-        if step.kind is not Keeping.KEPT:
+        if step.keeping is not Keeping.KEPT:
             return step.run(*map(self.value, step.inputs))
         key = self.key(output)
         return self._finished[key] if key in self._finished else self._results.read(output, key)
@@ -85,7 +85,7 @@ class StepRunner:
         step = self._steps.get(output)
         if step is None or output in self._ready:
             return
-        key = self.key(output) if step.kind is Keeping.KEPT else None
+        key = self.key(output) if step.keeping is Keeping.KEPT else None
         if key is not None and (key in self._finished or self._results.has(output, key)):
             self._note_reuse(step)
         else:

@@ -22,7 +22,7 @@ from chiasm.grammar.build import rule_at
 from chiasm.kernels.arrays import Bools
 from chiasm.model.model import Model
 from chiasm.model.rules import side_text, write_rule
-from chiasm.training.options import System
+from chiasm.training.options import SystemName
 
 #: French to English, trained on 100,000 Hansard pairs.
 PAPER: Json = {"ibm4": {"bleu": 21.58}, "joint-em": {"bleu": 23.25}}
@@ -34,7 +34,7 @@ _PHRASE_PAIRS_SHOWN = 12
 
 @dataclass(frozen=True)
 class _Row:
-    system: System
+    system: SystemName
     uses_links: bool  # so that the shared word alignment counts towards its time
     changes: dict[str, Any] = field(default_factory=dict)
 

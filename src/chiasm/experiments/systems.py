@@ -24,12 +24,12 @@ from chiasm.training.corpus import (
     warn_of_drift,
 )
 from chiasm.training.language_models import EstimatedModel, word_model
-from chiasm.training.options import System
+from chiasm.training.options import SystemName
 from chiasm.training.plan import target_text
 from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
-from chiasm.translation.constituents import with_constituent_feature
 from chiasm.translation.engine import Engine
+from chiasm.translation.rule_sources.constituents import with_constituent_feature
 from chiasm.translation.source import parse_whole
 
 
@@ -113,11 +113,11 @@ class Systems:
         text, words = target_text(self._corpus, self._examples), self._corpus.target.vocabulary
         return word_model(text, len(words), order, self._workers)
 
-    def _model_key(self, system: System, changes: dict[str, Any]) -> str:
+    def _model_key(self, system: SystemName, changes: dict[str, Any]) -> str:
         preset = PRESETS[system, replace(self._options, system=system, **changes).preset]
         return digest(self._key, system, asdict(preset), *changes.items())
 
-    def model(self, system: System, **changes: Any) -> Model:
+    def model(self, system: SystemName, **changes: Any) -> Model:
         """`changes` are the training options in which it differs from the other systems."""
 
         def train() -> Model:
@@ -138,14 +138,19 @@ class Systems:
             self._models[name] = self._pieces.model(name, train)
         return self._models[name]
 
-    def parses(self, system: System, dev: SyntaxParser, test: SyntaxParser) -> Parses:
+    def parses(self, system: SystemName, dev: SyntaxParser, test: SyntaxParser) -> Parses:
         model, data = self.model(system), self._data
         return Parses(
             parse_whole(model, data.dev.sources, dev), parse_whole(model, data.test.sources, test)
         )
 
     def outcome(
-        self, name: str, system: System, seeds: int, parses: Parses | None = None, **changes: Any
+        self,
+        name: str,
+        system: SystemName,
+        seeds: int,
+        parses: Parses | None = None,
+        **changes: Any,
     ) -> Outcome:
         """With parses, the system has the constituent feature."""
         model = self.model(system, **changes)

@@ -6,8 +6,10 @@ from itertools import count
 
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
-from chiasm.translation.derivation import Step
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
 from chiasm.translation.result import Translation
+from chiasm.translation.step import Step
 
 
 @dataclass(frozen=True)
@@ -104,5 +106,5 @@ def explain(model: Model, translation: Translation) -> Explanation:
     shares = [Share(name, v, model.weights[name]) for name, v in translation.features.items()]
     if model.score_offset:
         shares.append(Share("(constant)", 1.0, model.score_offset))
-    hierarchical = model.system == "hiero"
+    hierarchical = SYSTEMS[model.system].can(Capability.GAPS)
     return Explanation(translation, roots_of(translation), tuple(shares), hierarchical)

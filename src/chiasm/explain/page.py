@@ -5,7 +5,9 @@ from importlib.resources import files
 
 from chiasm.explain.display import is_right_to_left, markup
 from chiasm.explain.drawing import alignment_grid, classes, linked_trees
-from chiasm.explain.explanation import Explanation, Node, Share
+from chiasm.explain.explanation import Explanation, Node, Share, explain
+from chiasm.model.model import Model
+from chiasm.translation.result import Translation
 
 _PAGE = """<!DOCTYPE html>
 <html>
@@ -145,3 +147,7 @@ def fragment(explanation: Explanation) -> str:
 def page(explanation: Explanation) -> str:
     title = markup(explanation.translation.source_text)
     return _PAGE.format(title=title, body=fragment(explanation))
+
+
+def notebook_picture(model: Model, translation: Translation) -> str:
+    return fragment(explain(model, translation))

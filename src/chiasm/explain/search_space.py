@@ -13,10 +13,10 @@ from chiasm.search.batch import COPY, NO_GRAMMAR
 from chiasm.search.chart.chart import NO_CELL, Chart
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.decoder import Decoder
-from chiasm.search.forest import NONE, Forest
+from chiasm.search.forest import NONE
 from chiasm.text.trees.tree import Tree
-from chiasm.translation.searching import new_decoder
-from chiasm.translation.source import ExtendedVocabulary, constituents_of, make_batch, prepare
+from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.engine import Engine
 
 _ITEMS_SHOWN = 3
 _SIDES_SHOWN = 4
@@ -25,8 +25,10 @@ _SIDES_SHOWN = 4
 class _Items:
     """A forest's nodes, each with its best derivation."""
 
-    def __init__(self, model: Model, source: Sequence[str], forest: Forest) -> None:
-        self._model, self.source = model, source
+    def __init__(self, model: Model, batch: SentenceBatch, decoder: Decoder) -> None:
+        self.source, forest = batch.sentences[0].surfaces, decoder.forest
+        self._grammars = decoder.scorer.grammars
+        self._plain, self._word = model.target.language.plain, batch.targets.word
         self._edges = forest.edges[forest.nodes["edge"][: forest.node_count]]
         self.goal = forest.node_count - 1
         self.used = set(self.below(self.goal))
@@ -54,9 +56,9 @@ class _Items:
             return [*tails]
         if edge["grammar"] == COPY:
             return [*tails, self.source[edge["start"]]]
-        table = self._model.components.grammars[edge["grammar"]].table
+        table = self._grammars[edge["grammar"]].table
         target = table.targets[table.rules["target"][edge["rule"]]].tolist()
-        parts = [tails[-s - 1] if s < 0 else self._model.target.spell(s) for s in target]
+        parts = [tails[-s - 1] if s < 0 else self._plain(self._word(s)) for s in target]
         return parts if any(symbol < 0 for symbol in target) else [*tails, *parts]
 
     def line(self, node: int, coverage: str = "") -> str:
@@ -143,14 +145,12 @@ def _stack_lines(items: _Items) -> Iterator[str]:
         yield from (items.line(n, f"{_coverage(items, n)}  ") for n in items.shown(nodes))
 
 
-def search_lines(model: Model, line: str, tree: Tree | None = None) -> Iterator[str]:
+def search_lines(engine: Engine, line: str, trees: Sequence[Tree] | None = None) -> Iterator[str]:
     """Translate the line, and describe the chart or the stacks."""
-    sentence, decoder = prepare(model, line, 1), new_decoder(model)
+    batch, decoder = engine.batch(engine.read([line], trees=trees)), engine.new_decoder()
     assert isinstance(decoder, Decoder)  # `--chart` applies to no other
-    targets = ExtendedVocabulary(model.target.vocabulary)
-    spans = constituents_of([sentence], [tree or Tree()])
-    decoder.search(make_batch(model, [sentence], targets, spans))
-    items = _Items(model, sentence.surfaces, decoder.forest)
+    decoder.search(batch.numbered)
+    items = _Items(engine.model, batch, decoder)
     if isinstance(decoder, ChartDecoder):
         yield from map(visible, _chart_lines(decoder.chart, items))
     else:

@@ -52,6 +52,16 @@ class RuleTable(Struct):
         return self.features[LEVELS * np.arange(shape[1]) + self.codes.reshape(shape)[rules]]
 
 
+NO_RULES = RuleTable(
+    nodes=np.array([(0, 1, 0), (0, 1, 0)], NODE),
+    rules=np.empty(0, RULE),
+    targets=Sentences.from_lists([]),
+    links=Links.from_lists([]),
+    features=np.empty(0, np.float32),
+    feature_count=0,
+)
+
+
 @kernel(inline=True)
 def feature_of(table: RuleTable, rule: int, column: int) -> float:
     place = rule * table.feature_count + column

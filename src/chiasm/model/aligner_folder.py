@@ -9,7 +9,7 @@ from typing_extensions import Self
 from chiasm.alignment.best.tables import AlignerTables
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, open_model
-from chiasm.model.layout import from_aligner, to_aligner
+from chiasm.model.parts.aligner import ALIGNER
 from chiasm.model.version1 import check_aligner
 from chiasm.storage.manifest import FolderFormat, Tree
 from chiasm.storage.reader import open_folder
@@ -49,16 +49,16 @@ def _to_tree(saved: SavedAligner) -> Tree:
         "format_version": FORMAT_VERSION,
         "source": asdict(saved.source),
         "target": asdict(saved.target),
-        "tables": from_aligner(saved.tables),
+        "tables": ALIGNER.to_tree(saved.tables),
     }
 
 
 def _from_tree(tree: Tree) -> SavedAligner:
     source, target = Splitter(**tree["source"]), Splitter(**tree["target"])
-    return SavedAligner(source, target, to_aligner(tree["tables"]))
+    return SavedAligner(source, target, ALIGNER.from_tree(tree["tables"]))
 
 
-ALIGNER = FolderFormat(
+ALIGNER_FOLDER = FolderFormat(
     "an aligner",
     "aligner.json",
     "chiasm align --save",
@@ -83,14 +83,15 @@ def _tokens_in(language: Language) -> Callable[[str], list[str]]:
 
 def open_aligner(folder: Path) -> LoadedAligner:
     if not (folder / MANIFEST).exists():
-        saved = open_folder(ALIGNER, folder)
+        saved = open_folder(ALIGNER_FOLDER, folder)
         return LoadedAligner(saved.source.mode, saved.source, saved.target, saved.tables)
     model = open_model(folder)
-    if model.aligner is None:
+    tables = ALIGNER.of(model)
+    if tables is None:
         raise ChiasmError(
             f"The model {folder} holds no aligner, as when it was imported or trained with "
             "--alignment. `chiasm align --save` makes one."
         )
     source, target = model.source.language, model.target.language
     mode = source.settings()["mode"]
-    return LoadedAligner(mode, _tokens_in(source), _tokens_in(target), model.aligner)
+    return LoadedAligner(mode, _tokens_in(source), _tokens_in(target), tables)

@@ -80,14 +80,14 @@ class CorrectionLog:
 
     def _start_over(self) -> None:
         #: Those not undone, by id, the oldest first.
-        self.lessons: dict[int, LinkedCorrection] = {}
+        self.in_force: dict[int, LinkedCorrection] = {}
         self.last_id = 0
         self._offset = self._line_count = 0
         self._last_line = b""
         self._stamp: tuple[int, ...] = ()
 
     def catch_up(self) -> tuple[list[LinkedCorrection], list[LinkedCorrection]]:
-        """The lessons that have gone and come since the last call. With no news it is one stat."""
+        """Return the corrections gone and come since the last call. No news costs one stat."""
         try:
             stat = self._path.stat()
             stamp = stat.st_ino, stat.st_size, stat.st_mtime_ns
@@ -100,19 +100,19 @@ class CorrectionLog:
             raise self._unreadable(error) from None
         numbered = enumerate(lines, self._line_count + 1 if continues else 1)
         entries = [self._entry(line, number) for number, line in numbered if line.strip()]
-        gone = [] if continues else list(self.lessons.values())
+        gone = [] if continues else list(self.in_force.values())
         if not continues:
             self._start_over()
         come: dict[int, LinkedCorrection] = {}
         for entry in entries:
             if (
                 isinstance(entry, LinkedCorrection)
-                and (id := entry.correction.id) not in self.lessons
+                and (id := entry.correction.id) not in self.in_force
             ):
-                self.lessons[id] = come[id] = entry
+                self.in_force[id] = come[id] = entry
                 self.last_id = max(self.last_id, id)
-            elif isinstance(entry, Undo) and entry.id in self.lessons:
-                undone = self.lessons.pop(entry.id)
+            elif isinstance(entry, Undo) and entry.id in self.in_force:
+                undone = self.in_force.pop(entry.id)
                 if come.pop(entry.id, None) is None:
                     gone.append(undone)
         self._offset += sum(map(len, lines))
@@ -121,7 +121,7 @@ class CorrectionLog:
         return gone, list(come.values())
 
     def _new_lines(self) -> tuple[bool, list[bytes]]:
-        """Whether the file goes on from what was read, and its new lines; if not, all of them."""
+        """Return whether the file goes on from what was read, and its new lines or else all."""
         with self._path.open("rb") as file:
             file.seek(self._offset - len(self._last_line))
             continues = file.read(len(self._last_line)) == self._last_line
@@ -139,7 +139,7 @@ class CorrectionLog:
             ) from None
 
     def verify(self) -> None:
-        """Reads the whole log afresh. The error names every damaged line, one to a line."""
+        """Read the whole log afresh. The error names every damaged line, one to a line."""
         faults = []
         try:
             lines = self._path.read_bytes().split(b"\n")[:-1]
@@ -161,7 +161,7 @@ class CorrectionLog:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The sole right to append, for which it waits."""
+        """Wait for the sole right to append, and hold it."""
         from filelock import FileLock
 
         try:
@@ -174,9 +174,9 @@ class CorrectionLog:
                 "corrections are intact."
             ) from None
 
-    def lesson_for(self, source: str, target: str, pair: LinkedPair) -> LinkedCorrection:
-        """A new one, unless the newest says just this, as when a killed command is run again."""
-        newest = next(reversed(self.lessons.values()), None)
+    def entry_for(self, source: str, target: str, pair: LinkedPair) -> LinkedCorrection:
+        """Return a new entry, or the newest if it says the same, as after a killed command."""
+        newest = next(reversed(self.in_force.values()), None)
         if (
             newest is not None
             and (newest.correction.source, newest.correction.target) == (source, target)
@@ -186,11 +186,11 @@ class CorrectionLog:
         return LinkedCorrection(Correction(self.last_id + 1, source, target), pair)
 
     def append(self, entry: LinkedCorrection | Undo) -> None:
-        """The caller holds the lock, and has caught up since taking it.
+        """Write an entry durably. The caller holds the lock, and has caught up since taking it.
 
-        A lesson that the log has already is only flushed: its writer may not have got that far.
+        A correction that the log has already is only flushed: its writer may not have got that far.
         """
-        is_new = isinstance(entry, Undo) or entry.correction.id not in self.lessons
+        is_new = isinstance(entry, Undo) or entry.correction.id not in self.in_force
         with self._path.open("ab") as file:
             file.truncate(self._offset)
             if is_new:

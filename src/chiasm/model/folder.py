@@ -19,11 +19,11 @@ HEAVIEST_WEIGHT = 1e15
 
 
 def _with_checked_weights(tree: Tree) -> Model:
-    """People may have edited the weights, and deleted their checksum."""
+    """Build the model, and check its weights: people may edit them and delete their checksum."""
     check(tree["weights"], by_name(number(-HEAVIEST_WEIGHT, HEAVIEST_WEIGHT)), "weights")
     model = from_tree(tree)
     # A phrase-based model without rules has weights for orientations, and no values.
-    known = {*model.feature_names, *ORIENTATION_FEATURES}
+    known = {*model.components.feature_names, *model.added_features, *ORIENTATION_FEATURES}
     for name in model.weights:
         require(name in known, f"weights.{name}", "is not a feature of this model")
     return model

@@ -1,13 +1,11 @@
 """A translation model in memory. Its arrays may be mapped from a folder."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from chiasm.alignment.best.tables import AlignerTables
 from chiasm.kernels.arrays import Int32s
 from chiasm.kernels.struct import Struct
-from chiasm.model.memory import Memory
-from chiasm.rescoring.rescorer import Rescoring
 from chiasm.search.beam import Beam
 from chiasm.search.features import Components
 from chiasm.text.corpus import Links, Sentences
@@ -23,7 +21,7 @@ class Side:
     vocabulary: Vocabulary
 
     def spell(self, word: int) -> str:
-        """For display: without the marks that record spacing."""
+        """Return a word for display, without the marks that record spacing."""
         return self.language.plain(self.vocabulary.word(word))
 
 
@@ -42,7 +40,8 @@ class Model:
     source: Side
     target: Side
     components: Components
-    #: Of the features that the model uses. The score is their dot product plus `score_offset`.
+    #: By feature, for the search and the rerankers alike. A translation's score is their dot
+    #: product with its features, plus `score_offset`.
     weights: dict[str, float]
     beam: Beam
     fixed_weights: tuple[str, ...] = ()  # which tuning leaves alone
@@ -50,28 +49,23 @@ class Model:
     score_offset: float = 0.0
     #: Input may spell a word with this toolkit's escapes, such as `&apos;s` for `'s`.
     accepts_escapes: Escapes = None
-    rescoring: Rescoring | None = None
     #: Unknown words are split or stemmed where that makes them known.
     rereads_unknown: bool = False
     #: An unknown word in one of these scripts is left out, and not copied.
     foreign_scripts: tuple[str, ...] = ()
     examples: Examples | None = None
-    aligner: AlignerTables | None = None  # that linked the examples, unless links were given
-    memory: Memory | None = None  # the segments of the translation memories that it learned from
+    #: What else was learned, by the name of its `Part`.
+    parts: dict[str, Any] = field(default_factory=dict)
+    #: The features of rule sources and rerankers that have a weight in `weights`.
+    added_features: tuple[str, ...] = ()
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)
+    #: What a later `train` or `tune` needs to skip the work that is done already. Plain JSON.
+    finished_steps: dict[str, Any] = field(default_factory=dict)
 
-    @property
-    def feature_names(self) -> tuple[str, ...]:
-        """The columns of a hypothesis' features."""
-        return (
-            *self.components.feature_names,
-            *(self.rescoring.networks if self.rescoring else ()),
-        )
-
-    def first_pass(self) -> "Model":
-        """The model that the search alone uses."""
-        if self.rescoring is None:
-            return self
-        return replace(self, weights=self.rescoring.search_weights, rescoring=None)
+    def with_features(self, first_weights: Mapping[str, float]) -> "Model":
+        """Return the model with these added features. Any weight that it has already stays."""
+        new = {name: weight for name, weight in first_weights.items() if name not in self.weights}
+        added = tuple(dict.fromkeys([*self.added_features, *new]))
+        return replace(self, weights=self.weights | new, added_features=added)

@@ -43,7 +43,7 @@ class WrittenRule:
 
     @property
     def fate(self) -> str:
-        """Of the word that this rule was made for."""
+        """Say what became of the word that this copy rule was made for."""
         if self.cause != "unknown":
             return "a placeholder" if self.cause == "placeholder" else "a glossary term"
         return "copied" if self.target else "left out"
@@ -82,7 +82,7 @@ def write_rule(model: Model, grammar: SearchGrammar, rule: Rule) -> WrittenRule:
 
 
 def _source_sides(model: Model, phrase: str) -> list[tuple[int, ...]]:
-    """The phrase as typed, and as it would be read in a sentence."""
+    """Return the phrase's ids as typed, and as it would be read in a sentence."""
     language, vocabulary = model.source.language, model.source.vocabulary
     sides = []
     for tokenize in (str.split, lambda text: language.prepare(text).tokens):
@@ -93,7 +93,7 @@ def _source_sides(model: Model, phrase: str) -> list[tuple[int, ...]]:
 
 
 def find_rules(model: Model, phrase: str | None) -> Iterator[WrittenRule]:
-    """All rules, or those with this source side, the most frequent first."""
+    """Yield all rules, or those with this source side, the most frequent first."""
     for grammar in model.components.grammars:
         if phrase is None:
             rules = iter_rules(grammar.table)

@@ -231,13 +231,14 @@ def train_network(
     unseen: AlignedPairs,
     backward: bool,
     options: NetworkOptions,
+    seed: int,
     advance: Advance,
 ) -> Network:
-    """`pairs` come in random order. `unseen` ones set the usual log-probability.
+    """Train a network on `pairs`, which come in random order. `unseen` set its usual score.
 
     `advance` adds up to 1.
     """
-    random = np.random.default_rng(int(backward))
+    random = np.random.default_rng(2 * seed + backward)
     network = _untrained(pairs, backward, options, random)
     learner, stretches = _Learner(network, options, random), _stretches(pairs)
     events = [len(part.targets.words) + len(part.targets) for part in stretches]

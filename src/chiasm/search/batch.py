@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from chiasm.kernels.arrays import Bools, Float32s, Int32s
+from chiasm.grammar.table import NO_RULES, ROOT, RuleTable, child
+from chiasm.kernels.arrays import Float32s, Int32s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.search.features import Scorer
@@ -25,8 +26,9 @@ class Batch(Struct):
     copies: Sentences
     #: The value of each span feature for each span. Every rule applied to the span gets it.
     span_values: Float32s = np.empty(0, np.float32)
-    #: Spans of several words to which no rule may apply. Empty if there are none.
-    forbidden: Bools = np.empty(0, np.bool_)
+    #: The rules made for single sentences. Each source side opens with its sentence's number, so
+    #: that no other sentence can reach it.
+    rules: RuleTable = NO_RULES
 
 
 @kernel(inline=True)
@@ -52,9 +54,10 @@ def span_bonus(scorer: Scorer, batch: Batch, first_word: int, length: int) -> fl
 
 
 @kernel(inline=True)
-def is_forbidden(scorer: Scorer, batch: Batch, first_word: int, length: int) -> bool:
-    restricted = length > 1 and len(batch.forbidden) > 0
-    return restricted and batch.forbidden[span_index(scorer, first_word, length)]
+def root_of(scorer: Scorer, grammar: int, sentence: int) -> int:
+    """Return the trie node at which a sentence's rules start, or `NO_NODE` if it has none."""
+    rules = scorer.grammars[grammar]
+    return child(rules.table, ROOT, sentence) if rules.is_per_sentence else ROOT
 
 
 @kernel(inline=True)

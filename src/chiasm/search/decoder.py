@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
+from chiasm.grammar.table import RuleTable
 from chiasm.search.batch import NO_GRAMMAR, Batch
 from chiasm.search.beam import Beam
-from chiasm.search.estimates import with_estimates
-from chiasm.search.features import Components, Scorer, SearchGrammar
+from chiasm.search.estimates import side_estimates, with_estimates
+from chiasm.search.features import Components, Scorer
 from chiasm.search.forest import Forest
 from chiasm.search.hypotheses import Hypotheses, Writer
 from chiasm.search.kbest import KBest
@@ -40,33 +40,36 @@ class Decoder(ABC):
     @property
     @abstractmethod
     def forest(self) -> Forest:
-        """Of the last sentence searched."""
+        """Return the forest of the last sentence searched."""
 
     def search(self, batch: Batch, k: int = 1) -> Hypotheses:
-        """The `k` best distinct translations of each sentence."""
-        if self._options.is_half_full():
-            self._options.clear()
+        """Return the `k` best distinct translations of each sentence."""
+        self._use_sentence_rules(batch.rules)
+        if self._ranked.is_half_full():
+            self._ranked.clear()
         while True:
             self.forest.keep_losers, self._writer.size = k > 1, 0
             if self._search(batch, k):
                 return self._writer.collect(len(batch.sources), len(self._scorer.weights))
             self._allocate(2 * self._capacity)
 
-    def replace_last_grammar(self, grammar: SearchGrammar) -> None:
-        """By one with the same features and span. The other grammars' rankings are kept."""
-        [grammar] = with_estimates(replace(self._components, grammars=(grammar,))).grammars
+    def _use_sentence_rules(self, table: RuleTable) -> None:
+        """Put a batch's own rules in place of the last one's, and keep all other rankings."""
         *others, last = self._scorer.grammars
-        last = last.replace(table=grammar.table, estimates=grammar.estimates)
+        if not last.is_per_sentence or last.table is table:
+            return
+        estimates = side_estimates(table.targets, self._scorer.lms, 0, len(table.targets))
+        last = last.replace(table=table, estimates=estimates[table.rules["target"]].ravel())
         self._scorer.grammars = (*others, last)
         # The old grammar's sides get the keys of lone options, which nothing looks up.
-        keys = self._options.side_keys.keys[: self._options.side_keys.size]
+        keys = self._ranked.side_keys.keys[: self._ranked.side_keys.size]
         stale = np.flatnonzero(keys >> 32 == len(others))
         keys[stale] = (NO_GRAMMAR << 32) | stale
 
     def _allocate(self, capacity: int) -> None:
         scorer, rule_limit = self._scorer, self._beam.rule_limit
         self._capacity = capacity
-        self._options = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, len(scorer.lms))
+        self._ranked = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, len(scorer.lms))
         self._kbest = KBest.create(capacity)
         self._writer = Writer.create(capacity, len(scorer.weights))
         self._allocate_search(capacity)

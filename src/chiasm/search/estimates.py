@@ -47,18 +47,26 @@ def _count_words(sides: Sentences, first: int, counts: Int16s) -> None:
         counts[index] = words
 
 
+def side_estimates(
+    sides: Sentences, lms: Sequence[FragmentScorer], first: int, count: int
+) -> Int16s:
+    """Return a row of estimates for each of `count` target sides, starting at `first`."""
+    columns = np.empty((1 + len(lms), count), np.int16)
+    _count_words(sides, first, columns[0])
+    for lm, scores in zip(lms, columns[1:], strict=True):
+        _score_sides(lm, sides, first, scores)
+    return columns.T
+
+
 def estimates_of(
     table: RuleTable, models: Sequence[SearchLanguageModel], workers: Workers
 ) -> Int16s:
+    """Return the rows of all of a table's rules, end to end."""
     sides = table.targets
 
     def score(first: int) -> Int16s:
-        columns = np.empty((1 + len(models), min(_SIDES_PER_JOB, len(sides) - first)), np.int16)
-        _count_words(sides, first, columns[0])
-        for model, scores in zip(models, columns[1:], strict=True):
-            lm = FragmentScorer.create(model.automaton, model.classes)
-            _score_sides(lm, sides, first, scores)
-        return columns.T
+        lms = [FragmentScorer.create(model.automaton, model.classes) for model in models]
+        return side_estimates(sides, lms, first, min(_SIDES_PER_JOB, len(sides) - first))
 
     rows = np.empty((len(sides), 1 + len(models)), np.int16)
     firsts = range(0, len(sides), _SIDES_PER_JOB)
@@ -68,7 +76,7 @@ def estimates_of(
 
 
 def with_estimates(components: Components) -> Components:
-    """The same components, with estimates for any grammar that lacks them."""
+    """Return the same components, with estimates for any grammar that lacks them."""
 
     def estimated(grammar: SearchGrammar) -> SearchGrammar:
         if grammar.estimates is not None:

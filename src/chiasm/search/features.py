@@ -28,6 +28,8 @@ class SearchGrammar:
     estimates: Int16s | None = None
     #: For lexicalised reordering: each rule's values of `ORIENTATION_FEATURES`. Otherwise empty.
     orientations: Float32s = field(default_factory=lambda: np.empty(0, np.float32))
+    #: The table is empty, and each batch brings its own. Only the last grammar may be such.
+    is_per_sentence: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ class Components:
     language_models: tuple[SearchLanguageModel, ...] = ()
     span_features: tuple[str, ...] = ()  # each batch brings their values
     copy_any_word: bool = False  # or only those without a rule of their own
-    #: The longest jump between phrases. With one, the model is phrase-based and has no gaps.
+    #: The longest jump between phrases. Only a phrase-based model has one.
     distortion_limit: int | None = None
-    #: With these, the model is IBM Model 4, and its rules are of single words.
+    #: IBM Model 4's fertilities and distortions.
     fertility: FertilityTables | None = None
 
     @property
@@ -77,6 +79,7 @@ class ScoredGrammar(Struct):
     estimates: Int16s
     orientations: Float32s
     max_span: int
+    is_per_sentence: int
 
 
 class Scorer(Struct):
@@ -93,7 +96,7 @@ class Scorer(Struct):
 
     @classmethod
     def create(cls, components: Components, weights: Mapping[str, float]) -> "Scorer":
-        """The grammars must have their estimates. A feature without a weight weighs nothing."""
+        """Build it from grammars that have their estimates. A missing weight counts as 0."""
         names = components.feature_names
         vector = np.array([weights.get(name, 0.0) for name in names], np.float64)
         models = components.language_models
@@ -110,6 +113,7 @@ class Scorer(Struct):
                     estimates=cast(Int16s, g.estimates),
                     orientations=g.orientations,
                     max_span=g.max_span,
+                    is_per_sentence=g.is_per_sentence,
                 )
                 for g in components.grammars
             ),

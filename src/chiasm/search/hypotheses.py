@@ -4,13 +4,23 @@ A hypothesis is its words, its features and its *steps*, the rules that it appli
 target order, each before the steps that fill its gaps.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
 from chiasm.grammar.table import feature_of
-from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, Record, record, starts_of
+from chiasm.kernels.arrays import (
+    Array,
+    Float64s,
+    Int32s,
+    Int64s,
+    Record,
+    order_within,
+    ranges,
+    record,
+    starts_of,
+)
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import sentence_log_prob
@@ -51,7 +61,7 @@ class Hypotheses:
     step_starts: Int64s
 
     def select(self, rows: Int64s, sizes: Int64s) -> "Hypotheses":
-        """These hypotheses, of which each sentence has so many."""
+        """Return these hypotheses, of which each sentence has so many."""
         words, _ = select_runs(self.words.starts, rows)
         steps, step_starts = select_runs(self.step_starts, rows)
         return Hypotheses(
@@ -63,6 +73,16 @@ class Hypotheses:
             steps=self.steps[steps],
             step_starts=step_starts,
         )
+
+    def sentence_of_each(self) -> Int64s:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+    def reranked(self, features: Float64s, weights: Float64s, k: int) -> "Hypotheses":
+        """Return the `k` best of each list, with these features and under these weights."""
+        scores = (features * weights).sum(axis=1)
+        order, kept = order_within(self.starts, scores), np.minimum(np.diff(self.starts), k)
+        rescored = replace(self, features=features, scores=scores)
+        return rescored.select(order[ranges(self.starts[:-1], kept)], kept)
 
     def steps_of(self, hypothesis: int) -> Array:
         return self.steps[self.step_starts[hypothesis] : self.step_starts[hypothesis + 1]]

@@ -1,4 +1,4 @@
-"""Translation options: the rules of one source side, weighted and ranked best first.
+"""The rules of each source side, weighted and ranked best first. A ranked rule is an *option*.
 
 The grammar holds unweighted features. When a sentence first matches a source side, its rules go
 into a heap by estimated score. A rule becomes an option only when search asks for it, and joins the

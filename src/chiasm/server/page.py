@@ -19,7 +19,7 @@ from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 from chiasm.server.texts import by_sentence
 from chiasm.server.words import pieces, unknown_places, unknown_words
-from chiasm.translation.learned_rules import FEATURE as LEARNED
+from chiasm.translation.correction_phrases import FEATURE as LEARNED
 
 Json = dict[str, Any]
 Text = Annotated[str, Body(embed=True)]

@@ -32,11 +32,10 @@ def _escaped_words(side: Side) -> list[str]:
 
 class ExportFolder:
     def __init__(self, model: Model, path: Path) -> None:
-        self.model, self._path = model.first_pass(), path
+        self.model, self._path = model, path
         self._source_words, self._target_words = map(_escaped_words, (model.source, model.target))
         #: The names of features that the other decoder will not have.
-        self.left_out = list(model.components.span_features)
-        self.left_out += model.rescoring.networks if model.rescoring else ()
+        self.left_out = list(model.added_features)
         self.notes: list[str] = []
         if model.rereads_unknown:
             self.notes.append("That decoder copies every unknown word, and splits or stems none.")

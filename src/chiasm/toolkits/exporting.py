@@ -8,6 +8,8 @@ from typing import Literal
 
 from chiasm.errors import ChiasmError
 from chiasm.model.model import Model
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
 from chiasm.toolkits import cdec_export, moses_export
 from chiasm.toolkits.escapes import as_known
 from chiasm.toolkits.export_folder import ExportFolder
@@ -30,7 +32,7 @@ def export_model(
     model: Model, path: Path, toolkit: Toolkit, lines: Sequence[str] | None = None
 ) -> str:
     """Returns the note. `lines` are text to translate, which is written as the decoder needs it."""
-    if toolkit == "cdec" and model.components.distortion_limit is not None:
+    if toolkit == "cdec" and not SYSTEMS[model.system].can(Capability.GAPS):
         raise ChiasmError(
             "A phrase-based model cannot be exported for cdec. Choose --format moses."
         )

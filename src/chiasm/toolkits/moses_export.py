@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from chiasm.kernels.arrays import Array
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
 from chiasm.search.beam import UNLIMITED
 from chiasm.search.features import SearchGrammar
 from chiasm.search.reordering import DISTORTION, ORIENTATION_FEATURES, ORIENTATIONS
@@ -129,7 +131,7 @@ def _write_table(folder: ExportFolder, file: str, grammar: SearchGrammar) -> lis
     values = table.feature_rows()
     largest = np.maximum(values.max(axis=0, initial=1), -values.min(axis=0, initial=0))
     scales = 2.0 ** np.ceil(np.log2(largest.astype(np.float64) / _LARGEST_LOGARITHM)).clip(0)
-    label = f"{LABEL} " if folder.model.components.distortion_limit is None else ""
+    label = f"{LABEL} " if SYSTEMS[folder.model.system].can(Capability.GAPS) else ""
     folder.write(file, (_lines(block, scales, label) for block in folder.blocks(grammar, _GAPS)))
     return (scales * [folder.weight(name) for name in grammar.feature_names]).tolist()
 

@@ -8,7 +8,7 @@ from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.options import AlignOptions
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
-from chiasm.model.aligner_folder import ALIGNER, SavedAligner, Splitter, open_aligner
+from chiasm.model.aligner_folder import ALIGNER_FOLDER, SavedAligner, Splitter, open_aligner
 from chiasm.storage.writer import writing_folder
 from chiasm.text.vocabulary import encode
 from chiasm.training.options import Tokenization
@@ -45,12 +45,12 @@ def train_aligner(
     folder: Path | None,
     workers: Workers,
 ) -> Alignment:
-    """With a folder, the aligner is saved there."""
+    """Train an aligner and link the text. With a folder, save the aligner there."""
     splits = Splitter.for_lines(text.sources, tokenize), Splitter.for_lines(text.targets, tokenize)
     if folder is None:
         return _align(text, splits, options, workers)
     _check_model("--save", options)
-    with writing_folder(ALIGNER, folder, "align") as writer:
+    with writing_folder(ALIGNER_FOLDER, folder, "align") as writer:
         alignment = _align(text, splits, options, workers)
         if alignment.tables is None:
             raise ChiasmError(

@@ -1,23 +1,22 @@
-"""A system's rules, and the model that they make with its language models and first weights."""
+"""Putting a model together from what training has learned, with its first weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from chiasm.execution.workers import Workers
-from chiasm.grammar.extract import extract_grammar
 from chiasm.kernels.arrays import Int16s
 from chiasm.model.model import Examples, Model, Side
+from chiasm.model.parts import PARTS
+from chiasm.model.systems import preset_of
+from chiasm.model.systems.system import LearnedGrammar, RuleSettings
 from chiasm.search.estimates import estimates_of
-from chiasm.search.features import Components, SearchGrammar
 from chiasm.text.corpus import Sentences
 from chiasm.text.unknown_words import foreign_scripts
 from chiasm.training.corpus import Corpus
-from chiasm.training.ibm4 import noisy_channel
-from chiasm.training.joint import joint_grammar
 from chiasm.training.language_models import EstimatedModel
 from chiasm.training.options import TrainOptions
-from chiasm.training.presets import PRESETS
+from chiasm.translation.engine import Engine
 
 
 class Sides(NamedTuple):
@@ -25,33 +24,17 @@ class Sides(NamedTuple):
     target: Side
 
 
-@dataclass(frozen=True)
-class Rules:
-    components: Components  # one grammar, and no language models
-    report: dict[str, Any]  # of pruning
-
-
 def sides_of(corpus: Corpus) -> Sides:
     return Sides(corpus.source, corpus.target)
 
 
-def learn_rules(examples: Examples, options: TrainOptions, workers: Workers) -> Rules:
-    preset = PRESETS[options.system, options.preset]
-    if options.system == "ibm4":
-        return Rules(noisy_channel(examples, workers), {})
-    limit = preset.distortion_limit
-    if preset.grammar is None:
-        grammar = joint_grammar(examples, options, workers)
-        return Rules(Components((grammar,), distortion_limit=limit), {})
-    corpus = examples.source, examples.target, examples.links
-    found = extract_grammar(*corpus, preset.grammar, workers)
-    grammar = SearchGrammar(
-        found.table, found.feature_names, preset.max_span, orientations=found.orientations
-    )
-    return Rules(Components((grammar,), distortion_limit=limit), found.report)
+def rule_settings(options: TrainOptions) -> RuleSettings:
+    return RuleSettings(preset_of(options.system, options.preset), options.joint, options.seed)
 
 
-def rule_estimates(rules: Rules, lms: Sequence[EstimatedModel], workers: Workers) -> Int16s:
+def rule_estimates(
+    rules: LearnedGrammar, lms: Sequence[EstimatedModel], workers: Workers
+) -> Int16s:
     return estimates_of(rules.components.grammars[0].table, [lm.model for lm in lms], workers)
 
 
@@ -62,8 +45,8 @@ def _foreign_scripts(sides: Sides, examples: Examples) -> tuple[str, ...]:
     return foreign_scripts(*map(sample, sides, (examples.source, examples.target)))
 
 
-def _pruning_report(rules: Rules, lms: Sequence[EstimatedModel]) -> dict[str, Any]:
-    parts = {"rules": rules.report} if rules.report else {}
+def _pruning_report(rules: LearnedGrammar, lms: Sequence[EstimatedModel]) -> dict[str, Any]:
+    parts = {"rules": rules.pruning} if rules.pruning else {}
     parts |= {lm.model.name: {"found": lm.found, "kept": lm.kept} for lm in lms}
     return {name: part for name, part in parts.items() if part["kept"] < part["found"]}
 
@@ -72,14 +55,14 @@ def untuned_model(
     sides: Sides,
     examples: Examples,
     lms: Sequence[EstimatedModel],
-    rules: Rules,
+    rules: LearnedGrammar,
     estimates: Int16s,
     options: TrainOptions,
 ) -> Model:
-    preset = PRESETS[options.system, options.preset]
+    preset = preset_of(options.system, options.preset)
     grammar = replace(rules.components.grammars[0], estimates=estimates)
     models = tuple(lm.model for lm in lms)
-    mends = preset.mends_unknown_words and options.tokenize != "char"
+    rereads = preset.rereads_unknown and options.tokenize != "char"
     return Model(
         system=options.system,
         source=sides.source,
@@ -89,9 +72,17 @@ def untuned_model(
         beam=preset.beam,
         fixed_weights=preset.fixed_weights,
         tuning_method=preset.tuning_method,
-        rereads_unknown=mends,
-        foreign_scripts=_foreign_scripts(sides, examples) if mends else (),
+        rereads_unknown=rereads,
+        foreign_scripts=_foreign_scripts(sides, examples) if rereads else (),
         examples=examples,
         options=options.record(),
         report={"pairs_used": len(examples.lines), "pruned": _pruning_report(rules, lms)},
     )
+
+
+def with_parts(model: Model, *values: Any) -> Model:
+    """Add a value for each of `PARTS`, and first weights for the features that they bring."""
+    parts = {
+        part.name: value for part, value in zip(PARTS, values, strict=True) if value is not None
+    }
+    return Engine.of(replace(model, parts=parts)).model

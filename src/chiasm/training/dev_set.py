@@ -18,16 +18,9 @@ from chiasm.text.language import Language
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
+from chiasm.translation.batch import ExtendedVocabulary, runs_of_lines
 from chiasm.translation.engine import Engine
-from chiasm.translation.source import (
-    LONGEST_SENTENCE,
-    ExtendedVocabulary,
-    check_length,
-    constituents_of,
-    make_batch,
-    prepare,
-    runs_of_lines,
-)
+from chiasm.translation.source import LONGEST_SENTENCE, check_length
 from chiasm.tuning.pool import KBestLists
 
 _LIST_SIZE = 100
@@ -43,44 +36,44 @@ def check_dev(dev: ParallelText) -> None:
 
 
 def check_lengths(dev: ParallelText, language: Language) -> None:
-    """So that a sentence is not refused only when the training is all but done."""
+    """Refuse an overlong sentence now, and not when the training is all but done."""
     for number, line in enumerate(dev.sources, 1):
         if len(line) > LONGEST_SENTENCE:
             check_length(prepare_masked(language, line), f"{dev.name}: line {number}")
 
 
 class DevSet:
-    """A development set that is prepared once and decoded with one set of weights after another."""
+    """A development set that is prepared once and decoded with one set of weights after another.
 
-    def __init__(
-        self, model: Model, dev: ParallelText, workers: Workers, trees: Sequence[Tree] | None
-    ) -> None:
-        self.model, self.workers = model, workers
-        self.names = [name for name in model.weights if name not in model.fixed_weights]
+    It goes through the engine that translates, so whatever has a feature there is tuned.
+    """
+
+    def __init__(self, engine: Engine, dev: ParallelText, trees: Sequence[Tree] | None) -> None:
+        self._engine, model = engine, engine.model
+        tunable = set(engine.feature_names).difference(model.fixed_weights)
+        self.names = [name for name in model.weights if name in tunable]
         self.weights = np.array([model.weights[name] for name in self.names])
         targets = ExtendedVocabulary(model.target.vocabulary)
-        sources = [prepare(model, line, number) for number, line in enumerate(dev.sources, 1)]
+        sources = engine.read(dev.sources, trees=trees)
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
-        spans = [] if trees is None else constituents_of(sources, trees)
-        self.batches = [
-            make_batch(model, sources[r.start : r.stop], targets, spans[r.start : r.stop])
-            for r in runs
-        ]
+        self.batches = [engine.batch(sources[run.start : run.stop], targets) for run in runs]
         self.references = [
             [targets.ids(prepare_masked(model.target.language, line).tokens) for line in lines]
             for lines in dev.references
         ]
 
     def weighted(self, weights: Float64s) -> Model:
-        tuned = dict(zip(self.names, weights.tolist(), strict=True))
-        return replace(self.model, weights=self.model.weights | tuned)
+        """Return the model with these values of the tunable weights."""
+        model, tuned = self._engine.model, dict(zip(self.names, weights.tolist(), strict=True))
+        return replace(model, weights=model.weights | tuned)
 
     def decode(self, weights: Float64s, advance: Advance) -> KBestLists:
-        engine = Engine(self.weighted(weights), workers=self.workers)
-        columns = [self.model.feature_names.index(name) for name in self.names]
+        engine = Engine(replace(self._engine.setup, model=self.weighted(weights)))
+        columns = [engine.feature_names.index(name) for name in self.names]
+        jobs_at_once = engine.setup.workers.jobs_at_once
         words, features, sizes = [], [], []
         for found in ordered_map(
-            lambda b: engine.search(b, _LIST_SIZE), self.batches, self.workers.jobs_at_once
+            lambda b: engine.decode(b, _LIST_SIZE), self.batches, jobs_at_once
         ):
             words.append(found.words)
             features.append(found.features[:, columns])
@@ -91,7 +84,7 @@ class DevSet:
 
 
 def bleu_tokenizer(model: Model) -> str:
-    """The tokenizer of sacreBLEU that suits the model's output."""
+    """Name the tokenizer of sacreBLEU that suits the model's output."""
     settings = model.target.language.settings()
     if settings["mode"] != "auto":
         return settings["mode"]  # sacreBLEU has a `none` and a `char` too
@@ -101,9 +94,11 @@ def bleu_tokenizer(model: Model) -> str:
 def dev_report(
     model: Model, dev: ParallelText, workers: Workers, trees: Sequence[Tree] | None = None
 ) -> dict[str, Any]:
-    """BLEU as `chiasm evaluate` would give it for the model's output."""
+    """Translate `dev`, and report BLEU as `chiasm evaluate` would give it."""
     tokenizer = bleu_tokenizer(model)
-    results = Engine(model, workers=workers).nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)
+    results = Engine.of(model, workers=workers).nbest(
+        dev.sources, 1, workers.jobs_at_once, 1, trees
+    )
     texts = [best.text for [best] in results]
     score = bleu(texts, dev.references, tokenizer)
     return {"sentences": len(texts), "bleu": round(score, 2), "bleu_tokenize": tokenizer}

@@ -29,7 +29,7 @@ class HeldOut:
 
 
 def _wording(segment: str) -> bytes:
-    """What segments share that differ only in case, tags, spacing or a final mark."""
+    """Return what segments share that differ only in case, tags, spacing or a final mark."""
     wording = "".join(_TAG.sub("", segment).casefold().split()).rstrip(_FINAL_MARKS)
     return wording.encode("utf-8", "surrogatepass")
 
@@ -41,7 +41,7 @@ def _id_bytes(text: Sentences) -> Iterator[bytes]:
 
 
 def _occurs_once(keys: Iterable[bytes], rows: Int64s) -> Bools:
-    """Among these rows. Only digests are kept: two that collide cost two candidates, no more."""
+    """Say which of these rows have a key of their own. A collision only costs two candidates."""
     digests = np.fromiter((blake2b(key, digest_size=8).digest() for key in keys), "S8")
     _, kinds, counts = np.unique(
         digests.view(np.uint64)[rows], return_inverse=True, return_counts=True
@@ -50,9 +50,9 @@ def _occurs_once(keys: Iterable[bytes], rows: Int64s) -> Bools:
 
 
 def choose_held_out(text: ParallelText, corpus: Corpus, seed: int) -> HeldOut | None:
-    """Only pairs whose two sides each occur once are taken, so that the rest gives none away.
+    """Choose pairs to tune on, or return None if the corpus has too few to spare.
 
-    None if the corpus has too few pairs to spare.
+    Only pairs whose two sides each occur once are taken, so that the rest gives none away.
     """
     keys = [
         *map(_id_bytes, (corpus.source_text, corpus.target_text)),

@@ -17,7 +17,7 @@ from chiasm.text.word_classes import induce_classes
 
 @dataclass(frozen=True)
 class SizeLimit:
-    """In n-grams. It depends on the text alone, so that memory never changes a model."""
+    """The most n-grams that a model keeps. Only the text decides, so memory changes no model."""
 
     unpruned: int  # a model of up to this many stays whole
     pruned: int  # a larger one may keep this many,
@@ -46,7 +46,7 @@ class EstimatedModel:
 def _estimate(
     text: Sentences, vocabulary_size: int, order: int, limit: SizeLimit | None, workers: Workers
 ) -> tuple[Automaton, int]:
-    """The model, and its number of n-grams before pruning."""
+    """Return the model, and its number of n-grams before pruning."""
     orders = count_ngrams(text, vocabulary_size, order, workers)
     found = sum(map(len, orders))
     size = found if limit is None else limit.allowed(found, len(text.words))

@@ -18,7 +18,7 @@ def count_words(lines: Iterable[str]) -> int:
 
 
 def alignment_needs(words: int) -> Needs:
-    """`words` are those of both sides together."""
+    """Estimate what aligning needs, for so many words on both sides together."""
     return Needs(_BASE_MEMORY + 60 * words, 60 * words)
 
 
@@ -27,7 +27,7 @@ def language_model_needs(words: int) -> Needs:
 
 
 def training_needs(words: int, mono_words: int = 0) -> Needs:
-    """A model grows fast until it is large enough to be pruned, and slowly after that."""
+    """Estimate what training needs. A model grows fast until it is pruned, and slowly after."""
     mono = language_model_needs(mono_words)
     memory = min(500 * words, 900 * _MEGABYTE + 45 * words) + mono.memory
     return Needs(memory, min(2000 * words, 2500 * _MEGABYTE + 250 * words) + 3 * mono.disk)

@@ -5,16 +5,15 @@ from typing import Literal
 
 from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
 from chiasm.errors import check_choice
-from chiasm.model.systems import check_applies
 
-System = Literal["hiero", "phrase", "ibm4", "joint"]
+SystemName = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]
 Tokenization = Literal["auto", "none", "char"]
 
 
 @dataclass(frozen=True)
 class TrainOptions:
-    system: System = "hiero"
+    system: SystemName = "hiero"
     preset: PresetName = "best"
     tokenize: Tokenization = "auto"
     tune: bool = True
@@ -27,13 +26,16 @@ class TrainOptions:
     joint_distortion: float | None = None
 
     def __post_init__(self) -> None:
-        check_choice("system", self.system, System)
+        from chiasm.model.systems import preset_of, require
+        from chiasm.model.systems.system import Capability
+
+        check_choice("system", self.system, SystemName)
         check_choice("preset", self.preset, PresetName)
         check_choice("tokenize", self.tokenize, Tokenization)
-        check_applies(self.system, f"--preset {self.preset}")
+        preset_of(self.system, self.preset)
         joint = self.joint_training, self.joint_stop, self.joint_distortion
         for option in given_joint_options(*joint):
-            check_applies(self.system, option)
+            require(self.system, Capability.JOINT_OPTIONS, option)
         JointOptions.chosen(*joint)  # checks the values
 
     @property
@@ -41,7 +43,10 @@ class TrainOptions:
         return JointOptions.chosen(self.joint_training, self.joint_stop, self.joint_distortion)
 
     def record(self) -> dict[str, object]:
-        """The options that apply to the system, with their defaults filled in."""
+        """Return the options that apply to the system, with their defaults filled in."""
+        from chiasm.model.systems import SYSTEMS
+        from chiasm.model.systems.system import Capability
+
         joint = {f"joint_{name}": value for name, value in asdict(self.joint).items()}
         shared = {name: value for name, value in asdict(self).items() if name not in joint}
-        return shared | joint if self.system == "joint" else shared
+        return shared | joint if SYSTEMS[self.system].can(Capability.JOINT_OPTIONS) else shared

@@ -97,7 +97,7 @@ def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> Pa
 def load_with_languages(
     data: PairsOrPaths, encoding: str, asked: "LanguagePair", many_references: bool = False
 ) -> tuple[ParallelText, "LanguagePair"]:
-    """Like `load`, but also of memories, which may name the languages that were not asked."""
+    """Load text or memories. The memories may name the languages that were not asked for."""
     from chiasm.bilingual.reading import SUFFIXES, is_memory, read_memories
 
     rows = _listed(data)

@@ -8,18 +8,19 @@ from chiasm.errors import ChiasmError
 from chiasm.execution.resources import Resources, remove_scratch
 from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
-from chiasm.model.memory import Memory
 from chiasm.model.model import Model
-from chiasm.model.systems import check_applies
+from chiasm.model.parts import PARTS
+from chiasm.model.systems import require
+from chiasm.model.systems.system import Capability
 from chiasm.storage.results import Results, announced
+from chiasm.training.assembly import with_parts
 from chiasm.training.corpus import GivenLinks, warn_of_drift
 from chiasm.training.dev_set import check_dev, check_lengths
 from chiasm.training.needs import corpus_needs
-from chiasm.training.networks import with_networks
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.plan import REST, Tuning, settings, training_steps
-from chiasm.training.reuse import finished_steps, record_steps
+from chiasm.training.reuse import finished_outputs, record_steps
 
 
 def _tuning_step(run: StepRunner, has_dev: bool, tune: bool) -> str | None:
@@ -33,29 +34,25 @@ def _tuning_step(run: StepRunner, has_dev: bool, tune: bool) -> str | None:
 
 
 def _with_weights(model: Model, tuning: Tuning, held_out: bool) -> Model:
-    rescoring = model.rescoring and replace(
-        model.rescoring, search_weights=tuning["search_weights"]
-    )
     report = model.report | {"dev": tuning["dev"] | ({"held_out": True} if held_out else {})}
-    return replace(model, weights=tuning["weights"], rescoring=rescoring, report=report)
+    return replace(model, weights=model.weights | tuning["weights"], report=report)
 
 
 def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:
     warn_of_drift(run.value("corpus"), run.value("linked"))
     tuning = _tuning_step(run, has_dev, tune)
     held_out = tuning == REST + "tuned"
-    # Networks would gain little from the held-out pairs, for twice the time.
-    networks = REST + "networks" if held_out else "networks"
     found = tuning and run.value(tuning)
-    model = with_networks(run.value("untuned"), run.value(networks))
+    parts = {part.name: REST * (held_out and part.is_learned_once) + part.name for part in PARTS}
+    model = with_parts(run.value("bare"), *map(run.value, parts.values()))
     model = _with_weights(model, found, held_out) if found else model
     report = {
         "pairs_skipped": run.value("corpus").skipped,
         "seconds": {name: round(spent, 1) for name, spent in run.seconds.items()},
         "reused": run.reused,
-        "steps": record_steps(run, model, networks, tuning),
     }
-    return replace(model, aligner=run.value("linked").aligner, report=model.report | report)
+    steps = record_steps(run, model, parts, tuning)
+    return replace(model, report=model.report | report, finished_steps=steps)
 
 
 def _bytes_in(folder: Path) -> int:
@@ -75,7 +72,7 @@ def train(
     if dev is not None:
         check_dev(dev)
     if links is not None:
-        check_applies(options.system, "--alignment")
+        require(options.system, Capability.GIVEN_LINKS, "--alignment")
         if text.is_from_memories:
             raise ChiasmError(
                 "--alignment does not apply to memories. Its lines belong to those of a source "
@@ -85,7 +82,7 @@ def train(
     with writing(folder, "train") as writer:
         remove_scratch(writer.work)
         steps = training_steps(options, links is not None)
-        run = StepRunner(steps, given, Results(writer.work), finished_steps(folder))
+        run = StepRunner(steps, given, Results(writer.work), finished_outputs(folder))
         if dev is not None:
             check_lengths(dev, run.value("corpus").source.language)
         needs = corpus_needs(run.value("corpus"))
@@ -93,7 +90,5 @@ def train(
         with resources.workers(needs, writer.work) as workers:
             run.means["workers"] = workers
             model = _trained(run, dev is not None, options.tune)
-        pairs = zip(text.sources, text.targets, strict=True)
-        memory = Memory.from_pairs(pairs) if text.is_from_memories else None
         with announced("saving"):
-            writer.save(replace(model, memory=memory))
+            writer.save(model)

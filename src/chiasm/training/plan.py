@@ -2,8 +2,12 @@
 
 Without a development set, the steps of the model are there twice: once for all pairs, and once,
 with `REST` before their names, for the pairs that are not held out.
+
+A part's step may read `examples` (the linked pairs), `units` (the pairs of memories as text),
+`sides`, `linked`, `preset`, `seed` and `workers`.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -11,40 +15,44 @@ from typing import Any
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
 from chiasm.model.model import Examples, Model
-from chiasm.rescoring.network import Network
+from chiasm.model.parts import PARTS
+from chiasm.model.systems import SYSTEMS, preset_of
 from chiasm.storage.results import Results
 from chiasm.text.corpus import Sentences
-from chiasm.training.assembly import learn_rules, rule_estimates, sides_of, untuned_model
+from chiasm.training.assembly import (
+    rule_estimates,
+    rule_settings,
+    sides_of,
+    untuned_model,
+    with_parts,
+)
 from chiasm.training.corpus import Corpus, given_links, link_words, tokenize, used_pairs
 from chiasm.training.dev_set import dev_report
-from chiasm.training.held_out import choose_held_out, without
+from chiasm.training.held_out import HeldOut, choose_held_out, without
 from chiasm.training.language_models import class_model, word_model
-from chiasm.training.networks import train_networks, with_networks
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
-from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
 
 REST = "rest_"
-#: What a development set gave: `weights`, any `search_weights`, and the report `dev`. Plain JSON.
+#: What a development set gave: the `weights`, and the report `dev`. Plain JSON.
 Tuning = dict[str, Any]
 
 
 def settings(options: TrainOptions) -> dict[str, Any]:
-    """The options in parts, so that each step depends only on those that it reads."""
-    preset = PRESETS[options.system, options.preset]
+    """Split the options into inputs, so that each step depends only on those that it reads."""
+    preset = preset_of(options.system, options.preset)
     for_text = TrainOptions(
         tokenize=options.tokenize, source_lang=options.source_lang, target_lang=options.target_lang
     )
-    for_rules = TrainOptions(options.system, options.preset)
     return {
         "options": options,
         "text_options": for_text,
-        "rule_options": replace(options, tune=True) if options.system == "joint" else for_rules,
+        "rule_settings": rule_settings(options),
+        "preset": preset,
         "seed": options.seed,
         "lm_order": preset.lm_order,
         "word_classes": preset.word_classes,
-        "network_options": preset.networks,
     }
 
 
@@ -62,56 +70,58 @@ def _together(*values: Any) -> tuple[Any, ...]:
     return values
 
 
-def _tune(
-    model: Model,
-    networks: dict[str, Network],
-    dev: ParallelText,
-    seed: int,
-    workers: Workers,
-    results: Results,
-) -> Tuning:
-    model = tune_model(with_networks(model, networks), dev, None, seed, workers, results=results)
-    search_weights = model.first_pass().weights
-    return {"weights": model.weights, "search_weights": search_weights, "dev": model.report["dev"]}
+def _units(text: ParallelText) -> Iterable[tuple[str, str]] | None:
+    return zip(text.sources, text.targets, strict=True) if text.is_from_memories else None
 
 
-def _score(
-    model: Model, networks: dict[str, Network], dev: ParallelText, workers: Workers
-) -> Tuning:
-    scored = with_networks(model, networks)
-    report = dev_report(scored, dev, workers)
-    return {"weights": scored.weights, "search_weights": model.weights, "dev": report}
+def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[tuple[str, str]] | None:
+    units, held_sources = _units(text), set(held.dev.sources)
+    return units and (unit for unit in units if unit[0] not in held_sources)
+
+
+def _tune(model: Model, dev: ParallelText, seed: int, workers: Workers, results: Results) -> Tuning:
+    model = tune_model(model, dev, None, seed, workers, results=results)
+    return {"weights": model.weights, "dev": model.report["dev"]}
+
+
+def _score(model: Model, dev: ParallelText, workers: Workers) -> Tuning:
+    return {"weights": model.weights, "dev": dev_report(model, dev, workers)}
 
 
 def _unnamed(dev: ParallelText) -> ParallelText:
     return ParallelText("", dev.sources, dev.references)
 
 
-def _model_steps(own: str, has_classes: bool, name: str | None = None) -> list[TrainingStep]:
-    """`own` goes before the names of their outputs, and of the `examples` that they read."""
+def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> list[TrainingStep]:
+    """List one model's steps. `own` goes before their outputs, and the pairs that they read."""
     examples, text, lms, rules = (own + part for part in ("examples", "lm_text", "lms", "rules"))
     estimates, sized = own + "estimates", (text, "target_words")
     models = [(own + "lm", word_model, "lm_order"), (own + "class_lm", class_model, "word_classes")]
-    models = models[: 1 + has_classes]
-    parts = "sides", examples, lms, rules, estimates, "options"
+    models = models[: 2 if preset_of(options.system, options.preset).word_classes else 1]
+    learn_rules = SYSTEMS[options.system].learn_rules
+
+    def own_step(step: TrainingStep) -> TrainingStep:
+        inputs = (own + name if name in ("examples", "units") else name for name in step.inputs)
+        return replace(step, output=own + step.output, inputs=tuple(inputs))
+
     return [
         excerpt(text, target_text, "corpus", examples),
         *(
-            TrainingStep(output, estimate, (*sized, size, "workers"), name or "Language model")
+            TrainingStep(output, estimate, (*sized, size, "workers"), title or "Language model")
             for output, estimate, size in models
         ),
         cheap(lms, _together, *(output for output, _, _ in models)),
-        TrainingStep(rules, learn_rules, (examples, "rule_options", "workers"), name or "Grammar"),
-        TrainingStep(estimates, rule_estimates, (rules, lms, "workers"), name or "Grammar"),
-        cheap(own + "untuned", untuned_model, *parts),
         TrainingStep(
-            own + "networks", train_networks, (examples, "network_options", "workers"), "Networks"
+            rules, learn_rules, (examples, "rule_settings", "workers"), title or "Grammar"
         ),
+        TrainingStep(estimates, rule_estimates, (rules, lms, "workers"), title or "Grammar"),
+        cheap(own + "bare", untuned_model, "sides", examples, lms, rules, estimates, "options"),
+        *(own_step(part.step) for part in PARTS),
+        cheap(own + "untuned", with_parts, own + "bare", *(own + part.name for part in PARTS)),
     ]
 
 
 def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]:
-    has_classes = PRESETS[options.system, options.preset].word_classes > 0
     aligning = TrainingStep("linked", link_words, ("pairs", "seed", "workers"), "Word alignment")
     if has_links:
         aligning = replace(aligning, run=given_links, inputs=("corpus", "pairs", "links"))
@@ -123,19 +133,16 @@ def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]
         excerpt("pairs", used_pairs, "corpus"),
         aligning,
         cheap("examples", attrgetter("examples"), "linked"),
-        *_model_steps("", has_classes),
+        cheap("units", _units, "text"),
+        *_model_steps("", options),
         excerpt("dev_pairs", _unnamed, "dev"),
-        TrainingStep("scored", _score, ("untuned", "networks", "dev_pairs", "workers"), "Scoring"),
-        TrainingStep("tuned", _tune, ("untuned", "networks", "dev_pairs", *how), "Tuning"),
+        TrainingStep("scored", _score, ("untuned", "dev_pairs", "workers"), "Scoring"),
+        TrainingStep("tuned", _tune, ("untuned", "dev_pairs", *how), "Tuning"),
         TrainingStep("held", choose_held_out, ("text", "corpus", "seed"), "Holding out"),
         excerpt("held_rows", attrgetter("rows"), "held"),
         excerpt("held_pairs", lambda held: _unnamed(held.dev), "held"),
         cheap(REST + "examples", without, "examples", "held_rows"),
-        *_model_steps(REST, has_classes, "Model for tuning"),
-        TrainingStep(
-            REST + "tuned",
-            _tune,
-            (REST + "untuned", REST + "networks", "held_pairs", *how),
-            "Tuning",
-        ),
+        cheap(REST + "units", _units_not_held, "text", "held"),
+        *_model_steps(REST, options, "Model for tuning"),
+        TrainingStep(REST + "tuned", _tune, (REST + "untuned", "held_pairs", *how), "Tuning"),
     ]

@@ -7,27 +7,24 @@ from itertools import count
 from pathlib import Path
 from typing import cast
 
-from chiasm.execution.progress import Advance, progress
+from chiasm.execution.progress import progress
 from chiasm.execution.resources import Needs, Resources
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
-from chiasm.model.systems import check_applies
 from chiasm.storage.results import Results, announced, digest
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.dev_set import DevSet, check_dev, dev_report
-from chiasm.training.networks import with_networks
 from chiasm.training.parallel_text import ParallelText
-from chiasm.translation.constituents import (
+from chiasm.translation.engine import Engine
+from chiasm.translation.rule_sources.constituents import (
     uses_trees,
     warn_of_missing_trees,
     with_constituent_feature,
 )
-from chiasm.translation.source import (
-    parse_whole,
-)
+from chiasm.translation.source import parse_whole
 from chiasm.tuning.loop import Tuned, tune
 from chiasm.tuning.options import Method, TuneOptions
 from chiasm.tuning.pool import KBestLists
@@ -40,45 +37,49 @@ class _Task:
     dev: ParallelText
     trees: Sequence[Tree] | None
     options: TuneOptions
-    workers: Workers
     results: Results
     key: str  # of all that the lists depend on, but the weights
 
-    def dev_set(self, model: Model) -> DevSet:
-        return DevSet(model, self.dev, self.workers, self.trees)
+    def tune(self, engine: Engine, name: str, title: str, max_rounds: int) -> tuple[Model, Tuned]:
+        """Tune the engine's weights. Decoding is most of the work, so its lists are kept."""
+        dev_set, rounds = DevSet(engine, self.dev, self.trees), count()
+        with progress(title, max_rounds + 1) as advance:
 
-    def lists(self, name: str, dev_set: DevSet, weights: Float64s, advance: Advance) -> KBestLists:
-        """Decoding is most of the work, so a stopped run's lists are used again."""
-        inputs = self.key, weights, dev_set.model.first_pass().weights
-        return self.results.kept(name, inputs, lambda: dev_set.decode(weights, advance))
+            def decode(weights: Float64s) -> KBestLists:
+                return self.results.kept(
+                    f"{name}{next(rounds)}",
+                    (self.key, weights),
+                    lambda: dev_set.decode(weights, advance),
+                )
 
-
-def _tune_search(model: Model, task: _Task) -> tuple[Model, Tuned]:
-    dev_set, rounds = task.dev_set(model), count()
-    with progress("Tuning", task.options.max_rounds + 1) as advance:
-
-        def decode(weights: Float64s) -> KBestLists:
-            return task.lists(f"round{next(rounds)}", dev_set, weights, advance)
-
-        tuned = tune(decode, dev_set.references, dev_set.weights, task.options)
-    return dev_set.weighted(tuned.weights), tuned
+            options = replace(self.options, max_rounds=max_rounds)
+            tuned = tune(decode, dev_set.references, dev_set.weights, options)
+        return dev_set.weighted(tuned.weights), tuned
 
 
-def _tune_rescoring(model: Model, first: Model, task: _Task) -> tuple[Model, bool]:
-    """The final weights, for the lists of the tuned search `first`, which they do not change."""
-    assert model.rescoring is not None
-    searched_alike = first.weights == model.rescoring.search_weights
-    candidate = model if searched_alike else with_networks(first, model.rescoring.networks)
-    dev_set = task.dev_set(candidate)
-    with progress("Tuning the rescoring", 1) as advance:
-        lists = task.lists("rescored", dev_set, dev_set.weights, advance)
-    options = replace(task.options, max_rounds=1)
-    tuned = tune(lists.ranked, dev_set.references, dev_set.weights, options)
-    return dev_set.weighted(tuned.weights), tuned.improved or not searched_alike
+def _tune_in_stages(engine: Engine, task: _Task) -> tuple[Model, Tuned]:
+    """Tune the search alone, which is quick, and then for a round with the rerankers."""
+    setup, reranked = engine.setup, set(engine.reranker_features)
+    search_only = Engine(replace(setup, reranks=False))
+    model, first = task.tune(search_only, "round", "Tuning", task.options.max_rounds)
+    if not reranked:
+        return model, first
+    if first.improved:  # the rerankers start again from their first weights, at the new scale
+        model = replace(
+            model, weights={n: w for n, w in model.weights.items() if n not in reranked}
+        )
+    model, last = task.tune(
+        Engine(replace(setup, model=model)), "rescored", "Tuning the reranking", 1
+    )
+    if first.improved:
+        _, before = task.tune(engine, "before", "Scoring the old weights", 0)
+        if before.bleu > last.bleu:
+            return engine.model, replace(before, rounds=first.rounds)
+    return model, replace(last, rounds=first.rounds, improved=first.improved or last.improved)
 
 
 def _key(model: Model, dev: ParallelText, trees: Sequence[Tree] | None) -> str:
-    searched = replace(model, report={}, options={}, examples=None, aligner=None, memory=None)
+    searched = replace(model, report={}, options={}, finished_steps={})
     parses = [(tree.words, sorted(tree.spans), tree.contractions) for tree in trees or ()]
     return digest(searched, dev.sources, dev.references, parses)
 
@@ -92,7 +93,7 @@ def tune_model(
     trees: Sequence[Tree] | None = None,
     results: Results | None = None,
 ) -> Model:
-    """The model with the weights that decoded `dev` best, and with its score in the report.
+    """Return the model with the weights that decoded `dev` best, and that score in its report.
 
     With the trees of `dev`'s sources, it gains the constituent feature.
     """
@@ -105,17 +106,11 @@ def tune_model(
         cast(Method, method or model.tuning_method),
         seed=seed,
         threads=workers.threads,
-        cautious=True,
     )
     key = _key(model, dev, trees) if results else ""
-    task = _Task(dev, trees, options, workers, results or Results(), key)
-    first, tuned = _tune_search(model.first_pass(), task)
-    improved = tuned.improved
-    if model.rescoring is None:
-        model = first
-    else:
-        model, improved = _tune_rescoring(model, first, task)
-    if not improved:
+    task = _Task(dev, trees, options, results or Results(), key)
+    model, tuned = _tune_in_stages(Engine.of(model, workers=workers), task)
+    if not tuned.improved:
         _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
     report = dev_report(model, dev, workers, trees) | {
         "method": options.method,
@@ -132,9 +127,9 @@ def tune_folder(
     resources: Resources,
     parser: SyntaxParser | None = None,
 ) -> Model:
-    """A run may be stopped after saving its weights, so the same one again changes nothing."""
+    """Tune a saved model. A repeat changes nothing, as a run may be stopped after it has saved."""
     check_dev(dev)
-    check_applies(open_model(folder).system, "tune")  # a missing model is reported as that, too
+    open_model(folder)  # so that a missing model is reported as that
     with writing(folder, "tune") as writer, resources.workers(Needs(), writer.work) as workers:
         model, trees = open_model(folder), None
         if parser is not None:
@@ -142,17 +137,16 @@ def tune_folder(
             trees = parse_whole(model, dev.sources, parser)
 
         def key_of(model: Model) -> str:
-            unweighted = replace(model, weights={}, rescoring=None)
-            weights = [sorted(each.weights.items()) for each in (model, model.first_pass())]
-            return digest(_key(unweighted, dev, trees), weights, method, seed)
+            unweighted = replace(model, weights={})
+            return digest(_key(unweighted, dev, trees), sorted(model.weights.items()), method, seed)
 
-        if model.report.get("dev", {}).get("key") == key_of(model):
+        if model.finished_steps.get("last_tuning") == key_of(model):
             _LOGGER.info(
                 "The weights are from this very tuning. Another --seed tunes them further."
             )
             return model
         model = tune_model(model, dev, method, seed, workers, trees, Results(writer.work))
-        report = model.report | {"dev": model.report["dev"] | {"key": key_of(model)}}
+        steps = model.finished_steps | {"last_tuning": key_of(model)}
         with announced("saving"):
-            writer.save(replace(model, report=report))
+            writer.save(replace(model, finished_steps=steps))
     return model

@@ -66,7 +66,7 @@ class GrowingVocabulary(Vocabulary):
         self.uses.subtract(set(ids) - {UNKNOWN_WORD})
 
     def share(self, id: int) -> float:
-        """Of the training text. It is 0 if the model keeps none."""
+        """Return the word's share of the training text, or 0 if the model keeps none."""
         return float(self._shares[id]) if id < len(self._shares) else 0.0
 
     @cached_property
@@ -111,23 +111,23 @@ class CorrectionIndex:
         self._pairs: dict[int, IndexedPair] = {}
         self._occurrences: defaultdict[Phrase, list[Occurrence]] = defaultdict(list)
 
-    def add(self, lesson: LinkedCorrection) -> None:
-        model, (source, target, links) = self._model, lesson.pair
+    def add(self, entry: LinkedCorrection) -> None:
+        model, (source, target, links) = self._model, entry.pair
         words = as_known(list(source), model.source.vocabulary, model.accepts_escapes)
         pair = IndexedPair(self.sources.add(words), self.targets.add(target), links)
-        self._pairs[lesson.correction.id] = pair
+        self._pairs[entry.correction.id] = pair
         for ngram, start in pair.ngrams():
             self._occurrences[ngram].append(Occurrence(pair, start))
 
-    def remove(self, lesson: LinkedCorrection) -> None:
-        pair = self._pairs.pop(lesson.correction.id)
+    def remove(self, entry: LinkedCorrection) -> None:
+        pair = self._pairs.pop(entry.correction.id)
         self.sources.remove(pair.source)
         self.targets.remove(pair.target)
         for ngram, start in pair.ngrams():
             self._occurrences[ngram].remove(Occurrence(pair, start))
 
     def latest(self, phrase: Phrase) -> list[Occurrence]:
-        """A few occurrences of a source phrase, the latest first."""
+        """Return a few occurrences of a source phrase, the latest first."""
         if UNKNOWN_WORD in phrase:
             return []
         starts = islice(reversed(self._occurrences.get(phrase[:_INDEXED_WORDS], ())), _SEARCHED)
@@ -135,7 +135,7 @@ class CorrectionIndex:
         return list(islice(found, _SAMPLE))
 
     def hints(self, source: Sequence[str], target: Sequence[str]) -> Float64s:
-        """For each two words of a new pair: how strongly the corrections suggest a link."""
+        """Say for each two words of a new pair how strongly the corrections suggest a link."""
         sources, targets = self.sources.ids(source).tolist(), self.targets.ids(target).tolist()
         meetings, linked = np.zeros((2, len(sources), len(targets)))
         for i, word in enumerate(sources):
@@ -154,5 +154,5 @@ class CorrectionIndex:
 
 
 def _counts(side: GrowingVocabulary, words: Sequence[int]) -> list[float]:
-    """With the new pair itself."""
+    """Count the corrections that have each word, with the prior and the new pair itself."""
     return [1 + side.uses[word] + _PRIOR_WORDS * side.share(word) for word in words]

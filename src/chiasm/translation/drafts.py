@@ -7,10 +7,9 @@ The decoder in turn has the phrases of the learned pairs among its rules.
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from threading import RLock
-from typing import Literal
 
 from typing_extensions import Self
 
@@ -19,19 +18,19 @@ from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.corrections import Correction, CorrectionLog, LinkedCorrection, LinkedPair, Undo
 from chiasm.model.folder import open_model
-from chiasm.model.memory import match_key
 from chiasm.model.model import Side
+from chiasm.model.parts.memory import MEMORY, match_key
 from chiasm.model.rules import WrittenRule
-from chiasm.model.systems import applies
-from chiasm.search.batch import Batch
-from chiasm.search.features import SearchGrammar
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
 from chiasm.text.markup.masking import mode_of, take_apart
 from chiasm.text.trees.tree import Tree
+from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.engine import Engine
-from chiasm.translation.learned_rules import LearnedRules
-from chiasm.translation.match import Match
+from chiasm.translation.exact_match import exact_match
+from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.pair_links import link_pair
-from chiasm.translation.result import Translation
+from chiasm.translation.result import Origin, Translation
 from chiasm.translation.segment import Segment, segment_of
 from chiasm.translation.source import LONGEST_SENTENCE
 
@@ -75,36 +74,26 @@ class Drafter:
 
     def __init__(self, engine: Engine, folder: Path) -> None:
         self.model, self._engine = engine.model, engine
-        self._lock = RLock()  # of all that follows
+        self._phrases = CorrectionPhrases(self.model)
+        self._lock = self._phrases.lock  # of all that follows, too
         self._log = CorrectionLog(folder)
         self._by_source: dict[str, list[LinkedCorrection]] = {}
-        self._rules = LearnedRules(self.model)
-        self._learns_phrases = applies(self.model.system, "learned phrases")
         self._has_warned = False
 
     @classmethod
     def open(
         cls,
         folder: Path,
-        pop_limit: int | None = None,
-        keep_unknown: bool = False,
-        protect: Sequence[str] = (),
-        glossary: Path | None = None,
+        options: TranslateOptions = DEFAULT_OPTIONS,
         workers: Workers | None = None,
     ) -> Self:
-        model, terms = open_model(folder), None
-        if glossary is not None:
-            from chiasm.bilingual.glossaries import read_glossary
-
-            terms = read_glossary(glossary, model.source.language.code, model.target.language.code)
-        return cls(Engine(model, pop_limit, keep_unknown, protect, terms, workers), folder)
+        return cls(Engine.of(open_model(folder), options, workers), folder)
 
     def engine(self) -> Engine:
-        """The decoder with the phrases learned so far, and without exact matches."""
+        """Return the engine with the phrases learned so far. It knows no exact matches."""
         with self._lock:
             self._catch_up()
-            has_rules = self._learns_phrases and self._log.lessons
-            return self._learning_engine if has_rules else self._engine
+            return self._learning_engine if self._log.in_force else self._engine
 
     def nbest(
         self,
@@ -114,7 +103,7 @@ class Drafter:
         first_line: int = 1,
         trees: Sequence[Tree] | None = None,
     ) -> Iterator[list[Translation]]:
-        """As `Engine.nbest`, but a line's exact matches come first."""
+        """Yield each line's `k` best translations, with its exact matches first."""
         with self._lock:
             engine = self.engine()
             matches = [self._matches(line) for line in lines]
@@ -138,7 +127,7 @@ class Drafter:
             return bool(self._matches(line))
 
     def learn(self, source: str, target: str) -> int:
-        """The correction's id. It is on disk by then."""
+        """Write a correction to the log, and return its id."""
         _check_side("source", source)
         _check_side("target", target)
         ours, theirs = self._read(self.model.source, source), self._read(self.model.target, target)
@@ -147,26 +136,26 @@ class Drafter:
         with self._log.locked():
             with self._lock:
                 self._catch_up()
-                lesson = self._log.lesson_for(source.strip(), target.strip(), pair)
-            self._log.append(lesson)
-        if not self._learns_phrases and not self._has_warned:
+                entry = self._log.entry_for(source.strip(), target.strip(), pair)
+            self._log.append(entry)
+        if not SYSTEMS[self.model.system].can(Capability.SENTENCE_RULES) and not self._has_warned:
             self._has_warned = True
             _LOGGER.warning(
                 f"A model of the system {self.model.system} recalls a correction only for the very "
                 "same sentence. To learn its phrases too, train with --system hiero or phrase."
             )
-        return lesson.correction.id
+        return entry.correction.id
 
     def learned(self) -> list[Correction]:
         with self._lock:
             self._catch_up()
-            return [lesson.correction for lesson in self._log.lessons.values()]
+            return [entry.correction for entry in self._log.in_force.values()]
 
     def undo(self, id: int) -> None:
         with self._log.locked():
             with self._lock:
                 self._catch_up()
-                if id not in self._log.lessons:
+                if id not in self._log.in_force:
                     raise ChiasmError(
                         f"There is no correction {id!r}. `chiasm learn MODEL --list` shows the ids."
                     )
@@ -174,32 +163,28 @@ class Drafter:
 
     def _catch_up(self) -> None:
         gone, come = self._log.catch_up()
-        for lesson in gone:
-            self._by_source[match_key(lesson.correction.source)].remove(lesson)
-            self._rules.remove(lesson)
-        for lesson in come:
-            self._by_source.setdefault(match_key(lesson.correction.source), []).append(lesson)
-            self._rules.add(lesson)
+        for entry in gone:
+            self._by_source[match_key(entry.correction.source)].remove(entry)
+            self._phrases.remove(entry)
+        for entry in come:
+            self._by_source.setdefault(match_key(entry.correction.source), []).append(entry)
+            self._phrases.add(entry)
 
     @cached_property
     def _learning_engine(self) -> Engine:
-        return self._engine.with_model(self._rules.model, self._batch_rules)
-
-    def _batch_rules(self, batch: Batch) -> SearchGrammar:
-        with self._lock:
-            return self._rules.grammar(batch)
+        return Engine(replace(self._engine.setup, corrections=self._phrases))
 
     def _matches(self, line: str) -> list[Translation]:
         if not isinstance(line, str):
             return []  # the engine refuses it
-        origins: dict[str, Literal["memory", "learned"]] = {}
-        if lessons := self._by_source.get(match_key(line)):
-            origins[lessons[-1].correction.target] = "learned"
-        if self.model.memory and (target := self.model.memory.get(line)):
+        origins: dict[str, Origin] = {}
+        if entries := self._by_source.get(match_key(line)):
+            origins[entries[-1].correction.target] = "learned"
+        if (memory := MEMORY.of(self.model)) and (target := memory.get(line)):
             origins.setdefault(target, "memory")
-        terms = self._engine.constraints.terms
+        terms = self._engine.setup.constraints.terms
         return [
-            Match(self.model, line, text, origin, partial(self._whole_rule, line, text))
+            exact_match(self.model, line, text, origin, partial(self._whole_rule, line, text))
             for text, origin in origins.items()
             if terms is None or terms.is_honoured(line, text)
         ]
@@ -208,7 +193,7 @@ class Drafter:
         def hints() -> Float64s:
             with self._lock:
                 self._catch_up()
-                return self._rules.index.hints(sources, targets)
+                return self._phrases.index.hints(sources, targets)
 
         links = link_pair(self.model, sources, targets, hints)
         return LinkedPair(tuple(sources), tuple(targets), links)
@@ -219,6 +204,8 @@ class Drafter:
         return WrittenRule(tuple(ours.surfaces), tuple(theirs.surfaces), {}, links, count=1)
 
     def _read(self, side: Side, line: str) -> Segment:
-        """As the decoder would, but with no word split, stemmed or taken for a term."""
-        text, markup = take_apart(line, mode_of(side.language), self._engine.constraints.patterns)
+        """Read a line as the decoder would, but split, stem or take for a term no word of it."""
+        text, markup = take_apart(
+            line, mode_of(side.language), self._engine.setup.constraints.patterns
+        )
         return segment_of(side.language.prepare(text), markup, ())

@@ -1,90 +1,122 @@
-"""Translating lines with one model, on any number of threads."""
+"""Translating lines with one model: read, gather rules, search, rerank, write out."""
 
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import pairwise
-from numbers import Integral
+from functools import cached_property, partial
+from itertools import count, pairwise
+
+import numpy as np
 
 from chiasm.errors import ChiasmError
 from chiasm.execution.threads import ordered_map
 from chiasm.execution.workers import Workers
 from chiasm.model.model import Model
-from chiasm.model.systems import check_applies
-from chiasm.search.batch import Batch
-from chiasm.search.features import SearchGrammar
+from chiasm.model.systems import SYSTEMS
 from chiasm.search.hypotheses import Hypotheses
-from chiasm.text.glossary import Glossary, TermFinder
-from chiasm.text.markup.placeholders import compile_patterns
-from chiasm.text.trees.tree import Span, Tree
-from chiasm.translation.constituents import check_uses_trees, uses_trees, warn_of_missing_trees
-from chiasm.translation.result import Translation
-from chiasm.translation.searching import Searchers
-from chiasm.translation.segment import Constraints, Segment
-from chiasm.translation.source import (
+from chiasm.text.trees.tree import Tree
+from chiasm.translation.batch import (
     ExtendedVocabulary,
-    constituents_of,
+    SentenceBatch,
     make_batch,
-    prepare,
     runs_of_lines,
+    with_sources,
 )
-
-#: Makes a model's last grammar anew for each batch.
-BatchRules = Callable[[Batch], SearchGrammar]
+from chiasm.translation.decoded import translations
+from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
+from chiasm.translation.rerankers import open_rerankers
+from chiasm.translation.rerankers.reranker import Candidates
+from chiasm.translation.result import Translation
+from chiasm.translation.rule_sources import open_sources
+from chiasm.translation.rule_sources.constituents import (
+    check_uses_trees,
+    uses_trees,
+    warn_of_missing_trees,
+)
+from chiasm.translation.searching import Searchers
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup, check_range, set_up
+from chiasm.translation.source import prepare, with_constituents
 
 MAX_NBEST = 10_000
-MAX_POP_LIMIT = 100_000
 
 #: Of one job for a thread: long enough to hide its cost in Python, short enough to answer Ctrl-C.
 _JOB_CHARACTERS = 1000
 
 
-def _check_range(name: str, value: int, limit: int) -> None:
-    if not isinstance(value, Integral) or not 1 <= value <= limit:
-        raise ChiasmError(f"{name} is {value}. Choose a whole number from 1 to {limit:,}.")
-
-
-def check_nbest(model: Model, k: int) -> None:
-    _check_range("The n-best size", k, MAX_NBEST)
-    if k > 1:
-        check_applies(model.system, "--nbest")
+def check_nbest(k: int) -> None:
+    check_range("The n-best size", k, MAX_NBEST)
 
 
 class Engine:
-    """Safe to share between threads. With a cluster's `workers`, each thread waits for a search."""
+    """Safe to share between threads. With a cluster's workers, each thread waits for a search."""
 
-    def __init__(
-        self,
-        model: Model,
-        pop_limit: int | None = None,
-        keep_unknown: bool = False,
-        protect: Sequence[str] = (),
-        glossary: Glossary | None = None,
-        workers: Workers | None = None,
-    ) -> None:
-        if keep_unknown:
-            model = replace(model, rereads_unknown=False, foreign_scripts=())
-        if pop_limit is not None:
-            check_applies(model.system, "--pop-limit")
-            _check_range("The pop limit", pop_limit, MAX_POP_LIMIT)
-            model = replace(model, beam=replace(model.beam, pop_limit=pop_limit))
+    def __init__(self, setup: Setup) -> None:
+        self.setup, model = setup, setup.model
+        self._sources, self._rerankers = open_sources(setup), open_rerankers(setup)
+        for source in self._sources:
+            model = model.with_features({**source.rule_features, **source.span_features})
+        for reranker in self._rerankers:
+            model = model.with_features(reranker.features)
+        #: With a weight for every feature of the sources and the rerankers.
         self.model = model
-        languages = model.source.language, model.target.language
-        terms = TermFinder(glossary, *languages) if glossary else None
-        self.constraints = Constraints(compile_patterns(protect), terms)
-        self._workers = workers or Workers()
-        self.search: Callable[..., Hypotheses] = self._workers.remote(Searchers(model))
+        self._components = components = with_sources(model.components, self._sources)
+        self.reranker_features = [name for each in self._rerankers for name in each.features]
+        #: The columns of a hypothesis' features.
+        self.feature_names = (*components.feature_names, *self.reranker_features)
+        self._weights = np.array([model.weights.get(name, 0.0) for name in self.feature_names])
+        # It refers only to what the search reads, and so no more is sent to a worker.
+        self.new_decoder = partial(
+            SYSTEMS[model.system].new_decoder, components, model.weights, model.beam
+        )
+        self._search = setup.workers.remote(Searchers(self.new_decoder, bool(self._rerankers)))
         self._has_warned = False
-        self._batch_rules: BatchRules | None = None
 
-    def with_model(self, model: Model, batch_rules: BatchRules | None) -> "Engine":
-        """The same settings for a variant of the model."""
-        engine = copy(self)
-        vars(engine).pop("_without_margins", None)
-        engine.model, engine._batch_rules = model, batch_rules
-        engine.search = self._workers.remote(Searchers(model))
-        return engine
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        options: TranslateOptions = DEFAULT_OPTIONS,
+        workers: Workers | None = None,
+    ) -> "Engine":
+        return cls(set_up(model, options, workers or Workers()))
+
+    def __contains__(self, word: object) -> bool:
+        """Say whether the model or a rule source can translate a word."""
+        if word in self.model.source.vocabulary:
+            return True
+        return any(source.knows(str(word)) for source in self._sources)
+
+    def read(
+        self, lines: Sequence[str], first_line: int = 1, trees: Sequence[Tree] | None = None
+    ) -> list[Segment]:
+        """Return each line as the decoder reads it. `first_line` numbers them in messages."""
+        sentences = [
+            prepare(self.model, line, number, self.setup.constraints, known=self)
+            for number, line in enumerate(lines, first_line)
+        ]
+        return (
+            list(map(with_constituents, sentences, trees, count(first_line)))
+            if trees
+            else sentences
+        )
+
+    def batch(
+        self, sentences: Sequence[Segment], targets: ExtendedVocabulary | None = None
+    ) -> SentenceBatch:
+        """Number the sentences, with what the sources offer for each. No weight enters."""
+        targets = targets or ExtendedVocabulary(self.model.target.vocabulary)
+        return make_batch(self.model, self._components, self._sources, sentences, targets)
+
+    def decode(self, batch: SentenceBatch, k: int) -> Hypotheses:
+        """Search and rerank, and return the `k` best hypotheses of each sentence."""
+        size = max([k, *(reranker.list_size for reranker in self._rerankers)])
+        found, links = self._search(batch.numbered, size)
+        if not self._rerankers:
+            return found
+        write_out = partial(translations, self.model, self._components.feature_names, batch, found)
+        candidates = Candidates(batch, found, links, write_out)
+        columns = [reranker.columns(candidates) for reranker in self._rerankers]
+        return found.reranked(np.column_stack([found.features, *columns]), self._weights, k)
 
     def nbest(
         self,
@@ -94,20 +126,17 @@ class Engine:
         first_line: int = 1,
         trees: Sequence[Tree] | None = None,
     ) -> Iterator[list[Translation]]:
-        """Up to `k` distinct translations of each line, best first."""
-        check_nbest(self.model, k)
-        parses = self._checked_trees(trees, len(lines))
+        """Yield up to `k` distinct translations of each line, best first."""
+        check_nbest(k)
+        self._check_trees(trees, len(lines))
 
         def translate(run: range) -> list[list[Translation]]:
-            sentences = [
-                prepare(self.model, lines[line], first_line + line, self.constraints)
-                for line in run
-            ]
-            spans = constituents_of(sentences, parses[run.start : run.stop], first_line + run.start)
-            lists = self._lists(sentences, spans, k)
+            own = slice(run.start, run.stop)
+            sentences = self.read(lines[own], first_line + run.start, trees and trees[own])
+            lists = self._lists(sentences, k)
             if k == 1:
                 return lists
-            return [self._filled(*row, k) for row in zip(lists, sentences, spans, strict=True)]
+            return [self._filled(*row, k) for row in zip(lists, sentences, strict=True)]
 
         runs = list(runs_of_lines([len(str(line)) for line in lines], _JOB_CHARACTERS))
         for results in ordered_map(translate, runs, min(threads, len(runs))):
@@ -118,50 +147,34 @@ class Engine:
     ) -> list[Translation]:
         return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
 
-    def _checked_trees(self, trees: Sequence[Tree] | None, count: int) -> Sequence[Tree]:
+    def _check_trees(self, trees: Sequence[Tree] | None, line_count: int) -> None:
         if trees is None:
             if uses_trees(self.model) and not self._has_warned:
                 self._has_warned = True
                 warn_of_missing_trees()
-            return [Tree()] * count
+            return
         check_uses_trees(self.model)
-        if len(trees) != count:
+        if len(trees) != line_count:
             raise ChiasmError(
-                f"The number of trees is {len(trees):,}, and that of lines {count:,}. "
+                f"The number of trees is {len(trees):,}, and that of lines {line_count:,}. "
                 "Give one for each line, or None for a line that has no parse."
             )
-        return trees
 
-    def _lists(
-        self, sentences: Sequence[Segment], spans: Sequence[set[Span]], k: int
-    ) -> list[list[Translation]]:
-        model = self.model
-        targets = ExtendedVocabulary(model.target.vocabulary)
-        model, found = self._search_with_rules(make_batch(model, sentences, targets, spans), k)
-        return [
-            [Translation(model, sentence, found, index) for index in range(*bounds)]
-            for sentence, bounds in zip(sentences, pairwise(found.starts.tolist()), strict=True)
-        ]
-
-    def _search_with_rules(self, batch: Batch, k: int) -> tuple[Model, Hypotheses]:
-        """The hypotheses, and the model whose rules they name."""
-        if self._batch_rules is None:
-            return self.model, self.search(batch, k)
-        rules, components = self._batch_rules(batch), self.model.components
-        components = replace(components, grammars=(*components.grammars[:-1], rules))
-        return replace(self.model, components=components), self.search(batch, k, rules)
+    def _lists(self, sentences: Sequence[Segment], k: int) -> list[list[Translation]]:
+        batch = self.batch(sentences)
+        found = self.decode(batch, k)
+        results = translations(self.model, self.feature_names, batch, found)
+        return [results[start:end] for start, end in pairwise(found.starts.tolist())]
 
     @cached_property
     def _without_margins(self) -> "Engine":
         beam = replace(self.model.beam, guided=False, threshold=0.0)
-        return self.with_model(replace(self.model, beam=beam), self._batch_rules)
+        return Engine(replace(self.setup, model=replace(self.model, beam=beam)))
 
-    def _filled(
-        self, found: list[Translation], sentence: Segment, spans: set[Span], k: int
-    ) -> list[Translation]:
-        """Margins cut a list short where the model is sure. A wider search adds runners-up."""
+    def _filled(self, found: list[Translation], sentence: Segment, k: int) -> list[Translation]:
+        """Add runners-up from a wider search: margins cut a list short where the model is sure."""
         if len({result.text for result in found}) < k:
-            wider = self._without_margins._lists([sentence], [spans], k)[0]
+            wider = self._without_margins._lists([sentence], k)[0]
             found = found + [result for result in wider if result.score <= found[0].score]
         distinct: dict[str, Translation] = {}
         for result in sorted(found, key=lambda result: -result.score):

@@ -17,6 +17,7 @@ from chiasm.alignment.options import MAX_LENGTH
 from chiasm.grammar.build import iter_rules
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.model import Model
+from chiasm.model.parts.aligner import ALIGNER
 from chiasm.text.vocabulary import encode
 
 Link = tuple[int, int]
@@ -28,7 +29,7 @@ _LEAST_POSTERIOR = 0.25
 
 
 def _same_spelling(model: Model, source: Tokens, target: Tokens) -> list[Link]:
-    """Only new words count: a known one may be a false friend."""
+    """Link the new words that are spelt alike. A known one may be a false friend."""
     sources, targets = Counter(source), Counter(target)
     return [
         (i, target.index(word))
@@ -47,7 +48,7 @@ def _by_aligner(
 
 
 def _by_grammar(model: Model, source: Tokens, target: Tokens) -> list[Link]:
-    """By rules of one word a side: the most frequent first, and then those nearest the diagonal."""
+    """Link by rules of one word a side: the commonest first, then those near the diagonal."""
     target_ids = model.target.vocabulary.ids(target).tolist()
     candidates = [
         (-rule.count, abs(i / len(source) - j / len(target)), i, j)
@@ -112,7 +113,7 @@ def _by_position(model: Model, source: Tokens, target: Tokens, links: Sequence[L
 def _joined_to_neighbours(
     model: Model, source: Tokens, target: Tokens, links: Sequence[Link]
 ) -> list[Link]:
-    """A new word without a link shares that of a new word beside it: they are likely one term."""
+    """Give a new, unlinked word the link of a new word beside it: they are likely one term."""
     new_sources = {i for i, word in enumerate(source) if word not in model.source.vocabulary}
     new_targets = {j for j, word in enumerate(target) if word not in model.target.vocabulary}
     free_sources = new_sources - {i for i, _ in links}
@@ -128,12 +129,13 @@ def _joined_to_neighbours(
 def link_pair(
     model: Model, source: Tokens, target: Tokens, hints: Callable[[], Float64s]
 ) -> tuple[Link, ...]:
-    """`hints` gives those of `pair_posteriors`. A pair that is too long gets no links."""
+    """Link a pair, unless it is too long. `hints` gives those of `pair_posteriors`."""
     if not source or not target or max(len(source), len(target)) > MAX_LENGTH:
         return ()
-    if model.aligner is None:
+    aligner = ALIGNER.of(model)
+    if aligner is None:
         links = _by_grammar(model, source, target)
     else:
-        links = _by_aligner(model.aligner, source, target, hints())
+        links = _by_aligner(aligner, source, target, hints())
     links += _by_position(model, source, target, links)
     return tuple(sorted(links + _joined_to_neighbours(model, source, target, links)))

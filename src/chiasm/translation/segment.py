@@ -10,6 +10,7 @@ from chiasm.text.glossary import TERM, TermFinder
 from chiasm.text.language import Language, Prepared
 from chiasm.text.markup.masking import NO_MARKUP, Markup, Placeholder, measure, mode_of, take_apart
 from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.text.trees.tree import Span
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,18 @@ class Segment(Prepared):
     held: tuple[range, ...] = ()
     #: The tokens that only markup parts from the one before.
     seams: frozenset[int] = frozenset()
+    #: The spans that are constituents, if the sentence was parsed.
+    constituents: frozenset[Span] = frozenset()
 
 
 def typed_words(language: Language, line: str) -> list[str]:
-    """One for each token that a model sees, so a placeholder is one word and a tag is none."""
+    """Return a word for each token that a model sees: a placeholder is one, and a tag is none."""
     text, markup = take_apart(line, mode_of(language))
     return segment_of(language.prepare(text), markup, ()).surfaces
 
 
 def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) -> Segment:
-    """`sentence` is of the masked text."""
+    """Join a sentence, prepared from the masked text, with its markup and its terms."""
     tokens, surfaces, spaces = sentence.tokens, list(sentence.surfaces), list(sentence.spaces)
     if markup is NO_MARKUP and not terms:
         return Segment(tokens, surfaces, sentence.marked, spaces, sentence.case)

@@ -27,7 +27,7 @@ class _Placing:
         self.runs = {TOP: range(length)}
 
     def place(self, index: int, parent: int, held: range, others: Sequence[range]) -> None:
-        """`others` are what its siblings held."""
+        """Choose an element's run of target words. `others` are what its siblings held."""
         self._held[index] = held
         if held and held == self._held[parent] and not others:
             run = self.runs[parent]
@@ -54,7 +54,7 @@ class _Placing:
         return best
 
     def _fallback(self, parent: int, held: range) -> range:
-        """A gap, or for an element that held words, an unlinked word after that gap."""
+        """Return a gap, or for an element that held words, an unlinked word after that gap."""
         gap = self._gap(parent, held.start)
         is_free = gap in self.runs[parent] and self._owners[gap] == parent
         return range(gap, gap + bool(held and is_free and not self._sources[gap]))
@@ -89,7 +89,7 @@ def with_tags(
     links: Sequence[tuple[int, int]],
     source_length: int,
 ) -> str:
-    """`held` has the source words of each element, and `spaces` says which words follow one."""
+    """Join words and tags. `held` has each element's source words; `spaces` precede words."""
     runs = _runs(elements, held, _Placing(links, source_length, len(words)))
     closings, openings, points = ([list[Tag]() for _ in range(len(words) + 1)] for _ in range(3))
     for index, element in enumerate(elements):
@@ -104,7 +104,7 @@ def with_tags(
 
 
 def _gap_text(closings: list[Tag], openings: list[Tag], points: list[Tag], space: bool) -> str:
-    """`points` hold no word, so they nest anywhere, and go where the source had them."""
+    """Write the tags between two words. `points` hold no word, and go where the source had them."""
     edges = [*closings, *openings]
     rows = [(2 * place + 1, 0, tag) for place, tag in enumerate(edges)]
     rows += [(2 * sum(edge.rank < tag.rank for edge in edges), tag.rank, tag) for tag in points]

@@ -3,32 +3,32 @@
 from collections import defaultdict
 
 from chiasm.text.language import Language
-from chiasm.translation.derivation import RestoredDerivation
+from chiasm.translation.restoring import RestoredDerivation
 from chiasm.translation.segment import Segment
 from chiasm.translation.tags import with_tags
 
 
-def write_text(language: Language, segment: Segment, mended: RestoredDerivation) -> str:
-    texts, spaces = language.spell(mended.words, segment)
-    for first, place in mended.terms.items():
+def write_text(language: Language, segment: Segment, restored: RestoredDerivation) -> str:
+    texts, spaces = language.spell(restored.words, segment)
+    for first, place in restored.terms.items():
         term, end = segment.terms[place], first + len(segment.terms[place].surfaces)
         opens_sentence = texts[first] != term.surfaces[0] and texts[first].istitle()
         texts[first + opens_sentence : end] = term.surfaces[opens_sentence:]
         spaces[first + 1 : end] = term.spaces[1:]
-    _close_seams(spaces, segment, mended)
-    _close_marks(spaces, texts, segment, mended)
-    _set_apart(spaces, texts, segment, mended)
+    _close_seams(spaces, segment, restored)
+    _close_marks(spaces, texts, segment, restored)
+    _set_apart(spaces, texts, segment, restored)
     markup = segment.markup
     text = with_tags(
-        texts, spaces, markup.elements, segment.held, mended.links, len(segment.tokens)
+        texts, spaces, markup.elements, segment.held, restored.links, len(segment.tokens)
     )
     return markup.leading_space + text + markup.trailing_space
 
 
-def _close_seams(spaces: list[bool], segment: Segment, mended: RestoredDerivation) -> None:
-    """Words that touched through markup, as in `%dpx`, touch again if they are still neighbours."""
+def _close_seams(spaces: list[bool], segment: Segment, restored: RestoredDerivation) -> None:
+    """Join the words that touched through markup, as in `%dpx`, if they are still neighbours."""
     targets = defaultdict(set)
-    for source, target in mended.links:
+    for source, target in restored.links:
         targets[source].add(target)
     for seam in segment.seams:
         for place in targets[seam] - targets[seam - 1]:
@@ -37,16 +37,16 @@ def _close_seams(spaces: list[bool], segment: Segment, mended: RestoredDerivatio
 
 
 def _close_marks(
-    spaces: list[bool], texts: list[str], segment: Segment, mended: RestoredDerivation
+    spaces: list[bool], texts: list[str], segment: Segment, restored: RestoredDerivation
 ) -> None:
-    """What is unchanged beside a placeholder, as in `%s:%d` or `%s.txt`, still touches."""
+    """Join what is unchanged beside a placeholder, as in `%s:%d` or `%s.txt`."""
 
     def touched(source: int, target: int) -> bool:
         is_same = segment.surfaces[source - 1 : source + 1] == texts[target - 1 : target + 1]
         is_within = 0 < source < len(segment.spaces) and target > 0
         return is_within and is_same and not segment.spaces[source]
 
-    for place, word in enumerate(mended.words):
+    for place, word in enumerate(restored.words):
         if isinstance(word, int) and word in segment.placeholders:
             if touched(word, place):
                 spaces[place] = False
@@ -55,9 +55,9 @@ def _close_marks(
 
 
 def _set_apart(
-    spaces: list[bool], texts: list[str], segment: Segment, mended: RestoredDerivation
+    spaces: list[bool], texts: list[str], segment: Segment, restored: RestoredDerivation
 ) -> None:
-    for place, word in enumerate(mended.words):
+    for place, word in enumerate(restored.words):
         placeholder = segment.placeholders.get(word) if isinstance(word, int) else None
         if placeholder and placeholder.stands_apart:
             if place > 0 and texts[place - 1][-1].isalnum():

@@ -16,7 +16,7 @@ from chiasm.search.limits import chart_limits
 class ChartDecoder(Decoder):
     @property
     def chart(self) -> Chart:
-        """Of the last sentence searched."""
+        """Return the chart of the last sentence searched."""
         return self._pruner.chart
 
     @property
@@ -24,7 +24,7 @@ class ChartDecoder(Decoder):
         return self._pruner.forest
 
     def _allocate_search(self, capacity: int) -> None:
-        self._parser = ChartParser.create(self._scorer, self._options, Chart.create(capacity))
+        self._parser = ChartParser.create(self._scorer, self._ranked, Chart.create(capacity))
         self._pruner = CubePruner.create(self._parser, chart_limits(self._beam, self._scorer))
 
     def _search(self, batch: Batch, k: int) -> bool:

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.grammar.table import GAP, NO_NODE, ROOT, child
+from chiasm.grammar.table import GAP, NO_NODE, child
 from chiasm.kernels.arrays import Array, Int32s, Record, record
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
-from chiasm.search.batch import NO_GRAMMAR, Batch, is_forbidden, span_bonus
+from chiasm.search.batch import NO_GRAMMAR, Batch, root_of, span_bonus
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell, x_cell
 from chiasm.search.features import GLUE, Scorer
 from chiasm.search.ranked_rules import (
@@ -158,8 +158,6 @@ def _complete_dots(parser: ChartParser, cell: Record, first_dot: int) -> None:
 def _fill_x_cell(parser: ChartParser, batch: Batch, cell: Record, first_dot: int) -> None:
     scorer = parser.scorer
     word, length = parser.first_word + cell.start, cell.end - cell.start
-    if is_forbidden(scorer, batch, word, length):
-        return
     cell.bonus = span_bonus(scorer, batch, word, length)
     _complete_dots(parser, cell, first_dot)
     if length == 1 and (scorer.copy_any_word or cell.cube_count == 0):
@@ -167,19 +165,22 @@ def _fill_x_cell(parser: ChartParser, batch: Batch, cell: Record, first_dot: int
 
 
 @kernel
-def _parse_from(parser: ChartParser, batch: Batch, start: int) -> None:
-    chart, grammar_count = parser.chart, len(parser.scorer.grammars)
+def _parse_from(parser: ChartParser, batch: Batch, sentence: int, start: int) -> None:
+    chart = parser.chart
     parser.dot_count = 0
-    for grammar in range(grammar_count):
-        _add_dot(parser, grammar, ROOT, start, NO_CELL, NO_CELL)
+    for grammar in range(len(parser.scorer.grammars)):
+        root = root_of(parser.scorer, grammar, sentence)
+        if root != NO_NODE:
+            _add_dot(parser, grammar, root, start, NO_CELL, NO_CELL)
+    root_count = parser.dot_count
     for end in range(start + 1, min(start + chart.width, chart.length) + 1):
         first_dot, index = parser.dot_count, x_cell(chart, start, end)
         _advance_dots(parser, start, end, batch.sources.words[parser.first_word + end - 1])
         _fill_x_cell(parser, batch, _open_cell(chart, index, start, end), first_dot)
         _close_cell(chart, index)
-        for grammar in range(grammar_count):  # only now can the span itself be an opening gap
-            if parser.dots[grammar].gap_node != NO_NODE:
-                _cross_gap(parser, parser.dots[grammar], end)
+        for dot in range(root_count):  # only now can the span itself be an opening gap
+            if parser.dots[dot].gap_node != NO_NODE:
+                _cross_gap(parser, parser.dots[dot], end)
 
 
 @kernel
@@ -212,6 +213,6 @@ def parse(parser: ChartParser, batch: Batch, sentence: int) -> bool:
     if parser.options.size == 0:
         _add_glue_sides(parser)
     for start in range(chart.length - 1, -1, -1):
-        _parse_from(parser, batch, start)
+        _parse_from(parser, batch, sentence, start)
     _glue(parser)
     return not parser.full

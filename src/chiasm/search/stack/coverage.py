@@ -12,11 +12,11 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.grammar.table import NO_NODE, ROOT, child
+from chiasm.grammar.table import NO_NODE, child
 from chiasm.kernels.arrays import Array, Float64s, Int32s, record
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
-from chiasm.search.batch import Batch, is_forbidden, span_bonus
+from chiasm.search.batch import Batch, root_of, span_bonus
 from chiasm.search.features import Scorer
 from chiasm.search.ranked_rules import NO_ROOM, RankedRules, copy_side, grammar_side
 from chiasm.search.reordering import WINDOW
@@ -34,6 +34,7 @@ class Spans(Struct):
     inner_costs: Float64s  # by start and length
     final_costs: Float64s  # by start
     reach: int  # the longest span in `inner_costs`
+    sentence: int = 0  # its number in the batch
     length: int = 0  # of the sentence
     side_count: int = 0
 
@@ -100,8 +101,10 @@ def _add_side(spans: Spans, index: int, side: int) -> bool:
 
 
 @kernel
-def _node_with_rules(scorer: Scorer, grammar: int, words: Int32s) -> int:
-    table, node = scorer.grammars[grammar].table, ROOT
+def _node_with_rules(scorer: Scorer, grammar: int, sentence: int, words: Int32s) -> int:
+    table, node = scorer.grammars[grammar].table, root_of(scorer, grammar, sentence)
+    if node == NO_NODE:
+        return NO_NODE
     for position in range(len(words)):
         node = child(table, node, words[position])
         if node == NO_NODE:
@@ -116,8 +119,10 @@ def _match(spans: Spans, batch: Batch, word: int, length: int, index: int) -> bo
     scorer, span = spans.scorer, spans.spans[index]
     span.first_side = span.end_side = spans.side_count
     span.best, span.bonus = -np.inf, span_bonus(scorer, batch, word, length)
-    for grammar in range(0 if is_forbidden(scorer, batch, word, length) else len(scorer.grammars)):
-        node = _node_with_rules(scorer, grammar, batch.sources.words[word : word + length])
+    for grammar in range(len(scorer.grammars)):
+        node = _node_with_rules(
+            scorer, grammar, spans.sentence, batch.sources.words[word : word + length]
+        )
         if node != NO_NODE and not _add_side(
             spans, index, grammar_side(spans.options, scorer, grammar, node)
         ):
@@ -144,7 +149,7 @@ def _estimate_from(spans: Spans, start: int) -> None:
 @kernel
 def match_spans(spans: Spans, batch: Batch, sentence: int) -> bool:
     """Find a sentence's phrases and future costs. False if there is no room."""
-    first_word = batch.sources.starts[sentence]
+    first_word, spans.sentence = batch.sources.starts[sentence], sentence
     spans.length, spans.side_count = batch.sources.starts[sentence + 1] - first_word, 0
     if (spans.length + 1) * max(spans.reach + 1, spans.scorer.max_span) > len(spans.spans):
         return False

@@ -21,7 +21,7 @@ class StackDecoder(Decoder):
 
     def _allocate_search(self, capacity: int) -> None:
         limit = self._components.distortion_limit or 0
-        spans = Spans.create(self._scorer, self._options, limit, capacity)
+        spans = Spans.create(self._scorer, self._ranked, limit, capacity)
         self._stacks = Stacks.create(spans, stack_limits(self._beam, self._scorer))
 
     def _search(self, batch: Batch, k: int) -> bool:

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from typing_extensions import Self
 
+from chiasm.execution.steps import excerpt
 from chiasm.kernels.arrays import Array, Int32s
+from chiasm.model.parts.part import Part
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
 from chiasm.text.vocabulary import Vocabulary
 
 
 def match_key(segment: str) -> str:
-    """Two segments match exactly if their keys are equal."""
+    """Return what two segments share if they match exactly."""
     return unicodedata.normalize("NFC", segment.strip())
 
 
@@ -27,7 +29,7 @@ class Memory:
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
-        """Of a source's several targets, the last is kept. A pair with a blank side is not."""
+        """Index the pairs. Of a source's targets the last is kept; a blank side drops a pair."""
         stripped = ((match_key(source), target.strip()) for source, target in pairs)
         latest = {source: target for source, target in stripped if source and target}
         ids = {target: id for id, target in enumerate(dict.fromkeys(latest.values()), FIRST_WORD)}
@@ -47,8 +49,15 @@ class Memory:
         return len(self.target_ids)
 
     def get(self, segment: str) -> str | None:
-        """The target of a segment, without outer white space."""
+        """Return the target of a segment, without outer white space."""
         id = self.sources.id(match_key(segment))
         if id == UNKNOWN_WORD:
             return None
         return self.targets.word(int(self.target_ids[id - FIRST_WORD]))
+
+
+def _learn(units: Iterable[tuple[str, str]] | None) -> Memory | None:
+    return None if units is None else Memory.from_pairs(units)
+
+
+MEMORY = Part(excerpt("memory", _learn, "units"), Memory.arrays, Memory.from_arrays)

@@ -12,9 +12,9 @@ from chiasm.grammar.build import build_trie
 from chiasm.grammar.table import RULE, RuleTable
 from chiasm.kernels.arrays import Int64s
 from chiasm.model.model import Examples
+from chiasm.model.systems.system import RuleSettings
 from chiasm.search.features import SearchGrammar
 from chiasm.text.corpus import Links
-from chiasm.training.options import TrainOptions
 
 FEATURES = ("p_source_given_target", "p_target_given_source", "log_support")
 _RULE_LIMIT = 20  # for one source phrase
@@ -32,7 +32,7 @@ def _kept_pairs(theta: PairCounts, source_lengths: Int64s) -> Int64s:
 
 
 def rule_table(model: JointModel) -> RuleTable:
-    """The model has no links inside a phrase pair, so each word is linked to all of the others."""
+    """Return the phrase pairs as rules. The model links no words inside one, so all are linked."""
     theta, (_, source_sides, target_sides) = model.theta, model.candidates
     kept = _kept_pairs(theta, source_sides.lengths())
     used_sources, source_rows = np.unique(theta.sources[kept], return_inverse=True)
@@ -61,13 +61,13 @@ def rule_table(model: JointModel) -> RuleTable:
     )
 
 
-def joint_grammar(examples: Examples, options: TrainOptions, workers: Workers) -> SearchGrammar:
+def joint_grammar(examples: Examples, settings: RuleSettings, workers: Workers) -> SearchGrammar:
     model = train_joint(
         examples.source,
         examples.target,
         examples.links,
-        options.joint,
-        options.seed,
+        settings.joint,
+        settings.seed,
         workers.threads,
     )
     return SearchGrammar(rule_table(model), FEATURES, MAX_WORDS)

@@ -1,44 +1,24 @@
-"""The steps of a translation, and mending them so that they write each placeholder once.
+"""Putting placeholders and terms back into a derivation, so that it writes each once.
 
 A model knows one token for all placeholders, and its rules may drop, add or swap them. Each rule is
-mended by itself: its target side gets exactly the placeholders of its source side. Every source
+restored by itself: its target side gets exactly the placeholders of its source side. Every source
 word is in one rule, so each placeholder comes out once, whatever the model is.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from chiasm.model.rules import WrittenRule
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.translation.segment import Segment
+from chiasm.translation.step import Step
 
 #: A token of the target language, or the place of a source token that is written as it was typed.
 Word = str | int
 
 
-@dataclass(frozen=True)
-class Step:
-    """A rule applied to the source words `start:end`. `children` fill its gaps X1 and X2."""
-
-    rule: WrittenRule
-    start: int
-    end: int
-    children: tuple["Step", ...]
-    #: Its target word is the one that the step before it wrote. IBM Model 4 has such steps.
-    joined: bool = False
-
-    @property
-    def source_places(self) -> list[int]:
-        """Where in the sentence each symbol of the rule's source side starts."""
-        places = [self.start]
-        for symbol in self.rule.source[:-1]:
-            is_word = isinstance(symbol, str)
-            places.append(places[-1] + 1 if is_word else self.children[int(symbol) - 1].end)
-        return places
-
-
 class RestoredDerivation:
-    """Writes the words and links of a derivation anew, in target order."""
+    """A derivation's steps, words and links, with its placeholders and terms put back."""
 
     def __init__(self, segment: Segment, roots: Sequence[Step], written: Mapping[int, list[Word]]):
         """`written` has the words of each step, by the step's `id`."""
@@ -49,9 +29,9 @@ class RestoredDerivation:
         #: The source place of each term, by the place of its first target word.
         self.terms: dict[int, int] = {}
         self._is_joinable = False
-        self.roots = tuple(map(self._mended, roots))
+        self.roots = tuple(map(self._restored, roots))
 
-    def _mended(self, step: Step) -> Step:
+    def _restored(self, step: Step) -> Step:
         if step.joined:
             return self._joined(step)
         if step.rule.is_copy and step.start in self._segment.terms:
@@ -74,7 +54,7 @@ class RestoredDerivation:
                 self._write(words[j], [places[i] for i in sources])
                 target.append(symbol)
             else:
-                children[symbol - 1] = self._mended(children[symbol - 1])
+                children[symbol - 1] = self._restored(children[symbol - 1])
                 target.append(symbol)
         if rule.target:
             self._is_joinable = bool(target)
@@ -112,7 +92,7 @@ class RestoredDerivation:
 
 
 def _target_order(rule: WrittenRule, slots: Sequence[int]) -> Iterator[tuple[int, int | None]]:
-    """The mended target side: places in the old one, with the source symbol of a placeholder."""
+    """Yield the new target side: places in the old one, and any placeholder's source symbol."""
     if rule.is_copy:
         return iter([(0, slots[0])] if slots else [(j, None) for j in range(len(rule.target))])
     free = [j for j, symbol in enumerate(rule.target) if symbol == PLACEHOLDER]
@@ -130,6 +110,6 @@ def _target_order(rule: WrittenRule, slots: Sequence[int]) -> Iterator[tuple[int
 
 
 def _place_before(rule: WrittenRule, slot: int) -> int:
-    """The target symbol that stands for the nearest source symbol before `slot`, or -1."""
+    """Return the target symbol that stands for the nearest source symbol before `slot`, or -1."""
     gaps = [(i, rule.target.index(s)) for i, s in enumerate(rule.source) if isinstance(s, int)]
     return max((link for link in (*rule.links, *gaps) if link[0] < slot), default=(0, -1))[1]

@@ -27,7 +27,7 @@ _LINK = record(source=np.int32, target=np.int32, pair=np.int32, log_prob=np.floa
 
 
 def _shard_links(shard: Bitext, lexicon: Lexicon, model: FertilityModel) -> Array:
-    """A link for each source word, and one for each target word that has no other."""
+    """Return a link for each source word, and one for each target word that has no other."""
     emissions = lexicon.probabilities.take(lexicon.entries(shard))
     choices = model.viterbi(shard, emissions)
     pairs = np.repeat(np.arange(len(shard)), shard.emitted.lengths())
@@ -58,7 +58,7 @@ def _side(word: int) -> tuple[int, ...]:
 
 
 def _rules(links: Array) -> Iterator[Rule]:
-    """Each source word's commonest links. A word that only NULL emitted is left to be copied."""
+    """Yield each source word's commonest links. One that only NULL emitted is left to be copied."""
     keys = (links["source"].astype(np.int64) << 32) + links["target"]
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     order = np.lexsort((-links["log_prob"][firsts], -counts, links["source"][firsts]))
@@ -75,7 +75,7 @@ def _rules(links: Array) -> Iterator[Rule]:
 
 
 def noisy_channel(examples: Examples, workers: Workers) -> Components:
-    """Model 4 finds its own links, so those of `examples` are not read."""
+    """Train Model 4 and return its rules and tables. It does not read the examples' links."""
     bitext = Bitext.of(examples.target, examples.source)
     lexicon, model = train_fertility(bitext, 4, workers.threads, "Aligning")
     table = build_table(_rules(_links(bitext, lexicon, model, workers.threads)), feature_count=1)

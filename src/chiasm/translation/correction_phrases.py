@@ -1,24 +1,22 @@
-"""Phrase pairs from corrections, extracted when a batch asks for them.
+"""Phrase pairs from corrections, extracted when a sentence asks for them.
 
 As with a suffix-array grammar, a source phrase's rules come from a sample of its
 occurrences: here the latest, and the more recent counts for more. One pair's links are too noisy
-for strict extraction, so a phrase pair may breach a few of them, at a price. The rules form one
-more grammar, whose only feature is `learned`.
+for strict extraction, so a phrase pair may breach a few of them, at a price. The rules' only
+feature is `learned`.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
+from threading import RLock
 from typing import NamedTuple
 
-from chiasm.grammar.build import Rule, build_table, iter_rules
+from chiasm.grammar.build import iter_rules
 from chiasm.model.corrections import LinkedCorrection
 from chiasm.model.model import Model
-from chiasm.search.batch import Batch
-from chiasm.search.features import SearchGrammar
+from chiasm.model.rules import WrittenRule
 from chiasm.text.corpus import UNKNOWN_WORD
+from chiasm.toolkits.escapes import as_known
 from chiasm.translation.correction_index import CorrectionIndex, IndexedPair, Phrase
 
 FEATURE = "learned"
@@ -51,8 +49,8 @@ class SpanTranslation(NamedTuple):
     breaches: int = 0  # links with just one end in the phrase pair
 
 
-def spot(pair: IndexedPair, start: int, end: int) -> SpanTranslation:
-    """The target span with the fewest breaches, by Kadane's search for the best subarray."""
+def translate_span(pair: IndexedPair, start: int, end: int) -> SpanTranslation:
+    """Find the target span with the fewest breaches, by Kadane's search for the best subarray."""
     inside = [(i, j) for i, j in pair.links if start <= i < end]
     if not inside:
         return SpanTranslation()
@@ -73,52 +71,32 @@ def spot(pair: IndexedPair, start: int, end: int) -> SpanTranslation:
     return SpanTranslation(target, links, breaches)
 
 
-class LearnedRules:
-    """Only `model` is safe to use from several threads at once."""
+class CorrectionPhrases:
+    """Safe to share between threads. Whoever reads `index` holds `lock`."""
 
     def __init__(self, model: Model) -> None:
-        self._base, self.index = model, CorrectionIndex(model)
-        self._cache: dict[Phrase, list[Rule] | None] = {}
+        self._base, self.index, self.lock = model, CorrectionIndex(model), RLock()
+        self._cache: dict[Phrase, list[WrittenRule] | None] = {}
         self._known_targets: dict[Phrase, set[Phrase]] = {}
 
-    @cached_property
-    def model(self) -> Model:
-        """With the growing vocabularies, the feature, and an empty last grammar to be replaced."""
-        base = self._base
-        names = [lm.name for lm in base.components.language_models]
-
-        def weighted(weights: dict[str, float], judges: Sequence[str]) -> dict[str, float]:
-            return weights | {FEATURE: sum(abs(weights.get(name, 0.0)) for name in judges) or 1.0}
-
-        rescoring = base.rescoring
-        if rescoring is not None:
-            rescoring = replace(rescoring, search_weights=weighted(rescoring.search_weights, names))
-            names += rescoring.networks
-        grammars = (*base.components.grammars, self._grammar([]))
-        return replace(
-            base,
-            source=replace(base.source, vocabulary=self.index.sources),
-            target=replace(base.target, vocabulary=self.index.targets),
-            components=replace(base.components, grammars=grammars),
-            weights=weighted(base.weights, names),
-            rescoring=rescoring,
-        )
-
-    def add(self, lesson: LinkedCorrection) -> None:
-        self.index.add(lesson)
-        self._cache.clear()
-
-    def remove(self, lesson: LinkedCorrection) -> None:
-        self.index.remove(lesson)
-        self._cache.clear()
-
-    def grammar(self, batch: Batch) -> SearchGrammar:
-        """The rules whose source sides the batch has."""
-        if len(self._cache) > _CACHED_PHRASES:
+    def add(self, correction: LinkedCorrection) -> None:
+        with self.lock:
+            self.index.add(correction)
             self._cache.clear()
-        found: dict[Phrase, list[Rule]] = {}
-        for sentence in batch.sources:
-            words = tuple(sentence.tolist())
+
+    def remove(self, correction: LinkedCorrection) -> None:
+        with self.lock:
+            self.index.remove(correction)
+            self._cache.clear()
+
+    def rules_for(self, tokens: list[str]) -> list[WrittenRule]:
+        """Return the rules whose source sides the sentence has."""
+        found: dict[Phrase, list[WrittenRule]] = {}
+        with self.lock:
+            if len(self._cache) > _CACHED_PHRASES:
+                self._cache.clear()
+            known = self.index.sources
+            words = tuple(known.ids(as_known(tokens, known, self._base.accepts_escapes)).tolist())
             for start in range(len(words)):
                 for end in range(start + 1, min(start + _LONGEST_SOURCE, len(words)) + 1):
                     phrase = words[start:end]
@@ -127,45 +105,46 @@ class LearnedRules:
                     if (rules := self._cache[phrase]) is None:
                         break
                     found[phrase] = rules
-        return self._grammar([rule for rules in found.values() for rule in rules])
+        return [rule for rules in found.values() for rule in rules]
 
-    def _grammar(self, rules: Sequence[Rule]) -> SearchGrammar:
-        return SearchGrammar(build_table(rules, 1), (FEATURE,), self._base.components.max_span)
-
-    def _rules(self, phrase: Phrase) -> list[Rule] | None:
-        """None if no correction has the phrase."""
+    def _rules(self, phrase: Phrase) -> list[WrittenRule] | None:
+        """Extract a phrase's rules, or return None if no correction has the phrase."""
         found, seen = [], set()
         for pair, start in self.index.latest(phrase):
             if (pair.source, start) not in seen:  # a sentence corrected again overrules itself
                 seen.add((pair.source, start))
-                found.append(spot(pair, start, start + len(phrase)))
+                found.append(translate_span(pair, start, start + len(phrase)))
         if not found:
             return None
         weights: defaultdict[Phrase, float] = defaultdict(float)
-        for age, spotted in enumerate(found):
-            weights[spotted.target] += _DECAY**age
+        for age, span in enumerate(found):
+            weights[span.target] += _DECAY**age
         total, counts = (
             sum(weights.values()),
-            Counter(spotted.target for spotted in found),
+            Counter(span.target for span in found),
         )
-        latest = {spotted.target: spotted for spotted in reversed(found) if spotted.target}
+        latest = {span.target: span for span in reversed(found) if span.target}
         rules = []
-        for target, spotted in latest.items():
-            value = self._value(phrase, spotted, weights[target] / total)
-            rules.append(Rule(phrase, target, [value], spotted.links, counts[target]))
+        for target, span in latest.items():
+            value = self._value(phrase, span, weights[target] / total)
+            sides = (
+                tuple(map(self.index.sources.word, phrase)),
+                tuple(map(self.index.targets.word, target)),
+            )
+            rules.append(WrittenRule(*sides, {FEATURE: value}, span.links, counts[target]))
         return rules
 
-    def _value(self, source: Phrase, spotted: SpanTranslation, share: float) -> float:
-        doubt = _PER_LOG_SHARE * math.log(share) + _PER_BREACH * spotted.breaches
-        doubt += _PER_UNLINKED_WORD * (len(source) - len({i for i, _ in spotted.links}))
+    def _value(self, source: Phrase, span: SpanTranslation, share: float) -> float:
+        doubt = _PER_LOG_SHARE * math.log(share) + _PER_BREACH * span.breaches
+        doubt += _PER_UNLINKED_WORD * (len(source) - len({i for i, _ in span.links}))
         shares = list(map(self.index.sources.share, source))
         if min(shares) >= _COMMON_SHARE:
             return _ALL_COMMON + doubt
         novelty = _RARE_SHARE / (_RARE_SHARE + min(shares))
-        new = sum(word >= self.index.targets.base_size for word in spotted.target)
-        words = novelty * _PER_TARGET_WORD * len(spotted.target) + _PER_NEW_WORD * new
+        new = sum(word >= self.index.targets.base_size for word in span.target)
+        words = novelty * _PER_TARGET_WORD * len(span.target) + _PER_NEW_WORD * new
         familiar = _PER_SOURCE_WORD * (len(source) - 1) + _NEW_TERM * self._is_new_term(
-            source, spotted.target
+            source, span.target
         )
         return words + (1 - novelty) * familiar + doubt
 

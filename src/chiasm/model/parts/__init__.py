@@ -1,0 +1,10 @@
+"""The table of a model's parts."""
+
+from typing import Any
+
+from chiasm.model.parts.aligner import ALIGNER
+from chiasm.model.parts.memory import MEMORY
+from chiasm.model.parts.networks import NETWORKS
+from chiasm.model.parts.part import Part
+
+PARTS: list[Part[Any]] = [ALIGNER, MEMORY, NETWORKS]

@@ -1,0 +1,74 @@
+"""The hierarchical phrase-based system (Chiang 2005)."""
+
+from chiasm.grammar.options import BEST, CHIANG2005
+from chiasm.model.systems.extracted_rules import extract_rules
+from chiasm.model.systems.system import Capability, Preset, System
+from chiasm.rescoring.learning import NetworkOptions
+from chiasm.search.beam import Beam
+from chiasm.search.chart.decoder import ChartDecoder
+
+_PAPER = Preset(
+    grammar=CHIANG2005,
+    lm_order=3,
+    max_span=10,
+    beam=Beam(pop_limit=200, rule_limit=100, x_size=40, s_size=15, threshold=0.1),
+    tuning_method="mert",
+    weights={
+        "lm": 0.2,
+        "p_source_given_target": 0.1,
+        "lex_source_given_target": 0.08,
+        "p_target_given_source": 0.12,
+        "lex_target_given_source": 0.05,
+        "words": 0.3,
+        "rules": -0.1,
+        "glue": -0.05,
+        "copied": -100.0,
+    },
+    fixed_weights=("copied",),
+)
+_BEST = Preset(
+    grammar=BEST,
+    lm_order=5,
+    max_span=20,
+    beam=Beam(pop_limit=150, rule_limit=30, guided=True),
+    tuning_method="mira",
+    weights={
+        "lm": 0.075,
+        "class_lm": 0.035,
+        "p_source_given_target": 0.06,
+        "lex_source_given_target": 0.05,
+        "p_target_given_source": 0.07,
+        "lex_target_given_source": 0.01,
+        "words": 0.16,
+        "rules": -0.04,
+        "glue": -0.04,
+        "copied": -1.0,
+        "log_support": 0.0,
+        "seen_once": -0.06,
+        "gaps": -0.01,
+        "swaps_gaps": -0.08,
+        "unaligned_source_words": -0.02,
+        "unaligned_target_words": -0.04,
+    },
+    word_classes=120,
+    networks=NetworkOptions(),
+    rereads_unknown=True,
+    fixed_weights=("copied",),
+)
+
+HIERO = System(
+    name="hiero",
+    presets={"best": _BEST, "chiang2005": _PAPER},
+    learn_rules=extract_rules,
+    new_decoder=ChartDecoder,
+    capabilities=frozenset(
+        {
+            Capability.BEAM_SEARCH,
+            Capability.SENTENCE_RULES,
+            Capability.PHRASE_COPIES,
+            Capability.EXPORT,
+            Capability.GIVEN_LINKS,
+            Capability.GAPS,
+        }
+    ),
+)

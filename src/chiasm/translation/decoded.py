@@ -1,0 +1,152 @@
+"""Reading one hypothesis of the decoder: its text, its steps and its links."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from chiasm.grammar.build import rule_at
+from chiasm.model.model import Model
+from chiasm.model.rules import WrittenRule, write_rule
+from chiasm.search.batch import COPY
+from chiasm.search.forest import NONE
+from chiasm.search.hypotheses import Hypotheses
+from chiasm.text.markup.masking import NO_MARKUP, mode_of
+from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.restoring import RestoredDerivation, Word
+from chiasm.translation.result import Translation
+from chiasm.translation.step import Step
+from chiasm.translation.writing import write_text
+
+
+def translations(
+    model: Model, feature_names: Sequence[str], batch: SentenceBatch, found: Hypotheses
+) -> list[Translation]:
+    """Write out every hypothesis. `feature_names` are those of the columns of `found`."""
+    results = []
+    for index, sentence in enumerate(found.sentence_of_each().tolist()):
+        trace = _DecodedTrace(model, feature_names, batch, sentence, found, index)
+        score = float(found.scores[index]) + model.score_offset
+        results.append(Translation(model, trace.text, score, "decoder", trace))
+    return results
+
+
+class _DecodedTrace:
+    def __init__(
+        self,
+        model: Model,
+        feature_names: Sequence[str],
+        batch: SentenceBatch,
+        sentence: int,
+        found: Hypotheses,
+        hypothesis: int,
+    ) -> None:
+        source = batch.sentences[sentence]
+        self._model, self._source, self._offered = model, source, batch.offered
+        self._feature_names, self._feature_values = feature_names, found.features[hypothesis]
+        self._steps: list[tuple[int, int, int, int, int]] = found.steps_of(hypothesis).tolist()
+        self._word_steps: list[int] = found.word_steps_of(hypothesis).tolist()
+        # A copied word is named by its place in the source, so that it comes out as it was typed.
+        spell, steps = batch.targets.word, self._steps
+        self._words: list[Word] = [
+            steps[step][2] if steps[step][0] == COPY else spell(word)
+            for word, step in zip(found.words[hypothesis].tolist(), self._word_steps, strict=True)
+        ]
+        language = model.target.language
+        is_stray = PLACEHOLDER in self._words and mode_of(language) == "auto"
+        if is_stray or source.terms or source.markup is not NO_MARKUP:
+            restored = self._restored()
+            self._words, self.derivation = restored.words, restored.roots
+            self.alignment = sorted(restored.links)
+            self.text: str = write_text(language, source, restored)
+        else:
+            self.text = language.restore(self._words, source)
+
+    @property
+    def source_text(self) -> str:
+        words = zip(self._source.spaces, self._source.surfaces, strict=True)
+        return "".join(" " * space + word for space, word in words).removeprefix(" ")
+
+    @property
+    def source_words(self) -> list[str]:
+        return list(self._source.surfaces)
+
+    @property
+    def target_words(self) -> list[str]:
+        plain, typed = self._model.target.language.plain, self._source.surfaces
+        return [plain(word) if isinstance(word, str) else typed[word] for word in self._words]
+
+    @property
+    def left_out_count(self) -> int:
+        return len(set(self.unknown_places).difference(self._words))
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        values = dict(zip(self._feature_names, self._feature_values.tolist(), strict=True))
+        return {name: values[name] for name in self._model.weights if name in values}
+
+    @cached_property
+    def derivation(self) -> tuple[Step, ...]:
+        return tuple(
+            self._trees[index] for index, step in enumerate(self._steps) if step[4] == NONE
+        )
+
+    @cached_property
+    def alignment(self) -> list[tuple[int, int]]:
+        written: list[list[int]] = [[] for _ in self._steps]
+        for place, index in enumerate(self._word_steps):
+            written[index].append(place)
+        links = []
+        places: list[int] = []
+        for step, own in zip(self._trees, written, strict=True):
+            places = places if step.joined else own
+            source = step.source_places
+            words = [i for i, symbol in enumerate(step.rule.target) if isinstance(symbol, str)]
+            target = dict(zip(words, places, strict=True))
+            links += [(source[i], target[j]) for i, j in step.rule.links]
+        return sorted(links)
+
+    @property
+    def unknown_places(self) -> list[int]:
+        copied = {start for grammar, _, start, _, _ in self._steps if grammar == COPY}
+        return sorted(copied.difference(self._source.placeholders, self._source.terms))
+
+    def _restored(self) -> RestoredDerivation:
+        written: dict[int, list[Word]] = {id(step): [] for step in self._trees}
+        for word, index in zip(self._words, self._word_steps, strict=True):
+            written[id(self._trees[index])].append(word)
+        return RestoredDerivation(self._source, self.derivation, written)
+
+    @cached_property
+    def _trees(self) -> list[Step]:
+        trees: list[Step] = []
+        children: dict[int, list[Step]] = {}
+        writers = set(self._word_steps)
+        for index in reversed(range(len(self._steps))):
+            grammar, rule, start, end, parent = self._steps[index]
+            gaps = sorted(children.pop(index, ()), key=lambda child: child.start)
+            written = self._rule(grammar, rule, start)
+            joined = index not in writers and any(isinstance(s, str) for s in written.target)
+            trees.append(Step(written, start, end, tuple(gaps), joined))
+            children.setdefault(parent, []).append(trees[-1])
+        return trees[::-1]
+
+    def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
+        if grammar == COPY:
+            word = (self._source.surfaces[start],)
+            target, links = (word, ((0, 0),)) if start in self._words else ((), ())
+            return WrittenRule(word, target, {"copied": 1.0}, links=links, is_copy=True)
+        grammars = self._model.components.grammars
+        if grammar == len(grammars):
+            return self._for_display(self._offered[rule])
+        return write_rule(self._model, grammars[grammar], rule_at(grammars[grammar].table, rule))
+
+    def _for_display(self, rule: WrittenRule) -> WrittenRule:
+        source, target = (
+            tuple(side.language.plain(s) if isinstance(s, str) else s for s in symbols)
+            for side, symbols in (
+                (self._model.source, rule.source),
+                (self._model.target, rule.target),
+            )
+        )
+        return replace(rule, source=source, target=target)

@@ -1,0 +1,49 @@
+"""A translation that was looked up whole, in the memory or among the corrections."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from chiasm.model.model import Model
+from chiasm.model.rules import WrittenRule
+from chiasm.text.markup.masking import mode_of
+from chiasm.translation.result import Origin, Translation
+from chiasm.translation.step import Step
+
+
+def exact_match(
+    model: Model, source: str, text: str, origin: Origin, make_rule: Callable[[], WrittenRule]
+) -> Translation:
+    """Return `text` as a translation of one step, whose rule is made when it is needed."""
+    if mode_of(model.source.language) == "auto":  # the outer white space is the source's
+        text = source.replace(source.strip(), text, 1)
+    return Translation(model, text, 0.0, origin, _WholeTrace(" ".join(source.split()), make_rule))
+
+
+@dataclass
+class _WholeTrace:
+    source_text: str
+    make_rule: Callable[[], WrittenRule]
+    unknown_places: list[int] = field(default_factory=list)
+    features: dict[str, float] = field(default_factory=dict)
+    left_out_count: int = 0
+
+    @cached_property
+    def _rule(self) -> WrittenRule:
+        return self.make_rule()
+
+    @property
+    def source_words(self) -> list[str]:
+        return list(map(str, self._rule.source))
+
+    @property
+    def target_words(self) -> list[str]:
+        return list(map(str, self._rule.target))
+
+    @cached_property
+    def derivation(self) -> tuple[Step, ...]:
+        return (Step(self._rule, 0, len(self._rule.source), ()),)
+
+    @cached_property
+    def alignment(self) -> list[tuple[int, int]]:
+        return list(self._rule.links)

@@ -1,0 +1,12 @@
+"""The table of rerankers."""
+
+from chiasm.translation.rerankers.networks import NetworkReranker
+from chiasm.translation.rerankers.reranker import Reranker
+from chiasm.translation.setup import Setup
+
+RERANKERS: list[type[Reranker]] = [NetworkReranker]
+
+
+def open_rerankers(setup: Setup) -> list[Reranker]:
+    """Return the rerankers that apply."""
+    return [reranker for kind in RERANKERS if setup.reranks and (reranker := kind.open(setup))]

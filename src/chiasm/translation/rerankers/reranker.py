@@ -1,0 +1,48 @@
+"""The `Reranker` extension point: features of whole translations, which reorder the k best."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from typing_extensions import Self
+
+from chiasm.kernels.arrays import Float64s
+from chiasm.search.hypotheses import Hypotheses
+from chiasm.text.corpus import Links
+from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.result import Translation
+from chiasm.translation.setup import Setup
+
+
+@dataclass
+class Candidates:
+    """The hypotheses that the search found for a batch."""
+
+    batch: SentenceBatch
+    found: Hypotheses
+    links: Links | None  # a row for each, unless the system's search is greedy
+    write_out: Callable[[], list[Translation]]
+
+    @cached_property
+    def translations(self) -> list[Translation]:
+        """Return each hypothesis with its text. That is far slower than reading `found`."""
+        return self.write_out()
+
+
+class Reranker(ABC):
+    """Several threads may ask one reranker at once."""
+
+    #: The names of its features, each with its first weight.
+    features: Mapping[str, float]
+    #: How many hypotheses of each sentence it wants to choose from.
+    list_size: int = 100
+
+    @classmethod
+    @abstractmethod
+    def open(cls, setup: Setup) -> Self | None:
+        """Return the reranker, or None if it does not apply in this setup."""
+
+    @abstractmethod
+    def columns(self, candidates: Candidates) -> Float64s:
+        """Return a row for each hypothesis, with a column for each of `features`."""

@@ -1,0 +1,18 @@
+"""The table of rule sources."""
+
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
+from chiasm.translation.rule_sources.constituents import Constituents
+from chiasm.translation.rule_sources.corrections import Corrections
+from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
+from chiasm.translation.rule_sources.rule_source import RuleSource
+from chiasm.translation.setup import Setup
+
+RULE_SOURCES: list[type[RuleSource]] = [Corrections, GlossaryTerms, Constituents]
+
+
+def open_sources(setup: Setup) -> list[RuleSource]:
+    """Return the sources that have something to offer, and that the model's system can use."""
+    takes_rules = SYSTEMS[setup.model.system].can(Capability.SENTENCE_RULES)
+    opened = (kind.open(setup) for kind in RULE_SOURCES)
+    return [source for source in opened if source and (takes_rules or not source.rule_features)]

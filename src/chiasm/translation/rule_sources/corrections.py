@@ -1,0 +1,33 @@
+"""The phrases of the pairs that the model was taught."""
+
+from typing_extensions import Self
+
+from chiasm.model.model import Model
+from chiasm.model.parts.networks import NETWORKS
+from chiasm.translation.correction_phrases import FEATURE, CorrectionPhrases
+from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup
+
+
+def _weight_of_a_nat(model: Model) -> float:
+    """Add up the weights of all that judges the target's fluency: the feature is in their nats."""
+    networks = NETWORKS.of(model)
+    names = [lm.name for lm in model.components.language_models]
+    names += networks.by_feature if networks else ()
+    return sum(abs(model.weights.get(name, 0.0)) for name in names) or 1.0
+
+
+class Corrections(RuleSource):
+    def __init__(self, model: Model, phrases: CorrectionPhrases) -> None:
+        self._phrases, self.rule_features = phrases, {FEATURE: _weight_of_a_nat(model)}
+
+    @classmethod
+    def open(cls, setup: Setup) -> Self | None:
+        return cls(setup.model, setup.corrections) if setup.corrections else None
+
+    def offer(self, sentence: Segment) -> Offer:
+        return Offer(self._phrases.rules_for(sentence.tokens))
+
+    def knows(self, word: str) -> bool:
+        return word in self._phrases.index.sources

@@ -1,0 +1,46 @@
+"""The `RuleSource` extension point: whatever knows something of a sentence offers it as rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from typing_extensions import Self
+
+from chiasm.model.rules import WrittenRule
+from chiasm.text.trees.tree import Span
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a source has for one sentence. No other sentence sees it."""
+
+    #: In the model's tokens, which its vocabularies may lack. A feature that is left out is 0.
+    rules: Sequence[WrittenRule] = ()
+    #: By span feature, its value for each span. Every rule applied to the span gets it.
+    span_values: Mapping[str, Mapping[Span, float]] = field(default_factory=dict)
+    #: The places to which no rule may apply, each with the target tokens that stand for it.
+    fixed: Mapping[int, Sequence[str]] = field(default_factory=dict)
+
+
+class RuleSource(ABC):
+    """Several threads may ask one source at once."""
+
+    #: The names of its rules' features and of its span features, each with its first weight.
+    rule_features: Mapping[str, float] = {}
+    span_features: Mapping[str, float] = {}
+    #: The most source words that one of its rules covers, if that is more than the grammar's.
+    max_span: int = 0
+
+    @classmethod
+    @abstractmethod
+    def open(cls, setup: Setup) -> Self | None:
+        """Return the source, or None if it has nothing to offer in this setup."""
+
+    @abstractmethod
+    def offer(self, sentence: Segment) -> Offer: ...
+
+    def knows(self, word: str) -> bool:
+        """Say whether it translates a word that the model lacks, which is then kept whole."""
+        return False

@@ -1,0 +1,49 @@
+"""All that an engine is made from. Rule sources and rerankers take what they need of it."""
+
+from dataclasses import dataclass, replace
+from numbers import Integral
+
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
+from chiasm.model.model import Model
+from chiasm.model.systems import require
+from chiasm.model.systems.system import Capability
+from chiasm.text.glossary import TermFinder
+from chiasm.text.markup.placeholders import compile_patterns
+from chiasm.translation.correction_phrases import CorrectionPhrases
+from chiasm.translation.options import TranslateOptions
+from chiasm.translation.segment import Constraints
+
+MAX_POP_LIMIT = 100_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: Model
+    constraints: Constraints
+    workers: Workers
+    corrections: CorrectionPhrases | None = None
+    reranks: bool = True  # tuning starts without the rerankers
+
+
+def check_range(name: str, value: int, limit: int) -> None:
+    if not isinstance(value, Integral) or not 1 <= value <= limit:
+        raise ChiasmError(f"{name} is {value}. Choose a whole number from 1 to {limit:,}.")
+
+
+def set_up(model: Model, options: TranslateOptions, workers: Workers) -> Setup:
+    """Check the user's options, and apply them to the model."""
+    if options.keep_unknown:
+        model = replace(model, rereads_unknown=False, foreign_scripts=())
+    if options.pop_limit is not None:
+        require(model.system, Capability.BEAM_SEARCH, "--pop-limit")
+        check_range("The pop limit", options.pop_limit, MAX_POP_LIMIT)
+        model = replace(model, beam=replace(model.beam, pop_limit=options.pop_limit))
+    source, target, terms = model.source.language, model.target.language, None
+    if options.glossary is not None:
+        from chiasm.bilingual.glossaries import read_glossary
+
+        terms = TermFinder(
+            read_glossary(options.glossary, source.code, target.code), source, target
+        )
+    return Setup(model, Constraints(compile_patterns(options.protect), terms), workers)

@@ -22,7 +22,10 @@ __all__ = ["MAX_LENGTH", "AlignOptions", "Alignment", "align"]
 
 @dataclass(frozen=True)
 class Alignment:
-    """All links give the source position first. Under `joint`, all but `links` are of `best`."""
+    """The result of aligning a corpus.
+
+    All links give the source position first. Under `joint`, all but `links` are of `best`.
+    """
 
     links: Links
     #: At most one link for each target word.
@@ -45,7 +48,9 @@ def align(
     workers: Workers,
     tables: AlignerTables | None = None,
 ) -> Alignment:
-    """`*_words` spell the ids. A pair with a side that is empty or too long gets no links.
+    """Align the words of each sentence pair.
+
+    `*_words` spell the ids. A pair with a side that is empty or too long gets no links.
 
     With the `tables` of an earlier alignment, nothing is trained.
     """

@@ -42,7 +42,7 @@ class Bitext(Struct):
         return self.of(self.emitted, self.given)
 
     def mapped(self, given_ids: Int32s, emitted_ids: Int32s) -> Self:
-        """The same pairs with each word replaced, for instance by its stem."""
+        """Return the same pairs with each word replaced, for instance by its stem."""
         return self.replace(
             given=self.given.replace(words=given_ids.take(self.given.words)),
             emitted=self.emitted.replace(words=emitted_ids.take(self.emitted.words)),
@@ -52,47 +52,51 @@ class Bitext(Struct):
         return self.of(self.given.select(pairs), self.emitted.select(pairs))
 
     def between(self, first: int, stop: int) -> Self:
-        """Consecutive pairs, which share their words with these."""
+        """Return consecutive pairs, which share their words with these."""
         return self.of(self.given.between(first, stop), self.emitted.between(first, stop))
 
     def shard_bounds(self) -> list[int]:
-        """The first pair of each shard, and then the number of pairs."""
+        """Return the first pair of each shard, and then the number of pairs."""
         firsts = np.searchsorted(self.cell_starts, np.arange(0, self.cell_count, _SHARD_CELLS))
         return np.union1d(firsts, [len(self)]).tolist()
 
     def shards(self) -> list[Self]:
-        """Runs of pairs with about the same number of cells. They depend on the corpus alone."""
+        """Return runs of pairs with about the same number of cells.
+
+        They depend on the corpus alone.
+        """
         return [self.between(first, stop) for first, stop in pairwise(self.shard_bounds())]
 
     def row_starts(self) -> Int64s:
-        """The NULL cell of each emitted word, and then the number of cells."""
+        """Return the NULL cell of each emitted word, and then the number of cells."""
         return starts_of(np.repeat(self.given.lengths() + 1, self.emitted.lengths()))
 
     def keys(self) -> Int64s:
-        """`pair_key(given word, emitted word)` for each cell."""
+        """Return `pair_key(given word, emitted word)` for each cell."""
         keys = np.empty(self.cell_count, np.int64)
         _fill_keys(self, keys)
         return keys
 
     def cells_of(self, given: Array, emitted: Array) -> Int64s:
-        """The cells of words at these places in `given.words` and `emitted.words`."""
+        """Return the cells of words at these places in `given.words` and `emitted.words`."""
         first_given = np.repeat(self.given.starts[:-1], self.emitted.lengths())
         return (self.row_starts()[:-1] + 1 - first_given)[emitted] + given
 
     def transposed(self, swapped_cells: Float64s) -> Float64s:
-        """The other direction's cells in this one's layout, with 0 for NULL."""
+        """Return the other direction's cells in this one's layout, with 0 for NULL."""
         cells = np.empty(self.cell_count)
         _transpose(self, swapped_cells, cells)
         return cells
 
     def best_cells(self, cells: Float64s) -> Int16s:
-        """For each row, the position of its greatest cell. The first wins a tie."""
+        """Return the position of each row's greatest cell. The first wins a tie."""
         choices = np.empty(len(self.emitted.words), np.int16)
         _choose(self.row_starts(), cells, choices)
         return choices
 
     def match_scores(self, ratios: Float64s) -> Float32s:
-        """Per pair, the mean over rows of ln(the row's mean), with 1 as one more cell in each row.
+        """Return a score per pair: the mean over rows of ln(the row's mean), with 1 as one more
+        cell in each row.
 
         `ratios` says how much likelier each cell makes its emitted word than chance does. The
         further cell limits what one unexplained word can cost.

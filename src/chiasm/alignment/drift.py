@@ -25,7 +25,7 @@ _ITERATIONS = 3
 
 
 def find_drift(source: Sentences, target: Sentences, scores: Float32s) -> int | None:
-    """The index of the pair near which the two sides stop matching, if they do."""
+    """Return the index of the pair near which the two sides stop matching, if they do."""
     if len(source) < 2 * _MIN_PAIRS:
         return None
     start = _slip_by_lengths(source, target, scores)
@@ -33,7 +33,10 @@ def find_drift(source: Sentences, target: Sentences, scores: Float32s) -> int | 
 
 
 def _slip_by_lengths(source: Sentences, target: Sentences, scores: Float32s) -> int | None:
-    """A shift loses before a slip and gains after it, so its sum to the end peaks there."""
+    """Locate a slip by sentence lengths.
+
+    A shift loses before a slip and gains after it, so its sum to the end peaks there.
+    """
     source_sizes, target_sizes = _sizes(source), _sizes(target)
     misfit = np.abs(source_sizes - target_sizes)
     for shift in _SHIFTS:
@@ -45,7 +48,7 @@ def _slip_by_lengths(source: Sentences, target: Sentences, scores: Float32s) -> 
 
 
 def _slip_by_words(source: Sentences, target: Sentences, scores: Float32s) -> int | None:
-    """Tries the shifts on the pairs after the scores' steepest fall."""
+    """Locate a slip by words, trying the shifts on the pairs after the scores' steepest fall."""
     start = int(np.argmax(_falls(scores)))
     lengths = np.stack([source.lengths(), target.lengths()])
     usable = np.flatnonzero(((lengths > 0) & (lengths <= _SAMPLE_LENGTH)).all(axis=0))
@@ -66,7 +69,7 @@ def _slip_by_words(source: Sentences, target: Sentences, scores: Float32s) -> in
 
 
 def _sizes(sentences: Sentences) -> Float64s:
-    """Log lengths, centred so that the two languages compare."""
+    """Return log lengths, centred so that the two languages compare."""
     sizes = np.log1p(sentences.lengths())
     return sizes - np.median(sizes)
 
@@ -82,7 +85,9 @@ def _is_gain(gains: Array) -> bool:
 
 
 def _falls(scores: Float32s) -> Float64s:
-    """For each pair, by how many standard errors the scores from it on are below those before."""
+    """Return, for each pair, by how many standard errors the scores from it on are below those
+    before.
+    """
     deviations = scores - scores.mean(dtype=np.float64)
     before = np.arange(len(scores))
     error = np.sqrt(deviations.var() * before * (1 - before / len(scores)))

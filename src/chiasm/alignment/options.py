@@ -25,7 +25,7 @@ MAX_LENGTH = 1000
 
 @dataclass(frozen=True)
 class JointOptions:
-    """Of the joint phrase model. `stop` is its p$, and `distortion` its b."""
+    """The settings of the joint phrase model. `stop` is its p$, and `distortion` its b."""
 
     training: JointTraining = "constrained"
     stop: float = 0.1
@@ -44,7 +44,7 @@ class JointOptions:
     def chosen(
         cls, training: JointTraining | None, stop: float | None, distortion: float | None
     ) -> Self:
-        """None stands for the default."""
+        """Build the options from a caller's choices, in which `None` stands for the default."""
         return cls(
             cls.training if training is None else training,
             cls.stop if stop is None else stop,
@@ -57,14 +57,17 @@ class JointOptions:
 
 
 def given_joint_options(training: object, stop: object, distortion: object) -> list[str]:
-    """The names of those that are not None."""
+    """Return the flags of the joint model's options that are not `None`."""
     values = {"--joint-training": training, "--joint-stop": stop, "--joint-distortion": distortion}
     return [name for name, value in values.items() if value is not None]
 
 
 @dataclass(frozen=True)
 class AlignOptions:
-    """Only the joint model's sampler draws random numbers. Elsewhere `seed` changes nothing."""
+    """The settings of word alignment.
+
+    Only the joint model's sampler draws random numbers. Elsewhere `seed` changes nothing.
+    """
 
     model: ModelName = "best"
     symmetrize: Symmetrization = "grow-diag-final-and"

@@ -21,7 +21,7 @@ def parse_links(
     source_lengths: Sequence[int] | Array,
     target_lengths: Sequence[int] | Array,
 ) -> Links:
-    """The links in the file called `name`, which may be unsorted and repeat."""
+    """Parse the links in the file called `name`, which may be unsorted and repeat."""
     if len(lines) != len(source_lengths):
         raise ChiasmError(
             f"{name} has {len(lines):,} lines, but the corpus has {len(source_lengths):,} pairs. "

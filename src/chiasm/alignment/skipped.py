@@ -9,7 +9,10 @@ _LINES_NAMED = 5
 
 
 def warn_of_skipped(rows: Int64s, cause: str, describe: Callable[[int], str] | None = None) -> None:
-    """`rows` count from 0, and the lines in the warning from 1, unless `describe` places them."""
+    """Warn that some pairs were left out, and why.
+
+    `rows` count from 0, and the lines in the warning from 1, unless `describe` places them.
+    """
     if len(rows):
         first, plural = rows[:_LINES_NAMED].tolist(), "s" * (len(rows) > 1)
         if describe is None:

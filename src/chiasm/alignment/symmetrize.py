@@ -49,7 +49,7 @@ class _Grid(Struct):
 def symmetrize_corpus(
     corpus: Bitext, forward: Int16s, reverse: Int16s, method: Symmetrization, workers: Workers
 ) -> Links:
-    """`symmetrize`, a block at a time."""
+    """Run `symmetrize` over a corpus, a block at a time."""
 
     def join(block: Block) -> Links:
         ends = [block.bounds[0], block.bounds[-1]]
@@ -62,7 +62,10 @@ def symmetrize_corpus(
 
 
 def symmetrize(bitext: Bitext, forward: Int16s, reverse: Int16s, method: Symmetrization) -> Links:
-    """The source is given. `forward` has a cell for each target word, `reverse` for each source."""
+    """Join two directional alignments by `method`.
+
+    The source is given. `forward` has a cell for each target word, `reverse` for each source.
+    """
     grows, forward_needs, reverse_needs = _RECIPES[method]
     grid = _Grid(
         grows=grows,
@@ -96,7 +99,7 @@ def _mark(grid: _Grid, forward: Int16s, reverse: Int16s) -> None:
 
 @kernel(inline=True)
 def _offer(grid: _Grid, i: int, j: int, directions: int, needs: int) -> bool:
-    """Keeps the link if one of `directions` has it, and it covers `needs` new words."""
+    """Keep the link if one of `directions` has it and it covers `needs` new words."""
     cell = i * grid.columns + j
     if grid.marks[cell] & directions and grid.source_is_free[i] + grid.target_is_free[j] >= needs:
         grid.marks[cell] |= _KEPT

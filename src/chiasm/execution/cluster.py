@@ -64,7 +64,7 @@ def _unpacked(work: bytes) -> Callable[..., Any]:
 
 
 def _run(work: bytes, arguments: bytes) -> bytes:
-    """On a worker."""
+    """Run one pickled job. This is what a worker calls."""
     try:
         function = _unpacked(work)
     except FileNotFoundError as error:
@@ -80,12 +80,15 @@ class Cluster:
         self._client, self._address = client, address
 
     def slots(self) -> int:
-        """How many jobs to keep under way."""
+        """Return how many jobs to keep under way."""
         with self._failures_explained():
             return _JOBS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
 
     def remote(self, work: Callable[..., Result], folder: Path | None) -> Callable[..., Result]:
-        """Large arrays that `work` refers to are put in `folder`, unless they are mapped files."""
+        """Return a function that runs `work` on the cluster.
+
+        Large arrays that `work` refers to are put in `folder`, unless they are mapped files.
+        """
         packed = _packed(work, folder)
         with self._failures_explained():
             # As a job's result and not as scattered data, it outlives any worker.
@@ -133,7 +136,9 @@ class Cluster:
 
 @contextmanager
 def connected(address: str | None) -> Iterator[Cluster | None]:
-    """The cluster whose scheduler has this address, if one is given."""
+    """Connect to the scheduler at this address and yield its cluster, or yield `None` if there is
+    no address.
+    """
     if address is None:
         yield None
         return

@@ -19,7 +19,10 @@ _CONTROL_GROUPS = {
 
 
 def parse_size(size: str | int) -> int:
-    """Bytes. The units are powers of 1,024, as they are for `sort` and Docker."""
+    """Return a written size in bytes.
+
+    The units are powers of 1,024, as they are for `sort` and Docker.
+    """
     if isinstance(size, int):
         return size
     found = _SIZE.fullmatch(str(size).strip())
@@ -29,12 +32,12 @@ def parse_size(size: str | int) -> int:
 
 
 def format_size(size: float) -> str:
-    """Rounded up, and as `parse_size` reads it."""
+    """Write a number of bytes, rounded up, in a form that `parse_size` reads."""
     return f"{-(-size * 10 // 2**30) / 10:g}G" if size >= 2**30 else f"{-(-size // 2**20):g}M"
 
 
 def _limit_files(root: Path) -> Iterator[Path]:
-    """Those of the process's control groups and of all groups above them."""
+    """Yield the memory limit files of the process's control groups and of all groups above them."""
     for line in (root / "proc/self/cgroup").read_text().splitlines():
         _, controllers, group = line.split(":", 2)
         for controller in _CONTROL_GROUPS.keys() & controllers.split(","):
@@ -44,7 +47,10 @@ def _limit_files(root: Path) -> Iterator[Path]:
 
 
 def container_limits(root: Path = Path("/")) -> list[int]:
-    """Only Linux has control groups. Elsewhere the files are missing, and there is no limit."""
+    """Return the memory limits that control groups put on this process.
+
+    Only Linux has control groups. Elsewhere the files are missing, and there is no limit.
+    """
     limits = []
     with suppress(OSError):
         for path in _limit_files(root):

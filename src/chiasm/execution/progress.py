@@ -17,7 +17,10 @@ _display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 @dataclass(frozen=True)
 class _Bar:
-    """A copy in another process shows nothing."""
+    """The function that advances one progress bar.
+
+    A copy of it in another process shows nothing.
+    """
 
     advance: Advance | None = None
 
@@ -31,7 +34,10 @@ class _Bar:
 
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Advance]:
-    """`with progress("Aligning", len(shards)) as advance: ...; advance(1)`"""
+    """Show a progress bar, and yield the function that advances it.
+
+    `with progress("Aligning", len(shards)) as advance: ...; advance(1)`
+    """
     display = _display.get()
     with display(description, total) if display else nullcontext() as advance:
         yield _Bar(advance)

@@ -26,14 +26,14 @@ _MOST_ROOM = 512 << 20
 
 
 class Needs(NamedTuple):
-    """Estimates, in bytes."""
+    """Estimates of what a task needs, in bytes."""
 
     memory: int = 0  # with one job at a time, and with all that can be set aside on disk
     disk: int = 0
 
 
 def remove_scratch(parent: Path) -> None:
-    """What a killed run has left in a folder that no other run uses."""
+    """Remove the scratch files that a killed run has left in a folder that no other run uses."""
     for stale in parent.glob(f"{_SCRATCH_PREFIX}*"):
         shutil.rmtree(stale, ignore_errors=True)
 
@@ -67,7 +67,10 @@ class Resources:
 
     @contextmanager
     def workers(self, needs: Needs, parent: Path | None = None) -> Iterator[Workers]:
-        """Their scratch files are in `parent`, or else in the system's temporary folder."""
+        """Yield the workers for a task with these needs.
+
+        Their scratch files are in `parent`, or else in the system's temporary folder.
+        """
         spare = self._spare_memory(needs.memory)
         threads = min(self.threads, 1 + spare // (2 * JOB_BYTES))
         room = min(spare // 2, _MOST_ROOM) if self.cluster is None else 0
@@ -81,7 +84,10 @@ class Resources:
 def resources(
     threads: int | None, memory: str | int | None = None, scheduler: str | None = None
 ) -> Iterator[Resources]:
-    """From the options of the same names. `None` stands for what this machine has."""
+    """Yield the resources that the options of the same names allow.
+
+    `None` stands for what this machine has.
+    """
     count, budget = thread_count(threads), memory_budget(memory)
     with connected(scheduler) as cluster:
         yield Resources(count, budget, memory is not None, cluster)
@@ -89,7 +95,7 @@ def resources(
 
 @contextmanager
 def decoding_workers(threads: int | None, scheduler: str | None) -> Iterator[Workers]:
-    """For searching a saved model, which sets nothing aside."""
+    """Yield workers for searching a saved model, a task that sets no arrays aside."""
     count = thread_count(threads)
     with connected(scheduler) as cluster:
         yield Workers(count, cluster=cluster)

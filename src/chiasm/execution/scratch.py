@@ -19,17 +19,17 @@ from chiasm.storage.array_files import write_file
 
 
 def _as_bytes(parts: Sequence[Array]) -> list[Bytes]:
-    """NumPy copies bytes much faster than it copies records."""
+    """View the parts as bytes, which NumPy copies much faster than it copies records."""
     return [np.ascontiguousarray(part).view(np.uint8) for part in parts]
 
 
 def joined(parts: Sequence[Array]) -> Array:
-    """Flat arrays of one type, end to end."""
+    """Concatenate flat arrays of one type."""
     return np.concatenate(_as_bytes(parts)).view(parts[0].dtype)
 
 
 def off_heap(*parts: Array) -> Array:
-    """The parts end to end, in memory that goes back to the system as soon as it is dropped.
+    """Concatenate the parts in memory that goes back to the system as soon as it is dropped.
 
     The C heap would keep arrays of a middling size, and so add one step's memory to the next one's.
     """
@@ -81,7 +81,10 @@ Piece = _InMemory | _OnDisk
 
 
 class Scratch:
-    """Any thread may use it. Without a folder, everything stays in memory."""
+    """A store for arrays that are set aside.
+
+    Any thread may use it. Without a folder, everything stays in memory.
+    """
 
     def __init__(self, folder: Path | None = None, room: int = 0) -> None:
         self.folder, self._room, self._lock = folder, room, threading.Lock()
@@ -91,14 +94,17 @@ class Scratch:
         return Scratch, (self.folder,)
 
     def claim(self, size: int) -> bool:
-        """Whether this many more bytes may stay in memory. If so, they are counted."""
+        """Return whether this many more bytes may stay in memory. If so, they are counted."""
         with self._lock:
             fits = self.folder is None or size <= self._room
             self._room -= size * fits
             return fits
 
     def put(self, *parts: Array) -> Piece:
-        """Flat arrays of one type, end to end. Whoever reads the piece last discards it."""
+        """Store flat arrays of one type, end to end, as one piece.
+
+        Whoever reads the piece last discards it.
+        """
         if self.claim(sum(part.nbytes for part in parts)):
             return _InMemory(off_heap(*parts), self)
         assert self.folder is not None

@@ -19,14 +19,17 @@ _BANDS = 8
 
 
 class Partition(NamedTuple):
-    """Shard `i` has `rows[starts[i]:starts[i + 1]]`."""
+    """Rows sorted by shard. Shard `i` has `rows[starts[i]:starts[i + 1]]`."""
 
     rows: Array
     starts: Int64s
 
 
 def partition(rows: Array, shards: Array, shard_count: int) -> Partition:
-    """`shards` numbers each row's shard. Rows keep their order within a shard."""
+    """Sort rows by shard.
+
+    `shards` numbers each row's shard, and rows keep their order within a shard.
+    """
     shards = shards.astype(np.uint8 if shard_count <= 256 else np.uint16)  # for a radix sort
     order = np.argsort(shards, kind="stable")
     return Partition(rows.take(order), starts_of(np.bincount(shards, minlength=shard_count)))
@@ -37,7 +40,7 @@ def _band_width(shard_count: int) -> int:
 
 
 class Dealt(NamedTuple):
-    """One job's rows."""
+    """One job's rows, set aside by shard."""
 
     bands: list[Piece]
     starts: Int64s  # of each shard, as if the bands lay end to end
@@ -49,7 +52,10 @@ class Dealt(NamedTuple):
 
 
 def deal(partitions: Sequence[Partition], scratch: Scratch) -> Dealt:
-    """Sets rows aside. In each shard, those of one partition come before those of the next."""
+    """Set the rows aside by shard.
+
+    In each shard, those of one partition come before those of the next.
+    """
     shard_count = len(partitions[0].starts) - 1
     slices = [[rows[a:b] for a, b in pairwise(starts.tolist())] for rows, starts in partitions]
     by_shard, width = list(zip(*slices, strict=True)), _band_width(shard_count)
@@ -71,15 +77,18 @@ class Shuffle:
         return cls(tuple(jobs))
 
     def sizes(self) -> Int64s:
-        """Rows in each shard."""
+        """Return the number of rows in each shard."""
         return np.diff(np.sum([job.starts for job in self.jobs], axis=0))
 
     def read(self, shard: int) -> Array:
-        """A new array, with the rows of one job after another."""
+        """Return a shard as a new array, with the rows of one job after another."""
         return joined([job.read(shard) for job in self.jobs])
 
     def discard_before(self, shard: int) -> None:
-        """Says that no earlier shard will be read again. Only the process in charge may."""
+        """Discard the shards before this one, which will not be read again.
+
+        Only the process in charge may call this.
+        """
         shard_count = len(self.jobs[0].starts) - 1
         done = _BANDS if shard == shard_count else shard // _band_width(shard_count)
         for job in self.jobs:

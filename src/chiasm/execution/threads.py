@@ -15,7 +15,7 @@ _JOBS_AHEAD_PER_THREAD = 2
 
 
 def thread_count(asked: int | None) -> int:
-    """As many as asked for, or else as many as this process has cores."""
+    """Return the number of threads asked for, or else the number of cores that this process has."""
     if asked is not None:
         if asked < 1:
             raise ChiasmError(f"threads is {asked}. Choose 1 or more.")
@@ -28,7 +28,10 @@ def thread_count(asked: int | None) -> int:
 def ordered_map(
     work: Callable[[Job], Result], jobs: Iterable[Job], threads: int
 ) -> Iterator[Result]:
-    """Like `map`. Few jobs run ahead, so memory stays flat and Ctrl-C is answered soon."""
+    """Run `map` on threads.
+
+    Few jobs run ahead, so memory stays flat and Ctrl-C is answered soon.
+    """
     if threads <= 1:
         yield from map(work, jobs)
         return

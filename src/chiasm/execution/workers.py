@@ -33,9 +33,9 @@ class Workers:
         return self.threads if self.cluster is None else self.cluster.slots()
 
     def remote(self, work: Callable[..., Result]) -> Callable[..., Result]:
-        """A function that waits while a worker does `work`. Any thread may call it."""
+        """Return a function that waits while a worker does `work`. Any thread may call it."""
         return work if self.cluster is None else self.cluster.remote(work, self.scratch.folder)
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """The results, in the order of the jobs."""
+        """Run `work` on each job, and yield the results in the order of the jobs."""
         return ordered_map(self.remote(work), jobs, self.jobs_at_once)

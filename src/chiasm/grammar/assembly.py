@@ -49,7 +49,7 @@ class Part(NamedTuple):
 
 
 def _distinct(values: Array, starts: Int64s, scratch: Scratch) -> tuple[_Runs, Array]:
-    """The distinct runs, and the place of each run among them."""
+    """Return the distinct runs, and the place of each run among them."""
     keys = row_keys(values, starts)
     places, firsts = group(keys)
     return _Runs.of(values, starts, firsts, keys[firsts], scratch), places
@@ -90,7 +90,7 @@ def _gather(pieces: Sequence[Piece]) -> Array:
 
 
 def _place_rules(sources: Sequence[_Runs]) -> tuple[Array, list[Int32s]]:
-    """The trie, and for each part the places of its rules in the table."""
+    """Return the trie, and for each part the places of its rules in the table."""
     words, lengths, sizes = zip(*sources, strict=True)
     bounds, rule_counts = starts_of(list(map(len, sizes)))[1:-1], _gather(sizes)
     sides = Sentences(words=_gather(words), starts=starts_of(_gather(lengths)))
@@ -101,7 +101,9 @@ def _place_rules(sources: Sequence[_Runs]) -> tuple[Array, list[Int32s]]:
 
 
 def _share(parts: Sequence[_Runs]) -> tuple[Array, Int64s, list[Int32s]]:
-    """The values and starts of the distinct runs, and the place of each part's runs among them."""
+    """Return the values and starts of the distinct runs, and the place of each part's runs among
+    them.
+    """
     values, lengths, keys = zip(*parts, strict=True)
     bounds = starts_of(list(map(len, keys)))[1:-1]
     places, firsts = group(_gather(keys))
@@ -122,7 +124,7 @@ def _renumbered(rules: Array, targets: Int32s, links: Int32s) -> Array:
 
 
 def _scatter(parts: Iterable[Array], places: Sequence[Array], kind: DTypeLike, width: int) -> Array:
-    """One flat array, in which each place has `width` values."""
+    """Gather the parts' values into one flat array, in which each place has `width` values."""
     row = np.dtype((np.void, np.dtype(kind).itemsize * width))
     whole = np.empty(sum(map(len, places)), row)
     for part, own_places in zip(parts, places, strict=True):
@@ -141,7 +143,7 @@ def _features(
 
 
 def assemble(parts: Sequence[Part], feature_count: int, packed: bool) -> tuple[RuleTable, Float32s]:
-    """The table, and the orientations of its rules if the parts have any."""
+    """Return the table, and the orientations of its rules if the parts have any."""
     sources, targets, links, rules, features, orientations = zip(*parts, strict=True)
     nodes, places = _place_rules(sources)
     target_words, target_starts, target_places = _share(targets)

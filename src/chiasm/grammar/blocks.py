@@ -11,7 +11,10 @@ from chiasm.text.corpus import Links, Sentences
 
 
 class Block(Struct):
-    """Its positions count words from its own start."""
+    """Consecutive sentence pairs with their links.
+
+    Positions count words from the block's own start.
+    """
 
     source: Sentences
     target: Sentences
@@ -34,7 +37,7 @@ class AlignedCorpus(NamedTuple):
     links: Links
 
     def cut(self, words: float, pairs: range | None = None) -> list[range]:
-        """At least one run of pairs. Each has about this many source words."""
+        """Cut the corpus into at least one run of pairs, each with about this many source words."""
         first, end = (0, len(self.source)) if pairs is None else (pairs.start, pairs.stop)
         starts = self.source.starts
         count = max(1, round((starts[end] - starts[first]) / words))

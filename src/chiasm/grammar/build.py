@@ -1,4 +1,4 @@
-"""Between plain Python rules and a `RuleTable`, and the making of the table's trie."""
+"""Converting between plain Python rules and a `RuleTable`, and building the table's trie."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ _RULES_PER_READ = 1024
 
 
 class Rule(NamedTuple):
-    """Symbols and links are as `table.py` describes them."""
+    """One rule as plain Python values. Symbols and links are as `table.py` describes them."""
 
     source: tuple[int, ...]
     target: tuple[int, ...]
@@ -29,7 +29,8 @@ class Rule(NamedTuple):
 
 
 def build_trie(sides: Sentences, rule_counts: Array) -> tuple[Array, Int32s]:
-    """The nodes for source sides that have these numbers of rules, and the node of each side.
+    """Return the nodes for source sides that have these numbers of rules, and the node of each
+    side.
 
     Sides may repeat. The caller puts the rules in the order of their nodes.
     """
@@ -58,14 +59,17 @@ def build_trie(sides: Sentences, rule_counts: Array) -> tuple[Array, Int32s]:
 
 
 def _numbered(rows: Iterable[Row]) -> tuple[list[Row], Int32s]:
-    """The distinct rows, and the place of each row among them."""
+    """Return the distinct rows, and the place of each row among them."""
     numbers: dict[Row, int] = {}
     places = np.fromiter((numbers.setdefault(row, len(numbers)) for row in rows), np.int32)
     return list(numbers), places
 
 
 def build_table(rules: Iterable[Rule], feature_count: int) -> RuleTable:
-    """A table of all these rules, even repeated ones. Those of one source side keep their order."""
+    """Build a table of all these rules, even repeated ones.
+
+    Those of one source side keep their order.
+    """
     given = list(rules)
     records = np.zeros(len(given), RULE)
     sources, source_places = _numbered(rule.source for rule in given)
@@ -88,7 +92,7 @@ def build_table(rules: Iterable[Rule], feature_count: int) -> RuleTable:
 
 
 def _owner(table: RuleTable, field: str, index: int) -> int:
-    """The node whose range of children or of rules holds `index`."""
+    """Return the node whose range of children or of rules holds `index`."""
     # `np.searchsorted` would first copy the whole column.
     return bisect_right(table.nodes[field], index) - 1
 
@@ -138,7 +142,7 @@ def _find_node(table: RuleTable, source: Sequence[int]) -> int:
 
 
 def _all_nodes(table: RuleTable) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """Each node with its source side, depth first."""
+    """Yield each node with its source side, depth first."""
     symbol, first_child = table.nodes["symbol"].item, table.nodes["first_child"].item
     waiting: list[tuple[int, tuple[int, ...]]] = [(ROOT, ())]
     while waiting:
@@ -149,7 +153,7 @@ def _all_nodes(table: RuleTable) -> Iterator[tuple[int, tuple[int, ...]]]:
 
 
 def iter_rules(table: RuleTable, source: Sequence[int] | None = None) -> Iterator[Rule]:
-    """The rules of one source side, or else all rules, sorted by their source symbols."""
+    """Yield the rules of one source side, or else all rules, sorted by their source symbols."""
     first_rule = table.nodes["first_rule"].item
     nodes = _all_nodes(table) if source is None else [(_find_node(table, source), tuple(source))]
     rules = (

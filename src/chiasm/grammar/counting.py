@@ -55,14 +55,14 @@ def _count_pairs(rule_of: Int64s, pairs: Int32s, last_pair: Int32s, support: Int
 
 
 def _support(rules: Groups, pairs: Int32s) -> Int32s:
-    """How many distinct sentence pairs each group has, given rows in corpus order."""
+    """Return how many distinct sentence pairs each group has, given rows in corpus order."""
     support = np.zeros(len(rules.first_rows), np.int32)
     _count_pairs(rules.of_row, pairs, np.full_like(support, -1), support)
     return support
 
 
 def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
-    """The log of each rule's weighted mean. The weight of a long rule would underflow."""
+    """Return the log of each rule's weighted mean. The weight of a long rule would underflow."""
     greatest = logs[rules.argmax(logs)]
     return greatest + np.log(rules.sum(shares * np.exp(logs - greatest[rules.of_row])))
 
@@ -76,7 +76,7 @@ def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
 def count_rules(
     speller: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
 ) -> CountedShard:
-    """The distinct rules among occurrences in corpus order."""
+    """Return the distinct rules among occurrences in corpus order."""
     spelled = speller.spell(occurrences)
     summaries, pairs = spelled.summaries, spelled.summaries["pair"].copy()
     source_keys = row_keys(spelled.sources.words, spelled.sources.starts)

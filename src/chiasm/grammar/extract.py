@@ -74,7 +74,7 @@ def _shown(
 
 
 def estimate_occurrences(corpus: AlignedCorpus, options: GrammarOptions) -> int:
-    """From a few blocks, spread over the corpus."""
+    """Estimate the corpus's number of rule occurrences from a few blocks spread over it."""
     runs = corpus.cut(_WORDS_PER_BLOCK)
     sample = runs[:: 1 + len(runs) // _SAMPLED_BLOCKS]
     found = sum(len(find_occurrences(corpus.block(pairs), options)[0]) for pairs in sample)
@@ -87,7 +87,7 @@ def _shard_count(occurrences: int) -> int:
 
 
 def _find(corpus: AlignedCorpus, options: GrammarOptions, workers: Workers) -> Shuffle:
-    """Occurrences, by shard of target sides."""
+    """Find all rule occurrences, and deal them into shards by target side."""
     shards = _shard_count(estimate_occurrences(corpus, options))
 
     def find(pairs: range) -> Dealt:
@@ -136,7 +136,10 @@ def _count(
 def _least_usefulness(
     counted: _Counted, words: int, options: GrammarOptions, workers: Workers
 ) -> float:
-    """Source sides fall into shards at random, so a few shards stand for all."""
+    """Estimate the usefulness that a rule needs to be kept.
+
+    Source sides fall into shards at random, so a few shards stand for all.
+    """
     sizes = counted.rules.sizes()
     if options.max_rules is None or sizes.sum() <= (room := max(options.max_rules, words)):
         return -np.inf
@@ -148,7 +151,7 @@ def _least_usefulness(
 def _score(
     speller: SideReader, counted: _Counted, options: GrammarOptions, workers: Workers
 ) -> tuple[list[Part], dict[str, int]]:
-    """The rules that are kept, and how many are not, by cause."""
+    """Score and prune the rules. Return those that are kept, and how many are not, by cause."""
     least = _least_usefulness(counted, len(speller.source) - 1, options, workers)
 
     def score(shard: int) -> tuple[Part, int]:
@@ -184,7 +187,9 @@ def extract_grammar(
     workers: Workers,
     wanted: SourceFilter | None = None,
 ) -> Grammar:
-    """Links must lie within their sentences. Pairs may be empty or have no links.
+    """Extract and score the rules of an aligned corpus.
+
+    Links must lie within their sentences. Pairs may be empty or have no links.
 
     `wanted` filters the grammar for some input, as Chiang did. It changes no rule's features.
     """

@@ -24,7 +24,8 @@ def _hash_rows(values: Int32s, starts: Int64s, keys: Int64s) -> None:
 
 
 def row_keys(values: Array, starts: Int64s, context: Int64s | None = None) -> Int64s:
-    """A 63-bit hash of each row of 32-bit values, and of its context, which is a key as well.
+    """Return a 63-bit hash of each row of 32-bit values, and of its context, which is a key as
+    well.
 
     Equal keys are taken for equal rows. Among 100 million rows, the odds of any clash are 1:1800.
     """
@@ -34,7 +35,7 @@ def row_keys(values: Array, starts: Int64s, context: Int64s | None = None) -> In
 
 
 class Groups(NamedTuple):
-    """Groups are numbered in the order of their first rows."""
+    """Rows grouped by key. Groups are numbered in the order of their first rows."""
 
     of_row: Int64s
     first_rows: Int64s
@@ -46,7 +47,7 @@ class Groups(NamedTuple):
         return np.bincount(self.of_row, values)
 
     def argmax(self, values: Array) -> Int64s:
-        """Each group's first row with the greatest value."""
+        """Return each group's first row with the greatest value."""
         best = self.first_rows.copy()
         _find_best(self.of_row, np.ascontiguousarray(values, np.float64), best)
         return best
@@ -86,6 +87,6 @@ def _stable_order(keys: Array) -> Int64s:
 
 
 def sort_order(major: Array, minor: Array) -> Int64s:
-    """The rows in the order of two keys of 32 bits. Ties keep their order."""
+    """Return the rows in the order of two keys of 32 bits. Ties keep their order."""
     order = _stable_order(minor)
     return order[_stable_order(major[order])]

@@ -73,7 +73,7 @@ class WordTable(NamedTuple):
         return cls(keys, *(counts / np.bincount(by, counts)[by] for by in (targets, sources)))
 
     def log_factors(self, block: Block) -> tuple[Float64s, Float64s]:
-        """The natural log of the factor of each source word, and of each target word."""
+        """Return the natural log of the factor of each source word, and of each target word."""
         links = _all_links(block)
         distinct, places = np.unique(links.keys, return_inverse=True)
         entries = np.searchsorted(self.keys, distinct)[places]

@@ -27,7 +27,7 @@ from chiasm.kernels.struct import Struct
 
 
 def _outline(offset: type) -> np.dtype[np.void]:
-    """One side of an occurrence, in words from its start."""
+    """Return the record type for one side of an occurrence, measured in words from its start."""
     return record(
         first_start=offset, first_end=offset, second_start=offset, second_end=offset, end=offset
     )
@@ -86,7 +86,9 @@ def _source_words(phrase: Record) -> int:
 
 @kernel(inline=True)
 def _contains(phrase: Record, part: Record) -> bool:
-    """Given that `part` starts within `phrase` on the source side."""
+    """Return whether `phrase` contains `part`, given that `part` starts within it on the source
+    side.
+    """
     return (
         part.source_end <= phrase.source_end
         and part.target_start >= phrase.target_start
@@ -96,7 +98,7 @@ def _contains(phrase: Record, part: Record) -> bool:
 
 @kernel(inline=True)
 def _measure(work: _Subtraction, row: int) -> tuple[int, int, int]:
-    """A phrase pair's number of links, number of target words, and sum of target word ids."""
+    """Return a phrase pair's numbers of links and of target words, and its sum of target ids."""
     phrase = work.phrases[row]
     return (
         work.links_before[phrase.source_end] - work.links_before[phrase.source_start],
@@ -178,7 +180,7 @@ def _subtract(work: _Subtraction) -> None:
 
 @kernel(inline=True)
 def _with_run(key: int, start: int, end: int) -> int:
-    """The key with one more run of words. All empty runs are alike."""
+    """Return the key with one more run of words. All empty runs are alike."""
     return mix(key + pair_key(start, end) * (start < end))
 
 
@@ -244,7 +246,7 @@ def _locate(block: Block, phrases: Array, found: Array, occurrences: Array) -> N
 
 
 def find_occurrences(block: Block, options: GrammarOptions) -> tuple[Array, Int32s]:
-    """The block's occurrences, and for each a hash that equal target sides share."""
+    """Return the block's occurrences, and for each a hash that equal target sides share."""
     phrases = _phrase_rows(block, options)
     work = _Subtraction(
         phrases=phrases,
@@ -279,6 +281,6 @@ def gap_counts(occurrences: Array) -> Array:
 
 
 def word_counts(outlines: Array) -> Array:
-    """Of one side of some occurrences: the words that are left around the gaps."""
+    """Count the words that are left around the gaps, on one side of some occurrences."""
     first = outlines["first_end"] - outlines["first_start"]
     return outlines["end"] - first - (outlines["second_end"] - outlines["second_start"])

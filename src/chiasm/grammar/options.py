@@ -25,7 +25,7 @@ EXTRA_FEATURES = (
 
 @dataclass(frozen=True)
 class GrammarOptions:
-    """The defaults are those of Chiang (2005).
+    """The settings of rule extraction. The defaults are those of Chiang (2005).
 
     A phrase pair's *slack* is the number of unaligned words at its four edges together.
     """

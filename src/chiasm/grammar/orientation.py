@@ -25,7 +25,7 @@ PRIOR_COUNT = 1.5
 
 @kernel
 def _is_linked(block: Block, pair: int, source: int, target: int) -> bool:
-    """Positions may lie one word outside the sentence pair."""
+    """Return whether two positions are linked. They may lie one word outside the sentence pair."""
     if source < block.source.starts[pair]:
         return target < block.target.starts[pair]
     if source == block.source.starts[pair + 1]:
@@ -38,7 +38,9 @@ def _is_linked(block: Block, pair: int, source: int, target: int) -> bool:
 
 @kernel
 def _orientation(block: Block, pair: int, target: int, same: int, opposite: int) -> int:
-    """By a neighbouring target word, and the source words on its side and on the other."""
+    """Return the orientation towards a neighbouring target word, from its links to the source words
+    on its side and on the other.
+    """
     monotone = _is_linked(block, pair, same, target)
     if monotone == _is_linked(block, pair, opposite, target):
         return _DISCONTINUOUS
@@ -60,7 +62,9 @@ def both_orientations(phrase: Record) -> int:
 
 
 def count_orientations(rules: Groups, both: Array, weights: Float32s) -> Float64s:
-    """A row for each rule, given `both_orientations` and the weight of each occurrence."""
+    """Return a row of orientation counts for each rule, given `both_orientations` and the weight of
+    each occurrence.
+    """
     firsts, size = rules.of_row * COLUMNS, len(rules.first_rows) * COLUMNS
     before = np.bincount(firsts + both // _KINDS, weights, size)
     after = np.bincount(firsts + _KINDS + both % _KINDS, weights, size)
@@ -73,6 +77,9 @@ def _shares(counts: Array) -> Float64s:
 
 
 def orientation_log_probs(counts: Array, corpus_counts: Float64s) -> Float32s:
-    """Rows of counts as natural logarithms, end to end. No orientation is impossible."""
+    """Turn rows of counts into natural log probabilities, end to end.
+
+    No orientation is impossible.
+    """
     prior = PRIOR_COUNT * _shares(corpus_counts + 1)
     return np.log(_shares(counts + prior)).astype(np.float32).ravel()

@@ -21,7 +21,7 @@ def _levels(low: float, high: float, is_whole: bool) -> Array:
 
 
 def choose_levels(parts: Iterable[Array]) -> Array:
-    """For each column of these rows of values, a row of rising levels."""
+    """Choose a row of rising levels for each column of these rows of values."""
     seen = [
         (rows.min(axis=0), rows.max(axis=0), (rows == np.rint(rows)).all(axis=0))
         for rows in parts

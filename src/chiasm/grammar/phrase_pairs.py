@@ -35,7 +35,7 @@ class _Search(Struct):
 
 @kernel(inline=True)
 def _unaligned_run(links_before: Int64s, first: int, stop: int, step: int) -> int:
-    """How many words in a row have no link, walking from `first` towards `stop`."""
+    """Count how many words in a row have no link, walking from `first` towards `stop`."""
     position = first
     while position != stop and links_before[position] == links_before[position + 1]:
         position += step
@@ -83,7 +83,7 @@ def _find(search: _Search, found: Array) -> None:
 
 
 def find_phrase_pairs(block: Block, max_span: int, max_slack: int) -> Array:
-    """The block's phrase pairs, sorted by their source spans."""
+    """Return the block's phrase pairs, sorted by their source spans."""
     search = _Search(block=block, max_span=max_span, max_slack=max_slack)
     _find(search, np.empty(0, PHRASE_PAIR))
     found = np.zeros(search.size, PHRASE_PAIR)

@@ -41,7 +41,10 @@ def traits(
 
 
 def usefulness(ranked: Ranked) -> Float64s:
-    """The best rule of a single word is always kept: without it, the word would be unknown."""
+    """Estimate how likely each rule is to be used.
+
+    The best rule of a single word is always kept: without it, the word would be unknown.
+    """
     occurrences = ranked.rules["occurrence"]
     words = word_counts(occurrences["source"]), word_counts(occurrences["target"])
     found = traits(ranked.probabilities, ranked.rules["support"], gap_counts(occurrences), *words)
@@ -54,6 +57,6 @@ def usefulness(ranked: Ranked) -> Float64s:
 
 
 def threshold(samples: Sequence[Float64s], room: float) -> float:
-    """The usefulness that about `room` of the sampled rules reach."""
+    """Return the usefulness that about `room` of the sampled rules reach."""
     scores = np.sort(np.concatenate(samples))
     return -np.inf if room >= len(scores) else float(scores[-max(1, int(room))])

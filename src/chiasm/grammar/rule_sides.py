@@ -29,7 +29,9 @@ SUMMARY = record(
 
 
 class RuleSides(Struct):
-    """One row in each field for each occurrence."""
+    """The symbols, links and summaries of rule occurrences, with one row in each field for each
+    occurrence.
+    """
 
     sources: Sentences
     targets: Sentences
@@ -38,7 +40,7 @@ class RuleSides(Struct):
 
 
 def _describe(corpus: AlignedCorpus, table: WordTable, pairs: range) -> tuple[Array, ...]:
-    """These pairs' parts of a speller's `source`, `target` and `link_targets`."""
+    """Return these pairs' parts of a `SideReader`'s `source`, `target` and `link_targets`."""
     block = corpus.block(pairs)
 
     def words(text: Sentences, links_before: Array, factors: Array) -> Array:
@@ -106,7 +108,7 @@ def _links_around_gaps(words: Array, outline: Record) -> int:
 
 @kernel
 def _room(speller: SideReader, occurrences: Array) -> tuple[int, int, int]:
-    """How many source symbols, target symbols and links these rules have."""
+    """Return how many source symbols, target symbols and links these rules have."""
     source = target = links = 0
     for row in range(len(occurrences)):
         occurrence = occurrences[row]
@@ -118,7 +120,10 @@ def _room(speller: SideReader, occurrences: Array) -> tuple[int, int, int]:
 
 @kernel(inline=True)
 def _place_in_rule(outline: Record, offset: int) -> int:
-    """Each gap before a word moves it to the left, by becoming one symbol."""
+    """Return the place in its rule of the word at `offset`.
+
+    Each gap before a word moves it to the left, by becoming one symbol.
+    """
     first = (outline.first_end - outline.first_start - 1) * (offset >= outline.first_end)
     second = (outline.second_end - outline.second_start - 1) * (offset >= outline.second_end)
     return offset - first - second

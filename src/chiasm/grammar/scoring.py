@@ -23,12 +23,15 @@ class Ranked(NamedTuple):
         return Ranked(*(column.take(rows, axis=0) for column in self))
 
     def firsts(self) -> Int64s:
-        """The first row of each source side."""
+        """Return the first row of each source side."""
         return np.flatnonzero(np.diff(self.sources, prepend=-1))
 
 
 def _best_rules(source_of: Int64s, scores: Array, limit: int | None) -> Int64s:
-    """Ties keep their order."""
+    """Return the rows of the best rules of each source side, up to `limit`.
+
+    Ties keep their order.
+    """
     # The bits of floats that are not negative sort as the floats do.
     costs = np.abs(scores.astype(np.float32)).view(np.int32)
     order = sort_order(source_of, costs)
@@ -37,7 +40,10 @@ def _best_rules(source_of: Int64s, scores: Array, limit: int | None) -> Int64s:
 
 
 def rank_rules(rules: Array, rare: Array, smoothing: Smoothing, limit: int | None) -> Ranked:
-    """Up to `limit` of `rules` for each source side. The rare ones only add to its totals."""
+    """Score and keep up to `limit` of `rules` for each source side.
+
+    The rare ones only add to its totals.
+    """
     sources = group(np.concatenate([rules["source_key"], rare["source_key"]]))
     counts, support = rules["occurrence"]["weight"], rules["support"]
     totals = total_by_side(

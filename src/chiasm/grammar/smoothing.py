@@ -25,7 +25,7 @@ _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 
 def total_by_side(sides: Groups, counts: Array, supports: Array) -> Array:
-    """A `SIDE` for each group of rules."""
+    """Return a `SIDE` for each group of rules."""
     totals = np.empty(len(sides.first_rows), SIDE)
     totals["count"], totals["rules"] = sides.sum(counts), sides.sizes()
     cells = 3 * sides.of_row + np.minimum(supports, 3) - 1
@@ -34,12 +34,14 @@ def total_by_side(sides: Groups, counts: Array, supports: Array) -> Array:
 
 
 def support_histogram(supports: Array) -> Int64s:
-    """How many rules have the support 0, 1, 2, 3, 4, and more."""
+    """Count how many rules have the support 0, 1, 2, 3, 4, and more."""
     return np.bincount(np.minimum(supports, 5), minlength=6)
 
 
 def _estimate_discounts(rules_with: Sequence[int]) -> tuple[float, ...]:
-    """D(1), D(2) and D(3+) by Chen and Goodman (1998), unless the corpus is too small for that."""
+    """Estimate D(1), D(2) and D(3+) by Chen and Goodman (1998), unless the corpus is too small for
+    that.
+    """
     if not all(rules_with[1:5]):
         return _FALLBACK_DISCOUNTS
     ratio = rules_with[1] / (rules_with[1] + 2 * rules_with[2])
@@ -54,13 +56,16 @@ class Smoothing:
 
     @classmethod
     def estimate(cls, histogram: Sequence[int], kneser_ney: bool) -> Self:
-        """From the `support_histogram` of all rules."""
+        """Estimate the smoothing from the `support_histogram` of all rules."""
         return cls(_estimate_discounts(histogram) if kneser_ney else (0, 0, 0), sum(histogram))
 
     def discounted(self, counts: Array, supports: Array) -> Float64s:
         return counts * (1 - np.take(self.discounts, supports - 1, mode="clip") / supports)
 
     def log_probability(self, discounted: Array, side: Array, given: Array) -> Float64s:
-        """Natural logs. `side` and `given` hold a `SIDE` for each rule."""
+        """Return the natural log of each rule's probability.
+
+        `side` and `given` hold a `SIDE` for each rule.
+        """
         reserved = sum(given["shares"][:, n] * share for n, share in enumerate(self.discounts))
         return np.log((discounted + reserved * (side["rules"] / self.rule_count)) / given["count"])

@@ -45,7 +45,7 @@ class RuleTable(Struct):
     codes: Bytes = np.empty(0, np.uint8)  # if packed: the levels, by rule and feature
 
     def feature_rows(self, rules: Array | slice = slice(None)) -> Array:
-        """A row of values for each of these rules."""
+        """Return a row of values for each of these rules."""
         shape = len(self.rules), self.feature_count
         if len(self.codes) == 0:
             return self.features.reshape(shape)[rules]
@@ -60,7 +60,7 @@ def feature_of(table: RuleTable, rule: int, column: int) -> float:
 
 @kernel
 def child(table: RuleTable, node: int, symbol: int) -> int:
-    """The node that extends `node` by `symbol`, or `NO_NODE`."""
+    """Return the node that extends `node` by `symbol`, or `NO_NODE`."""
     low, end = table.nodes[node].first_child, table.nodes[node + 1].first_child
     high = end
     while low < high:

@@ -19,23 +19,26 @@ Float64s: TypeAlias = Annotated[Array, np.float64]
 
 
 def record(**fields: Any) -> np.dtype[np.void]:
-    """A structured dtype, aligned as a C struct would be."""
+    """Return a structured dtype, aligned as a C struct would be."""
     return np.dtype(list(fields.items()), align=True)
 
 
 def starts_of(lengths: Any) -> Int64s:
-    """Where each of consecutive runs of these lengths starts, and where the last one ends."""
+    """Return where each of consecutive runs of these lengths starts, and where the last ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
     return starts
 
 
 def ranges(firsts: Array, lengths: Array) -> Int64s:
-    """`range(first, first + length)` for each pair, end to end."""
+    """Return `range(first, first + length)` for each pair, end to end."""
     starts = starts_of(lengths)
     return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
 
 
 def order_within(starts: Int64s, scores: Array) -> Int64s:
-    """The places of each run's members, from the highest score down. Ties keep their order."""
+    """Return the places of each run's members, from the highest score down.
+
+    Ties keep their order.
+    """
     return np.lexsort((-scores, np.repeat(np.arange(len(starts) - 1), np.diff(starts))))

@@ -11,7 +11,7 @@ ABSENT = -1
 
 @kernel(inline=True)
 def mix(key: int) -> int:
-    """A non-negative hash whose low bits all depend on the whole key."""
+    """Return a non-negative hash whose low bits all depend on the whole key."""
     bits = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
     return int(np.int64((bits ^ (bits >> np.uint64(32))) & np.uint64(0x7FFFFFFFFFFFFFFF)))
@@ -19,12 +19,12 @@ def mix(key: int) -> int:
 
 @kernel(inline=True)
 def pair_key(high: int, low: int) -> int:
-    """One key from two 32-bit numbers."""
+    """Pack two 32-bit numbers into one key."""
     return (high << 32) | (low & 0xFFFFFFFF)
 
 
 def table_size(capacity: int) -> int:
-    """A power of two that `capacity` keys fill to at most two thirds."""
+    """Return a power of two that `capacity` keys fill to at most two thirds."""
     return 1 << (3 * capacity // 2 + 1).bit_length()
 
 
@@ -53,13 +53,13 @@ def _probe(table: KeyTable, key: int) -> int:
 
 @kernel(inline=True)
 def find_key(table: KeyTable, key: int) -> int:
-    """The key's id, or `ABSENT`."""
+    """Return the key's id, or `ABSENT`."""
     return table.slots[_probe(table, key)] - 1
 
 
 @kernel(inline=True)
 def add_key(table: KeyTable, key: int) -> int:
-    """The key's id, which is new if the key is. `ABSENT` if the table is full."""
+    """Add a key if it is new, and return its id, or `ABSENT` if the table is full."""
     slot = _probe(table, key)
     if table.slots[slot] == 0 and table.size < len(table.keys):
         table.keys[table.size] = key
@@ -70,7 +70,7 @@ def add_key(table: KeyTable, key: int) -> int:
 
 @kernel
 def clear_keys(table: KeyTable) -> None:
-    """Takes time in proportion to the number of keys, not to the capacity."""
+    """Empty the table, in time proportional to its number of keys and not to its capacity."""
     while table.size > 0:
         table.size -= 1
         table.slots[_probe(table, table.keys[table.size])] = 0

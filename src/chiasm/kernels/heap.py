@@ -11,7 +11,10 @@ _LOWEST_KEY = -(1 << 63)
 
 
 class Heap(Struct):
-    """Scores are compared in single precision; of two equal ones, the lower index comes first."""
+    """A max-heap of scored indices.
+
+    Scores are compared in single precision; of two equal ones, the lower index comes first.
+    """
 
     keys: Int64s
     size: int = 0

@@ -30,7 +30,10 @@ _ANY_ORDER = {"reassoc", "contract", "nsz"}
 
 
 def _widened(kind: Any) -> Any:
-    """Numba would compile a function again for each literal and each width of integer."""
+    """Return the general Numba type for an argument's type.
+
+    Otherwise Numba would compile a function again for each literal and each width of integer.
+    """
     kind = types.unliteral(kind)
     return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind
 
@@ -75,7 +78,7 @@ class _Kernel:
 
     @property
     def _numba_type_(self) -> Any:
-        """What another kernel finds when it calls this one."""
+        """Return the Numba type that another kernel finds when it calls this one."""
         return types.Dispatcher(self._callee)
 
     @cached_property

@@ -37,7 +37,10 @@ class VectorType(types.Type):  # type: ignore[misc]
 
 
 class StructType(types.Type):  # type: ignore[misc]
-    """`fields` maps each name to its first slot and its Numba type."""
+    """The Numba type of a `Struct`.
+
+    `fields` maps each name to its first slot and its Numba type.
+    """
 
     def __init__(self: Self, name: str, fields: dict[str, tuple[int, Any]]) -> None:
         self.fields = fields

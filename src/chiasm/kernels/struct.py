@@ -12,7 +12,9 @@ from chiasm.kernels.native import StructType, VectorType
 
 @dataclass_transform(kw_only_default=True)
 class Struct:
-    """Declare fields as in a dataclass; a kernel receives one pointer and reads them by name.
+    """The base of records that Python and kernels share.
+
+    Declare fields as in a dataclass; a kernel receives one pointer and reads them by name.
 
     A field is an `int`, a `float`, a flat array (`Int32s`, or `Annotated[Array, dtype]`), another
     struct, or a tuple of structs. A kernel may assign to the numbers, and Python sees the change.
@@ -47,7 +49,7 @@ class Struct:
         return {name: getattr(self, name) for name in self._fields}
 
     def replace(self, **changes: Any) -> Self:
-        """A struct that shares the unchanged arrays with this one."""
+        """Return a struct that shares the unchanged arrays with this one."""
         return type(self)(**(self.fields() | changes))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -34,7 +34,10 @@ _LINES_PER_WRITE = 1 << 16
 
 
 def write_arpa(ngrams: Ngrams, words: Sequence[str], file: TextIO) -> None:
-    """`words` spells each id. No two may be alike, and none may hold a space or a tab."""
+    """Write the model as ARPA text.
+
+    `words` spells each id: no two may be alike, and none may hold a space or a tab.
+    """
     spans = list(pairwise(ngrams.order_starts.tolist()))
     file.write("\\data\\\n")
     file.writelines(f"ngram {n}={stop - start}\n" for n, (start, stop) in enumerate(spans, 1))
@@ -63,7 +66,7 @@ def _format_entries(ngrams: Ngrams, spellings: Array, ids: Int64s, n: int) -> st
 
 
 def read_arpa(lines: Iterable[str], name: str) -> tuple[Ngrams, list[str]]:
-    """The model, and its words by id. Messages call the file `name`."""
+    """Read ARPA text, and return the model and its words by id. Messages call the file `name`."""
     reader = _Reader(lines, name)
     sizes = reader.header()
     unigrams, ids = _read_unigrams(reader, sizes)
@@ -111,7 +114,7 @@ class _Reader:
             raise self.error(int(lines[faulty].min()), message)
 
     def header(self) -> list[int]:
-        """The number of entries of each order."""
+        """Read the header, and return the number of entries of each order."""
         line, text = next(self._lines)
         while text.startswith("#"):
             line, text = next(self._lines)
@@ -131,7 +134,7 @@ class _Reader:
         return sizes
 
     def section(self, n: int, sizes: list[int], word_id: Callable[[str], int]) -> _Section:
-        """The entries of order `n`. Also consumes the heading that follows them."""
+        """Read the entries of order `n`, and the heading that follows them."""
         section = self._entries(n, sizes[n - 1], word_id)
         is_top = n == len(sizes)
         heading = "\\end\\" if is_top else f"\\{n + 1}-grams:"
@@ -151,7 +154,10 @@ class _Reader:
         return section
 
     def _filled(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, with their numbers. Asking for one too many is an error."""
+        """Yield the lines that are not blank, with their numbers.
+
+        Asking for one too many is an error.
+        """
         line = 1
         for line, text in enumerate(lines, 1):
             if stripped := text.strip(_BLANKS):
@@ -187,7 +193,7 @@ def _entry_fault(text: str, n: int, found: int, size: int) -> str:
 
 
 def _read_unigrams(reader: _Reader, sizes: list[int]) -> tuple[_Order, dict[str, int]]:
-    """The unigrams by id, and the id of each spelling."""
+    """Return the unigrams by id, and the id of each spelling."""
     listed: list[str] = []
 
     def place(word: str) -> int:
@@ -260,7 +266,7 @@ def _link(unigrams: _Order, sections: list[_Section], reader: _Reader) -> Ngrams
 
 
 def _backed_off(keys: Int64s, shorter: _Order) -> _Order:
-    """These n-grams, each scored as a hole would be. A missing context is `NO_NGRAM`."""
+    """Return these n-grams, each scored as a hole would be. A missing context is `NO_NGRAM`."""
     suffix = (keys & 0xFFFFFFFF).astype(np.int32)
     wanted = _key(keys >> 32, shorter.context[suffix])
     context = np.searchsorted(shorter.key[:-1], wanted).astype(np.int32)

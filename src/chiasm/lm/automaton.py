@@ -43,7 +43,10 @@ class Automaton(Struct):
 
 
 def _entries(ngrams: Ngrams) -> Array:
-    """All but `followers`. Each column is computed in its place, without a copy."""
+    """Return the automaton's entries, complete but for `followers`.
+
+    Each column is computed in its place, without a copy.
+    """
     rest = rest_costs(ngrams)  # first, so that its working memory is free again
     entries = np.zeros(len(ngrams.word) + 1, ENTRY)
     listed = entries[1:]
@@ -71,7 +74,7 @@ def build_automaton(ngrams: Ngrams) -> Automaton:
 
 
 def list_ngrams(automaton: Automaton) -> Ngrams:
-    """The inverse of `build_automaton`."""
+    """List the automaton's n-grams. This is the inverse of `build_automaton`."""
     listed = automaton.entries[1:]
     return Ngrams(
         order_starts=np.cumsum(np.bincount(listed["length"])),
@@ -85,7 +88,7 @@ def list_ngrams(automaton: Automaton) -> Ngrams:
 
 @kernel(inline=True)
 def _hash(automaton: Automaton, context: int, word: int) -> tuple[int, int]:
-    """Where the n-gram's probing starts, and the bits that its slot will show."""
+    """Return where the n-gram's probing starts, and the bits that its slot will show."""
     bits = mix(pair_key(context, word))
     return ((bits & 0x7FFFFFFF) * len(automaton.slots)) >> 31, bits >> 32
 
@@ -104,7 +107,7 @@ def _index(automaton: Automaton) -> None:
 
 @kernel(inline=True)
 def _find(automaton: Automaton, context: int, word: int) -> int:
-    """The n-gram that extends a non-empty context by `word`, or `EMPTY`."""
+    """Return the n-gram that extends a non-empty context by `word`, or `EMPTY`."""
     if not (automaton.entries[context].followers >> (word & 31)) & 1:
         return EMPTY
     slots = automaton.slots
@@ -126,7 +129,9 @@ def unigram(automaton: Automaton, word: int) -> int:
 
 @kernel
 def longest_match(automaton: Automaton, state: int, word: int) -> tuple[int, float]:
-    """The n-gram that predicts a known `word` after `state`, and the back-off paid to reach it."""
+    """Return the n-gram that predicts a known `word` after `state`, and the back-off paid to reach
+    it.
+    """
     backoff = 0.0
     while state != EMPTY:
         ngram = _find(automaton, state, word)
@@ -139,7 +144,7 @@ def longest_match(automaton: Automaton, state: int, word: int) -> tuple[int, flo
 
 @kernel(inline=True)
 def state_after(automaton: Automaton, ngram: int) -> int:
-    """The longest suffix of the n-gram that can affect a later word."""
+    """Return the longest suffix of the n-gram that can affect a later word."""
     entries = automaton.entries
     while ngram != EMPTY and entries[ngram].followers == 0 and entries[ngram].backoff == 0:
         ngram = entries[ngram].suffix
@@ -148,7 +153,7 @@ def state_after(automaton: Automaton, ngram: int) -> int:
 
 @kernel
 def sentence_log_prob(automaton: Automaton, words: Int32s) -> float:
-    """ln P(words, end | start)."""
+    """Return ln P(words, end | start)."""
     state = state_after(automaton, unigram(automaton, SENTENCE_START))
     total = 0.0
     for position in range(len(words) + 1):

@@ -48,7 +48,7 @@ class Counts:
         return sum(map(len, self.shards))
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:
-        """The ids and the rows of a few n-grams at a time."""
+        """Yield the ids and the rows of a few n-grams at a time."""
         start = 0
         for shard in filter(len, self.shards):
             yield slice(start, start + len(shard)), shard.read()
@@ -68,7 +68,10 @@ class _Chunk(NamedTuple):
 def count_ngrams(
     sentences: Sentences, vocabulary_size: int, order: int, workers: Workers
 ) -> list[Counts]:
-    """From unigrams up. Every id has a unigram, and that of `<s>` has the count 0."""
+    """Count the n-grams of each order, from unigrams up.
+
+    Every id has a unigram, and that of `<s>` has the count 0.
+    """
     if not 1 <= order <= MAX_ORDER:
         raise ChiasmError(f"A language model's order must be from 1 to {MAX_ORDER}, not {order}.")
     unigrams, chunks = _count_words(sentences, vocabulary_size, workers.scratch)
@@ -99,7 +102,7 @@ def _count_words(
 def _count_longer(
     chunks: list[_Chunk], goes_on: bool, workers: Workers
 ) -> tuple[Counts, list[_Chunk]]:
-    """The next order. If another follows it, the chunks move on to this one."""
+    """Count the next order. If another follows it, the chunks move on to this one."""
     scratch, bounds = workers.scratch, _shard_bounds(chunks)
     dealt, places = zip(
         *workers.map(lambda chunk: _deal_keys(chunk, bounds, scratch), chunks), strict=True
@@ -133,7 +136,10 @@ def _keys(contexts: Int32s, words: Int32s) -> Int64s:
 
 
 def _sample_stride() -> int:
-    """Odd, so that lines of one length seldom have the same position sampled."""
+    """Return the distance between sampled positions.
+
+    It is odd, so that lines of one length seldom have the same position sampled.
+    """
     return _TOKENS_PER_JOB // _SAMPLES_PER_SHARD | 1
 
 
@@ -144,13 +150,13 @@ def _sample(text: Int32s, ending_at: Int32s) -> Int64s:
 
 
 def _shard_bounds(chunks: list[_Chunk]) -> Int64s:
-    """The first key of each shard but the first."""
+    """Return the first key of each shard but the first."""
     step = _TOKENS_PER_JOB // _sample_stride()
     return np.unique(np.sort(np.concatenate([chunk.sample for chunk in chunks]))[step::step])
 
 
 def _distinct(keys: Int64s, by_key: Int64s) -> tuple[Int64s, Int32s]:
-    """An index of each distinct key, from the least up, and each key's rank among those."""
+    """Return an index of each distinct key, from the least up, and each key's rank among those."""
     ordered = keys[by_key]
     is_first = np.ones(len(keys), bool)
     is_first[1:] = ordered[1:] != ordered[:-1]
@@ -160,7 +166,10 @@ def _distinct(keys: Int64s, by_key: Int64s) -> tuple[Int64s, Int32s]:
 
 
 def _deal_keys(chunk: _Chunk, bounds: Int64s, scratch: Scratch) -> tuple[Dealt, Piece]:
-    """The chunk's distinct n-grams, and each occurrence's place among them."""
+    """Deal out the chunk's distinct n-grams.
+
+    Return them, and each occurrence's place among them.
+    """
     text, ending_at = chunk.text.read(), chunk.ending_at.read()
     ends = np.flatnonzero(_extensible(text, ending_at))
     keys = _keys(ending_at[ends], text[1:][ends])
@@ -175,7 +184,10 @@ def _deal_keys(chunk: _Chunk, bounds: Int64s, scratch: Scratch) -> tuple[Dealt, 
 
 
 def _add_up(shuffle: Shuffle, workers: Workers) -> tuple[Counts, Shuffle]:
-    """The n-grams, and by chunk the rank that each of its rows has within its shard."""
+    """Add up the counts of each shard.
+
+    Return the n-grams, and by chunk the rank that each of its rows has within its shard.
+    """
     scratch = workers.scratch
 
     def add_up(shard: int) -> tuple[Piece, Int64s, Dealt]:
@@ -196,7 +208,7 @@ def _add_up(shuffle: Shuffle, workers: Workers) -> tuple[Counts, Shuffle]:
 
 
 def _moved_on(chunk: _Chunk, ids: Int32s, scratch: Scratch) -> _Chunk:
-    """`ids` numbers the occurrences of the next order's n-grams."""
+    """Move the chunk on to the next order. `ids` numbers the occurrences of its n-grams."""
     text = chunk.text.read()
     ending_at = np.full(len(text), NO_NGRAM, np.int32)
     ending_at[1:][_extensible(text, chunk.ending_at.read())[:-1]] = ids

@@ -67,7 +67,7 @@ def start_state(scorer: FragmentScorer) -> int:
 
 @kernel
 def append_word(scorer: FragmentScorer, state: int, word: int) -> tuple[float, int]:
-    """What one more word adds to a fragment's score, and the longer fragment's state."""
+    """Return what one more word adds to a fragment's score, and the longer fragment's state."""
     automaton = scorer.automaton
     ngram = word_unigram(scorer, word)
     entry = automaton.entries[ngram]
@@ -79,7 +79,7 @@ def append_word(scorer: FragmentScorer, state: int, word: int) -> tuple[float, i
 
 @kernel(inline=True)
 def join(scorer: FragmentScorer, first: int, second: int) -> tuple[float, int]:
-    """The correction to the sum of two adjacent fragments' scores, and their state as one."""
+    """Return the correction to the sum of two adjacent fragments' scores, and their joint state."""
     if first == NO_WORDS or second == NO_WORDS:
         return 0.0, first | second
     first_closed = left_of(first) & CLOSED

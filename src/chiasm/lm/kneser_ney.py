@@ -49,12 +49,12 @@ class _Smoothed:
 
 
 def estimate(sentences: Sentences, vocabulary_size: int, order: int, workers: Workers) -> Ngrams:
-    """The unpruned model. Ids that the text does not use are as likely as `<unk>`."""
+    """Estimate the unpruned model. Ids that the text does not use are as likely as `<unk>`."""
     return smooth(count_ngrams(sentences, vocabulary_size, order, workers), [0] * order)
 
 
 def smooth(orders: Sequence[Counts], least_counts: Sequence[int]) -> Ngrams:
-    """The model of the n-grams that have their order's least count. It discards the counts."""
+    """Build the model of the n-grams that have their order's least count. Discard the counts."""
     sizes = [c.histogram[least:].sum() for c, least in zip(orders, least_counts, strict=True)]
     check_size(sum(sizes))
     ngrams = _blank(starts_of(sizes))
@@ -93,7 +93,7 @@ def _adjust(counts: Counts, longer: Counts | None, least: int) -> _Adjusted:
 
 
 def _discounts(having: Sequence[int]) -> Float64s:
-    """D for adjusted counts of 0, 1, 2, and 3 or more, from how many n-grams have each."""
+    """Return D for adjusted counts of 0, 1, 2, and 3 or more, from how many n-grams have each."""
     if all(having[1:4]):
         y = having[1] / (having[1] + 2 * having[2])
         discounts = [k - (k + 1) * y * having[k + 1] / having[k] for k in (1, 2, 3)]
@@ -103,7 +103,7 @@ def _discounts(having: Sequence[int]) -> Float64s:
 
 
 def _context_sums(order: _Adjusted, shorter: _Smoothed) -> tuple[Float64s, Float64s]:
-    """Σ a(h·), or 1 where it is 0, and γ(h), for each context that stays."""
+    """Return Σ a(h·), or 1 where it is 0, and γ(h), for each context that stays."""
     size = len(shorter.probability)
     total, held_back = np.zeros(size + 1), np.zeros(size + 1)  # the last is for pruned contexts
     for ids, rows in order.counts.blocks():
@@ -118,7 +118,7 @@ def _context_sums(order: _Adjusted, shorter: _Smoothed) -> tuple[Float64s, Float
 
 
 def _interpolate(order: _Adjusted, shorter: _Smoothed, ngrams: Ngrams, n: int) -> _Smoothed:
-    """Fills in the n-grams of `n + 1` words, and the back-off weights of their contexts."""
+    """Fill in the n-grams of `n + 1` words, and the back-off weights of their contexts."""
     total, gamma = _context_sums(order, shorter)
     if n > 0:
         np.log10(gamma, out=ngrams.backoff[shorter.start : shorter.start + len(gamma)])

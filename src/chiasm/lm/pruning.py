@@ -13,7 +13,7 @@ from chiasm.lm.counting import TOP_COUNT, Counts
 
 
 def least_counts(orders: Sequence[Counts], size: int) -> list[int]:
-    """For each order, the count that an n-gram needs if at most `size` are to stay."""
+    """Return, for each order, the count that an n-gram needs if at most `size` are to stay."""
     least = [0] * len(orders)
     left = sum(map(len, orders))
     for count in range(1, TOP_COUNT):

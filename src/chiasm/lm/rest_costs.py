@@ -19,7 +19,10 @@ _BLOCK = 1 << 18
 
 
 class _Chain(Struct):
-    """Plain probabilities. `matches[g]` is the share of words whose longest match is n-gram g."""
+    """The model as a Markov chain, in plain probabilities.
+
+    `matches[g]` is the share of words whose longest match is n-gram g.
+    """
 
     word: Int32s
     context: Int32s
@@ -65,7 +68,7 @@ def _add_to_suffixes(chain: _Chain) -> None:
 
 
 def _shares(ngrams: Ngrams) -> Float32s:
-    """For each n-gram, the share of generated words at which it ends."""
+    """Return, for each n-gram, the share of generated words at which it ends."""
     prob, backoff = np.float32(10) ** ngrams.log_prob, np.minimum(ngrams.backoff, 1)
     prob[SENTENCE_START] = 0
     chain = _Chain(
@@ -84,7 +87,7 @@ def _shares(ngrams: Ngrams) -> Float32s:
 
 
 def rest_costs(ngrams: Ngrams) -> Float32s:
-    """For each n-gram, log10 P(its last word | the others), whatever came before them."""
+    """Return, for each n-gram, log10 P(its last word | the others), whatever came before them."""
     shares = _shares(ngrams)
     all_words = shares[: ngrams.order_starts[1]].sum()
     costs = np.empty_like(shares)

@@ -62,7 +62,9 @@ class References:
         return len(self._lengths)
 
     def statistics(self, hypotheses: Sentences, sentences: Int64s) -> Int32s:
-        """A column for each hypothesis, which translates the sentence that `sentences` names."""
+        """Return a column of BLEU statistics for each hypothesis, which translates the sentence
+        that `sentences` names.
+        """
         lengths, choices = hypotheses.lengths(), self._lengths[sentences]
         closest = np.abs(choices - lengths[:, None]).argmin(axis=1)
         statistics = np.zeros((STATISTICS, len(hypotheses)), np.int32)
@@ -75,7 +77,7 @@ class References:
 
 
 def _number_ngrams(reference: Sequence[int], root: int, ids: dict[int, int]) -> list[int]:
-    """The id of each n-gram of `reference`. New keys are added to `ids`."""
+    """Return the id of each n-gram of `reference`. New keys are added to `ids`."""
     words = [int(word) & 0xFFFFFFFF for word in reference]
     found = []
     for start in range(len(words)):
@@ -109,7 +111,10 @@ def _count_matches(trie: _Trie, hypotheses: Sentences, sentences: Int64s, matche
 
 
 def corpus_bleu(statistics: Array) -> float:
-    """From 0 to 100. As in sacreBLEU, orders without a match get 1/2, 1/4, … of one."""
+    """Return BLEU, from 0 to 100.
+
+    As in sacreBLEU, orders without a match get 1/2, 1/4, … of one.
+    """
     matches, totals = statistics[MATCHES:TOTALS], statistics[TOTALS:]
     if not (matches.any() and totals.all()):
         return 0.0
@@ -118,7 +123,9 @@ def corpus_bleu(statistics: Array) -> float:
 
 
 def smoothed_bleu(statistics: Array) -> Float64s:
-    """BLEU of each column, above 0 as soon as one word matches (after Lin and Och 2004)."""
+    """Return the BLEU of each column, which is above 0 as soon as one word matches (after Lin and
+    Och 2004).
+    """
     precisions = (statistics[MATCHES:TOTALS] + SMOOTHING) / (statistics[TOTALS:] + SMOOTHING)
     precisions[0] = statistics[MATCHES] / np.maximum(statistics[TOTALS], 1)
     return _from_precisions(precisions, statistics)

@@ -13,7 +13,10 @@ RESAMPLES = 1000
 
 
 def paired_bootstrap(difference: Callable[[Int64s], float], lines: int, seed: int) -> float:
-    """The p-value. `difference` is between two scores, given how often each line counts."""
+    """Return the p-value of a difference between two scores.
+
+    `difference` computes it, given how often each line counts.
+    """
     if lines == 1:  # every resample is the test set itself, which shows nothing
         return 1.0
     random = np.random.default_rng(seed % 2**64)

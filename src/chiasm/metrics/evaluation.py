@@ -30,7 +30,7 @@ class _Measurement:
 
     @cached_property
     def statistics(self) -> Float64s:
-        """A row per line. They add up, so a resample needs no new matching."""
+        """Return a row of statistics per line. They add up, so a resample needs no new matching."""
         return np.array(self.metric._extract_corpus_statistics(self.hypotheses, None), np.float64)
 
     def result(self, times_drawn: Any = 1) -> Any:
@@ -58,7 +58,10 @@ class Scores:
 
     @cached_property
     def ter(self) -> float:
-        """Computed on first use, because it is slow on long sentences."""
+        """The translation edit rate.
+
+        It is computed on first use, because it is slow on long sentences.
+        """
         self._check_lengths()
         return self._measurements["ter"].result().score
 
@@ -121,7 +124,7 @@ def bleu(
     references: Sequence[str | Sequence[str]],
     tokenize: str | None = None,
 ) -> float:
-    """The `bleu` of `evaluate`, without the work for the other scores."""
+    """Return the `bleu` of `evaluate`, without the work for the other scores."""
     streams = _streams(references)
     lines = _checked(hypotheses, "translation", len(references))
     return _Measurement(_bleu_metric(streams, tokenize), lines).result().score
@@ -151,7 +154,9 @@ def _score(
 
 
 def _streams(references: Sequence[str | Sequence[str]]) -> list[Any]:
-    """sacreBLEU's layout: all first references, then all second ones or `None`, and so on."""
+    """Return the references in sacreBLEU's layout: all first references, then all second ones or
+    `None`, and so on.
+    """
     if isinstance(references, str):
         raise ChiasmError("The references are one string. Give a list with an entry per line.")
     rows = [[entry] if isinstance(entry, str) else list(entry) for entry in references]

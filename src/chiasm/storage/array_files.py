@@ -26,14 +26,16 @@ def header_of(array: Array) -> bytes:
 
 
 def _whole(array: Array) -> Any:
-    """The array that this one is a view of, or else itself."""
+    """Return the array that this one is a view of, or else the array itself."""
     while isinstance(array.base, np.ndarray):
         array = array.base
     return array
 
 
 def _release_pages(array: Array) -> None:
-    """Those of a mapped file count towards a process's memory once they have been read."""
+    """Release the pages of a mapped array, which count towards a process's memory once they have
+    been read.
+    """
     whole = _whole(array)
     is_file = isinstance(whole, np.memmap) and isinstance(whole.base, mmap.mmap)
     advice = getattr(mmap, "MADV_DONTNEED", None)  # Windows trims such pages unasked
@@ -42,7 +44,7 @@ def _release_pages(array: Array) -> None:
 
 
 def _blocks(array: Array) -> Iterator[bytes | memoryview]:
-    """The array's file, a part at a time."""
+    """Yield the bytes of the array's file, a part at a time."""
     yield header_of(array)
     data = array.reshape(-1).view(np.uint8).data
     for start in range(0, len(data), _BLOCK):
@@ -51,7 +53,7 @@ def _blocks(array: Array) -> Iterator[bytes | memoryview]:
 
 
 def name_of(array: Array) -> str:
-    """The start of the SHA-256 of the array's file."""
+    """Return the name of an array: the start of the SHA-256 of its file."""
     digest = hashlib.sha256()
     for block in _blocks(array):
         digest.update(block)
@@ -59,7 +61,7 @@ def name_of(array: Array) -> str:
 
 
 def write_file(path: Path, parts: Iterable[bytes | memoryview], durably: bool = False) -> None:
-    """Any `OSError` names the file."""
+    """Write the parts to a file. Any `OSError` names the file."""
     try:
         with path.open("wb") as file:
             file.writelines(parts)
@@ -96,7 +98,7 @@ class Place(NamedTuple):
 
 
 def place_of(array: Array) -> Place | None:
-    """Of a flat, contiguous array, if it is all or part of a mapped file."""
+    """Return where a flat, contiguous array lies in a mapped file, or `None` if it is in none."""
     whole = _whole(array)
     if not isinstance(whole, np.memmap) or whole.filename is None:
         return None

@@ -16,7 +16,9 @@ from chiasm.storage.manifest import REMEDY
 
 
 def _verdict_file(folder: Path, names: Collection[str]) -> Path | None:
-    """There is none if a file is missing."""
+    """Return the file that records that these arrays passed their check, or `None` if one of them
+    is missing.
+    """
     digest = hashlib.sha256()
     for name in sorted(names):
         try:
@@ -37,7 +39,10 @@ def _record(verdict: Path | None) -> None:
 
 
 def vouch_for(folder: Path, names: Collection[str]) -> None:
-    """For a writer, which has just hashed these files."""
+    """Record these files as intact without reading them.
+
+    This is for a writer, which has just hashed them.
+    """
     _record(_verdict_file(folder, names))
 
 
@@ -56,7 +61,10 @@ def _fault(path: Path) -> str | None:
 
 
 def verify(folder: Path, names: Collection[str], afresh: bool = False) -> None:
-    """The error names every array that is damaged, one to a line."""
+    """Check the arrays against their checksums.
+
+    The error names every damaged array, one to a line.
+    """
     if not afresh and known_intact(folder, names):
         return
     verdict = _verdict_file(folder, names)

@@ -6,7 +6,10 @@ from pathlib import Path
 
 
 def flush_names(folder: Path) -> None:
-    """Where the system can. Windows cannot open a folder."""
+    """Flush a folder's list of files to disk, where the system can.
+
+    Windows cannot open a folder.
+    """
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -28,7 +28,7 @@ Saved = TypeVar("Saved")
 
 @dataclass(frozen=True)
 class FolderFormat(Generic[Saved]):
-    """What a folder may hold, and its format."""
+    """The description of one kind of saved folder: what it may hold, and in which format."""
 
     noun: str  # with its article
     manifest: str
@@ -68,7 +68,9 @@ def encode_manifest(tree: Tree, name_of: Callable[[Array], str]) -> bytes:
 
 
 def read_manifest(kind: FolderFormat[Saved], folder: Path) -> Tree:
-    """Of this kind, and of a version that this release reads. Nothing else is checked."""
+    """Read a folder's manifest, and check only that it has this format, in a version that this
+    release reads.
+    """
     path = folder / kind.manifest
     try:
         if not path.is_file():
@@ -93,7 +95,10 @@ def read_manifest(kind: FolderFormat[Saved], folder: Path) -> Tree:
 
 
 def is_sealed(tree: Tree) -> bool:
-    """Only version 1 may lack a checksum. One that is wrong raises `ValueError`."""
+    """Return whether the manifest has a checksum, which only version 1 may lack.
+
+    A wrong one raises `ValueError`.
+    """
     if _CHECKSUM not in tree and tree["format_version"] == 1:
         return False
     if tree.get(_CHECKSUM) != _checksum(tree):
@@ -107,7 +112,10 @@ def is_sealed(tree: Tree) -> bool:
 
 
 def with_arrays(value: Any, array_named: Callable[[str], object]) -> Any:
-    """A name that could lead out of the folder raises `ValueError`."""
+    """Replace the names of arrays in a manifest's value by the arrays.
+
+    A name that could lead out of the folder raises `ValueError`.
+    """
     if isinstance(value, list):
         return [with_arrays(member, array_named) for member in value]
     if not isinstance(value, dict):

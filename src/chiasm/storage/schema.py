@@ -19,7 +19,7 @@ Check = Callable[[Any, str], None]
 
 @dataclass(frozen=True)
 class MayBeAbsent:
-    """For a value in a dict."""
+    """Marks a key of a dict as optional in a description."""
 
     description: Any
 
@@ -59,7 +59,7 @@ def or_null(description: Any) -> Check:
 
 
 def by_name(description: Any) -> Check:
-    """A dict with any keys."""
+    """Describe a dict with any keys, whose values all fit `description`."""
 
     def check_values(value: Any, place: str) -> None:
         check(value, dict, place)
@@ -85,7 +85,7 @@ def number(low: float = -1e30, high: float = 1e30) -> Check:
 
 
 def flat(*fields: str) -> Check:
-    """An array, given by the name of its type, or by the names of its records' fields."""
+    """Describe a flat array, by the name of its type or by the names of its records' fields."""
 
     def is_right(array: Array) -> bool:
         return array.ndim == 1 and (array.dtype.names or (array.dtype.name,)) == fields
@@ -96,7 +96,7 @@ def flat(*fields: str) -> Check:
 
 
 def such_that(description: Any, *relations: Callable[[Any], object]) -> Check:
-    """The relations are tried in turn, once the value is as described."""
+    """Add relations to a description. They are tried in turn, once the value is as described."""
 
     def check_relations(value: Any, place: str) -> None:
         check(value, description, place)

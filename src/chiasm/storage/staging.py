@@ -7,7 +7,10 @@ from chiasm.storage.array_files import header_of, is_intact, name_of, place_of, 
 
 
 class Staging:
-    """`intact` names files of `folder` that need no check. Nothing else is taken on trust."""
+    """Collects the array files that a change adds to a folder.
+
+    `intact` names files of `folder` that need no check. Nothing else is taken on trust.
+    """
 
     def __init__(self, folder: Path, intact: set[str], staged: Path) -> None:
         self._folder, self._intact, self._staged = folder, intact, staged
@@ -26,7 +29,10 @@ class Staging:
         return name in self._intact or (path.is_file() and is_intact(path))
 
     def _name_if_saved(self, array: Array) -> str | None:
-        """If the array is the whole of an intact file, as most are after tuning."""
+        """Return the name of the intact file that the array is the whole of, if any.
+
+        After tuning, most arrays have one.
+        """
         place = place_of(array)
         if place is None or place.path.name not in self._intact or array.flags.writeable:
             return None

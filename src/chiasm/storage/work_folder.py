@@ -48,7 +48,9 @@ def _acquire(work: Path) -> "BaseFileLock | None":
 
 
 def _remove_if_idle(work: Path) -> None:
-    """The lock goes last, and while it is held.
+    """Remove the work folder if no unfinished work is in it.
+
+    The lock goes last, and while it is held.
 
     On Unix, `filelock` rejects a file that was deleted before it got the lock on it, so two runs
     never hold different files. Windows refuses to delete an open file: there the release does it.
@@ -60,7 +62,9 @@ def _remove_if_idle(work: Path) -> None:
 
 
 def _discard(task: Path) -> None:
-    """In one step, so that a kill leaves no half of a finished result for the next run to trust."""
+    """Remove a task's folder in one step, so that a kill leaves no half of a finished result for
+    the next run to trust.
+    """
     discarded = task.with_name(_DISCARDED)
     with suppress(OSError):  # Windows keeps a folder with a mapped file where it is
         task.rename(discarded)
@@ -70,7 +74,9 @@ def _discard(task: Path) -> None:
 
 @contextmanager
 def task_folder(folder: Path, task: str) -> Iterator[Path]:
-    """The sole right to change `folder`, and a place beside it that outlives any failure."""
+    """Lock `folder` against other runs, and yield a working folder beside it that outlives any
+    failure.
+    """
     work = Path(f"{folder.resolve()}.work")
     _check_not_foreign(work)
     lock = _acquire(work)

@@ -32,7 +32,9 @@ _PAUSES = (0.01, 0.1, 0.5, 1.0)  # in seconds
 
 
 def _holds_only_remains(kind: FolderFormat[Saved], folder: Path) -> bool:
-    """Of a writer that was killed, or of contents whose manifest is damaged or lost."""
+    """Return whether the folder holds only what a killed writer left, or contents whose manifest is
+    damaged or lost.
+    """
     names = {path.name for path in folder.iterdir()}
     ours = {name for name in names if name == _STAGED or NAME.fullmatch(name)}
     return names <= ours | {kind.manifest, *kind.other_files} if ours else not names
@@ -51,7 +53,9 @@ def _check_replaceable(kind: FolderFormat[Saved], folder: Path) -> None:
 
 
 def _replace(source: Path, target: Path) -> None:
-    """Windows refuses for as long as a reader has the target open."""
+    """Rename `source` to `target`, with retries: Windows refuses for as long as a reader has the
+    target open.
+    """
     for pause in _PAUSES:
         with suppress(PermissionError):
             source.replace(target)
@@ -61,7 +65,10 @@ def _replace(source: Path, target: Path) -> None:
 
 
 class FolderWriter(Generic[Saved]):
-    """The sole right to change a folder. The task's unfinished work lives in `work`."""
+    """Saves into a folder that it has the sole right to change.
+
+    The task's unfinished work lives in `work`.
+    """
 
     def __init__(self, kind: FolderFormat[Saved], folder: Path, work: Path) -> None:
         self.kind, self.folder, self.work = kind, folder, work
@@ -123,7 +130,9 @@ class FolderWriter(Generic[Saved]):
 def writing_folder(
     kind: FolderFormat[Saved], folder: Path, task: str
 ) -> Iterator[FolderWriter[Saved]]:
-    """Refuses at once if the folder holds something else, or if another run is changing it.
+    """Yield a writer for the folder.
+
+    Refuse at once if the folder holds something else, or if another run is changing it.
 
     `task` names the writer's `work`, which is kept unless the block ends normally.
     """

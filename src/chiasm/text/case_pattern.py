@@ -61,7 +61,9 @@ def sentence_shape(tokens: Sequence[str]) -> str:
 
 
 def openings(tokens: Sequence[str], shape: str, abbreviations: Container[str]) -> list[int]:
-    """The places of the words that open a sentence, where a capital says nothing of the word."""
+    """Return the places of the words that open a sentence, where a capital says nothing of the
+    word.
+    """
     first = _FIRST_WORD.search(shape)
     if first is None:
         return []
@@ -75,7 +77,9 @@ def openings(tokens: Sequence[str], shape: str, abbreviations: Container[str]) -
 
 
 def apparent_pattern(tokens: Sequence[str], shape: str) -> CasePattern:
-    """The pattern by looks alone, which takes acronyms for upper case and names for a title."""
+    """Return the case pattern by looks alone, which takes acronyms for upper case and names for a
+    title.
+    """
     first = _FIRST_WORD.search(shape)
     if first is None or ("x" in shape and shape.count("x") > shape.count("l") + shape.count("s")):
         return CasePattern.NONE

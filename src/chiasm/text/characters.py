@@ -13,7 +13,7 @@ _CODE = re.compile(r"<U\+([0-9A-F]{4})>")
 
 
 def clusters(line: str) -> list[str]:
-    """They add up to the line, unless it is blank."""
+    """Split a line into grapheme clusters. They add up to the line, unless it is blank."""
     import regex
 
     return regex.findall(r"\X", line) if line.strip() else []

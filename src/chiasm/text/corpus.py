@@ -23,13 +23,16 @@ _RUNS_AT_ONCE = 1 << 13
 
 
 def select_runs(starts: Int64s, rows: Array) -> tuple[Int64s, Int64s]:
-    """The places of some runs' members, and where each run starts among them."""
+    """Return the places of some runs' members, and where each run starts among them."""
     lengths = starts[rows + 1] - starts[rows]
     return ranges(starts[rows], lengths), starts_of(lengths)
 
 
 def _copy_runs(members: Array, starts: Int64s, rows: Array) -> tuple[Array, Int64s]:
-    """Some runs and their starts. In blocks, since members' places outweigh the members."""
+    """Return a copy of some runs, and their starts.
+
+    Copying goes in blocks, since the members' places take more memory than the members.
+    """
     if len(rows) <= _RUNS_AT_ONCE:
         places, new_starts = select_runs(starts, rows)
         return members[places], new_starts
@@ -42,7 +45,10 @@ def _copy_runs(members: Array, starts: Int64s, rows: Array) -> tuple[Array, Int6
 
 
 class Sentences(Struct):
-    """Sentence `i` is `words[starts[i]:starts[i + 1]]`, without start and end markers."""
+    """Sentences of word ids.
+
+    Sentence `i` is `words[starts[i]:starts[i + 1]]`, without start and end markers.
+    """
 
     words: Int32s
     starts: Int64s
@@ -75,18 +81,21 @@ class Sentences(Struct):
         return type(self)(words=words, starts=starts)
 
     def between(self, first: int, stop: int) -> Self:
-        """Consecutive sentences, which share their words with these."""
+        """Return consecutive sentences, which share their words with these."""
         starts = self.starts[first : stop + 1]
         return type(self)(words=self.words[starts[0] : starts[-1]], starts=starts - starts[0])
 
     def blocks(self) -> Iterator[Self]:
-        """All sentences, a few thousand at a time."""
+        """Yield all sentences, a few thousand at a time."""
         firsts = range(0, len(self), _RUNS_AT_ONCE)
         return (self.between(first, first + _RUNS_AT_ONCE) for first in firsts)
 
 
 class Links(Struct):
-    """Pair `i` has `links[starts[i]:starts[i + 1]]`, sorted by source and then target position."""
+    """The word links of a corpus.
+
+    Pair `i` has `links[starts[i]:starts[i + 1]]`, sorted by source and then target position.
+    """
 
     links: Annotated[Array, LINK]
     starts: Int64s

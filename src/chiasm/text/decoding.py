@@ -1,4 +1,4 @@
-"""From bytes to text in a named encoding, and what to say when that fails."""
+"""Decoding bytes in a named encoding, and the error message when that fails."""
 
 import codecs
 import re
@@ -29,7 +29,7 @@ def not_text(name: str, line: int, encoding: str) -> ChiasmError:
 
 
 def decoded(content: bytes, name: str, encoding: str) -> str:
-    """The whole of the file called `name`, with its line ends as they are."""
+    """Decode the content of the file called `name`, and leave its line ends as they are."""
     try:
         text = content.decode(encoding, AS_NUL)
     except (LookupError, UnicodeError):

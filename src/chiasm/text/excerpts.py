@@ -4,5 +4,7 @@ _KEPT = 200
 
 
 def abridged(message: str) -> str:
-    """The cause is at its start and the remedy at its end, so the middle goes."""
+    """Shorten a long message by cutting its middle: the cause is at its start and the remedy at its
+    end.
+    """
     return message if len(message) <= 3 * _KEPT else f"{message[:_KEPT]}…{message[-_KEPT:]}"

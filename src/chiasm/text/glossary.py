@@ -53,7 +53,7 @@ def _units(words: Sequence[str]) -> list[_Unit]:
 
 
 class TermFinder:
-    """A glossary, read with the languages of one model."""
+    """Finds a glossary's terms in sentences, having read them with the languages of one model."""
 
     def __init__(self, glossary: Iterable[Term], source: Language, target: Language) -> None:
         self._source, self._target = source, target
@@ -66,7 +66,7 @@ class TermFinder:
         self._prefixes = {key[:end] for key in self._terms for end in range(1, len(key) + 1)}
 
     def mark(self, sentence: Prepared) -> tuple[Prepared, list[Prepared]]:
-        """The sentence with `TERM` for each term, and the terms' translations in that order."""
+        """Return the sentence with `TERM` for each term, and the terms' translations in order."""
         units = _units(sentence.surfaces)
         matches = list(self._matches(units))
         if not matches:
@@ -85,7 +85,7 @@ class TermFinder:
         return whole, [self._target.prepare(term.target) for _, term in matches]
 
     def is_honoured(self, source: str, target: str) -> bool:
-        """Whether a translation holds the target of each term that its source holds."""
+        """Return whether a translation holds the target of each term that its source holds."""
 
         def spelt(sentence: Prepared) -> str:
             key = self._key(_units(sentence.surfaces), self._target_alphabet)
@@ -101,7 +101,7 @@ class TermFinder:
         return tuple(_folded(unit.text, alphabet) for unit in units)
 
     def _matches(self, units: Sequence[_Unit]) -> Iterator[tuple[range, Term]]:
-        """From the left, the longest first."""
+        """Yield the terms in `units` with their spans, from the left and preferring the longest."""
         keys, start = self._key(units, self._alphabet), 0
         while start < len(keys):
             end = longest = start
@@ -126,7 +126,7 @@ def _is_whole(units: Sequence[_Unit], place: int) -> bool:
 def _rows(
     sentence: Prepared, units: Sequence[_Unit], span: range
 ) -> Iterator[tuple[str, str, str, bool]]:
-    """The items of `Prepared` for the tokens in a span of units, or for their parts in it."""
+    """Yield the items of `Prepared` for the tokens in a span of units, or for their parts in it."""
     for token, group in groupby(span, key=lambda place: units[place].token):
         places = list(group)
         text = "".join(units[place].text for place in places)

@@ -10,7 +10,7 @@ from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, Sentences
 
 
 def marked_chunks(sentences: Sentences, size: int) -> Iterator[Int32s]:
-    """Runs of about `size` tokens: whole sentences, each between `<s>` and `</s>`.
+    """Yield runs of about `size` tokens: whole sentences, each between `<s>` and `</s>`.
 
     A text without sentences gives one empty run.
     """

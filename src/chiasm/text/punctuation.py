@@ -24,7 +24,7 @@ _STYLES = {mark: style for style in ("'’‘‚", '"“”„«»') for mark in
 
 class Punctuation:
     def __init__(self, spellings: Vocabulary) -> None:
-        """`spellings` come most frequent first."""
+        """Keep the spellings of punctuation marks, which must come most frequent first."""
         self._spellings = spellings
 
     @classmethod
@@ -49,7 +49,10 @@ class Punctuation:
         return self._spellings.arrays("marks_")
 
     def nearest(self, token: str) -> str:
-        """The closest spelling that training kept. Words and unknown marks stay as they are."""
+        """Return the closest spelling that training kept.
+
+        Words and unknown marks stay as they are.
+        """
         if not _is_mark(token) or token in self._spellings:
             return token
         mark = token.strip(JOINER)

@@ -18,14 +18,14 @@ LONGEST_LINE = 1_000_000
 
 
 def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
-    """Each line, without its end, as soon as it arrives. `None` stands for standard input."""
+    """Yield each line, without its end, as soon as it arrives. `None` stands for standard input."""
     name = "standard input" if path is None else str(path)
     with _explained(name, encoding), _opened(path) as binary, _decoded(binary, encoding) as text:
         yield from _checked_lines(text, name, encoding)
 
 
 def read_bytes(path: Path | None) -> bytes:
-    """The whole file, decompressed, for a format that declares its own encoding."""
+    """Return the whole file, decompressed, for a format that declares its own encoding."""
     with _explained(str(path or "standard input")), _opened(path) as binary:
         return binary.read()
 
@@ -57,7 +57,10 @@ def read_lines(path: Path | None, encoding: str = "utf-8") -> list[str]:
 
 
 def read_parallel(paths: Sequence[Path], encoding: str = "utf-8") -> list[list[str]]:
-    """The lines of files that match line by line. Surplus blank lines at an end are dropped."""
+    """Return the lines of files that match line by line.
+
+    Surplus blank lines at an end are dropped.
+    """
     texts = [read_lines(path, encoding) for path in paths]
     shortest = min(map(len, texts), default=0)
     if any(line.strip() for lines in texts for line in lines[shortest:]):

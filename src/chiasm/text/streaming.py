@@ -8,7 +8,9 @@ _GROUP = 4096
 
 
 def as_they_arrive(lines: Iterator[str]) -> Iterator[list[str]]:
-    """Each group is whatever has arrived since the last, so no line waits for the next one."""
+    """Yield the lines in groups of whatever has arrived since the last, so that no line waits for
+    the next one.
+    """
     arrived: queue.Queue[str | Exception] = queue.Queue(_GROUP)
 
     def read() -> None:

@@ -59,17 +59,19 @@ def _unspaced_pattern() -> re.Pattern[str]:
 
 
 def split_on_spaces(line: str) -> list[str]:
-    """Only ASCII white space separates: a no-break space stays in its token."""
+    """Split a line at ASCII white space only, so that a no-break space stays in its token."""
     return line.split() if line.isprintable() else re.findall(r"\S+", line, re.ASCII)
 
 
 def tokenize(line: str, segmenter: str | None = None) -> list[str]:
-    """The tokens of the line in NFC, with their joiners."""
+    """Return the tokens of the line in NFC, with their joiners."""
     return _split_line(unicodedata.normalize("NFC", line), segmenter)
 
 
 def as_typed(line: str, tokens: list[str], segmenter: str | None) -> list[str]:
-    """The line's tokens without normalisation, unless it was needed to find their boundaries."""
+    """Return the line's tokens without normalisation, unless it was needed to find their
+    boundaries.
+    """
     if unicodedata.is_normalized("NFC", line):
         return tokens
     typed = _split_line(line, segmenter)
@@ -84,12 +86,12 @@ def _split_line(line: str, segmenter: str | None) -> list[str]:
 
 
 def plain(token: str) -> str:
-    """The token as it was typed."""
+    """Return the token as it was typed."""
     return token.strip(JOINER).replace(_TYPED_JOINER, JOINER)
 
 
 def spaces_before(tokens: Sequence[str], segmenter: str | None) -> list[bool]:
-    """For each token, whether a space precedes it."""
+    """Return, for each token, whether a space precedes it."""
     if segmenter is not None:
         is_unspaced = _unspaced_pattern().match
         tokens = [JOINER + token + JOINER if is_unspaced(token) else token for token in tokens]
@@ -104,7 +106,9 @@ def join(texts: Iterable[str], spaces: Iterable[bool]) -> str:
 
 
 def with_explicit_joiners(token: str) -> str:
-    """A token of Chinese or Japanese text, spelt to stand among words that take spaces."""
+    """Respell a token of Chinese or Japanese text so that it can stand among words that take
+    spaces.
+    """
     if not re.match(f"[{UNSPACED_MARKS}]", token):
         return token
     opens = unicodedata.category(token[0]) in ("Ps", "Pi")
@@ -112,7 +116,7 @@ def with_explicit_joiners(token: str) -> str:
 
 
 def _split_run(run: str) -> tuple[str, ...]:
-    """The tokens of text that holds no space."""
+    """Split text that holds no space into tokens."""
     return (run,) if run.isalpha() else _split_mixed_run(run)
 
 

@@ -100,11 +100,11 @@ class Truecaser:
         )
 
     def truecase(self, tokens: Sequence[str]) -> tuple[list[str], CasePattern]:
-        """The tokens in their learned forms, and the pattern in which they were typed."""
+        """Return the tokens in their learned forms, and the pattern in which they were typed."""
         return self._truecase(tokens, sentence_shape(tokens))
 
     def truecase_text(self, vocabulary: Vocabulary, text: Sentences) -> Iterator[list[str]]:
-        """The truecased tokens of each sentence in turn."""
+        """Yield the truecased tokens of each sentence in turn."""
         truecase = replace(self, cached_forms=_CACHED_TRAINING_FORMS)._truecase
         return (truecase(tokens, shape)[0] for tokens, shape in _with_shapes(vocabulary, text))
 
@@ -121,7 +121,7 @@ class Truecaser:
         return words, pattern
 
     def recase(self, tokens: Sequence[str], pattern: CasePattern) -> list[str]:
-        """Truecased tokens, written in the pattern of another sentence."""
+        """Write truecased tokens in the case pattern of another sentence."""
         shape = sentence_shape(tokens)
         if pattern is CasePattern.UPPER:
             return [self.alphabet.upper(t) if token_shape(t) in CASED else t for t in tokens]
@@ -139,7 +139,10 @@ class Truecaser:
         return words
 
     def _pattern(self, tokens: Sequence[str], shape: str) -> CasePattern:
-        """Upper case and titles count as such only if the words do not explain their capitals."""
+        """Return the case pattern of a sentence.
+
+        Upper case and titles count as such only if the words do not explain their capitals.
+        """
         pattern = apparent_pattern(tokens, shape)
         if pattern is CasePattern.UPPER:
             capitals = [token for token, kind in zip(tokens, shape, strict=True) if kind == "U"]
@@ -164,13 +167,15 @@ class Truecaser:
         return token if id == UNKNOWN_WORD else self.forms.word(id)
 
     def _common_form(self, token: str) -> str:
-        """The token, unless its usual form is far more common."""
+        """Return the token's usual form if that is far more common, or else the token."""
         count = self.counts[self.forms.id(token)]
         is_common = count > 0 and count >= _LEAST_RATIO * self.counts[self._usual_id(token)]
         return token if is_common else self._usual_form(token)
 
     def _attested_form(self, token: str) -> str:
-        """The token, if there is evidence for it: `May` and `may` are both words."""
+        """Return the token if there is evidence for it, or else its usual form: `May` and `may` are
+        both words.
+        """
         return token if self.counts[self.forms.id(token)] > 0 else self._usual_form(token)
 
     @cached_property
@@ -194,7 +199,7 @@ class Truecaser:
 
 
 def _with_shapes(vocabulary: Vocabulary, text: Sentences) -> Iterator[tuple[list[str], str]]:
-    """The tokens and the shape of each sentence in turn."""
+    """Yield the tokens and the shape of each sentence in turn."""
     word_shapes = np.frombuffer(sentence_shape(vocabulary.words()).encode(), np.uint8)
 
     def shapes() -> Iterator[str]:
@@ -206,7 +211,9 @@ def _with_shapes(vocabulary: Vocabulary, text: Sentences) -> Iterator[tuple[list
 
 
 def _find_abbreviations(vocabulary: Vocabulary, text: Sentences) -> Vocabulary:
-    """Short words that are mostly followed by a full stop within a line, and that repeatedly."""
+    """Return the short words that are mostly followed by a full stop within a line, and that
+    repeatedly.
+    """
     dotted = Counter(
         tokens[place - 1].lower()
         for tokens, shape in _with_shapes(vocabulary, text)
@@ -227,7 +234,7 @@ def _find_abbreviations(vocabulary: Vocabulary, text: Sentences) -> Vocabulary:
 def _count_forms(
     sentences: Iterable[tuple[list[str], str]], abbreviations: Container[str], alphabet: Alphabet
 ) -> tuple[dict[str, int], Counter[CasePattern]]:
-    """The evidence for each form, best first, and the number of sentences in each pattern.
+    """Return the evidence for each form, best first, and the number of sentences in each pattern.
 
     Forms without evidence rank by their other occurrences.
     """

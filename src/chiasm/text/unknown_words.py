@@ -27,7 +27,7 @@ _ABSENT_SCRIPT = 0.005
 
 
 def _segmented(word: str, known: Container[str]) -> list[str]:
-    """Into the fewest parts; a character that is unknown on its own counts for two."""
+    """Split a word into the fewest parts. A character that is unknown on its own counts for two."""
     best: list[tuple[int, list[str]]] = [(0, [])]
     for end in range(1, len(word) + 1):
         parts = [(start, word[start:end]) for start in range(end)]
@@ -54,7 +54,7 @@ def _stem(word: str, known: Container[str]) -> str:
 
 
 def _reading(word: str, known: Container[str]) -> list[tuple[str, str]]:
-    """The word's parts, each as the model should see it and as it stands."""
+    """Return the word's parts, each as the model should see it and as it stands."""
     if _UNSPACED.fullmatch(word):
         parts = _segmented(word, known)
     elif _HYPHENATED.fullmatch(word) and all(part in known for part in word.split("-")):
@@ -69,7 +69,7 @@ def _reading(word: str, known: Container[str]) -> list[tuple[str, str]]:
 
 
 def reread(sentence: Prepared, known: Container[str]) -> Prepared:
-    """The sentence with its unknown words split or stemmed, where that makes them known."""
+    """Return the sentence with its unknown words split or stemmed, where that makes them known."""
     if all(token in known for token in sentence.tokens):
         return sentence
     rows = []
@@ -88,12 +88,15 @@ def reread(sentence: Prepared, known: Container[str]) -> Prepared:
 
 
 def scripts_of(word: str) -> list[str]:
-    """One for each letter: the first word of its Unicode name, such as `CJK` or `CYRILLIC`."""
+    """Return the script of each letter: the first word of its Unicode name, such as `CJK` or
+    `CYRILLIC`.
+    """
     return [unicodedata.name(c, "").partition(" ")[0] for c in word if c.isalpha()]
 
 
 def foreign_scripts(source: Iterable[str], target: Iterable[str]) -> tuple[str, ...]:
-    """The scripts of the source words that a reader of the target words cannot be expected to read.
+    """Return the scripts of the source words that a reader of the target words cannot be expected
+    to read.
 
     Latin is never one: names and terms in it turn up in every language.
     """

@@ -27,7 +27,7 @@ _CACHED_WORDS = 1 << 13
 
 
 class Vocabulary:
-    """Immutable, and safe to share between threads."""
+    """A two-way mapping of words and ids. It is immutable, and safe to share between threads."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = {name: arrays[name] for name in _FIELDS}
@@ -39,7 +39,7 @@ class Vocabulary:
 
     @classmethod
     def from_words(cls, words: Iterable[str]) -> Self:
-        """Ids follow the order of first arrival, from `FIRST_WORD`."""
+        """Build a vocabulary. Ids follow the order of first arrival, from `FIRST_WORD`."""
         spellings = [word.encode("utf-8", _ERRORS) for word in (*_RESERVED, *dict.fromkeys(words))]
         hashes = np.fromiter(map(crc32, spellings[FIRST_WORD:]), np.uint32)
         order = np.argsort(hashes, kind="stable")
@@ -69,7 +69,7 @@ class Vocabulary:
         return isinstance(word, str) and self.id(word) != UNKNOWN_WORD
 
     def id(self, word: str) -> int:
-        """The word's id, or `UNKNOWN_WORD`."""
+        """Return the word's id, or `UNKNOWN_WORD`."""
         return self._found.get(word) or self._search(word)
 
     def ids(self, words: Sequence[str]) -> Int32s:
@@ -79,12 +79,12 @@ class Vocabulary:
         return str(self._spelling(id), "utf-8", _ERRORS)
 
     def words(self) -> list[str]:
-        """Every word, indexed by id."""
+        """Return every word, indexed by id."""
         text = self._text.tobytes()
         return [text[start:end].decode("utf-8", _ERRORS) for start, end in pairwise(self._starts)]
 
     def first(self, size: int) -> "Vocabulary":
-        """The words with ids below `size`."""
+        """Return the words with ids below `size`."""
         text, starts, hashes, hashed_ids = self._arrays.values()
         kept = hashed_ids < size
         arrays = text[: starts[size]], starts[: size + 1], hashes[kept], hashed_ids[kept]
@@ -109,7 +109,10 @@ class Vocabulary:
 
 
 def encode(sentences: Iterable[Sequence[str]]) -> tuple[Vocabulary, Sentences]:
-    """The vocabulary of tokenised text, and the text as ids. No sentence is kept as strings."""
+    """Return the vocabulary of tokenised text, and the text as ids.
+
+    No sentence is kept as strings.
+    """
     ids: dict[str, int] = defaultdict(count(FIRST_WORD).__next__)
     lengths = array("q")
 
@@ -123,7 +126,7 @@ def encode(sentences: Iterable[Sequence[str]]) -> tuple[Vocabulary, Sentences]:
 
 
 def decode(vocabulary: Vocabulary, text: Sentences) -> Iterator[list[str]]:
-    """The tokens of each sentence in turn."""
+    """Yield the tokens of each sentence in turn."""
     words = np.array(vocabulary.words(), object)
     for block in text.blocks():
         tokens = words[block.words].tolist()
@@ -133,14 +136,17 @@ def decode(vocabulary: Vocabulary, text: Sentences) -> Iterator[list[str]]:
 def respell(
     vocabulary: Vocabulary, text: Sentences, spelling: Callable[[str], str]
 ) -> tuple[Vocabulary, Sentences]:
-    """What `encode` would have given for each token's `spelling`, which is asked once a word."""
+    """Replace each token by its `spelling`, and return what `encode` would give for the result.
+
+    `spelling` is called once for each distinct word.
+    """
     respelt, words = encode([list(map(spelling, vocabulary.words()[FIRST_WORD:]))])
     new_ids = np.concatenate([np.arange(FIRST_WORD, dtype=np.int32), words.words])
     return respelt, text.replace(words=new_ids[text.words])
 
 
 def count_words(vocabulary: Vocabulary, text: Sentences) -> dict[str, int]:
-    """In the order of their ids."""
+    """Return how often each word occurs, in the order of the words' ids."""
     counts = np.zeros(len(vocabulary), np.int64)
     for block in text.blocks():
         counts += np.bincount(block.words, minlength=len(counts))

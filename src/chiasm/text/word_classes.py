@@ -50,8 +50,11 @@ class Exchange(Struct):
 
 
 def induce_classes(sentences: Sentences, vocabulary_size: int, count: int) -> Int32s:
-    """A class for each word id. The reserved ids keep theirs; the others get one of the next
-    `count`, and those that do not occur get the last."""
+    """Return a class for each word id.
+
+    The reserved ids keep theirs; the others get one of the next `count`, and those that do not
+    occur get the last.
+    """
     exchange = _first_guess(sentences, vocabulary_size, FIRST_WORD + count)
     order = _by_frequency(exchange.frequencies)
     batches = [order[i : i + _WORDS_PER_CALL] for i in range(0, len(order), _WORDS_PER_CALL)]
@@ -69,7 +72,7 @@ def _by_frequency(frequencies: Int64s) -> Int64s:
 
 
 def _added_up(tallies: list[tuple[Int64s, Int64s]]) -> tuple[Int64s, Int64s]:
-    """One tally from several, each of which has sorted keys and their counts."""
+    """Merge several tallies, each of sorted keys and their counts, into one."""
     keys = np.concatenate([own for own, _ in tallies])
     keys.sort()
     keys = keys[np.diff(keys, prepend=-1) != 0]
@@ -80,7 +83,7 @@ def _added_up(tallies: list[tuple[Int64s, Int64s]]) -> tuple[Int64s, Int64s]:
 
 
 def _bigrams(sentences: Sentences) -> tuple[Int32s, Int32s, Int64s]:
-    """The left word, the right word and the count of each distinct bigram, sorted."""
+    """Return the left word, the right word and the count of each distinct bigram, sorted."""
     tallies = []
     for text in marked_chunks(sentences, _TOKENS_AT_ONCE):
         keys = text[:-1].astype(np.int64) << 32 | text[1:]
@@ -93,7 +96,9 @@ def _bigrams(sentences: Sentences) -> tuple[Int32s, Int32s, Int64s]:
 
 
 def _first_guess(sentences: Sentences, vocabulary_size: int, width: int) -> Exchange:
-    """The commonest words have a class each, and all the others share the last."""
+    """Return the initial classes: the commonest words have one each, and all the others share the
+    last.
+    """
     lefts, rights, counts = _bigrams(sentences)
     frequencies = np.bincount(rights, counts, vocabulary_size).astype(np.int64)
     frequencies[SENTENCE_END] = 0
@@ -191,7 +196,7 @@ def _best_class(exchange: Exchange, word: int) -> int:
 
 @kernel
 def _exchange(exchange: Exchange, words: Int64s) -> int:
-    """How many of the words changed their class."""
+    """Move each word to its best class, and return how many changed their class."""
     moved = 0
     for i in range(len(words)):
         word = words[i]

@@ -9,6 +9,9 @@ _MARKER = re.compile(r"\\*<(?:/?s|unk|UNK)>")
 
 
 def arpa_spellings(words: Sequence[str]) -> list[str]:
-    """A vocabulary's words by id. A typed `<s>` becomes `\\<s>`, and that one `\\\\<s>`."""
+    r"""Return a vocabulary's words by id, escaped for ARPA.
+
+    A typed `<s>` becomes `\<s>`, and that one `\\<s>`.
+    """
     escaped = ["\\" + word if _MARKER.fullmatch(word) else word for word in words[FIRST_WORD:]]
     return [*words[:FIRST_WORD], *escaped]

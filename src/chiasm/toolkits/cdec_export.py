@@ -49,7 +49,7 @@ def export_cdec(folder: ExportFolder) -> None:
 
 
 def _add_weight(weights: dict[str, float], name: str, weight: float) -> str:
-    """Returns a name that cdec can read, and that no other feature has."""
+    """Add a weight, and return its name: one that cdec can read, and that no other feature has."""
     name = name.replace("=", "_").replace(";", "_").replace("#", "_") or "_"
     while name in weights:
         name += "_"

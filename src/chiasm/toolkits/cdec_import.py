@@ -99,7 +99,7 @@ def _read_weights(path: Path, files: list[Setting]) -> dict[str, float]:
 
 
 def _add_function(conversion: Conversion, line: Setting, weights: dict[str, float]) -> list[str]:
-    """Returns the names of the function's features."""
+    """Add a feature function to the conversion, and return the names of its features."""
     kind, *words = line.value.split() or [""]
     if kind == "WordPenalty" and not words:
         conversion.weights["words"] -= weights.get(kind, 0.0) / LN_10

@@ -40,7 +40,7 @@ class Setting:
         return ChiasmError(f"{self.path}, line {self.line}: {abridged(message)}")
 
     def part(self, key: str, value: str) -> "Setting":
-        """Another setting on the same line."""
+        """Return another setting on the same line."""
         return replace(self, key=key, value=value)
 
     def unsupported(self) -> ChiasmError:
@@ -68,11 +68,14 @@ class Setting:
         return int(self.value)
 
     def limit(self) -> int:
-        """0 stands for no limit."""
+        """Read the value as a limit, where 0 stands for none."""
         return min(self.count() or UNLIMITED, UNLIMITED)
 
     def file(self) -> Path:
-        """Relative to the configuration. A moved model's files are also sought beside it."""
+        """Read the value as a path relative to the configuration.
+
+        A moved model's files are also sought beside it.
+        """
         named = self.path.parent / self.value
         beside = self.path.parent / re.split(r"[/\\]", self.value)[-1]
         for candidate in (named, beside):
@@ -100,7 +103,7 @@ class Setting:
 
 
 def filled_lines(path: Path, trailing_comments: bool = True) -> Iterator[Setting]:
-    """Each line that is neither blank nor a comment, as a value without a key."""
+    """Yield each line that is neither blank nor a comment, as a value without a key."""
     for number, line in enumerate(iter_lines(path), 1):
         text = (line.partition("#")[0] if trailing_comments else line).strip()
         if text and not text.startswith("#"):
@@ -108,7 +111,7 @@ def filled_lines(path: Path, trailing_comments: bool = True) -> Iterator[Setting
 
 
 def named_weight(line: Setting) -> tuple[str, float]:
-    """From `name value` or `name=value`."""
+    """Parse a weight from `name value` or `name=value`."""
     fields = re.split(r"[ \t=]+", line.value)
     if len(fields) != 2:
         raise line.error("expected a feature's name and its weight. Correct or remove the line.")
@@ -118,7 +121,7 @@ def named_weight(line: Setting) -> tuple[str, float]:
 def dashed_options(
     setting: Setting, words: list[str], known: Collection[str]
 ) -> dict[str, Setting]:
-    """From `-key value -key value`."""
+    """Parse options from `-key value -key value`."""
     options = {}
     for place in range(0, len(words), 2):
         key = words[place]

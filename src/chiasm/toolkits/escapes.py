@@ -12,7 +12,10 @@ def unescaped(word: str, escapes: Escapes) -> str:
 
 
 def as_known(tokens: list[str], vocabulary: Vocabulary, escapes: Escapes) -> list[str]:
-    """A token that the vocabulary lacks may be one of its words, escaped."""
+    """Return the tokens as the vocabulary spells them.
+
+    A token that it lacks may be one of its words, escaped.
+    """
     if not escapes:
         return tokens
     return [token if token in vocabulary else unescaped(token, escapes) for token in tokens]

@@ -9,7 +9,10 @@ _DIVIDER = re.compile(r"(?<![^ \t])\|\|\|(?![^ \t])")
 
 
 def split_pairs(lines: Iterable[str], name: str) -> list[list[str]]:
-    """The first free-standing `|||` divides a line. A blank line is an empty pair."""
+    """Split lines into sources and targets at the first free-standing `|||`.
+
+    A blank line is an empty pair.
+    """
     pairs = []
     for number, line in enumerate(lines, 1):
         sides = _DIVIDER.split(line, maxsplit=1) if line.strip() else ["", ""]

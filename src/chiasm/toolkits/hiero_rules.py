@@ -53,7 +53,10 @@ def read_grammar(
     parse_features: Callable[[str], Features],
     read_glue: Callable[[str, Features], None] | None = None,
 ) -> RuleReader:
-    """The rules for `label`. Any other rule goes to `read_glue`, without its features' text."""
+    """Read the rules for `label`.
+
+    Any other rule goes to `read_glue`, without its features' text.
+    """
     rules, left_side = conversion.rule_reader(path, notation(label)), f"[{label}]"
 
     def read(line: int, fields: list[str]) -> None:

@@ -32,7 +32,10 @@ def _toolkit(path: Path) -> str:
 
 
 def _check_weights(model: Model, path: Path) -> None:
-    """A converted weight is a product of numbers, each of which was in range."""
+    """Refuse weights that are out of range.
+
+    A converted weight is a product of numbers, and can be so although each of them was in range.
+    """
     for name, weight in model.weights.items():
         if abs(weight) > HEAVIEST_WEIGHT:
             raise ChiasmError(

@@ -100,7 +100,7 @@ def _read_config(path: Path) -> _Config:
 
 
 def _add_functions(conversion: Conversion, config: _Config) -> set[str]:
-    """Returns the names of their features."""
+    """Add the feature functions to the conversion, and return the names of their features."""
     names, lm_count = set(), 0
     for line in config.settings["featurefunction"]:
         name, *words = line.value.split() or [""]
@@ -134,7 +134,7 @@ def _add_language_model(
 
 
 def _grammar_options(line: Setting) -> list[Setting]:
-    """The owner, the span limit and the path."""
+    """Return a grammar's owner, span limit and path."""
     keys = ("-owner", "-maxspan", "-path")
     kind, *words = line.value.split() or [""]
     line.part("the grammar format", kind).require(
@@ -149,7 +149,7 @@ def _grammar_options(line: Setting) -> list[Setting]:
 
 
 def _add_grammar(conversion: Conversion, config: _Config, line: Setting) -> set[str]:
-    """Returns the names of its glue's features."""
+    """Add a grammar to the conversion, and return the names of its glue's features."""
     owner, span, file = _grammar_options(line)
     is_glue, used = span.value == "-1", set[str]()
 

@@ -177,7 +177,10 @@ def _table_limit(table: Feature) -> int:
 
 
 def _add_grammars(conversion: Conversion, ini: MosesIni, tables: list[Feature]) -> set[int]:
-    """Returns the limits on rules of the tables that hold more than glue."""
+    """Add the rule tables to the conversion.
+
+    Return the limits on rules of those that hold more than glue.
+    """
     spans, limits = (line.limit() for line in ini.lines("max-chart-span")), set()
     for table in tables:
         weights, limit = _table_weights(table), _table_limit(table)
@@ -191,7 +194,7 @@ def _add_grammars(conversion: Conversion, ini: MosesIni, tables: list[Feature]) 
 
 
 def _distortion_limit(ini: MosesIni) -> int:
-    """Moses has no limit if it is given none, or a negative one."""
+    """Return the distortion limit. Moses has no limit if it is given none, or a negative one."""
     lines = [line for line in ini.lines("distortion-limit")[:1] if line.number() >= 0]
     if lines and lines[0].count() <= WINDOW:
         return lines[0].count()
@@ -216,7 +219,7 @@ def _add_reordering(conversion: Conversion, features: list[Feature]) -> Reorderi
 def _add_phrase_tables(
     conversion: Conversion, ini: MosesIni, tables: list[Feature], reordering: ReorderingTable | None
 ) -> set[int]:
-    """Returns the tables' limits on rules."""
+    """Add the phrase tables to the conversion, and return their limits on rules."""
     max_span = next((line.limit() for line in ini.lines("max-phrase-length")), _DEFAULT_SPAN)
     limits = set(map(_table_limit, tables))
     for table in tables:

@@ -11,7 +11,9 @@ from chiasm.toolkits.rule_reader import Notation, RuleError, RuleReader, read_ru
 
 
 class ReorderingTable:
-    """Of type msd-bidirectional-fe, whose columns are in the order of `ORIENTATION_FEATURES`."""
+    """A reordering table of type msd-bidirectional-fe, whose columns are in the order of
+    `ORIENTATION_FEATURES`.
+    """
 
     def __init__(self, path: Path) -> None:
         self._starts: dict[str, int] = {}
@@ -41,7 +43,10 @@ def _mark(token: str) -> int:
 def read_phrases(
     path: Path, conversion: Conversion, names: Sequence[str], reordering: ReorderingTable | None
 ) -> RuleReader:
-    """With a reordering table, each pair's orientations follow its features."""
+    """Read a phrase table.
+
+    With a reordering table, each pair's orientations follow its features.
+    """
     rules = conversion.rule_reader(path, Notation(_mark, lambda source, target, links: []))
     columns = (*names, *(ORIENTATION_FEATURES if reordering else ()))
 

@@ -86,13 +86,16 @@ def _logarithms(text: str, size: int, remedy: str) -> list[float]:
 
 
 def _joint_count(text: str) -> float:
-    """The last of c(e), c(f), c(e, f)."""
+    """Return the joint count, which is the last of c(e), c(f), c(e, f)."""
     counts = text.split()
     return parse_numbers(counts[2:])[0] if len(counts) == 3 else 0.0
 
 
 def parse_entry(fields: list[str], size: int, remedy: str = "Correct num-features.") -> Entry:
-    """`remedy` is for a line that has not `size` scores."""
+    """Parse the fields of a table's line.
+
+    `remedy` goes into the error for a line that does not have `size` scores.
+    """
     if len(fields) < 3:
         raise RuleError("expected `source ||| target ||| scores`. Name a rule table in text.")
     source, target, scores, alignment, counts, sparse, *_ = *fields, "", "", ""
@@ -117,7 +120,7 @@ def _glue_rule(source: str, target: str, alignment: str) -> str:
 def read_table(
     path: Path, conversion: Conversion, names: Sequence[str], weights: Sequence[float]
 ) -> RuleReader:
-    """The rules for X. Glue goes to `conversion`."""
+    """Read the rules for X. Glue goes to `conversion`."""
     rules = conversion.rule_reader(path, Notation(_mark, _gap_order))
     columns, size, cut = tuple(names), len(names), -len(LABEL)
 

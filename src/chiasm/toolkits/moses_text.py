@@ -29,7 +29,10 @@ def unescape(text: str) -> str:
 
 
 def nbest_line(sentence: int, text: str, features: Mapping[str, float], score: float) -> str:
-    """Only bars that would pass for a separator are escaped in the text."""
+    """Format one line of an n-best list.
+
+    Only bars that would pass for a separator are escaped in the text.
+    """
     text = _SEPARATOR.sub(lambda bars: _ESCAPES["|"] * len(bars[0]), text)
     values = " ".join(f"{name}= {value:.6g}" for name, value in features.items())
     return f"{sentence} ||| {text} ||| {values} ||| {score:.7g}"

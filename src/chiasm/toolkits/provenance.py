@@ -31,7 +31,10 @@ class Provenance:
         return _PREFIX + " ".join(f"{key}={value}" for key, value in values.items())
 
     def restore(self, model: Model) -> Model:
-        """The pop limit, and any limit on rules, are those that the configuration now has."""
+        """Return the imported model with what the export recorded.
+
+        The pop limit, and any limit on rules, are those that the configuration now has.
+        """
         rule_limit = min(model.beam.rule_limit, self.beam.rule_limit)
         return replace(
             model,

@@ -35,7 +35,7 @@ _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
 class RuleError(Exception):
-    """The cause and the remedy. Whoever reads the file adds the place."""
+    """A fault in a rule, with its cause and remedy. Whoever reads the file adds the place."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Notation:
 
 
 def tokens_of(text: str) -> list[str]:
-    """Only spaces and tabs divide tokens."""
+    """Split text into tokens, at spaces and tabs only."""
     return list(filter(None, text.replace("\t", " ").split(" ")))
 
 
@@ -162,7 +162,7 @@ class RuleReader:
         self._counts.append(count)
 
     def _find_layout(self, source: Shape, target: Shape, alignment: str) -> tuple[bool, int]:
-        """Whether the gaps are swapped, and the row of the links between words."""
+        """Return whether the gaps are swapped, and the row of the links between words."""
         if not source:
             raise RuleError("the source side is empty. Remove the rule.")
         if len(source) == 1 and source[0]:
@@ -188,7 +188,7 @@ class RuleReader:
         return len(self._column_lists) - 1
 
     def table(self) -> tuple[RuleTable, tuple[str, ...]]:
-        """The table, and the names of its features."""
+        """Return the table, and the names of its features."""
         lines, sources, targets, swapped, links, lists = np.asarray(self._rows).reshape(-1, 6).T
         rules = np.zeros(len(self), RULE)
         rules["links"], rules["count"], rules["example"] = links, self._counts, NO_EXAMPLE
@@ -206,7 +206,7 @@ class RuleReader:
         return table, tuple(self._columns)
 
     def _features(self, lines: Array, lists: Array) -> Array:
-        """A row per rule. A feature that a rule does not name is 0."""
+        """Return a row of feature values per rule. A feature that a rule does not name is 0."""
         column_lists, values = Sentences.from_lists(self._column_lists), np.asarray(self._values)
         lengths = column_lists.lengths()[lists]
         rows = np.repeat(np.arange(len(self), dtype=np.int32), lengths)

@@ -18,7 +18,10 @@ NO_GAP = -1
 
 @dataclass(frozen=True)
 class Block:
-    """Each side, and each list of links, ends with a space unless it is empty."""
+    """Consecutive rules as columns of text.
+
+    Each side, and each list of links, ends with a space unless it is empty.
+    """
 
     sources: list[str]
     targets: list[str]
@@ -35,7 +38,7 @@ def _joined(tokens: Array, starts: Array) -> list[str]:
 
 
 def _spellings(words: Sequence[str], gaps: tuple[str, str]) -> Array:
-    """Indexed by symbol, so that gaps count from the end."""
+    """Return the text of each symbol, indexed by symbol, so that gaps count from the end."""
     return np.array([f"{token} " for token in (*words, *reversed(gaps))], object)
 
 
@@ -48,7 +51,7 @@ def _gap_places(sides: Sentences) -> Array:
 
 
 def _source_sides(symbols: Array, parents: Array, nodes: Array) -> Sentences:
-    """The paths from the root to these nodes, with their gaps numbered as a target's are."""
+    """Return the paths from the root to these nodes, with their gaps numbered as a target's are."""
     columns = []
     while (nodes != ROOT).any():
         columns.append(nodes)
@@ -66,7 +69,10 @@ def rule_blocks(
     target_words: Sequence[str],
     gaps: tuple[str, str],
 ) -> Iterator[Block]:
-    """Rules of one source side are consecutive, and keep their order."""
+    """Yield the table's rules as text, a block at a time.
+
+    Rules of one source side are consecutive, and keep their order.
+    """
     spell_source, spell_target = _spellings(source_words, gaps), _spellings(target_words, gaps)
     numbers = np.arange(len(table.nodes) - 1, dtype=np.int32)
     parents = np.append(ROOT, np.repeat(numbers, np.diff(table.nodes["first_child"])))
@@ -97,6 +103,6 @@ def format_lines(layout: str, *columns: Sequence[object]) -> str:
 
 
 def format_numbers(values: Array, layout: str = "%.9g") -> list[str]:
-    """Features repeat their values, so each is formatted once."""
+    """Format each value. Features repeat their values, so each distinct one is formatted once."""
     distinct, places = np.unique(values, return_inverse=True)
     return np.array(list(map(layout.__mod__, distinct.tolist())), object)[places].tolist()

@@ -12,7 +12,10 @@ class Spellings(dict[str, int]):
         return word_id
 
     def vocabulary(self, escapes: Escapes) -> Vocabulary:
-        """Words stay distinct: where the files have both `"` and `&quot;`, both are kept."""
+        """Return the vocabulary, with escapes undone.
+
+        Words stay distinct: where the files have both `"` and `&quot;`, both are kept.
+        """
         owners: dict[str, str] = {}
         for word in sorted(self, key=len):
             plain = unescaped(word, escapes)

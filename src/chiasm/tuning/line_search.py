@@ -44,7 +44,7 @@ class LineOptimum:
 
 
 def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> LineOptimum:
-    """The best step from -1 to 1, from weights that give these `scores`.
+    """Return the best step from -1 to 1, from weights that give these `scores`.
 
     Of equally good steps it is the shortest that keeps clear of its interval's edges.
     """
@@ -64,7 +64,7 @@ def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> LineOptimu
 
 
 def contenders(pool: Pool, scores: Float32s, direction: Float64s) -> Int64s:
-    """The hypotheses that win at some step from -1 to 1."""
+    """Return the hypotheses that win at some step from -1 to 1."""
     envelopes = _envelopes(pool, scores, direction)
     return np.append(envelopes.first_winners, envelopes.corners["winner"][: envelopes.size])
 

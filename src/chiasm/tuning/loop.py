@@ -25,7 +25,10 @@ _LEAST_SURPRISE = 0.2
 
 @dataclass(frozen=True)
 class Tuned:
-    """Both scores are of the decoder's own best translations, from 0 to 100."""
+    """The result of tuning.
+
+    Both scores are of the decoder's own best translations, from 0 to 100.
+    """
 
     weights: Float64s
     bleu_before: float
@@ -47,7 +50,7 @@ def tune(
     weights: Float64s,
     options: TuneOptions,
 ) -> Tuned:
-    """The weights that decoded best, which are the given ones if no others did better.
+    """Return the weights that decoded best, which are the given ones if no others did better.
 
     `references[i]` are the references of sentence `i`, in the same word ids as the hypotheses.
     """

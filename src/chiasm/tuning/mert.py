@@ -61,7 +61,7 @@ def _random_directions(units: Float64s, count: int, random: np.random.Generator)
 
 
 def _directions(units: Float64s, random: np.random.Generator) -> Float64s:
-    """Every axis and half as many random directions, in random order."""
+    """Return every axis and half as many random directions, in random order."""
     axes = _axes(units)
     others = _random_directions(units, len(axes) // 2, random)
     return _REACH * random.permutation(np.vstack([axes, others]))

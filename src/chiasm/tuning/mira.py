@@ -77,7 +77,9 @@ def mira(pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Genera
 
 
 def shrunk(pool: Pool, weights: Float64s, prior: Float64s, tunable: Bools) -> Float64s:
-    """Part of the way from `prior` to `weights`: the less, the fewer sentences speak for them."""
+    """Return weights part of the way from `prior` to `weights`: the fewer the sentences, the nearer
+    to `prior`.
+    """
     units, sentences = pool.units(tunable), len(pool.starts) - 1
     trust = sentences / (sentences + _PRIOR_SENTENCES)
     scaled = prior * size_in(units, weights) / size_in(units, prior)
@@ -141,7 +143,9 @@ def _epoch(learner: _Learner, lists: Int64s) -> None:
 
 @kernel
 def _set_gradient(background: Float64s, gradient: Float64s) -> None:
-    """Of log BLEU, times the geometric mean of the matches: about BLEU times corpus length."""
+    """Set `gradient` to that of log BLEU, times the geometric mean of the matches, which is about
+    BLEU times corpus length.
+    """
     product = 1.0
     for n in range(ORDER):
         product *= background[MATCHES + n] + SMOOTHING
@@ -158,7 +162,7 @@ def _set_gradient(background: Float64s, gradient: Float64s) -> None:
 
 @kernel
 def _weigh(rows: Array, weights: Float64s, start: int, sums: Float32s) -> None:
-    """The weighted sums of the columns from `start` on."""
+    """Fill `sums` with the weighted sums of the columns from `start` on."""
     columns = len(rows) // len(weights)
     for i in range(len(sums)):
         sums[i] = 0
@@ -230,7 +234,7 @@ def _fit_length(pool: Pool, weights: Float64s, units: Float64s) -> Float64s:
 
 
 def _length_direction(pool: Pool, units: Float64s) -> Float64s:
-    """The weights whose score best predicts length: the word penalty alone, if there is one."""
+    """Return the weights that best predict length: the word penalty alone, if there is one."""
     sample = pool.select(np.arange(0, len(pool), len(pool) // _LENGTH_SAMPLE + 1))
     dense = len(pool.features)
     features = np.array([sample.centred(row) for row in sample.features]) * units[:dense, None]

@@ -68,7 +68,10 @@ class SparseFeatures(Struct):
 
 @dataclass(frozen=True)
 class KBestLists:
-    """Sentence `i` has the hypotheses `starts[i]:starts[i + 1]`, best first, or perhaps none."""
+    """The decoder's k-best lists.
+
+    Sentence `i` has the hypotheses `starts[i]:starts[i + 1]`, best first, or perhaps none.
+    """
 
     hypotheses: Sentences
     features: Array  # a row per hypothesis
@@ -76,19 +79,21 @@ class KBestLists:
     sparse: SparseFeatures | None = None
 
     def ranked(self, weights: Float64s) -> "KBestLists":
-        """The same lists, best first under these weights of the dense features."""
+        """Return the same lists, best first under these weights of the dense features."""
         order = order_within(self.starts, (self.features * weights).sum(axis=1))
         return KBestLists(self.hypotheses.select(order), self.features[order], self.starts)
 
     def best_statistics(self, references: References) -> Int64s:
-        """The summed statistics of each sentence's first hypothesis."""
+        """Return the summed statistics of each sentence's first hypothesis."""
         answered = np.flatnonzero(np.diff(self.starts))
         best = references.statistics(self.hypotheses.select(self.starts[answered]), answered)
         return best.sum(axis=1) + _unanswered_statistics(references, answered)
 
 
 def _unanswered_statistics(references: References, answered: Int64s) -> Int64s:
-    """A sentence without hypotheses counts as translated by an empty line."""
+    """Return the summed statistics of the sentences without hypotheses, which count as translated
+    by an empty line.
+    """
     missing = np.delete(np.arange(len(references)), answered)
     return references.statistics(Sentences.from_lists([[]] * len(missing)), missing).sum(axis=1)
 
@@ -145,7 +150,7 @@ class Pool:
 
     @cached_property
     def starts(self) -> Int64s:
-        """List `i` is `starts[i]:starts[i + 1]`. None is empty."""
+        """Return the lists' bounds: list `i` is `starts[i]:starts[i + 1]`. None is empty."""
         return np.append(np.flatnonzero(np.diff(self.sentences, prepend=-1)), len(self))
 
     @cached_property
@@ -153,13 +158,13 @@ class Pool:
         return _unanswered_statistics(self.references, self.sentences[self.starts[:-1]])
 
     def centred(self, values: Array) -> Float64s:
-        """One value per hypothesis, less the mean of its list."""
+        """Return one value per hypothesis, less the mean of its list."""
         sizes = np.diff(self.starts)
         means = np.add.reduceat(values, self.starts[:-1], dtype=np.float64) / sizes
         return values - np.repeat(means, sizes)
 
     def units(self, tunable: Bools) -> Float64s:
-        """For each weight, the change that moves scores within a list by about 1.
+        """Return, for each weight, the change that moves scores within a list by about 1.
 
         That is one over a dense feature's standard deviation within the lists where it varies: over
         all lists, a rare feature's weight would run wild. It is 1 for a sparse feature, and 0 for a
@@ -183,29 +188,29 @@ class Pool:
         return scores
 
     def winners(self, weights: Float64s) -> Int64s:
-        """The best hypothesis of each list. Of equals, the oldest."""
+        """Return the best hypothesis of each list. Of equals, the oldest."""
         scores, firsts = self.scores(weights), self.starts[:-1]
         highest = np.repeat(np.maximum.reduceat(scores, firsts), np.diff(self.starts))
         tied = np.flatnonzero(scores == highest)
         return tied[np.searchsorted(tied, firsts)]
 
     def total(self, hypotheses: Int64s) -> Int64s:
-        """The statistics of the corpus, given one hypothesis from each list."""
+        """Return the statistics of the corpus, given one hypothesis from each list."""
         return self.statistics.take(hypotheses, axis=1).sum(axis=1) + self._unanswered
 
     def bleu(self, weights: Float64s) -> float:
-        """The objective of tuning: the smoothed BLEU of the winners."""
+        """Return the smoothed BLEU of the winners, which is the objective of tuning."""
         return float(smoothed_bleu(self.total(self.winners(weights))))
 
 
 def size_in(units: Float64s, weights: Float64s) -> float:
-    """The Euclidean length of the weights that can move, in `units`; 1 if they are all 0."""
+    """Return the Euclidean length of the weights that can move, in `units`; 1 if they are all 0."""
     movable = units > 0
     return float(np.sqrt(np.square(weights[movable] / units[movable]).sum())) or 1.0
 
 
 def _fingerprints(rows: list[Array]) -> Array:
-    """A 64-bit hash of each column of integers."""
+    """Return a 64-bit hash of each column of integers."""
     bits = np.ones(len(rows[0]), np.uint64)
     for row in rows:
         bits = (bits + row.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)

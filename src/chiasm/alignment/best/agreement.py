@@ -56,7 +56,7 @@ class _Linked(NamedTuple):
     def emissions(
         self, corpus: Bitext, counts: LinkCounts
     ) -> Iterator[tuple[Bitext, tuple[Float64s, Float64s]]]:
-        """Each shard, and its cells in both directions."""
+        """Yield each shard, and its cells in both directions."""
         shards = self.block.shards(corpus)
         if self.links is None:
             links = [no_links()] * len(shards)
@@ -70,7 +70,7 @@ class _Linked(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    """Of one block in one round."""
+    """What one round yields for one block."""
 
     linked: _Linked
     dealt: Dealt
@@ -85,7 +85,7 @@ class _Training:
     workers: Workers
 
     def set_aside(self, block: Block, links: Sequence[Array]) -> _Outcome:
-        """`links` has the new links of each shard."""
+        """Store a block's new links in scratch space. `links` has those of each shard."""
         scratch, starts = self.workers.scratch, starts_of([len(found) for found in links])
         dealt = self.counter.deal(block.shards(self.corpus), links, scratch)
         return _Outcome(_Linked(block, scratch.put(*links), starts.tolist()), dealt)
@@ -114,7 +114,10 @@ def align_by_agreement(
 def align_by_tables(
     bitext: Bitext, words: Words, tables: AlignerTables, workers: Workers
 ) -> tuple[Choices, Choices]:
-    """Nothing is learned, so a pair's links do not depend on the other pairs."""
+    """Align in both directions with saved tables.
+
+    Nothing is learned, so a pair's links do not depend on the other pairs.
+    """
     blocks, counts = list(map(_Linked, blocks_of(bitext))), LinkCounts.recall(tables.levels, words)
     hmms = _recalled_hmm(tables.forward, words[0]), _recalled_hmm(tables.reverse, words[1])
     with progress("Aligning words", len(blocks)) as advance:
@@ -122,7 +125,7 @@ def align_by_tables(
 
 
 def pair_posteriors(pair: Bitext, words: Words, tables: AlignerTables, hints: Float64s) -> Float64s:
-    """For one pair, each link's mean posterior, by source and target place.
+    """Return each link's mean posterior for one pair, by source and target place.
 
     `hints` has that shape too, and adds to how much likelier than chance the tables find a link.
     """
@@ -174,7 +177,7 @@ def _iterate(
     distortions: tuple[Distortion, Distortion],
     advance: Advance,
 ) -> list[_Outcome]:
-    """Replaces the last round's links, and updates both models of word order."""
+    """Run one round: replace the last round's links, and update both models of word order."""
     counts, blocks = training.count(last), [outcome.linked for outcome in last]
 
     def relink(old: _Linked) -> tuple[_Outcome, Float64s, Float64s]:
@@ -206,7 +209,7 @@ def _decode_all(
     workers: Workers,
     advance: Advance,
 ) -> tuple[Choices, Choices]:
-    """Discards the blocks' links."""
+    """Return the best alignments in both directions, and discard the blocks' links."""
 
     def decode(block: _Linked) -> list[tuple[Choices, Choices]]:
         return [_decode(hmms, shard, *ratios) for shard, ratios in block.emissions(corpus, counts)]

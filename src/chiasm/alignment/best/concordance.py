@@ -27,7 +27,7 @@ class Concordance(Struct):
 
     @classmethod
     def of(cls, bitext: Bitext) -> Self:
-        """The bitext must have fewer than 2³¹ cells."""
+        """Index the rows of a bitext, which must have fewer than 2³¹ cells."""
         starts = starts_of(np.bincount(bitext.emitted.words))
         rows = np.empty(starts[-1], _ROW)
         _place_rows(bitext, starts.copy(), rows)

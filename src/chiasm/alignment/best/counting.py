@@ -54,12 +54,12 @@ class LinkCounter:
         return cls(levels, sources, targets, parts)
 
     def deal(self, shards: Sequence[Bitext], links: Sequence[Array], scratch: Scratch) -> Dealt:
-        """`links` has the soft links of each shard of a block."""
+        """Deal a block's soft links out for counting. `links` has those of each shard."""
         pairs = summed(joined(list(map(_word_pairs, shards, links))))
         return deal([partition(pairs, self.parts[pairs["target"]], self._part_count)], scratch)
 
     def count(self, dealt: Sequence[Dealt], workers: Workers) -> LinkCounts:
-        """Discards what was dealt."""
+        """Add up the links that were dealt, and discard them."""
         shuffle, scratch = Shuffle.of(dealt), workers.scratch
         sources = WordTotals(self.source_occurrences, np.zeros(len(self.source_occurrences)))
         targets = WordTotals(self.target_occurrences, np.zeros(len(self.target_occurrences)))
@@ -100,7 +100,7 @@ def _runs(level: Level, words: Array, scratch: Scratch) -> _Runs:
 
 
 def _gathered(level: Level, parts: Sequence[_Runs]) -> LinkTable:
-    """Discards the parts."""
+    """Join the parts into one level's table, and discard them."""
     firsts, sizes = np.zeros((2, level.target_ids.max() + 1), np.int64)
     starts = starts_of([len(part.entries) for part in parts])
     entries = np.empty(starts[-1], ENTRY)

@@ -47,7 +47,7 @@ class Level(NamedTuple):
 
 
 class WordTotals(NamedTuple):
-    """By word, for one language."""
+    """Totals by word, for one language."""
 
     occurrences: Int64s
     linked: Float64s
@@ -106,7 +106,7 @@ class LinkCounts:
         sources: WordTotals,
         targets: WordTotals,
     ) -> Self:
-        """`levels` go from coarse to fine, and `links` has a table for each."""
+        """Build the counts. `levels` go from coarse to fine, and `links` has a table for each."""
         return cls(
             [
                 _Table(_side(source_ids, sources), _side(target_ids, targets), table, smoothing)
@@ -116,11 +116,14 @@ class LinkCounts:
 
     @classmethod
     def recall(cls, saved: Sequence[StemTable], words: Words) -> Self:
-        """The saved counts that bear on these words."""
+        """Return the saved counts that bear on these words."""
         return cls([_recalled_table(table, words) for table in saved])
 
     def saved(self, words: Words, letters: Sequence[int | None]) -> tuple[StemTable, ...]:
-        """Without the faint links, which are most. `letters` has the stems' size at each level."""
+        """Return the tables to save, without the faint links, which are most.
+
+        `letters` has the stems' size at each level.
+        """
         return tuple(
             _saved_table(table, words, size)
             for table, size in zip(self._tables, letters, strict=True)
@@ -129,7 +132,7 @@ class LinkCounts:
     def emissions(
         self, block: Bitext, shards: Sequence[Bitext], links: Sequence[Array]
     ) -> Iterator[tuple[Float64s, Float64s]]:
-        """For each shard of the block, the cells of both directions.
+        """Yield the cells of both directions for each shard of the block.
 
         They leave out what each word has in its shard's soft `links`.
         """
@@ -142,7 +145,10 @@ class LinkCounts:
             yield self._ratios(shard, own, found[:, start:stop])
 
     def _ratios(self, shard: Bitext, own: Array, found: Float32s) -> tuple[Float64s, Float64s]:
-        """`found` has a row for each level, with each cell's links. It is used up."""
+        """Estimate a shard's cells in both directions.
+
+        `found` has a row for each level, with each cell's links. It is used up.
+        """
         sources, targets, swapped = shard.given.words, shard.emitted.words, shard.swapped()
         own_sources = np.bincount(own["source"], own["weight"], len(sources))
         own_targets = np.bincount(own["target"], own["weight"], len(targets))
@@ -206,7 +212,10 @@ def _saved_side(side: _Side, ids: Array, size: int) -> SideTotals:
 
 
 def _recalled_table(saved: StemTable, words: Words) -> _Table:
-    """The words' stems are numbered afresh, so unseen ones that are spelled alike are equal."""
+    """Return the part of a saved table that bears on these words.
+
+    The words' stems are numbered afresh, so unseen ones that are spelled alike are equal.
+    """
     counts, (source_groups, target_groups) = saved.counts, stem_ids(*words, saved.letters)
     ids = saved.stems.ids(stem_spellings(*words, saved.letters))
     groups = np.full(len(saved.stems), ABSENT)
@@ -238,7 +247,7 @@ def _recalled_side(saved: SideTotals, groups: Int32s, ids: Int32s) -> _Side:
 
 
 def _null(side: _Side, words: Int32s, own: Float64s) -> Float64s:
-    """t(word | NULL): how much more often than the average word each of these goes unlinked."""
+    """Return t(word | NULL): how much more often than the average word each goes unlinked."""
     groups = side.groups[words]
     others = side.occurrences[groups] - 1
     unlinked = np.maximum(others - (side.linked[groups] - own), 0)
@@ -261,7 +270,7 @@ def _leave_out(own: Array, cells: Int64s, links: Float32s) -> None:
 def _refine(
     level: _Evidence, first: int, target: int, cell: int, row: Float64s, column: Float64s
 ) -> None:
-    """Replaces the coarser estimates of one target word by this level's.
+    """Replace the coarser estimates of one target word by this level's.
 
     Its source sentence starts at the word `first`, and its `row` at `cell`.
     """
@@ -277,7 +286,7 @@ def _refine(
 
 @kernel
 def _estimate(shard: Bitext, reverse_starts: Int64s, estimates: _Estimates) -> None:
-    """Fills all cells but NULL's."""
+    """Fill in the estimates of all cells but NULL's."""
     sources, targets = shard.given.starts, shard.emitted.starts
     reverse, column = estimates.reverse, estimates.column
     for pair in range(len(shard.cell_starts) - 1):

@@ -25,7 +25,10 @@ _MAX_ENTRIES_PER_CELL = 32
 
 
 class LinkTable(Struct):
-    """Target `f` has `sizes[f]` entries from `firsts[f]` on, sorted by source."""
+    """Expected links by target word.
+
+    Target `f` has `sizes[f]` entries from `firsts[f]` on, sorted by source.
+    """
 
     entries: Annotated[Array, ENTRY]
     firsts: Int64s
@@ -33,12 +36,12 @@ class LinkTable(Struct):
 
     @classmethod
     def of(cls, pairs: Array, target_count: int) -> Self:
-        """`pairs` are as `summed` gives them."""
+        """Build the table from pairs as `summed` gives them."""
         sizes = np.bincount(pairs["target"], minlength=target_count)
         return cls(entries=entries_of(pairs), firsts=starts_of(sizes)[:-1], sizes=sizes)
 
     def at_least(self, links: float) -> Array:
-        """The pairs with so many links."""
+        """Return the pairs that have at least this many links."""
         targets = np.flatnonzero(self.sizes)
         targets = targets[np.argsort(self.firsts[targets])]
         places = np.flatnonzero(self.entries["links"] >= links)
@@ -47,7 +50,7 @@ class LinkTable(Struct):
         return pair_links(kept["source"], targets[runs], kept["links"])
 
     def look_up(self, bitext: Bitext, source_count: int, cells: Float32s) -> None:
-        """Gives each cell the links between its two words. NULL has none."""
+        """Give each cell the links between its two words. NULL has none."""
         _look_up(self, Concordance.of(bitext), np.zeros(source_count, _SPREAD), cells)
 
 
@@ -64,13 +67,16 @@ def entries_of(pairs: Array) -> Array:
 
 
 def summed(pairs: Array) -> Array:
-    """Each pair once, sorted by target and then source. Its links are added in the given order."""
+    """Return each pair once, sorted by target and then source.
+
+    Its links are added in the given order.
+    """
     pairs = _sorted_by("target", _sorted_by("source", pairs))
     return pairs[: _merge(pairs)]
 
 
 def _sorted_by(field: str, pairs: Array) -> Array:
-    """A stable counting sort."""
+    """Sort the pairs by a field, with a stable counting sort."""
     keys, ordered = np.ascontiguousarray(pairs[field]), np.empty_like(pairs)
     _place(pairs, keys, starts_of(np.bincount(keys)), ordered)
     return ordered
@@ -85,7 +91,7 @@ def _place(pairs: Array, keys: Int32s, next_places: Int64s, ordered: Array) -> N
 
 @kernel
 def _merge(pairs: Array) -> int:
-    """Adds up equal neighbours in place, and returns how many pairs are left."""
+    """Add up equal neighbours in place, and return how many pairs are left."""
     size = index = 0
     while index < len(pairs):
         source, target, links = pairs[index].source, pairs[index].target, 0.0

@@ -27,7 +27,7 @@ _FLOOR = 1e-30  # keeps every row of cells from summing to zero
 
 @dataclass(frozen=True)
 class _Posteriors:
-    """Of one direction."""
+    """Model 1's posteriors in one direction."""
 
     cells: Piece
     starts: Int64s  # of each shard of the sample
@@ -57,7 +57,10 @@ class Seed:
         return cls(stride, *workers.map(infer, (False, True)))
 
     def links(self, number: int, shard: Bitext) -> Array:
-        """Of the corpus's shard with this number. One outside the sample has none."""
+        """Return the first links of the corpus's shard with this number.
+
+        One outside the sample has none.
+        """
         index, offset = divmod(number, self.stride)
         if offset:
             return no_links()
@@ -69,7 +72,7 @@ class Seed:
 
 
 class _Sums(Struct):
-    """By given word plus 1, and at 0 for NULL."""
+    """Sums indexed by given word plus 1, and at 0 for NULL."""
 
     scales: Float64s  # 1 / its total in the last round
     totals: Float64s  # in this round
@@ -90,13 +93,13 @@ def model1_posteriors(bitext: Bitext) -> Float32s:
 
 @kernel(inline=True)
 def _index(given: Int32s, cell: int) -> int:
-    """Into `_Sums`, for a cell of a row."""
+    """Return the index into `_Sums` for a cell of a row."""
     return given[cell - 1] + 1 if cell > 0 else 0
 
 
 @kernel
 def _expect(bitext: Bitext, scales: Float64s, cells: Float32s) -> None:
-    """Turns each cell's count into its posterior."""
+    """Turn each cell's count into its posterior."""
     for pair in range(len(bitext.cell_starts) - 1):
         given = sentence(bitext.given, pair)
         for first in range(bitext.cell_starts[pair], bitext.cell_starts[pair + 1], len(given) + 1):
@@ -110,7 +113,7 @@ def _expect(bitext: Bitext, scales: Float64s, cells: Float32s) -> None:
 
 @kernel
 def _count(concordance: Concordance, sums: _Sums, cells: Float32s) -> None:
-    """Turns each cell's posterior into the sum over all cells with the same two words."""
+    """Turn each cell's posterior into the sum over all cells with the same two words."""
     for word in range(len(concordance.starts) - 1):
         rows = rows_of(concordance, word)
         for r in range(len(rows)):

@@ -20,7 +20,9 @@ def no_links() -> Array:
 
 
 def agreed_links(shard: Bitext, forward: Float64s, reverse: Float64s) -> Array:
-    """From the posteriors of the shard's cells, and of the swapped shard's."""
+    """Return the links that both directions agree on, from the posteriors of the shard's cells and
+    of the swapped shard's.
+    """
     links = np.empty(shard.cell_count, SOFT_LINK)
     return joined([links[: _agree(shard, forward, reverse, links)]])
 

@@ -13,7 +13,7 @@ _WIDE_LETTERS = 3  # a Chinese character or a Korean syllable says about as much
 def stem_ids(
     source_words: Sequence[str], target_words: Sequence[str], letters: int | None
 ) -> tuple[Int32s, Int32s]:
-    """Numbers each word by its first `letters` letters, or by all of them, ignoring case.
+    """Number each word by its first `letters` letters, or by all of them, ignoring case.
 
     The two languages share the numbers, so stems that are spelled alike are equal.
     """
@@ -29,7 +29,7 @@ def stem_ids(
 def stem_spellings(
     source_words: Sequence[str], target_words: Sequence[str], letters: int | None
 ) -> list[str]:
-    """By the numbers that `stem_ids` gives."""
+    """Return the stems' spellings, by the numbers that `stem_ids` gives."""
     return list(dict.fromkeys(_stem(word, letters) for word in (*source_words, *target_words)))
 
 

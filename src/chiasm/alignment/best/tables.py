@@ -18,7 +18,7 @@ STEM_LINKS = record(target=np.int32, links=np.float32)
 
 
 class SideTotals(Struct):
-    """Of one language."""
+    """The saved totals of one language."""
 
     by_stem: Annotated[Array, STEM_TOTAL]
     words: float  # in the training text
@@ -26,7 +26,10 @@ class SideTotals(Struct):
 
 
 class StemCounts(Struct):
-    """Source stem `e` is linked to those in `links[starts[e]:starts[e + 1]]`."""
+    """Expected links between stems.
+
+    Source stem `e` is linked to those in `links[starts[e]:starts[e + 1]]`.
+    """
 
     source: SideTotals
     target: SideTotals

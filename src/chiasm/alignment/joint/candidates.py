@@ -20,7 +20,10 @@ NO_PARTNER = -1
 
 
 class PhraseText(Struct):
-    """Pair `i` has the words `starts[i]:starts[i + 1]`. No side of a pair is empty."""
+    """Sentence pairs with their candidate phrases.
+
+    Pair `i` has the words `starts[i]:starts[i + 1]`. No side of a pair is empty.
+    """
 
     starts: Int64s
     source_lengths: Int64s
@@ -39,7 +42,10 @@ class PhraseText(Struct):
 
 
 class Candidates(NamedTuple):
-    """Each side numbers its own phrases, as rows of `sources` or of `targets`."""
+    """The phrases that may be paired.
+
+    Each side numbers its own phrases, as rows of `sources` or of `targets`.
+    """
 
     text: PhraseText
     sources: Sentences
@@ -47,7 +53,7 @@ class Candidates(NamedTuple):
 
 
 def _number_phrases(side: Sentences, min_count: int) -> tuple[Array, Sentences]:
-    """A row of phrase numbers for each word, and the phrases."""
+    """Return a row of phrase numbers for each word, and the phrases."""
     numbers = np.full((len(side.words), MAX_WORDS), NO_PHRASE, np.int32)
     places = np.arange(len(side.words))
     room = np.repeat(side.starts[1:], side.lengths()) - places
@@ -67,7 +73,10 @@ def _number_phrases(side: Sentences, min_count: int) -> tuple[Array, Sentences]:
 
 
 def _confident_partners(text: PhraseText, links: Links) -> Int16s:
-    """A link is confident if neither of its words has another."""
+    """Return each word's confident partner.
+
+    A link is confident if neither of its words has another.
+    """
     counts = np.diff(links.starts)
     firsts = np.repeat(text.starts[:-1], counts)
     source = links.links["source"]
@@ -106,7 +115,7 @@ def find_candidates(
 
 @kernel(inline=True)
 def phrase_at(text: PhraseText, first_word: int, start: int, end: int) -> int:
-    """The candidate at `start:end` of the pair that begins at `first_word`, or `NO_PHRASE`."""
+    """Return the candidate at `start:end` of the pair starting at `first_word`, or `NO_PHRASE`."""
     if end - start > MAX_WORDS:
         return NO_PHRASE
     return int(text.phrases[(first_word + start) * MAX_WORDS + end - start - 1])
@@ -122,7 +131,7 @@ def _links_stay_inside(partners: Int16s, start: int, end: int) -> bool:
 
 @kernel(inline=True)
 def is_consistent(partners: Int16s, start: int, end: int, other_start: int, other_end: int) -> bool:
-    """Whether no confident link leaves the two spans (Birch et al. 2006)."""
+    """Return whether no confident link leaves the two spans (Birch et al. 2006)."""
     return _links_stay_inside(partners[start:end], other_start, other_end) and _links_stay_inside(
         partners[other_start:other_end], start, end
     )

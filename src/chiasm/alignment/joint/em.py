@@ -48,7 +48,10 @@ _MIN_SHARD_PAIRS = 512
 
 
 class Theta(Struct):
-    """Source phrase `s` has the entries `starts[s]:starts[s + 1]`, sorted by target."""
+    """The parameters θ of the phrase pairs.
+
+    Source phrase `s` has the entries `starts[s]:starts[s + 1]`, sorted by target.
+    """
 
     starts: Int64s
     targets: Int32s
@@ -90,7 +93,7 @@ class Climber(Struct):
 
 @kernel
 def _entry(theta: Theta, cover: Cover, pair: Record) -> int:
-    """`ABSENT` also where the pair would break a confident link."""
+    """Return the pair's entry in θ, or `ABSENT` if it has none or would break a confident link."""
     partners = cover.text.partners[cover.first_word :]
     if not is_consistent(partners, pair.start, pair.end, pair.other_start, pair.other_end):
         return ABSENT
@@ -159,7 +162,10 @@ def score_outcomes(climber: Climber) -> None:
 
 @kernel
 def _climb(climber: Climber) -> float:
-    """Returns the probability of the optimum and its neighbours, in units of the optimum's."""
+    """Climb to a local optimum.
+
+    Return the probability of it and its neighbours, in units of the optimum's.
+    """
     choice, total, has_moved = climber.choice, 1.0, True
     while has_moved:
         total, has_moved = 1.0, False
@@ -183,7 +189,10 @@ def _add_outcome(climber: Climber, outcome: int, amount: float) -> None:
 
 @kernel
 def _count(climber: Climber, total: float) -> None:
-    """Each pair in place counts 1, less the shares of the neighbours that replace it."""
+    """Add the expected counts around the optimum.
+
+    Each pair in place counts 1, less the shares of the neighbours that replace it.
+    """
     choice, cover = climber.choice, climber.choice.cover
     for position in range(cover.source_length):
         pair = at(cover, position)
@@ -200,7 +209,7 @@ def _count(climber: Climber, total: float) -> None:
 
 @kernel
 def expect(climber: Climber, first: int, end: int) -> None:
-    """The E step over these sentence pairs. It leaves their best alignments in the cover."""
+    """Run the E step over these sentence pairs. It leaves their best alignments in the cover."""
     for pair in range(first, end):
         open_pair(climber.choice.cover, pair)
         _link_greedily(climber)

@@ -59,7 +59,10 @@ class Model1(Struct):
 
 
 class Sampler(Struct):
-    """Every phrase pair that has ever been in place has an entry in `index`."""
+    """The state of the Gibbs sampler.
+
+    Every phrase pair that has ever been in place has an entry in `index`.
+    """
 
     choice: Choice
     forward: Model1
@@ -91,7 +94,9 @@ class Sampler(Struct):
         )
 
     def make_room(self, pairs: range) -> None:
-        """For all that a sweep over these sentence pairs can add: two entries at each site."""
+        """Make room for all that a sweep over these sentence pairs can add: two entries at each
+        site.
+        """
         lengths = np.diff(self.choice.cover.text.starts[pairs.start : pairs.stop + 1])
         needed = self.index.size + 2 * int(np.sum(lengths**2))
         if needed > len(self.counts):
@@ -112,7 +117,7 @@ def _add_keys(index: KeyTable, keys: Int64s) -> None:
 def _emission(
     cells: Float32s, width: int, given: int, given_end: int, emitted: int, emitted_end: int
 ) -> float:
-    """Model 1's probability of one span given another, and NULL."""
+    """Return Model 1's probability of one span given another, and NULL."""
     product = 1.0
     for word in range(emitted, emitted_end):
         total = float(cells[word * width])
@@ -151,7 +156,9 @@ def _seat(sampler: Sampler, key: int) -> None:
 
 @kernel
 def _log_predictive(sampler: Sampler, outcome: int) -> float:
-    """Of an outcome's pairs one after another, so that each sees those before it."""
+    """Return the log probability of an outcome's pairs, taken one after another so that each sees
+    those before it.
+    """
     choice, score, product, total = sampler.choice, 0.0, 1.0, sampler.total
     for index in range(choice.starts[outcome], choice.starts[outcome + 1]):
         pair, entry = choice.pairs[index], sampler.entries[index]
@@ -226,7 +233,10 @@ def start_from_links(sampler: Sampler, first: int, end: int) -> None:
 
 
 def train_by_sampling(bitext: Bitext, cover: Cover, seed: int, threads: int) -> PairCounts:
-    """The last sweep is greedy, so that the cover is left with a likely alignment."""
+    """Train by Gibbs sampling.
+
+    The last sweep is greedy, so that the cover is left with a likely alignment.
+    """
     pairs = range(len(bitext))
     runs = [pairs[first : first + _PAIRS_PER_CALL] for first in pairs[::_PAIRS_PER_CALL]]
     sums = np.zeros(0)

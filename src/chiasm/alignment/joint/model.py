@@ -62,7 +62,7 @@ class Cover(Struct):
         )
 
     def links(self) -> Links:
-        """Every word of a phrase is linked to every word of its partner."""
+        """Return the word links: every word of a phrase is linked to every word of its partner."""
         text, lengths = self.text, self.text.source_lengths
         words = self.words[text.source_words()]
         widths = (words["other_end"] - words["other_start"]).astype(np.int64)
@@ -112,7 +112,10 @@ def phrases_of(cover: Cover, pair: Record) -> tuple[int, int]:
 
 @kernel
 def fixed_log_factor(cover: Cover, pair: Record) -> float:
-    """The part of a phrase pair's probability that training leaves alone. Its source is first."""
+    """Return the part of a phrase pair's probability that training leaves alone.
+
+    Its source is first.
+    """
     if is_null(pair):
         return cover.log_null + math.log(cover.text.frequencies[cover.first_word + pair.start])
     ratio = (cover.length - cover.source_length) / cover.source_length

@@ -29,7 +29,10 @@ MAX_PAIRS = 3 * MAX_OUTCOMES
 
 
 class Choice(Struct):
-    """Outcome `i` is the phrase pairs `pairs[starts[i]:starts[i + 1]]`, each source first."""
+    """The alternatives at one site.
+
+    Outcome `i` is the phrase pairs `pairs[starts[i]:starts[i + 1]]`, each source first.
+    """
 
     cover: Cover
     pairs: Annotated[Array, PHRASE_PAIR]
@@ -63,7 +66,7 @@ def _put(choice: Choice, start: int, end: int, other_start: int, other_end: int)
 
 @kernel
 def _close(choice: Choice) -> None:
-    """What has been put becomes an outcome, if the model allows it."""
+    """Make an outcome of the pairs that have been put, if the model allows it."""
     allowed = in_place = True
     for index in range(choice.starts[choice.count], choice.size):
         pair = choice.pairs[index]
@@ -85,7 +88,9 @@ def _close(choice: Choice) -> None:
 
 @kernel(inline=True)
 def _swap(choice: Choice, first: int, second: int) -> None:
-    """The phrases that start at two positions of one side may exchange their partners."""
+    """List the outcomes in which the phrases that start at two positions of one side keep or
+    exchange their partners.
+    """
     one, two = at(choice.cover, first), at(choice.cover, second)
     if one.start != first or two.start != second:
         return
@@ -104,7 +109,7 @@ def _swap(choice: Choice, first: int, second: int) -> None:
 
 @kernel(inline=True)
 def _toggle(choice: Choice, source: int, target: int) -> None:
-    """Two words are paired with each other, or both with nothing."""
+    """List the outcomes in which two words are paired with each other, or both with nothing."""
     one, two = at(choice.cover, source), at(choice.cover, target)
     if one.end - one.start > 1 or two.end - two.start > 1:
         return
@@ -118,7 +123,9 @@ def _toggle(choice: Choice, source: int, target: int) -> None:
 
 @kernel(inline=True)
 def _split(choice: Choice, source: int, target: int) -> None:
-    """One pair, or two that meet just before these words, in the same order or crossed."""
+    """List the outcomes with one pair, or with two that meet just before these words, in the same
+    order or crossed.
+    """
     cover = choice.cover
     if source == 0 or target == cover.source_length:
         return
@@ -140,7 +147,9 @@ def _split(choice: Choice, source: int, target: int) -> None:
 
 @kernel
 def _attach(choice: Choice, word: int) -> None:
-    """A word at a phrase's edge, or on its own, joins the phrase on its left, its right or none."""
+    """List the outcomes in which a word at a phrase's edge, or on its own, joins the phrase on its
+    left, its right or none.
+    """
     cover = choice.cover
     own = at(cover, word)
     if own.start < word < own.end - 1 or (own.end - own.start == 1 and not is_null(own)):
@@ -189,7 +198,10 @@ def next_choice(choice: Choice) -> bool:
 
 @kernel
 def best_outcome(choice: Choice) -> int:
-    """The one in place wins a tie, and any that rounding could have made."""
+    """Return the likeliest outcome.
+
+    The one in place wins a tie, and any that rounding could have made.
+    """
     best = choice.in_place
     for outcome in range(choice.count):
         if choice.scores[outcome] > choice.scores[best] + 1e-9:

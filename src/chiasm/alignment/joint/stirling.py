@@ -34,7 +34,7 @@ _OCCURRENCES_PER_JOB = 1 << 17
 
 
 def log_alignment_counts(source_length: int, target_length: int) -> Float64s:
-    """ln A(n, m), for n and m up to these lengths."""
+    """Return ln A(n, m), for n and m up to these lengths."""
     stirling = np.full(max(source_length, target_length) + 1, -np.inf)  # ln S(n, k), by n
     stirling[0] = 0.0
     counts = np.full((source_length + 1, target_length + 1), -np.inf)
@@ -103,7 +103,10 @@ def _count_occurrence(index: _Index, row: _Row, place: int) -> None:
 
 @kernel
 def _count_rows(index: _Index, row: _Row, kept: _Kept, first: int, end: int) -> None:
-    """Targets are ranked by the cosine of their occurrences, which frequency alone does not win."""
+    """Count the target phrases of these source phrases, and keep the best.
+
+    Targets are ranked by the cosine of their occurrences, which frequency alone does not win.
+    """
     for source in range(first, end):
         places = index.places[index.place_starts[source] : index.place_starts[source + 1]]
         for occurrence in range(len(places)):
@@ -148,7 +151,10 @@ def _index(candidates: Candidates, min_meetings: int) -> _Index:
 def first_table(
     candidates: Candidates, threads: int, min_meetings: int = MIN_MEETINGS
 ) -> PairCounts:
-    """Sorted by source and then target. No occurrence counts that breaks a confident link."""
+    """Return the first table, sorted by source and then target.
+
+    No occurrence counts that breaks a confident link.
+    """
     index, targets = _index(candidates, min_meetings), len(candidates.targets)
 
     def count(sources: tuple[int, int]) -> list[Int32s]:

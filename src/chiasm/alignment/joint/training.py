@@ -25,7 +25,10 @@ def train_joint(
     seed: int,
     threads: int,
 ) -> JointModel:
-    """No side of a pair may be empty. The method `em` ignores the word links."""
+    """Train the joint model.
+
+    No side of a pair may be empty. The method `em` ignores the word links.
+    """
     candidates = find_candidates(source, target, links if options.uses_links else None)
     cover = Cover.unpaired(candidates.text, options)
     if options.training == "gibbs":

@@ -160,7 +160,7 @@ def _relative_distortion(pair: Cepts, i: int, weight: float) -> float:
 
 @kernel
 def _distortion(pair: Cepts, i: int, weight: float) -> float:
-    """ln P(the cept's positions). Each of its jumps is counted `weight` times."""
+    """Return ln P(the cept's positions), and count each of its jumps `weight` times."""
     if i == NULL or pair.cepts[i].fertility == 0:
         return 0.0
     if pair.model == 3:
@@ -195,7 +195,10 @@ def refresh(pair: Cepts) -> float:
 
 @kernel
 def _distortion_gain(pair: Cepts, one: int, other: int, weight: float) -> float:
-    """Since `refresh`, if only these two cepts have changed. Counts as `_distortion` does."""
+    """Return the gain in distortion since `refresh`, if only these two cepts have changed.
+
+    Count jumps as `_distortion` does.
+    """
     low, high = min(one, other), max(one, other)
     middle, last = pair.cepts[low].following, pair.cepts[high].following
     gain = 0.0
@@ -217,7 +220,9 @@ def _tried_distortion(pair: Cepts, j: int, i: int, partner: int) -> float:
 def change_ratio(
     pair: Cepts, emissions: Float64s, j: int, i: int, partner: int, least: float
 ) -> float:
-    """The probability after `change` over that before it, or 0 if that must be below `least`."""
+    """Return the probability after `change` over that before it, or 0 if that must be below
+    `least`.
+    """
     left, width = pair.emitted[j].cept, pair.width
     old, new = pair.cepts[left], pair.cepts[i]
     after, before = emissions[j * width + i], emissions[j * width + left]

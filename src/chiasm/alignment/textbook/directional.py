@@ -25,7 +25,10 @@ _HMM_BEAM = 1e-8
 
 
 def _stages(name: ModelName, shards: Sequence[Bitext], given_words: int) -> list[DirectionalModel]:
-    """The models to train in turn. They share a lexicon, so each starts where the last stopped."""
+    """Return the models to train in turn.
+
+    They share a lexicon, so each starts where the last stopped.
+    """
     lexicon = Lexicon(shards)
     if name == "diagonal":
         return [DirectionalModel(lexicon, Diagonal(shards), _DIAGONAL_PRIOR)]
@@ -53,7 +56,7 @@ def _train(bitext: Bitext, name: ModelName, threads: int, description: str) -> D
 def train_fertility(
     bitext: Bitext, number: Literal[3, 4], threads: int, description: str
 ) -> tuple[Lexicon, FertilityModel]:
-    """IBM Model 3 or 4, after Model 1 and the HMM."""
+    """Train IBM Model 3 or 4, after Model 1 and the HMM."""
     hmm = _train(bitext, "ibm3" if number == 3 else "ibm4", threads, description)
     shards = bitext.shards()
     with progress(f"{description} by Model {number}", _FERTILITY_ITERATIONS + 1) as advance:

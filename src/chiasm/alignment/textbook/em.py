@@ -21,15 +21,15 @@ class Distortion(ABC):
 
     @abstractmethod
     def infer(self, shard: Bitext, emissions: Float64s) -> tuple[Float64s, Float64s]:
-        """Each cell's posterior, and statistics for `update` that add up over shards."""
+        """Return each cell's posterior, and statistics for `update` that add up over shards."""
 
     @abstractmethod
     def update(self, statistics: Float64s) -> None:
-        """The M step."""
+        """Run the M step."""
 
     @abstractmethod
     def viterbi(self, shard: Bitext, emissions: Float64s) -> Int16s:
-        """Each emitted word's cell in the likeliest alignment."""
+        """Return each emitted word's cell in the likeliest alignment."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,18 @@ class DirectionalModel:
         self.distortion.update(statistics)
 
     def expect(self, shard: Bitext) -> tuple[Int32s, Float64s, Float64s]:
-        """The E step: each cell's lexicon entry and posterior, and the distortion's statistics."""
+        """Run the E step.
+
+        Return each cell's lexicon entry and posterior, and the distortion's statistics.
+        """
         entries = self.lexicon.entries(shard)
         return entries, *self.distortion.infer(shard, self.lexicon.probabilities.take(entries))
 
     def decode(self, shard: Bitext, unigram: Float64s) -> Choices:
-        """Viterbi links. `unigram` is each emitted word's relative frequency, for the scores."""
+        """Return the Viterbi links.
+
+        `unigram` is each emitted word's relative frequency, for the scores.
+        """
         emissions = self.lexicon.probabilities.take(self.lexicon.entries(shard))
         chance = np.repeat(unigram[shard.emitted.words], np.diff(shard.row_starts()))
         scores = shard.match_scores(emissions / chance)

@@ -49,7 +49,7 @@ def _classes(sentences: Sentences, model: int) -> Int32s:
 
 class FertilityModel(Distortion):
     def __init__(self, model: Literal[3, 4], bitext: Bitext, hmm: DirectionalModel) -> None:
-        """`hmm` gives the links to climb from. Call `start` once it is trained."""
+        """Set up the model to climb from the links of `hmm`. Call `start` once that is trained."""
         self._model, self._hmm = model, hmm
         given_classes = _classes(bitext.given, model)
         class_count = FIRST_WORD + _CLASSES if model == 4 else 1
@@ -85,7 +85,7 @@ class FertilityModel(Distortion):
         tables.tails = _smoothed(tails, _PRIOR_TAIL_JUMPS, _JUMP_SMOOTHING)
 
     def viterbi(self, shard: Bitext, emissions: Float64s) -> Int16s:
-        """The summit of the climb, which need not be the highest."""
+        """Return the summit of the climb, which need not be the highest."""
         return self._climb(shard, emissions, 1.0)[0]
 
     def _climb(

@@ -24,7 +24,10 @@ FERTILITY_FEATURES = ("fertility", "distortion", "null")
 
 
 class FertilityTables(Struct):
-    """Model 3 has one class, and its `heads` hold every word's distance from the diagonal."""
+    """The tables of Models 3 and 4.
+
+    Model 3 has one class, and its `heads` hold every word's distance from the diagonal.
+    """
 
     fertilities: Float32s  # by given word
     heads: Float32s  # by the last cept's class and the head's: the jump from that cept's centre
@@ -73,7 +76,7 @@ def centre(position_sum: int, fertility: int) -> int:
 
 @kernel
 def null_log_prob(tables: FertilityTables, length: int, inserted: int) -> float:
-    """That NULL emits `inserted` of a sentence's `length` words."""
+    """Return the log probability that NULL emits `inserted` of a sentence's `length` words."""
     trials = length - inserted
     if not 0 <= inserted <= trials:
         return -math.inf

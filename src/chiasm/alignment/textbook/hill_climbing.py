@@ -46,7 +46,10 @@ class Neighbourhood(Struct):
 
 @kernel
 def _start(pair: Cepts, emissions: Float64s, choices: Int16s) -> None:
-    """NULL can emit at most half of the words. Any more go to their likeliest given word."""
+    """Link the words as `choices` says.
+
+    NULL can emit at most half of the words. Any more go to their likeliest given word.
+    """
     for j in range(pair.length):
         i = choices[j]
         if i == NULL and 2 * (pair.cepts[NULL].fertility + 1) > pair.length:
@@ -70,7 +73,10 @@ def _visit(
 
 @kernel
 def _sweep(around: Neighbourhood, pair: Cepts, emissions: Float64s) -> bool:
-    """Whether anything gained. If not, `around` holds the alignment's neighbours."""
+    """Try all changes, and return whether any gained.
+
+    If not, `around` holds the alignment's neighbours.
+    """
     around.size, gained = 0, False
     for j in range(pair.length):
         first = around.size

@@ -29,7 +29,7 @@ _PRIOR_JUMPS = 1.0 + 30.0 * (np.arange(BUCKETS) == MAX_JUMP + 1)
 
 
 def frequent_word_classes(words: Int32s, count: int) -> Int32s:
-    """A class for each of the `count` most frequent words, and class 1 for all the others."""
+    """Return a class for each of the `count` most frequent words, and class 1 for all others."""
     frequencies = np.bincount(words)
     frequent = np.argsort(-frequencies, kind="stable")[:count]
     classes = np.ones(len(frequencies), np.int32)
@@ -59,8 +59,11 @@ class Hmm(Distortion):
     weights: Float64s
 
     def __init__(self, classes: Int32s, null_probability: float, beam: float) -> None:
-        """`classes` numbers each given word's class from 1. Forward-backward makes no jump from a
-        state whose forward probability is at most `beam`."""
+        """Set up an untrained HMM.
+
+        `classes` numbers each given word's class from 1. Forward-backward makes no jump from a
+        state whose forward probability is at most `beam`.
+        """
         self.classes, self.null_probability, self.beam = classes, null_probability, beam
         self.update(np.zeros((classes.max() + 1) * BUCKETS))
 
@@ -136,7 +139,7 @@ def _fill_moves(trellis: Trellis, given: Int32s) -> None:
 
 @kernel(inline=True)
 def _jump(trellis: Trellis, before: Float64s) -> None:
-    """Fills `arrivals` with the probability of jumping to each position."""
+    """Fill `arrivals` with the probability of jumping to each position."""
     arrivals, all_moves, beam = trellis.arrivals, trellis.moves, trellis.beam
     for place in range(_FAR_RIGHT):
         arrivals[place] = 0.0
@@ -155,7 +158,9 @@ def _jump(trellis: Trellis, before: Float64s) -> None:
 
 @kernel
 def _forward(trellis: Trellis, width: int, emissions: Float64s, linked: Float64s) -> None:
-    """Leaves in `linked` the part of each forward probability that does not come by NULL."""
+    """Run the forward pass, and leave in `linked` the part of each forward probability that does
+    not come by NULL.
+    """
     arrivals = trellis.arrivals[MAX_JUMP:]
     for state in range(width):
         trellis.forward[state] = state == 0
@@ -178,7 +183,7 @@ def _forward(trellis: Trellis, width: int, emissions: Float64s, linked: Float64s
 
 @kernel
 def _start_backward(trellis: Trellis, given: Int32s, height: int) -> None:
-    """Counts the jumps to the end."""
+    """Start the backward pass, and count the jumps to the end."""
     width = len(given) + 1
     last, total = _row(trellis.forward, height, width), 0.0
     for place in range(width + _FAR_RIGHT):
@@ -193,7 +198,7 @@ def _start_backward(trellis: Trellis, given: Int32s, height: int) -> None:
 
 @kernel(inline=True)
 def _sum_arrivals(trellis: Trellis, width: int) -> None:
-    """Only at the places that a far jump reads."""
+    """Compute the running sums of `arrivals`, only at the places that a far jump reads."""
     arrivals, up_to, onward_from = trellis.arrivals, trellis.up_to, trellis.onward_from
     left = right = 0.0
     for step in range(width - MAX_JUMP):
@@ -204,7 +209,9 @@ def _sum_arrivals(trellis: Trellis, width: int) -> None:
 
 @kernel(inline=True)
 def _count_jumps(trellis: Trellis, given: Int32s, state: int, mass: float) -> float:
-    """Of one word from one state. Returns their part of the state's backward probability."""
+    """Count the jumps of one word from one state, and return their part of the state's backward
+    probability.
+    """
     moves, arrivals = _row(trellis.moves, state, BUCKETS), trellis.arrivals
     counts = _row(trellis.counts, _class_of(trellis, given, state), BUCKETS)
     left = moves[_FAR_LEFT] * trellis.up_to[state + _FAR_LEFT]
@@ -221,7 +228,7 @@ def _count_jumps(trellis: Trellis, given: Int32s, state: int, mass: float) -> fl
 
 @kernel
 def _backward(trellis: Trellis, given: Int32s, emissions: Float64s, posteriors: Float64s) -> None:
-    """Turns what `_forward` left in `posteriors` into posteriors, and counts the jumps."""
+    """Turn what `_forward` left in `posteriors` into posteriors, and count the jumps."""
     backward, arrivals, beam = trellis.backward, trellis.arrivals[MAX_JUMP:], trellis.beam
     width = len(given) + 1
     for j in range(len(emissions) // width - 1, -1, -1):
@@ -258,7 +265,7 @@ def _infer(trellis: Trellis, shard: Bitext, emissions: Float64s, posteriors: Flo
 def _best_jumps(
     trellis: Trellis, before: Float64s, emission: Float64s, after: Float64s, origin: Int16s
 ) -> None:
-    """Replaces the paths in `after` that a jump beats. In a tie the leftmost state wins."""
+    """Replace the paths in `after` that a jump beats. In a tie the leftmost state wins."""
     width, moves = len(before), trellis.moves
     far, far_state = 0.0, 0
     for i in range(1, width):
@@ -283,7 +290,7 @@ def _best_jumps(
 
 @kernel
 def _best_paths(trellis: Trellis, width: int, emissions: Float64s, origins: Int16s) -> None:
-    """`_forward` with max for sum. `origins` gets the state that each best path came from."""
+    """Run `_forward` with max for sum. `origins` gets the state that each best path came from."""
     for state in range(width):
         trellis.forward[state] = state == 0
     for j in range(len(emissions) // width):

@@ -26,13 +26,13 @@ def normalized(cells: Float64s, row_starts: Int64s) -> Float64s:
 
 
 class Ibm1(Distortion):
-    """Every cell of a row is equally likely."""
+    """IBM Model 1, in which every cell of a row is equally likely."""
 
     def infer(self, shard: Bitext, emissions: Float64s) -> tuple[Float64s, Float64s]:
         return normalized(emissions, shard.row_starts()), np.zeros(0)
 
     def update(self, statistics: Float64s) -> None:
-        """There is nothing to learn."""
+        """Do nothing, since Model 1 has no word order to learn."""
 
     def viterbi(self, shard: Bitext, emissions: Float64s) -> Int16s:
         return shard.best_cells(emissions)
@@ -54,7 +54,7 @@ class _PositionTable(Distortion):
         return shard.given.lengths() << 16 | shard.emitted.lengths()
 
     def entries(self, shard: Bitext) -> Int64s:
-        """Where `priors` holds each cell."""
+        """Return where `priors` holds each cell."""
         blocks = self._blocks[np.searchsorted(self._shapes, self._shapes_of(shard))]
         return ranges(blocks, np.diff(shard.cell_starts))
 
@@ -71,7 +71,7 @@ class _PositionTable(Distortion):
 
 
 class Ibm2(_PositionTable):
-    """Each cell of each shape has a parameter of its own."""
+    """IBM Model 2, in which each cell of each shape has a parameter of its own."""
 
     def __init__(self, shards: Sequence[Bitext]) -> None:
         super().__init__(shards)
@@ -82,7 +82,10 @@ class Ibm2(_PositionTable):
 
 
 class Diagonal(_PositionTable):
-    """A word's prior is proportional to exp(-tension · |i/I - j/J|), and NULL's is fixed."""
+    """Model 2's diagonal form.
+
+    A word's prior is proportional to exp(-tension · |i/I - j/J|), and NULL's is fixed.
+    """
 
     def __init__(self, shards: Sequence[Bitext]) -> None:
         super().__init__(shards)
@@ -103,8 +106,11 @@ class Diagonal(_PositionTable):
         self.priors[self._rows[:-1]] = DIAGONAL_NULL_PROBABILITY
 
     def update(self, statistics: Float64s) -> None:
-        """Likelihood is concave in the tension, and peaks where the links' expected distance from
-        the diagonal is the observed one."""
+        """Fit the tension.
+
+        Likelihood is concave in the tension, and peaks where the links' expected distance from the
+        diagonal is the observed one.
+        """
         observed = np.sum(statistics * self._distances)
         row_links = np.add.reduceat(statistics * self._is_word, self._rows[:-1])
         weighted = self._distances * np.repeat(row_links, np.diff(self._rows))

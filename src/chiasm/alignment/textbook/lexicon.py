@@ -16,18 +16,18 @@ _FLOOR = 1e-30  # keeps every row of cells from summing to zero
 
 class Lexicon:
     def __init__(self, shards: Sequence[Bitext]) -> None:
-        """Starts uniform, up to a constant that no posterior depends on."""
+        """Start with a uniform table, up to a constant that no posterior depends on."""
         self._table = PairTable()
         for shard in shards:
             self._table.add(shard.keys(), np.zeros(shard.cell_count))
         self.probabilities: Float64s = np.ones(len(self._table.keys))
 
     def entries(self, shard: Bitext) -> Int32s:
-        """Where `probabilities` holds each cell's pair of words."""
+        """Return where `probabilities` holds each cell's pair of words."""
         return self._table.entries(shard.keys())
 
     def update(self, counts: Float64s, prior: float | None) -> None:
-        """The M step: relative frequency, or variational Bayes under a symmetric Dirichlet."""
+        """Run the M step: relative frequency, or variational Bayes under a symmetric Dirichlet."""
         rows = (self._table.keys >> 32) - NULL_WORD
         counts = counts + (prior or _FLOOR)
         totals = np.bincount(rows, counts)
@@ -40,7 +40,9 @@ class Lexicon:
 
 
 def digamma(x: Float64s) -> Float64s:
-    """ψ(x) for x > 0, to about 1e-8: six steps of ψ(x) = ψ(x + 1) - 1/x, then Stirling's series."""
+    """Return ψ(x) for x > 0, to about 1e-8: six steps of ψ(x) = ψ(x + 1) - 1/x, then Stirling's
+    series.
+    """
     steps = sum(1 / (x + step) for step in range(6))
     x = x + 6
     square = 1 / (x * x)

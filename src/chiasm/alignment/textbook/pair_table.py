@@ -26,7 +26,7 @@ class PairTable:
             self._grow()
 
     def entries(self, keys: Int64s) -> Int32s:
-        """Each key's entry, or `ABSENT`."""
+        """Return each key's entry, or `ABSENT`."""
         entries = np.empty(len(keys), np.int32)
         _find(self.index, keys, entries)
         return entries
@@ -40,7 +40,7 @@ class PairTable:
 
 @kernel
 def _add(index: KeyTable, values: Float64s, keys: Int64s, amounts: Float64s, first: int) -> int:
-    """Adds from position `first` on, and returns where it ran out of keys or of room."""
+    """Add the amounts from position `first` on, and return where the keys or the room ran out."""
     for position in range(first, len(keys)):
         entry = add_key(index, keys[position])
         if entry == ABSENT:

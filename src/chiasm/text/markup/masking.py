@@ -73,7 +73,7 @@ NO_MARKUP = Markup()
 
 
 def measure(text: str) -> int:
-    """A length that tokenising leaves as it is."""
+    """Return a length that tokenising leaves as it is."""
     return len(unicodedata.normalize("NFD", "".join(text.split())))
 
 
@@ -83,7 +83,7 @@ def mode_of(language: Language) -> Mode:
 
 
 def masked(line: str, mode: Mode) -> str:
-    """The text that a model learns from."""
+    """Return the text that a model learns from."""
     return take_apart(line, mode)[0]
 
 
@@ -94,7 +94,10 @@ def prepare_masked(language: Language, line: str) -> Prepared:
 def take_apart(
     line: str, mode: Mode, patterns: Sequence[re.Pattern[str]] = ()
 ) -> tuple[str, Markup]:
-    """In any mode but `auto`, the only markup is what `patterns` match."""
+    """Split a line into the text that a model reads and its markup.
+
+    In any mode but `auto`, the only markup is what `patterns` match.
+    """
     built_in = mode == "auto"
     text = line.strip() if built_in else line
     found = find_markup(text, patterns, built_in)
@@ -107,7 +110,7 @@ def take_apart(
 
 
 def _would_merge(left: str, right: str, mode: Mode) -> bool:
-    """Whether two characters might end up in one token."""
+    """Return whether two characters might end up in one token."""
     if mode == "auto":
         return _is_in_word(left) and _is_in_word(right)
     return len(clusters(left + right)) == 1 if mode == "char" else " " not in (left, right)
@@ -119,12 +122,14 @@ def _is_in_word(character: str) -> bool:
 
 
 def _is_spelt(character: str) -> bool:
-    """Of a script in which a word that touches markup does so on purpose."""
+    """Return whether the character is of a script in which a word that touches markup does so on
+    purpose.
+    """
     return character.isdigit() or character.lower() != character.upper()
 
 
 def _pair_name(text: str, item: Found) -> tuple[str, bool] | None:
-    """The name of a tag that may be half of a pair, and whether it closes."""
+    """Return the name of a tag that may be half of a pair, and whether it closes."""
     piece = text[item.start : item.end]
     if item.kind is MarkupKind.MASK:
         before, after = text[item.start - 1 : item.start], text[item.end : item.end + 1]
@@ -138,7 +143,10 @@ def _pair_name(text: str, item: Found) -> tuple[str, bool] | None:
 
 
 def _pairs(text: str, found: Sequence[Found]) -> dict[int, int]:
-    """The rank of the closing tag, by that of the opening one. The pairs nest."""
+    """Pair the tags so that the pairs nest.
+
+    Return the rank of each closing tag, by that of the opening one.
+    """
     tags = (text[item.start : item.end] for item in found if item.kind is MarkupKind.TAG)
     if any(map(takes_next_argument, tags)):
         return {}  # they have to keep their turns, as only placeholders do
@@ -148,7 +156,10 @@ def _pairs(text: str, found: Sequence[Found]) -> dict[int, int]:
 
 
 def _without_unsafe_masks(found: Sequence[Found], pairs: dict[int, int]) -> dict[int, int]:
-    """Masks must keep their order, which is certain of a pair only when there is no other."""
+    """Drop the pairs that cannot be masked safely.
+
+    Masks must keep their order, which is certain of a pair only when there is no other.
+    """
     masks = [rank for rank, item in enumerate(found) if item.kind is MarkupKind.MASK]
     if len(masks) == 2:
         return pairs
@@ -158,7 +169,10 @@ def _without_unsafe_masks(found: Sequence[Found], pairs: dict[int, int]) -> dict
 
 
 def _is_break(text: str, item: Found) -> bool:
-    """A tag that touches a sentence from outside stands for no word either."""
+    """Return whether this markup is a break, which stands for no word.
+
+    So is a tag that touches a sentence from outside.
+    """
     if item.kind not in (MarkupKind.TAG, MarkupKind.MASK):
         return item.kind is MarkupKind.BREAK
     opens = item.start == 0 and text[item.end : item.end + 1].isupper()
@@ -223,7 +237,7 @@ class _Masking:
         self._elements.append(Element(opening, None, self._open[-1]))
 
     def _tag(self, rank: int, before: bool, after: bool) -> Tag:
-        """It takes along the spaces on the sides that are named."""
+        """Return the tag of this rank, with the spaces on the sides that are named."""
         text, found = self._text, self._found
         start, end = found[rank].start, found[rank].end
         limit = found[rank + 1].start if rank + 1 < len(found) else len(text)

@@ -8,7 +8,8 @@ Mark = TypeVar("Mark")
 
 
 def nested_pairs(marks: Iterable[tuple[Mark, Hashable, bool]]) -> dict[Mark, Mark]:
-    """The closing mark of each opening one, from marks with their name and whether they close.
+    """Return the closing mark of each opening one, from marks with their name and whether they
+    close.
 
     The pairs nest: a mark that is still open when an outer one closes gets no partner.
     """

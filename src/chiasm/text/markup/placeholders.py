@@ -106,7 +106,10 @@ def compile_patterns(protect: Sequence[str]) -> tuple[re.Pattern[str], ...]:
 def find_markup(
     text: str, patterns: Sequence[re.Pattern[str]] = (), built_in: bool = True
 ) -> list[Found]:
-    """In order. Matches that overlap become one, and a user's pattern wins a tie."""
+    """Return the markup in the text, in order.
+
+    Matches that overlap become one, and a user's pattern wins a tie.
+    """
     found = [
         Found(*match.span(), MarkupKind.VARIABLE)
         for pattern in patterns
@@ -130,5 +133,7 @@ def find_markup(
 
 
 def takes_next_argument(text: str) -> bool:
-    """Whether it holds a variable such as `%s` or `{}`, which only its turn tells from others."""
+    """Return whether the text holds a variable such as `%s` or `{}`, which only its turn tells from
+    others.
+    """
     return _UNNUMBERED.search(text) is not None

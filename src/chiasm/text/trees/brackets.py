@@ -32,7 +32,7 @@ class _TreeBuilder:
         self._open = [_OpenBracket(0)]
 
     def add(self, item: str) -> Tree | None:
-        """The tree, if this item ends it."""
+        """Add a bracket or a word, and return the tree if this item ends it."""
         bracket = self._open[-1]
         if item == "(":
             bracket.label = bracket.label or ""
@@ -55,7 +55,10 @@ class _TreeBuilder:
 
 
 def read_brackets(lines: Iterable[str], name: str) -> list[Tree]:
-    """`()` is no parse. So is an empty line, unless trees are spread over several lines."""
+    """Read bracketed trees.
+
+    `()` is no parse. So is an empty line, unless trees are spread over several lines.
+    """
     trees: list[Tree] = []
     empty_lines: set[int] = set()  # places in `trees`
     builder, is_spread = None, False

@@ -39,7 +39,10 @@ def _head(text: str, word_count: int, origin: str) -> int:
 
 
 def _sentence(rows: list[tuple[str, str]]) -> Tree:
-    """From lines with their origins. A sentence none of whose words has a head has no parse."""
+    """Build a tree from lines with their origins.
+
+    A sentence none of whose words has a head has no parse.
+    """
     words: list[str] = []
     heads: list[tuple[str, str]] = []
     contractions: list[tuple[Span, str]] = []

@@ -10,7 +10,10 @@ NO_HEAD = -1
 
 
 def subtree_spans(heads: Sequence[int], origin: str) -> frozenset[Span]:
-    """`heads[i]` is the place of word i's head. There may be several roots."""
+    """Return the spans of the contiguous subtrees.
+
+    `heads[i]` is the place of word i's head. There may be several roots.
+    """
     places = range(len(heads))
     first, last, size = list(places), list(places), [1] * len(heads)
     unfinished_children = Counter(heads)

@@ -21,10 +21,10 @@ _SPACY_BATCH = 64
 
 class SyntaxParser(Protocol):
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
-        """A tree for each of the text's next sentences, which are given as tokens."""
+        """Return a tree for each of the text's next sentences, which are given as tokens."""
 
     def finish(self) -> None:
-        """The text has ended."""
+        """Tell the parser that the text has ended."""
 
 
 def read_trees(lines: Sequence[str], name: str) -> list[Tree]:
@@ -33,7 +33,7 @@ def read_trees(lines: Sequence[str], name: str) -> list[Tree]:
 
 
 def read_one_tree(text: object, name: str) -> Tree:
-    """`None` or an empty string is no parse."""
+    """Read one tree from text. `None` or an empty string is no parse."""
     if not isinstance(text, str | None):
         raise ChiasmError(f"{name} is a {type(text).__name__}. Give a string of brackets.")
     trees = [tree for tree in read_trees((text or "").split("\n"), name) if tree.words]
@@ -109,11 +109,11 @@ class SpacyPipeline:
         return trees
 
     def finish(self) -> None:
-        """A pipeline has no trees left over."""
+        """Do nothing, since a pipeline has no trees left over."""
 
 
 def open_parser(option: str, encoding: str = "utf-8") -> SyntaxParser:
-    """From the value of `--trees`."""
+    """Open the parser that the value of `--trees` names."""
     if option.startswith(SPACY_PREFIX):
         return SpacyPipeline(option.removeprefix(SPACY_PREFIX))
     return TreeFile(Path(option), encoding)

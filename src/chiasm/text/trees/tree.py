@@ -25,7 +25,10 @@ _QUOTED_CHARACTERS = 20
 
 @dataclass(frozen=True)
 class Tree:
-    """Without words it stands for a sentence that has no parse."""
+    """A sentence's words and constituents.
+
+    Without words it stands for a sentence that has no parse.
+    """
 
     words: tuple[str, ...] = ()
     spans: frozenset[Span] = frozenset()
@@ -35,7 +38,10 @@ class Tree:
 
 
 def _folded(word: str) -> str:
-    """Every step maps single characters, so the result does not depend on where words are cut."""
+    """Normalise a word for comparison.
+
+    Every step maps single characters, so the result does not depend on where words are cut.
+    """
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", word).casefold())
     return "".join(folded.translate(_QUOTES).split())
 
@@ -85,7 +91,10 @@ def _mismatch(tree: Tree, tokens: Sequence[str], line: int) -> ChiasmError:
 
 
 def constituents(tree: Tree, tokens: Sequence[str], line: int) -> set[Span]:
-    """The spans of `tokens` that are constituents. `line` is the sentence's, for messages."""
+    """Return the spans of `tokens` that are constituents.
+
+    `line` is the sentence's, for messages.
+    """
     if not tree.words:
         return set()
     for reading, spell in _readings(tree):

@@ -36,8 +36,6 @@ OPTIONS = {
         max_span=6,
         max_target_symbols=5,
         phrase_slack=1,
-        rule_slack=2,
-        gap_slack=3,
         fractional_counts=False,
     ),
     "one gap": replace(UNPRUNED, max_gaps=1, max_span=20, max_source_symbols=3),

@@ -53,13 +53,13 @@ def side(words, span, gaps, labels):
 def gap_choices(phrase, phrases, options):
     if phrase.slack <= options.phrase_slack:
         yield ()
-    if phrase.slack > options.rule_slack:
+    if phrase.slack > 0:
         return
     inner = [
         gap
         for gap in phrases
         if set(gap.source) <= set(phrase.source) and set(gap.target) <= set(phrase.target)
-        if len(gap.source) >= options.min_gap_words and gap.slack <= options.gap_slack
+        if len(gap.source) >= options.min_gap_words and gap.slack == 0
     ]
     if options.max_gaps >= 1:
         yield from ((gap,) for gap in inner)

@@ -52,8 +52,7 @@ _EXPECTED_RULES_PER_PHRASE = 16
 
 
 def _phrase_rows(block: Block, options: GrammarOptions) -> Array:
-    slack = max(options.phrase_slack, options.rule_slack, options.gap_slack)
-    phrases = find_phrase_pairs(block, options.max_span, slack)
+    phrases = find_phrase_pairs(block, options.max_span, options.phrase_slack)
     if options.orientations:
         mark_orientations(block, phrases)
     source_end, target_end = len(block.source.words), len(block.target.words)
@@ -71,8 +70,6 @@ class _Subtraction(Struct):
     max_source_symbols: int
     max_target_symbols: int
     phrase_slack: int
-    rule_slack: int
-    gap_slack: int
     fractional_counts: int
     gaps: Int32s  # those that the current phrase pair could have, sorted by source span
     found: Annotated[Array, _FOUND]
@@ -132,7 +129,7 @@ def _list_gaps(work: _Subtraction, row: int) -> Int32s:
     count = 0
     while row < len(phrases) and phrases[row].source_start < phrase.source_end:
         gap = phrases[row]
-        allowed = gap.slack <= work.gap_slack and _source_words(gap) >= work.min_gap_words
+        allowed = gap.slack == 0 and _source_words(gap) >= work.min_gap_words
         if allowed and _contains(phrase, gap):
             work.gaps[count] = row
             count += 1
@@ -172,7 +169,7 @@ def _subtract(work: _Subtraction) -> None:
         phrase, first = work.phrases[row], work.size
         if phrase.slack <= work.phrase_slack and _source_words(phrase) <= work.max_phrase_words:
             _add(work, row, _NO_GAP, _NO_GAP)
-        if phrase.slack <= work.rule_slack and work.max_gaps > 0:
+        if phrase.slack == 0 and work.max_gaps > 0:
             _add_rules_with_gaps(work, row)
         for index in range(first, min(work.size, len(work.found))):
             work.found[index].weight = 1 / (work.size - first) if work.fractional_counts else 1
@@ -258,8 +255,6 @@ def find_occurrences(block: Block, options: GrammarOptions) -> tuple[Array, Int3
         max_source_symbols=options.max_source_symbols,
         max_target_symbols=options.max_target_symbols or sys.maxsize,
         phrase_slack=options.phrase_slack,
-        rule_slack=options.rule_slack,
-        gap_slack=options.gap_slack,
         fractional_counts=options.fractional_counts,
         gaps=np.empty(len(phrases), np.int32),
         found=np.empty(_EXPECTED_RULES_PER_PHRASE * len(phrases), _FOUND),

@@ -36,9 +36,7 @@ class GrammarOptions:
     max_phrase_words: int = 5  # source side of a rule without gaps
     max_source_symbols: int = 5  # source side of a rule with gaps
     max_target_symbols: int | None = None
-    phrase_slack: int = 0  # of a rule without gaps
-    rule_slack: int = 0  # of the initial phrase pair of a rule with gaps
-    gap_slack: int = 0  # of a phrase pair that a gap replaces
+    phrase_slack: int = 0  # of a rule without gaps; rules with gaps and their gaps have none
     fractional_counts: bool = True  # an initial pair's rules share a count of 1, or get 1 each
     kneser_ney: bool = False  # smooth the two rule probabilities
     extra_features: tuple[str, ...] = ()  # from `EXTRA_FEATURES`

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sacrebleu.metrics import BLEU
@@ -9,12 +7,18 @@ from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
 from chiasm.text.corpus import Sentences
 from chiasm.tuning.loop import tune
 from chiasm.tuning.options import TuneOptions
-from chiasm.tuning.pool import KBestLists, SparseFeatures
+from chiasm.tuning.pool import KBestLists
 from reference.slot_decoder import SlotDecoder
 
 START = np.array([1, 0.1, 0.1, 0.1, 0.1, 0.1])
 
 each_method = pytest.mark.parametrize("method", ["mert", "mira"])
+
+
+@pytest.fixture
+def without_prior(monkeypatch):
+    """Let MIRA go all the way: on so few sentences it would stay near the first weights."""
+    monkeypatch.setattr("chiasm.tuning.mira._PRIOR_SENTENCES", 0)
 
 
 def sacrebleu_of(decoder, weights):
@@ -38,6 +42,7 @@ def fixed_lists(*lists):
 
 @each_method
 @pytest.mark.parametrize("start", [START, -START, 0 * START])
+@pytest.mark.usefixtures("without_prior")
 def test_planted_weights_are_recovered(method, start):
     decoder = SlotDecoder()
     tuned = tune(decoder, decoder.references, start, TuneOptions(method))
@@ -48,6 +53,7 @@ def test_planted_weights_are_recovered(method, start):
 
 
 @each_method
+@pytest.mark.usefixtures("without_prior")
 def test_noisy_lists_converge_early_at_the_right_length(method):
     decoder = SlotDecoder(sentences=200, noise=1.5)
     tuned = tune(decoder, decoder.references, START, TuneOptions(method, max_rounds=20))
@@ -77,37 +83,7 @@ def test_threads_do_not_change_the_weights(method):
 
 
 @each_method
-def test_frozen_weights_keep_their_value(method):
-    decoder = SlotDecoder()
-    options = TuneOptions(method, max_rounds=2, frozen=(1, 2))
-    tuned = tune(decoder, decoder.references, START, options)
-    assert tuned.improved
-    assert tuned.weights[1:3].tolist() == START[1:3].tolist()
-
-
-@each_method
-def test_only_mira_tunes_sparse_features(method):
-    decoder = SlotDecoder()
-
-    def decode(weights):
-        lists = decoder(weights)
-        values = lists.features[:, 2:4].astype(np.float32).ravel()
-        ids = np.arange(len(values), dtype=np.int32) % 2
-        sparse = SparseFeatures(ids=ids, values=values, starts=np.arange(0, len(values) + 1, 2))
-        return replace(lists, features=lists.features[:, [0, 1, 4, 5]], sparse=sparse)
-
-    def reordered(weights):
-        return decode(weights[[0, 1, 4, 5, 2, 3]])
-
-    tuned = tune(reordered, decoder.references, START, TuneOptions(method))
-    assert tuned.improved
-    if method == "mira":
-        assert tuned.bleu > 90
-    else:
-        assert tuned.weights[4:].tolist() == START[4:].tolist()
-
-
-@each_method
+@pytest.mark.usefixtures("without_prior")
 def test_sentences_too_short_for_bleu_still_tune(method):
     decode = fixed_lists([([3, 9], [1, 0, 5]), ([3, 4], [0, 1, 5])], [])
     tuned = tune(decode, [[[3, 4]], [[]]], np.array([1.0, 0, 1]), TuneOptions(method))
@@ -144,16 +120,12 @@ def test_an_unknown_method_is_refused():
         TuneOptions("pro")
 
 
-def test_cautious_tuning_trusts_few_sentences_less_than_many():
-    def closeness_to_start(sentences, cautious):
+def test_mira_trusts_few_sentences_less_than_many():
+    def closeness_to_start(sentences):
         decoder = SlotDecoder(sentences=sentences)
-        weights = tune(decoder, decoder.references, START, TuneOptions(cautious=cautious)).weights
+        weights = tune(decoder, decoder.references, START, TuneOptions("mira")).weights
         spread = decoder.features.std(axis=(0, 1, 2))
         moved, start = weights * spread, START * spread
         return moved @ start / np.linalg.norm(moved) / np.linalg.norm(start)
 
-    assert (
-        closeness_to_start(20, True)
-        > closeness_to_start(400, True)
-        > closeness_to_start(400, False)
-    )
+    assert closeness_to_start(20) > closeness_to_start(400)

@@ -3,19 +3,15 @@ import pytest
 
 from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
 from chiasm.text.corpus import Sentences
-from chiasm.tuning.pool import KBestLists, Pool, SparseFeatures
+from chiasm.tuning.pool import KBestLists, Pool
 
 REFERENCES = [[[3, 4]], [[5, 6, 7]], [[8]]]
 
 
-def pool(hypotheses, features, starts, sparse=None):
+def pool(hypotheses, features, starts):
     words = Sentences.from_lists(hypotheses)
-    lists = KBestLists(words, np.array(features), np.array(starts), sparse)
+    lists = KBestLists(words, np.array(features), np.array(starts))
     return Pool.of(lists, References(REFERENCES))
-
-
-def sparse(ids, values, starts):
-    return SparseFeatures(ids=np.int32(ids), values=np.float32(values), starts=np.int64(starts))
 
 
 def test_merging_keeps_each_distinct_hypothesis_once():
@@ -25,12 +21,6 @@ def test_merging_keeps_each_distinct_hypothesis_once():
     assert merged.sentences.tolist() == [0, 0, 0, 2]
     assert merged.features.tolist() == [[1, 5, 1, 2]]
     assert merged.statistics[LENGTH].tolist() == [1, 1, 2, 1]
-
-
-def test_sparse_features_tell_hypotheses_apart_and_follow_them():
-    old = pool([[3], [8]], [[1], [1]], [0, 1, 1, 2], sparse([0, 1], [2, 3], [0, 0, 2]))
-    new = pool([[3], [3]], [[1], [1]], [0, 2, 2, 2], sparse([1], [4], [0, 1, 1]))
-    assert old.merged(new).scores(np.array([1, 10, 100])).tolist() == [1, 401, 321]
 
 
 def test_a_sentence_without_hypotheses_counts_as_an_empty_line():
@@ -45,4 +35,4 @@ def test_hypotheses_with_infinite_features_are_left_out():
 def test_units_follow_the_spread_within_lists():
     features = [[0, 7, 0], [4, 7, 1], [100, 9, 0], [104, 9, 1]]
     found = pool([[3], [4], [8], [9]], features, [0, 2, 2, 4])
-    assert found.units(np.array([True, True, False])) == pytest.approx([0.5, 0, 0])
+    assert found.units() == pytest.approx([0.5, 0, 2])

@@ -68,7 +68,7 @@ def tune(
         proposal = _optimise(pool, best.weights, first.weights, options, rounds)
         if np.array_equal(proposal, best.weights):
             break
-        trial, found = attempt(_normalised(proposal, len(pool.features), options))
+        trial, found = attempt(_normalised(proposal))
         rounds += 1
         logging.getLogger("chiasm").debug("Tuning round %d: BLEU %.2f", rounds, trial.bleu)
         promised, pool = pool.bleu(proposal), pool.merged(found)
@@ -81,18 +81,12 @@ def tune(
 def _optimise(
     pool: Pool, weights: Float64s, prior: Float64s, options: TuneOptions, round_number: int
 ) -> Float64s:
-    tunable = np.ones(len(weights), bool)
-    tunable[list(options.frozen)] = False
     random = np.random.default_rng([options.seed % 2**64, round_number])
     if options.method == "mert":
-        return mert(pool, weights, tunable, random, options.threads)
-    proposal = mira(pool, weights, tunable, random)
-    return shrunk(pool, proposal, prior, tunable) if options.cautious else proposal
+        return mert(pool, weights, random, options.threads)
+    return shrunk(pool, mira(pool, weights, random), prior)
 
 
-def _normalised(weights: Float64s, dense: int, options: TuneOptions) -> Float64s:
-    """Scaled to an absolute sum of 1, unless that would change a weight that must stay."""
-    keeps_sparse = options.method == "mert" and weights[dense:].any()
-    if keeps_sparse or weights[list(options.frozen)].any():
-        return weights
+def _normalised(weights: Float64s) -> Float64s:
+    """Scale the weights to an absolute sum of 1."""
     return weights / (np.abs(weights).sum() or 1)

@@ -13,7 +13,7 @@ from functools import partial
 import numpy as np
 
 from chiasm.execution.threads import ordered_map
-from chiasm.kernels.arrays import Bools, Float64s
+from chiasm.kernels.arrays import Float64s
 from chiasm.tuning.line_search import contenders, line_search
 from chiasm.tuning.pool import Pool, size_in
 
@@ -29,12 +29,9 @@ _RESTART_DISTANCES = ((0.3, 0.15), (0.1, 0.1), (0.05, 0.05), (0.05, 0.05))
 _REACH_ALONG_RIDGE = 3.0
 
 
-def mert(
-    pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Generator, threads: int
-) -> Float64s:
-    """Weights whose BLEU on the pool is no lower. Those of sparse features stay as they are."""
-    units = pool.units(tunable)
-    units[len(pool.features) :] = 0
+def mert(pool: Pool, weights: Float64s, random: np.random.Generator, threads: int) -> Float64s:
+    """Return weights whose BLEU on the pool is no lower than that of `weights`."""
+    units = pool.units()
     if not units.any():
         return weights
     units *= size_in(units, weights)

@@ -17,7 +17,7 @@ import math
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Bools, Float32s, Float64s, Int32s, Int64s
+from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.metrics.bleu import (
@@ -30,7 +30,7 @@ from chiasm.metrics.bleu import (
     TOTALS,
 )
 from chiasm.tuning.line_search import line_search
-from chiasm.tuning.pool import Pool, SparseFeatures, size_in
+from chiasm.tuning.pool import Pool, size_in
 
 #: The paper's C, for features whose spread is 1.
 _MAX_STEP = 0.01
@@ -54,9 +54,7 @@ _LENGTH_SAMPLE = 20_000
 class _Learner(Struct):
     features: Float32s  # the pool's rows, end to end
     statistics: Int32s  # likewise
-    sparse: SparseFeatures
     starts: Int64s
-    dense: int  # the number of dense features
     weights: Float64s
     rates: Float64s  # the square of each weight's unit
     lag: Float64s  # Σ visit × update; the average weights are `weights - lag / visits`
@@ -65,22 +63,21 @@ class _Learner(Struct):
     gradient: Float64s  # of the gain, by statistic
     scores: Float32s  # of the list being visited
     gains: Float32s
-    difference: Float64s  # hope's features minus fear's; zero between visits
-    touched: Int64s  # the places in `difference` that are in use
+    difference: Float64s  # hope's features minus fear's
 
 
-def mira(pool: Pool, weights: Float64s, tunable: Bools, random: np.random.Generator) -> Float64s:
-    units = pool.units(tunable)
+def mira(pool: Pool, weights: Float64s, random: np.random.Generator) -> Float64s:
+    units = pool.units()
     warm = _run(pool, weights, units, _WARM_SIZE, random)
     cold = _run(pool, weights, units, _COLD_SIZE, random)
     return cold if pool.bleu(cold) > _COLD_ADVANTAGE * pool.bleu(warm) else warm
 
 
-def shrunk(pool: Pool, weights: Float64s, prior: Float64s, tunable: Bools) -> Float64s:
+def shrunk(pool: Pool, weights: Float64s, prior: Float64s) -> Float64s:
     """Return weights part of the way from `prior` to `weights`: the fewer the sentences, the nearer
     to `prior`.
     """
-    units, sentences = pool.units(tunable), len(pool.starts) - 1
+    units, sentences = pool.units(), len(pool.starts) - 1
     trust = sentences / (sentences + _PRIOR_SENTENCES)
     scaled = prior * size_in(units, weights) / size_in(units, prior)
     mixed = np.where(units > 0, trust * weights + (1 - trust) * scaled, weights)
@@ -105,9 +102,7 @@ def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:
     return _Learner(
         features=pool.features.reshape(-1),
         statistics=pool.statistics.reshape(-1),
-        sparse=pool.sparse,
         starts=pool.starts,
-        dense=len(pool.features),
         weights=weights,
         rates=np.square(units),
         lag=np.zeros_like(weights),
@@ -116,25 +111,23 @@ def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:
         scores=np.empty(longest, np.float32),
         gains=np.empty(longest, np.float32),
         difference=np.zeros_like(weights),
-        touched=np.arange(len(pool.features) + 2 * np.diff(pool.sparse.starts).max()),
     )
 
 
 @kernel
 def _epoch(learner: _Learner, lists: Int64s) -> None:
-    hypotheses = len(learner.sparse.starts) - 1
+    hypotheses = learner.starts[len(learner.starts) - 1]
     scores, gains = learner.scores, learner.gains
     for i in range(len(lists)):
         start, stop = learner.starts[lists[i]], learner.starts[lists[i] + 1]
         _set_gradient(learner.background, learner.gradient)
         _weigh(learner.statistics, learner.gradient, start, gains[: stop - start])
-        _weigh(learner.features, learner.weights[: learner.dense], start, scores[: stop - start])
-        if len(learner.sparse.ids) > 0:
-            _add_sparse_scores(learner, start, stop)
+        _weigh(learner.features, learner.weights, start, scores[: stop - start])
         best, hope, fear = _best_hope_and_fear(scores[: stop - start], gains)
         loss = (gains[hope] - gains[fear]) - (scores[hope] - scores[fear])
         if loss > 0:
-            _update(learner, _subtract(learner, start + hope, start + fear), loss)
+            _subtract(learner, start + hope, start + fear)
+            _update(learner, loss)
         learner.visits += 1
         for row in range(STATISTICS):
             learner.background[row] *= 1 - 1 / len(lists)
@@ -173,14 +166,6 @@ def _weigh(rows: Array, weights: Float64s, start: int, sums: Float32s) -> None:
 
 
 @kernel
-def _add_sparse_scores(learner: _Learner, start: int, stop: int) -> None:
-    sparse, weights = learner.sparse, learner.weights[learner.dense :]
-    for hypothesis in range(start, stop):
-        for entry in range(sparse.starts[hypothesis], sparse.starts[hypothesis + 1]):
-            learner.scores[hypothesis - start] += weights[sparse.ids[entry]] * sparse.values[entry]
-
-
-@kernel
 def _best_hope_and_fear(scores: Float32s, gains: Float32s) -> tuple[int, int, int]:
     best = hope = fear = 0
     best_value, hope_value, fear_value = scores[0], scores[0] + gains[0], scores[0] - gains[0]
@@ -195,35 +180,25 @@ def _best_hope_and_fear(scores: Float32s, gains: Float32s) -> tuple[int, int, in
 
 
 @kernel
-def _subtract(learner: _Learner, hope: int, fear: int) -> Int64s:
-    """Fill in `difference`, and return the places that it uses."""
-    sparse, touched = learner.sparse, learner.dense
-    for feature in range(learner.dense):
-        row = learner.features[feature * (len(sparse.starts) - 1) :]
+def _subtract(learner: _Learner, hope: int, fear: int) -> None:
+    """Set `difference` to the hope's features minus the fear's."""
+    hypotheses = learner.starts[len(learner.starts) - 1]
+    for feature in range(len(learner.weights)):
+        row = learner.features[feature * hypotheses :]
         learner.difference[feature] = row[hope] - row[fear]
-    for hypothesis, sign in ((hope, 1.0), (fear, -1.0)):
-        for entry in range(sparse.starts[hypothesis], sparse.starts[hypothesis + 1]):
-            feature = learner.dense + sparse.ids[entry]
-            if learner.difference[feature] == 0:
-                learner.touched[touched] = feature
-                touched += 1
-            learner.difference[feature] += sign * sparse.values[entry]
-    return learner.touched[:touched]
 
 
 @kernel
-def _update(learner: _Learner, touched: Int64s, loss: float) -> None:
+def _update(learner: _Learner, loss: float) -> None:
     norm = 0.0
-    for i in range(len(touched)):
-        difference = learner.difference[touched[i]]
-        norm += learner.rates[touched[i]] * difference * difference
+    for feature in range(len(learner.weights)):
+        difference = learner.difference[feature]
+        norm += learner.rates[feature] * difference * difference
     step = _MAX_STEP if loss >= _MAX_STEP * norm else loss / norm
-    for i in range(len(touched)):
-        feature = touched[i]
+    for feature in range(len(learner.weights)):
         change = step * learner.rates[feature] * learner.difference[feature]
         learner.weights[feature] += change
         learner.lag[feature] += learner.visits * change
-        learner.difference[feature] = 0
 
 
 def _fit_length(pool: Pool, weights: Float64s, units: Float64s) -> Float64s:
@@ -236,11 +211,9 @@ def _fit_length(pool: Pool, weights: Float64s, units: Float64s) -> Float64s:
 def _length_direction(pool: Pool, units: Float64s) -> Float64s:
     """Return the weights that best predict length: the word penalty alone, if there is one."""
     sample = pool.select(np.arange(0, len(pool), len(pool) // _LENGTH_SAMPLE + 1))
-    dense = len(pool.features)
-    features = np.array([sample.centred(row) for row in sample.features]) * units[:dense, None]
+    features = np.array([sample.centred(row) for row in sample.features]) * units[:, None]
     covariance = np.einsum("fh,gh->fg", features, features) / len(sample)
     with_length = np.einsum("fh,h->f", features, sample.centred(sample.statistics[LENGTH]))
-    direction = np.zeros_like(units)
     # The ridge keeps constant and duplicate features from making the system singular.
-    direction[:dense] = np.linalg.solve(covariance + 1e-4 * np.eye(dense), with_length)
+    direction = np.linalg.solve(covariance + 1e-4 * np.eye(len(units)), with_length)
     return direction * units

@@ -15,10 +15,6 @@ class TuneOptions:
     max_rounds: int = 8
     seed: int = 0
     threads: int = 1
-    #: Under MIRA, stay near the first weights if there are few sentences.
-    cautious: bool = False
-    #: Indices of the weights that keep their value.
-    frozen: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         if self.method not in get_args(Method):

@@ -9,61 +9,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from typing_extensions import Self
 
 from chiasm.kernels.arrays import (
     Array,
-    Bools,
     Float32s,
     Float64s,
     Int32s,
     Int64s,
     order_within,
-    ranges,
-    starts_of,
 )
-from chiasm.kernels.struct import Struct
 from chiasm.metrics.bleu import References, smoothed_bleu
 from chiasm.text.corpus import Sentences
 
 #: A feature that varies by less than this share of its size varies by rounding alone.
 _ROUNDING = 1e-6
-
-
-class SparseFeatures(Struct):
-    """Hypothesis `h` has `values[starts[h]:starts[h + 1]]`, for the features in `ids`.
-
-    Ids count from 0. Their weights follow those of the dense features.
-    """
-
-    ids: Int32s
-    values: Float32s
-    starts: Int64s
-
-    @classmethod
-    def none(cls, hypotheses: int) -> Self:
-        starts = np.zeros(hypotheses + 1, np.int64)
-        return cls(ids=np.empty(0, np.int32), values=np.empty(0, np.float32), starts=starts)
-
-    def followed_by(self, other: Self) -> Self:
-        return type(self)(
-            ids=np.concatenate([self.ids, other.ids]),
-            values=np.concatenate([self.values, other.values]),
-            starts=np.concatenate([self.starts, other.starts[1:] + len(self.ids)]),
-        )
-
-    def select(self, rows: Array) -> Self:
-        lengths = np.diff(self.starts)[rows]
-        entries = ranges(self.starts[rows], lengths)
-        starts = starts_of(lengths)
-        return type(self)(ids=self.ids[entries], values=self.values[entries], starts=starts)
-
-    def sums(self, entries: Array) -> Array:
-        """For each hypothesis, the sum of its share of `entries`, which runs beside `ids`."""
-        sums = np.zeros(len(self.starts) - 1, entries.dtype)
-        filled = np.flatnonzero(np.diff(self.starts))
-        sums[filled] = np.add.reduceat(entries, self.starts[filled])
-        return sums
 
 
 @dataclass(frozen=True)
@@ -76,10 +35,9 @@ class KBestLists:
     hypotheses: Sentences
     features: Array  # a row per hypothesis
     starts: Int64s
-    sparse: SparseFeatures | None = None
 
     def ranked(self, weights: Float64s) -> "KBestLists":
-        """Return the same lists, best first under these weights of the dense features."""
+        """Return the same lists, best first under these weights."""
         order = order_within(self.starts, (self.features * weights).sum(axis=1))
         return KBestLists(self.hypotheses.select(order), self.features[order], self.starts)
 
@@ -105,7 +63,6 @@ class Pool:
     references: References
     sentences: Int64s
     features: Float32s
-    sparse: SparseFeatures
     statistics: Int32s
     fingerprints: Array
 
@@ -113,12 +70,10 @@ class Pool:
     def of(cls, lists: KBestLists, references: References) -> "Pool":
         sentences = np.repeat(np.arange(len(references)), np.diff(lists.starts))
         features = np.ascontiguousarray(lists.features.T, np.float32)
-        sparse = lists.sparse or SparseFeatures.none(len(sentences))
         statistics = references.statistics(lists.hypotheses, sentences)
         fingerprints = _fingerprints([sentences, *features.view(np.int32), *statistics])
-        fingerprints += sparse.sums(_fingerprints([sparse.ids, sparse.values.view(np.int32)]))
-        pool = cls(references, sentences, features, sparse, statistics, fingerprints)
-        finite = np.isfinite(features).all(axis=0) & np.isfinite(sparse.sums(sparse.values))
+        pool = cls(references, sentences, features, statistics, fingerprints)
+        finite = np.isfinite(features).all(axis=0)
         distinct = np.sort(np.unique(fingerprints, return_index=True)[1])
         return pool.select(distinct[finite[distinct]])
 
@@ -130,7 +85,6 @@ class Pool:
             self.references,
             self.sentences[hypotheses],
             self.features.take(hypotheses, axis=1),
-            self.sparse.select(hypotheses),
             self.statistics.take(hypotheses, axis=1),
             self.fingerprints[hypotheses],
         )
@@ -142,7 +96,6 @@ class Pool:
             self.references,
             np.concatenate([self.sentences, other.sentences]),
             np.hstack([self.features, other.features]),
-            self.sparse.followed_by(other.sparse),
             np.hstack([self.statistics, other.statistics]),
             np.concatenate([self.fingerprints, other.fingerprints]),
         )
@@ -163,28 +116,26 @@ class Pool:
         means = np.add.reduceat(values, self.starts[:-1], dtype=np.float64) / sizes
         return values - np.repeat(means, sizes)
 
-    def units(self, tunable: Bools) -> Float64s:
+    def units(self) -> Float64s:
         """Return, for each weight, the change that moves scores within a list by about 1.
 
-        That is one over a dense feature's standard deviation within the lists where it varies: over
-        all lists, a rare feature's weight would run wild. It is 1 for a sparse feature, and 0 for a
-        weight that may not move or whose feature is constant.
+        That is one over a feature's standard deviation within the lists where it varies: over all
+        lists, a rare feature's weight would run wild. It is 0 for a feature that is constant.
         """
-        units = tunable.astype(np.float64)
+        units = np.empty(len(self.features))
         for feature, values in enumerate(self.features):
             deviations = np.abs(self.centred(values))
             varying = np.count_nonzero(deviations > _ROUNDING * np.abs(values).max())
-            units[feature] *= np.sqrt(varying / np.square(deviations).sum()) if varying else 0
+            units[feature] = np.sqrt(varying / np.square(deviations).sum()) if varying else 0
         return units
 
     def scores(self, weights: Float64s) -> Float32s:
-        dense, sparse = np.split(weights.astype(np.float32), [len(self.features)])
-        if np.count_nonzero(dense) == 1:  # an axis, of which MERT searches many
-            scores = dense.sum() * self.features[np.flatnonzero(dense)[0]]
+        single = weights.astype(np.float32)
+        scores: Float32s
+        if np.count_nonzero(single) == 1:  # an axis, of which MERT searches many
+            scores = single.sum() * self.features[np.flatnonzero(single)[0]]
         else:
-            scores = np.einsum("f,fh->h", dense, self.features)
-        if sparse.any():
-            scores += self.sparse.sums(sparse[self.sparse.ids] * self.sparse.values)
+            scores = np.einsum("f,fh->h", single, self.features)
         return scores
 
     def winners(self, weights: Float64s) -> Int64s:

@@ -10,7 +10,7 @@ import chiasm
 from chiasm.alignment.joint import em, gibbs
 from chiasm.alignment.joint.candidates import find_candidates
 from chiasm.alignment.joint.model import Cover, open_pair, place
-from chiasm.alignment.joint.operators import Choice, next_choice
+from chiasm.alignment.joint.operators import SiteOutcomes, next_choice
 from chiasm.alignment.joint.stirling import first_table, log_alignment_counts
 from chiasm.alignment.options import JointOptions
 from chiasm.kernels.arrays import starts_of
@@ -85,7 +85,7 @@ def test_sites_offer_the_same_from_every_outcome_and_connect_all_alignments(n, m
     offers = {}
     for alignment in naive.alignments(n, m):
         put(cover, 0, alignment)
-        offers[alignment] = dict(sites(Choice.over(cover), alignment))
+        offers[alignment] = dict(sites(SiteOutcomes.over(cover), alignment))
     for alignment, own in offers.items():
         neighbours = [other for offered in own.values() for other in offered if other != alignment]
         assert len(set(neighbours)) == len(neighbours)

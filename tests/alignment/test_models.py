@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from chiasm.alignment.best.counting import LinkCounter
-from chiasm.alignment.best.link_counts import Level
+from chiasm.alignment.best.link_counts import StemLevel
 from chiasm.alignment.best.link_table import LinkTable, pair_links, summed
 from chiasm.alignment.best.seed import model1_posteriors
 from chiasm.alignment.best.soft_links import agreed_links
@@ -158,7 +158,7 @@ def test_link_counts_leave_out_each_word_in_both_directions(monkeypatch):
     links = every[rng.random(len(every)) < 0.4]
     links["weight"] = rng.integers(1, 64, len(links)) / 64
     ids = np.arange(WORDS, dtype=np.int32)
-    levels = [Level(ids % 3, ids % 4, 2.0), Level(ids, ids + 5, 0.5)]
+    levels = [StemLevel(ids % 3, ids % 4, 2.0), StemLevel(ids, ids + 5, 0.5)]
 
     counter, workers = LinkCounter.of(bitext, levels), Workers()
     counts = counter.count([counter.deal([bitext], [links], workers.scratch)], workers)

@@ -7,7 +7,7 @@ import pytest
 import chiasm
 from chiasm.alignment.best import link_counts
 from chiasm.alignment.best.counting import LinkCounter
-from chiasm.alignment.best.link_counts import Level, LinkCounts
+from chiasm.alignment.best.link_counts import LinkCounts, StemLevel
 from chiasm.alignment.best.soft_links import agreed_links, no_links
 from chiasm.alignment.best.spelling import stem_ids
 from chiasm.alignment.bitext import Bitext
@@ -58,7 +58,7 @@ def test_recalled_counts_treat_a_pair_as_training_would(monkeypatch, demo_pairs)
         certain = np.ones(known.cell_count), np.ones(known.swapped().cell_count)
         links = agreed_links(known, *certain)[::5]
         links["weight"] = 0.25
-        levels = [Level(*stem_ids(*words, size), 2.0) for size in letters]
+        levels = [StemLevel(*stem_ids(*words, size), 2.0) for size in letters]
         counter, workers = LinkCounter.of(bitext, levels), Workers()
         dealt = counter.deal([bitext], [links], workers.scratch)
         return counter.count([dealt], workers), bitext, words

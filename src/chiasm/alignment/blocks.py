@@ -13,7 +13,7 @@ _BLOCKS = 32  # unless they would be too large
 _MAX_SHARDS = 8  # whose counts take 25 MB, at 12 bytes a cell
 
 
-class Block(NamedTuple):
+class ShardBlock(NamedTuple):
     first_shard: int
     bounds: list[int]  # the first pair of each shard, and the end of the last
 
@@ -24,8 +24,8 @@ class Block(NamedTuple):
         return [corpus.between(first, stop) for first, stop in pairwise(self.bounds)]
 
 
-def blocks_of(corpus: Bitext) -> list[Block]:
+def blocks_of(corpus: Bitext) -> list[ShardBlock]:
     bounds = corpus.shard_bounds()
     shards = len(bounds) - 1
     size = min(-(-shards // _BLOCKS), _MAX_SHARDS)
-    return [Block(first, bounds[first : first + size + 1]) for first in range(0, shards, size)]
+    return [ShardBlock(first, bounds[first : first + size + 1]) for first in range(0, shards, size)]

@@ -8,7 +8,7 @@ adds any link that covers a new word, and `final-and` any that covers two; forwa
 import numpy as np
 
 from chiasm.alignment.bitext import Bitext
-from chiasm.alignment.blocks import Block, blocks_of
+from chiasm.alignment.blocks import ShardBlock, blocks_of
 from chiasm.alignment.options import Symmetrization
 from chiasm.execution.scratch import joined
 from chiasm.execution.workers import Workers
@@ -33,7 +33,7 @@ _RECIPES: dict[Symmetrization, tuple[bool, int, int]] = {
 }
 
 
-class _Grid(Struct):
+class _LinkGrid(Struct):
     """One pair's possible links. `marks[i * columns + j]` is for source i and target j."""
 
     grows: int
@@ -51,7 +51,7 @@ def symmetrize_corpus(
 ) -> Links:
     """Run `symmetrize` over a corpus, a block at a time."""
 
-    def join(block: Block) -> Links:
+    def join(block: ShardBlock) -> Links:
         ends = [block.bounds[0], block.bounds[-1]]
         sources, targets = slice(*corpus.given.starts[ends]), slice(*corpus.emitted.starts[ends])
         return symmetrize(block.pairs(corpus), forward[targets], reverse[sources], method)
@@ -67,7 +67,7 @@ def symmetrize(bitext: Bitext, forward: Int16s, reverse: Int16s, method: Symmetr
     The source is given. `forward` has a cell for each target word, `reverse` for each source.
     """
     grows, forward_needs, reverse_needs = _RECIPES[method]
-    grid = _Grid(
+    grid = _LinkGrid(
         grows=grows,
         forward_needs=forward_needs,
         reverse_needs=reverse_needs,
@@ -82,7 +82,7 @@ def symmetrize(bitext: Bitext, forward: Int16s, reverse: Int16s, method: Symmetr
 
 
 @kernel
-def _mark(grid: _Grid, forward: Int16s, reverse: Int16s) -> None:
+def _mark(grid: _LinkGrid, forward: Int16s, reverse: Int16s) -> None:
     grid.rows, grid.columns = len(reverse), len(forward)
     for cell in range(grid.rows * grid.columns):
         grid.marks[cell] = 0
@@ -98,7 +98,7 @@ def _mark(grid: _Grid, forward: Int16s, reverse: Int16s) -> None:
 
 
 @kernel(inline=True)
-def _offer(grid: _Grid, i: int, j: int, directions: int, needs: int) -> bool:
+def _offer(grid: _LinkGrid, i: int, j: int, directions: int, needs: int) -> bool:
     """Keep the link if one of `directions` has it and it covers `needs` new words."""
     cell = i * grid.columns + j
     if grid.marks[cell] & directions and grid.source_is_free[i] + grid.target_is_free[j] >= needs:
@@ -109,7 +109,7 @@ def _offer(grid: _Grid, i: int, j: int, directions: int, needs: int) -> bool:
 
 
 @kernel
-def _grow(grid: _Grid) -> bool:
+def _grow(grid: _LinkGrid) -> bool:
     grew = False
     for i in range(grid.rows):
         for j in range(grid.columns):
@@ -121,7 +121,7 @@ def _grow(grid: _Grid) -> bool:
 
 
 @kernel
-def _finish(grid: _Grid, direction: int, needs: int) -> None:
+def _finish(grid: _LinkGrid, direction: int, needs: int) -> None:
     if needs == _NEVER:
         return
     for i in range(grid.rows):
@@ -131,7 +131,7 @@ def _finish(grid: _Grid, direction: int, needs: int) -> None:
 
 @kernel
 def _symmetrize(
-    grid: _Grid, bitext: Bitext, forward: Int16s, reverse: Int16s, links: Array, starts: Int64s
+    grid: _LinkGrid, bitext: Bitext, forward: Int16s, reverse: Int16s, links: Array, starts: Int64s
 ) -> None:
     sources, targets, size = bitext.given.starts, bitext.emitted.starts, 0
     for pair in range(len(starts) - 1):

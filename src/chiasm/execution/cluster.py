@@ -19,7 +19,7 @@ import numpy as np
 from chiasm.errors import ChiasmError
 from chiasm.execution.threads import Result
 from chiasm.extras import install_advice
-from chiasm.storage.array_files import Place, map_place, name_of, place_of, write_array
+from chiasm.storage.array_files import ArrayLocation, map_place, name_of, place_of, write_array
 from chiasm.storage.fingerprint import package_fingerprint
 
 _LARGE_BYTES = 1 << 16
@@ -28,7 +28,7 @@ _CONNECT_SECONDS = 10
 _JOBS_PER_THREAD = 2
 
 
-def _shared_place(array: np.ndarray, folder: Path | None) -> Place | None:
+def _shared_place(array: np.ndarray, folder: Path | None) -> ArrayLocation | None:
     place = place_of(array)
     if place is not None or folder is None:
         return place
@@ -37,7 +37,7 @@ def _shared_place(array: np.ndarray, folder: Path | None) -> Place | None:
         unfinished = folder / uuid4().hex
         write_array(unfinished, array, durably=False)
         unfinished.replace(path)
-    return Place(path, path.stat().st_size - array.nbytes, array.dtype, len(array))
+    return ArrayLocation(path, path.stat().st_size - array.nbytes, array.dtype, len(array))
 
 
 def _packed(value: Any, folder: Path | None) -> bytes:

@@ -39,7 +39,7 @@ def _band_width(shard_count: int) -> int:
     return -(-shard_count // _BANDS)
 
 
-class Dealt(NamedTuple):
+class DealtRows(NamedTuple):
     """One job's rows, set aside by shard."""
 
     bands: list[Piece]
@@ -51,7 +51,7 @@ class Dealt(NamedTuple):
         return self.bands[band].read(int(start), int(stop))
 
 
-def deal(partitions: Sequence[Partition], scratch: Scratch) -> Dealt:
+def deal(partitions: Sequence[Partition], scratch: Scratch) -> DealtRows:
     """Set the rows aside by shard.
 
     In each shard, those of one partition come before those of the next.
@@ -63,17 +63,17 @@ def deal(partitions: Sequence[Partition], scratch: Scratch) -> Dealt:
         scratch.put(*(part for shard in by_shard[first : first + width] for part in shard))
         for first in range(0, shard_count, width)
     ]
-    return Dealt(bands, np.sum([starts for _, starts in partitions], axis=0))
+    return DealtRows(bands, np.sum([starts for _, starts in partitions], axis=0))
 
 
 @dataclass(frozen=True)
 class Shuffle:
     """The rows of all jobs, by shard."""
 
-    jobs: tuple[Dealt, ...]
+    jobs: tuple[DealtRows, ...]
 
     @classmethod
-    def of(cls, jobs: Iterable[Dealt]) -> "Shuffle":
+    def of(cls, jobs: Iterable[DealtRows]) -> "Shuffle":
         return cls(tuple(jobs))
 
     def sizes(self) -> Int64s:

@@ -15,7 +15,7 @@ from chiasm.grammar.grouping import group, row_keys
 from chiasm.grammar.orientation import COLUMNS
 from chiasm.grammar.packing import choose_levels, nearest_levels
 from chiasm.grammar.rule_sides import RuleSides
-from chiasm.grammar.scoring import Ranked
+from chiasm.grammar.scoring import RankedRules
 from chiasm.grammar.table import RULE, RuleTable
 from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences, select_runs
@@ -37,8 +37,8 @@ class _Runs(NamedTuple):
         return cls(scratch.put(values[places]), scratch.put(lengths), scratch.put(labels))
 
 
-class Part(NamedTuple):
-    """One shard's finished rules, in the order of a `Ranked`."""
+class FinishedShard(NamedTuple):
+    """One shard's finished rules, in the order of a `RankedRules`."""
 
     sources: _Runs  # labelled with their numbers of rules
     targets: _Runs  # labelled with their keys
@@ -56,17 +56,17 @@ def _distinct(values: Array, starts: Int64s, scratch: Scratch) -> tuple[_Runs, A
 
 
 def set_aside(
-    ranked: Ranked, spelled: RuleSides, features: Array, orientations: Array, scratch: Scratch
-) -> Part:
+    ranked: RankedRules, sides: RuleSides, features: Array, orientations: Array, scratch: Scratch
+) -> FinishedShard:
     rules, firsts = np.empty(len(ranked.rules), RULE), ranked.firsts()
-    targets, rules["target"] = _distinct(spelled.targets.words, spelled.targets.starts, scratch)
-    links, rules["links"] = _distinct(spelled.links.links, spelled.links.starts, scratch)
+    targets, rules["target"] = _distinct(sides.targets.words, sides.targets.starts, scratch)
+    links, rules["links"] = _distinct(sides.links.links, sides.links.starts, scratch)
     rules["count"] = ranked.rules["occurrence"]["weight"]
-    rules["example"] = spelled.summaries["pair"]
+    rules["example"] = sides.summaries["pair"]
     sizes = np.diff(firsts, append=len(rules)).astype(np.int32)
-    sources = _Runs.of(spelled.sources.words, spelled.sources.starts, firsts, sizes, scratch)
+    sources = _Runs.of(sides.sources.words, sides.sources.starts, firsts, sizes, scratch)
     pieces = (scratch.put(rows.ravel()) for rows in (rules, features, orientations))
-    return Part(sources, targets, links, *pieces)
+    return FinishedShard(sources, targets, links, *pieces)
 
 
 def _drain(pieces: Iterable[Piece]) -> Iterator[Array]:
@@ -142,7 +142,9 @@ def _features(
     return {"features": levels.ravel(), "codes": _scatter(codes, places, np.uint8, width)}
 
 
-def assemble(parts: Sequence[Part], feature_count: int, packed: bool) -> tuple[RuleTable, Float32s]:
+def assemble(
+    parts: Sequence[FinishedShard], feature_count: int, packed: bool
+) -> tuple[RuleTable, Float32s]:
     """Return the table, and the orientations of its rules if the parts have any."""
     sources, targets, links, rules, features, orientations = zip(*parts, strict=True)
     nodes, places = _place_rules(sources)

@@ -10,7 +10,7 @@ from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Links, Sentences
 
 
-class Block(Struct):
+class PairBlock(Struct):
     """Consecutive sentence pairs with their links.
 
     Positions count words from the block's own start.
@@ -45,13 +45,13 @@ class AlignedCorpus(NamedTuple):
         bounds = [first, *np.searchsorted(starts, marks).tolist(), end]
         return [range(start, stop) for start, stop in pairwise(bounds)]
 
-    def block(self, pairs: range) -> Block:
+    def block(self, pairs: range) -> PairBlock:
         source, target = _part(self.source, pairs), _part(self.target, pairs)
         link_starts = self.links.starts[pairs.start : pairs.stop + 1]
         links, counts = self.links.links[link_starts[0] : link_starts[-1]], np.diff(link_starts)
         sources = np.repeat(source.starts[:-1], counts) + links["source"]
         targets = np.repeat(target.starts[:-1], counts) + links["target"]
-        return Block(
+        return PairBlock(
             source=source,
             target=target,
             link_sources=sources.astype(np.int32),

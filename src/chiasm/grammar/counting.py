@@ -74,23 +74,23 @@ def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
 
 
 def count_rules(
-    speller: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
+    reader: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
 ) -> CountedShard:
     """Return the distinct rules among occurrences in corpus order."""
-    spelled = speller.spell(occurrences)
-    summaries, pairs = spelled.summaries, spelled.summaries["pair"].copy()
-    source_keys = row_keys(spelled.sources.words, spelled.sources.starts)
-    target_keys = row_keys(spelled.targets.words, spelled.targets.starts)
+    sides = reader.read(occurrences)
+    summaries, pairs = sides.summaries, sides.summaries["pair"].copy()
+    source_keys = row_keys(sides.sources.words, sides.sources.starts)
+    target_keys = row_keys(sides.targets.words, sides.targets.starts)
     rule_keys = source_keys * 3 + target_keys  # not symmetric: two sides may have the same ids
     rules = group(rule_keys)
-    alignments = group(row_keys(spelled.links.links, spelled.links.starts, rule_keys))
+    alignments = group(row_keys(sides.links.links, sides.links.starts, rule_keys))
     frequency = _support(alignments, pairs).astype(np.int64)[alignments.of_row]
-    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - speller.pair_lengths[pairs])
+    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - reader.pair_lengths[pairs])
     weights = occurrences["weight"].copy()
     counts, support = rules.sum(weights), _support(rules, pairs)
     shares, targets = weights / counts[rules.of_row], group(target_keys[chosen])
 
-    is_wanted = True if wanted is None else wanted(spelled.sources.select(chosen))
+    is_wanted = True if wanted is None else wanted(sides.sources.select(chosen))
     is_rare = support < np.take(options.min_support, gap_counts(occurrences)[chosen])
     kept, rare = np.flatnonzero(is_wanted & ~is_rare), np.flatnonzero(is_wanted & is_rare)
     counted = np.zeros(len(kept), _counted_rule(options.orientations))

@@ -17,10 +17,10 @@ import numpy as np
 
 from chiasm.execution.progress import progress
 from chiasm.execution.scratch import joined
-from chiasm.execution.shuffle import MAX_SHARDS, Dealt, Partition, Shuffle, deal, partition
+from chiasm.execution.shuffle import MAX_SHARDS, DealtRows, Partition, Shuffle, deal, partition
 from chiasm.execution.threads import Job, Result
 from chiasm.execution.workers import Workers
-from chiasm.grammar.assembly import Part, assemble, set_aside
+from chiasm.grammar.assembly import FinishedShard, assemble, set_aside
 from chiasm.grammar.blocks import AlignedCorpus
 from chiasm.grammar.counting import SourceFilter, count_rules
 from chiasm.grammar.occurrences import find_occurrences
@@ -28,7 +28,7 @@ from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import orientation_log_probs
 from chiasm.grammar.pruning import threshold, usefulness
 from chiasm.grammar.rule_sides import SideReader
-from chiasm.grammar.scoring import Ranked, feature_rows, rank_rules
+from chiasm.grammar.scoring import RankedRules, feature_rows, rank_rules
 from chiasm.grammar.smoothing import Smoothing
 from chiasm.grammar.table import RuleTable
 from chiasm.kernels.arrays import Array, Float32s, Float64s
@@ -59,7 +59,7 @@ class _Counted(NamedTuple):
     smoothing: Smoothing
     orientations: Float64s
 
-    def ranked(self, shard: int, options: GrammarOptions) -> Ranked:
+    def ranked(self, shard: int, options: GrammarOptions) -> RankedRules:
         rules, rare = self.rules.read(shard), self.rare_rules.read(shard)
         return rank_rules(rules, rare, self.smoothing, options.max_rules_per_source)
 
@@ -90,7 +90,7 @@ def _find(corpus: AlignedCorpus, options: GrammarOptions, workers: Workers) -> S
     """Find all rule occurrences, and deal them into shards by target side."""
     shards = _shard_count(estimate_occurrences(corpus, options))
 
-    def find(pairs: range) -> Dealt:
+    def find(pairs: range) -> DealtRows:
         blocks = map(corpus.block, corpus.cut(_WORDS_PER_BLOCK, pairs))
         found, hashes = zip(*(find_occurrences(block, options) for block in blocks), strict=True)
         rows = partition(joined(found), np.concatenate(hashes) % shards, shards)
@@ -101,7 +101,7 @@ def _find(corpus: AlignedCorpus, options: GrammarOptions, workers: Workers) -> S
 
 
 def _count(
-    speller: SideReader,
+    reader: SideReader,
     found: Shuffle,
     options: GrammarOptions,
     wanted: SourceFilter | None,
@@ -115,7 +115,7 @@ def _count(
     def count(job: range) -> tuple[Any, ...]:
         rules, rare, histograms, orientations = [], [], [], []
         for shard in job:
-            counted = count_rules(speller, found.read(shard), options, wanted)
+            counted = count_rules(reader, found.read(shard), options, wanted)
             rules.append(by_source(counted.rules))
             rare.append(by_source(counted.rare_rules))
             histograms.append(counted.histogram)
@@ -149,20 +149,20 @@ def _least_usefulness(
 
 
 def _score(
-    speller: SideReader, counted: _Counted, options: GrammarOptions, workers: Workers
-) -> tuple[list[Part], dict[str, int]]:
+    reader: SideReader, counted: _Counted, options: GrammarOptions, workers: Workers
+) -> tuple[list[FinishedShard], dict[str, int]]:
     """Score and prune the rules. Return those that are kept, and how many are not, by cause."""
-    least = _least_usefulness(counted, len(speller.source) - 1, options, workers)
+    least = _least_usefulness(counted, len(reader.source) - 1, options, workers)
 
-    def score(shard: int) -> tuple[Part, int]:
+    def score(shard: int) -> tuple[FinishedShard, int]:
         ranked = counted.ranked(shard, options)
         before = len(ranked.rules)
         if least > -np.inf:
             ranked = ranked.select(np.flatnonzero(usefulness(ranked) >= least))
-        spelled = speller.spell(ranked.rules["occurrence"].copy())
-        features = feature_rows(ranked, spelled, options)
+        sides = reader.read(ranked.rules["occurrence"].copy())
+        features = feature_rows(ranked, sides, options)
         orientations = orientation_log_probs(ranked.rules["orientations"], counted.orientations)
-        return set_aside(ranked, spelled, features, orientations, workers.scratch), before
+        return set_aside(ranked, sides, features, orientations, workers.scratch), before
 
     sizes, parts, best = counted.rules.sizes(), [], 0
     for shard, (part, before) in _shown("Scoring rules", workers, score, range(len(sizes))):
@@ -194,10 +194,10 @@ def extract_grammar(
     `wanted` filters the grammar for some input, as Chiang did. It changes no rule's features.
     """
     corpus = AlignedCorpus(source, target, links)
-    speller = SideReader.of(corpus, workers)
-    counted = _count(speller, _find(corpus, options, workers), options, wanted, workers)
-    parts, pruned = _score(speller, counted, options, workers)
-    del speller
+    reader = SideReader.of(corpus, workers)
+    counted = _count(reader, _find(corpus, options, workers), options, wanted, workers)
+    parts, pruned = _score(reader, counted, options, workers)
+    del reader
     kept = sum(len(part.rules) for part in parts)
     packed = options.packed_from is not None and kept >= options.packed_from
     table, orientations = assemble(parts, len(options.feature_names), packed)

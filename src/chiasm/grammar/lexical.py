@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.grammar.blocks import Block
+from chiasm.grammar.blocks import PairBlock
 from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s
 
 #: In a key, each word is its id + 1.
@@ -19,7 +19,7 @@ _NULL = 0
 _TARGET_BITS = 32
 
 
-class LinkCounts(NamedTuple):
+class WordLinkCounts(NamedTuple):
     keys: Int64s  # sorted; the source word is in the high bits
     counts: Array
 
@@ -36,7 +36,7 @@ def _with_null(words: Int32s) -> Int64s:
     return np.append(words.astype(np.int64) + 1, _NULL)
 
 
-def _all_links(block: Block) -> _AllLinks:
+def _all_links(block: PairBlock) -> _AllLinks:
     source, target = block.source.words, block.target.words
     lone_sources = np.flatnonzero(np.diff(block.source_links_before) == 0)
     lone_targets = np.flatnonzero(np.diff(block.target_links_before) == 0)
@@ -47,13 +47,15 @@ def _all_links(block: Block) -> _AllLinks:
     return _AllLinks(*ends, keys)
 
 
-def count_links(block: Block) -> LinkCounts:
-    return LinkCounts(*np.unique(_all_links(block).keys, return_counts=True))
+def count_links(block: PairBlock) -> WordLinkCounts:
+    return WordLinkCounts(*np.unique(_all_links(block).keys, return_counts=True))
 
 
-def _merged(parts: list[LinkCounts]) -> LinkCounts:
+def _merged(parts: list[WordLinkCounts]) -> WordLinkCounts:
     keys, places = np.unique(np.concatenate([part.keys for part in parts]), return_inverse=True)
-    return LinkCounts(keys, np.bincount(places, np.concatenate([part.counts for part in parts])))
+    return WordLinkCounts(
+        keys, np.bincount(places, np.concatenate([part.counts for part in parts]))
+    )
 
 
 class WordTable(NamedTuple):
@@ -62,8 +64,8 @@ class WordTable(NamedTuple):
     target_given_source: Float64s
 
     @classmethod
-    def of(cls, blocks: Iterable[LinkCounts]) -> "WordTable":
-        parts: list[LinkCounts] = []
+    def of(cls, blocks: Iterable[WordLinkCounts]) -> "WordTable":
+        parts: list[WordLinkCounts] = []
         for block in blocks:
             parts.append(block)
             if sum(len(part.keys) for part in parts) > 2 * len(parts[0].keys):
@@ -72,7 +74,7 @@ class WordTable(NamedTuple):
         targets, sources = keys & ((1 << _TARGET_BITS) - 1), keys >> _TARGET_BITS
         return cls(keys, *(counts / np.bincount(by, counts)[by] for by in (targets, sources)))
 
-    def log_factors(self, block: Block) -> tuple[Float64s, Float64s]:
+    def log_factors(self, block: PairBlock) -> tuple[Float64s, Float64s]:
         """Return the natural log of the factor of each source word, and of each target word."""
         links = _all_links(block)
         distinct, places = np.unique(links.keys, return_inverse=True)

@@ -15,7 +15,7 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.execution.scratch import joined
-from chiasm.grammar.blocks import Block
+from chiasm.grammar.blocks import PairBlock
 from chiasm.grammar.grouping import group
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import both_orientations, mark_orientations
@@ -51,7 +51,7 @@ _NO_GAP = 0
 _EXPECTED_RULES_PER_PHRASE = 16
 
 
-def _phrase_rows(block: Block, options: GrammarOptions) -> Array:
+def _phrase_rows(block: PairBlock, options: GrammarOptions) -> Array:
     phrases = find_phrase_pairs(block, options.max_span, options.phrase_slack)
     if options.orientations:
         mark_orientations(block, phrases)
@@ -231,7 +231,7 @@ def _target_span(phrase: Record) -> tuple[int, int]:
 
 
 @kernel
-def _locate(block: Block, phrases: Array, found: Array, occurrences: Array) -> None:
+def _locate(block: PairBlock, phrases: Array, found: Array, occurrences: Array) -> None:
     for row in range(len(found)):
         out, phrase = occurrences[row], phrases[found[row].phrase]
         first, second = phrases[found[row].first_gap], phrases[found[row].second_gap]
@@ -242,7 +242,7 @@ def _locate(block: Block, phrases: Array, found: Array, occurrences: Array) -> N
         _draw(out.target, _target_span(phrase), _target_span(first), _target_span(second))
 
 
-def find_occurrences(block: Block, options: GrammarOptions) -> tuple[Array, Int32s]:
+def find_occurrences(block: PairBlock, options: GrammarOptions) -> tuple[Array, Int32s]:
     """Return the block's occurrences, and for each a hash that equal target sides share."""
     phrases = _phrase_rows(block, options)
     work = _Subtraction(

@@ -11,7 +11,7 @@ columns are monotone, swap and discontinuous: first for what comes before, then 
 
 import numpy as np
 
-from chiasm.grammar.blocks import Block
+from chiasm.grammar.blocks import PairBlock
 from chiasm.grammar.grouping import Groups
 from chiasm.kernels.arrays import Array, Float32s, Float64s, Record
 from chiasm.kernels.kernel import kernel
@@ -24,7 +24,7 @@ PRIOR_COUNT = 1.5
 
 
 @kernel
-def _is_linked(block: Block, pair: int, source: int, target: int) -> bool:
+def _is_linked(block: PairBlock, pair: int, source: int, target: int) -> bool:
     """Return whether two positions are linked. They may lie one word outside the sentence pair."""
     if source < block.source.starts[pair]:
         return target < block.target.starts[pair]
@@ -37,7 +37,7 @@ def _is_linked(block: Block, pair: int, source: int, target: int) -> bool:
 
 
 @kernel
-def _orientation(block: Block, pair: int, target: int, same: int, opposite: int) -> int:
+def _orientation(block: PairBlock, pair: int, target: int, same: int, opposite: int) -> int:
     """Return the orientation towards a neighbouring target word, from its links to the source words
     on its side and on the other.
     """
@@ -48,7 +48,7 @@ def _orientation(block: Block, pair: int, target: int, same: int, opposite: int)
 
 
 @kernel
-def mark_orientations(block: Block, phrases: Array) -> None:
+def mark_orientations(block: PairBlock, phrases: Array) -> None:
     for row in range(len(phrases)):
         phrase = phrases[row]
         left, right = phrase.source_start - 1, phrase.source_end

@@ -9,7 +9,7 @@ never meet.
 
 import numpy as np
 
-from chiasm.grammar.blocks import Block
+from chiasm.grammar.blocks import PairBlock
 from chiasm.kernels.arrays import Array, Int64s, record
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
@@ -27,7 +27,7 @@ PHRASE_PAIR = record(
 
 
 class _Search(Struct):
-    block: Block
+    block: PairBlock
     max_span: int
     max_slack: int
     size: int = 0  # phrase pairs found, even those that had no room
@@ -82,7 +82,7 @@ def _find(search: _Search, found: Array) -> None:
                     _add_targets(search, found, pair, (start, end), (low, high))
 
 
-def find_phrase_pairs(block: Block, max_span: int, max_slack: int) -> Array:
+def find_phrase_pairs(block: PairBlock, max_span: int, max_slack: int) -> Array:
     """Return the block's phrase pairs, sorted by their source spans."""
     search = _Search(block=block, max_span=max_span, max_slack=max_slack)
     _find(search, np.empty(0, PHRASE_PAIR))

@@ -11,7 +11,7 @@ import numpy as np
 
 from chiasm.grammar.occurrences import gap_counts, word_counts
 from chiasm.grammar.options import PROBABILITIES
-from chiasm.grammar.scoring import Ranked
+from chiasm.grammar.scoring import RankedRules
 from chiasm.kernels.arrays import Array, Float64s
 
 USEFULNESS = {
@@ -40,7 +40,7 @@ def traits(
     }
 
 
-def usefulness(ranked: Ranked) -> Float64s:
+def usefulness(ranked: RankedRules) -> Float64s:
     """Estimate how likely each rule is to be used.
 
     The best rule of a single word is always kept: without it, the word would be unknown.

@@ -14,7 +14,7 @@ from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import LINK, Links, Sentences
 
-#: All that spelling needs of a word of the corpus, in one cache line. A last one closes the links.
+#: All that a rule needs of a word of the corpus, in one cache line. A last one closes the links.
 _WORD = record(id=np.int32, links_before=np.int32, log_factor=np.float32, pair=np.int32)
 _WORDS_PER_JOB = 200_000
 
@@ -79,7 +79,7 @@ class SideReader(Struct):
         lengths = (corpus.source.lengths() + corpus.target.lengths()).astype(np.int32)
         return cls(source=source, target=target, link_targets=wholes[2], pair_lengths=lengths)
 
-    def spell(self, occurrences: Array) -> RuleSides:
+    def read(self, occurrences: Array) -> RuleSides:
         source_room, target_room, link_room = _room(self, occurrences)
         starts = np.zeros((3, len(occurrences) + 1), np.int64)
         out = RuleSides(
@@ -88,7 +88,7 @@ class SideReader(Struct):
             links=Links(links=np.empty(link_room, LINK), starts=starts[2]),
             summaries=np.empty(len(occurrences), SUMMARY),
         )
-        _spell(self, occurrences, out)
+        _read_sides(self, occurrences, out)
         return out
 
 
@@ -107,14 +107,14 @@ def _links_around_gaps(words: Array, outline: Record) -> int:
 
 
 @kernel
-def _room(speller: SideReader, occurrences: Array) -> tuple[int, int, int]:
+def _room(reader: SideReader, occurrences: Array) -> tuple[int, int, int]:
     """Return how many source symbols, target symbols and links these rules have."""
     source = target = links = 0
     for row in range(len(occurrences)):
         occurrence = occurrences[row]
         source += _symbols(occurrence.source)
         target += _symbols(occurrence.target)
-        links += _links_around_gaps(speller.source[occurrence.source_start :], occurrence.source)
+        links += _links_around_gaps(reader.source[occurrence.source_start :], occurrence.source)
     return source, target, links
 
 
@@ -130,10 +130,10 @@ def _place_in_rule(outline: Record, offset: int) -> int:
 
 
 @kernel(inline=True)
-def _spell_source_and_links(
-    speller: SideReader, occurrence: Record, out: RuleSides, row: int
+def _read_source_and_links(
+    reader: SideReader, occurrence: Record, out: RuleSides, row: int
 ) -> None:
-    words, outline = speller.source[occurrence.source_start :], occurrence.source
+    words, outline = reader.source[occurrence.source_start :], occurrence.source
     symbols = out.sources.words[out.sources.starts[row] :]
     links = out.links.links[out.links.starts[row] :]
     position, length, link_count, unaligned, lex = np.int64(0), 0, 0, 0, 0.0
@@ -146,7 +146,7 @@ def _spell_source_and_links(
             word, end_link = words[position], words[position + 1].links_before
             unaligned += word.links_before == end_link
             for link in range(word.links_before, end_link):
-                offset = speller.link_targets[link] - occurrence.target_start
+                offset = reader.link_targets[link] - occurrence.target_start
                 links[link_count].source = length
                 links[link_count].target = _place_in_rule(occurrence.target, offset)
                 link_count += 1
@@ -159,8 +159,8 @@ def _spell_source_and_links(
 
 
 @kernel(inline=True)
-def _spell_target(speller: SideReader, occurrence: Record, out: RuleSides, row: int) -> None:
-    words, outline = speller.target[occurrence.target_start :], occurrence.target
+def _read_target(reader: SideReader, occurrence: Record, out: RuleSides, row: int) -> None:
+    words, outline = reader.target[occurrence.target_start :], occurrence.target
     symbols = out.targets.words[out.targets.starts[row] :]
     position, length, unaligned, lex = 0, 0, 0, 0.0
     while position < outline.end:
@@ -179,10 +179,10 @@ def _spell_target(speller: SideReader, occurrence: Record, out: RuleSides, row: 
 
 
 @kernel
-def _spell(speller: SideReader, occurrences: Array, out: RuleSides) -> None:
+def _read_sides(reader: SideReader, occurrences: Array, out: RuleSides) -> None:
     for row in range(len(occurrences)):
         occurrence, summary = occurrences[row], out.summaries[row]
-        _spell_source_and_links(speller, occurrence, out, row)
-        _spell_target(speller, occurrence, out, row)
-        summary.pair = speller.source[occurrence.source_start].pair
+        _read_source_and_links(reader, occurrence, out, row)
+        _read_target(reader, occurrence, out, row)
+        summary.pair = reader.source[occurrence.source_start].pair
         summary.swaps_gaps = occurrence.target.second_start < occurrence.target.first_start

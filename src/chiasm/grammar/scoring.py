@@ -12,15 +12,15 @@ from chiasm.grammar.smoothing import Smoothing, total_by_side
 from chiasm.kernels.arrays import Array, Int64s, ranges, starts_of
 
 
-class Ranked(NamedTuple):
+class RankedRules(NamedTuple):
     """Rules, one source side after another, each side with its best rule first."""
 
     rules: Array  # as they were counted
     sources: Int64s  # a number for each one's source side
     probabilities: Array  # a row of `PROBABILITIES` for each
 
-    def select(self, rows: Array) -> "Ranked":
-        return Ranked(*(column.take(rows, axis=0) for column in self))
+    def select(self, rows: Array) -> "RankedRules":
+        return RankedRules(*(column.take(rows, axis=0) for column in self))
 
     def firsts(self) -> Int64s:
         """Return the first row of each source side."""
@@ -39,7 +39,7 @@ def _best_rules(source_of: Int64s, scores: Array, limit: int | None) -> Int64s:
     return order if limit is None else order[ranges(starts_of(sizes)[:-1], sizes.clip(max=limit))]
 
 
-def rank_rules(rules: Array, rare: Array, smoothing: Smoothing, limit: int | None) -> Ranked:
+def rank_rules(rules: Array, rare: Array, smoothing: Smoothing, limit: int | None) -> RankedRules:
     """Score and keep up to `limit` of `rules` for each source side.
 
     The rare ones only add to its totals.
@@ -58,19 +58,19 @@ def rank_rules(rules: Array, rare: Array, smoothing: Smoothing, limit: int | Non
         smoothing.log_probability(discounted, target, source),
         rules["lex_target"],
     ]
-    ranked = Ranked(rules, source_of, np.stack(columns, axis=1, dtype=np.float32))
+    ranked = RankedRules(rules, source_of, np.stack(columns, axis=1, dtype=np.float32))
     return ranked.select(_best_rules(source_of, np.sum(columns, axis=0), limit))
 
 
-def feature_rows(ranked: Ranked, spelled: RuleSides, options: GrammarOptions) -> Array:
+def feature_rows(ranked: RankedRules, sides: RuleSides, options: GrammarOptions) -> Array:
     support = ranked.rules["support"]
     extras = {
         "log_support": np.log(support),
         "seen_once": support == 1,
         "gaps": gap_counts(ranked.rules["occurrence"]),
-        "swaps_gaps": spelled.summaries["swaps_gaps"],
-        "unaligned_source_words": spelled.summaries["unaligned_source"],
-        "unaligned_target_words": spelled.summaries["unaligned_target"],
+        "swaps_gaps": sides.summaries["swaps_gaps"],
+        "unaligned_source_words": sides.summaries["unaligned_source"],
+        "unaligned_target_words": sides.summaries["unaligned_target"],
     }
     columns = [*ranked.probabilities.T, *(extras[name] for name in options.extra_features)]
     return np.stack(columns, axis=1, dtype=np.float32)

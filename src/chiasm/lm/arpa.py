@@ -67,7 +67,7 @@ def _format_entries(ngrams: Ngrams, spellings: Array, ids: Int64s, n: int) -> st
 
 def read_arpa(lines: Iterable[str], name: str) -> tuple[Ngrams, list[str]]:
     """Read ARPA text, and return the model and its words by id. Messages call the file `name`."""
-    reader = _Reader(lines, name)
+    reader = _ArpaReader(lines, name)
     sizes = reader.header()
     unigrams, ids = _read_unigrams(reader, sizes)
     sections = [reader.section(n, sizes, ids.__getitem__) for n in range(2, len(sizes) + 1)]
@@ -99,7 +99,7 @@ class _Order:
     backoff: Float32s
 
 
-class _Reader:
+class _ArpaReader:
     """Checks the layout of a file as it goes through its lines."""
 
     def __init__(self, lines: Iterable[str], name: str) -> None:
@@ -192,7 +192,7 @@ def _entry_fault(text: str, n: int, found: int, size: int) -> str:
     return f"expected a log10 probability, a {n}-gram and perhaps a back-off weight."
 
 
-def _read_unigrams(reader: _Reader, sizes: list[int]) -> tuple[_Order, dict[str, int]]:
+def _read_unigrams(reader: _ArpaReader, sizes: list[int]) -> tuple[_Order, dict[str, int]]:
     """Return the unigrams by id, and the id of each spelling."""
     listed: list[str] = []
 
@@ -225,7 +225,7 @@ def _read_unigrams(reader: _Reader, sizes: list[int]) -> tuple[_Order, dict[str,
     return _Order(_key(word, empty), word, empty, empty, log_prob, backoff), ids
 
 
-def _refuse_repeats(reader: _Reader, section: _Section, ids: Array) -> None:
+def _refuse_repeats(reader: _ArpaReader, section: _Section, ids: Array) -> None:
     if np.bincount(ids).max(initial=0) > 1:
         repeated = np.ones(len(ids), bool)
         repeated[np.unique(ids, return_index=True)[1]] = False
@@ -236,7 +236,7 @@ def _key(first_word: Array, suffix: Array) -> Int64s:
     return first_word.astype(np.int64) << 32 | suffix
 
 
-def _link(unigrams: _Order, sections: list[_Section], reader: _Reader) -> Ngrams:
+def _link(unigrams: _Order, sections: list[_Section], reader: _ArpaReader) -> Ngrams:
     """Number the last two words of every entry, then the last three, and so on."""
     orders = [unigrams]
     tails = [section.words[:, -1] for section in sections]

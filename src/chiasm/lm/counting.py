@@ -21,7 +21,7 @@ import numpy as np
 from chiasm.errors import ChiasmError
 from chiasm.execution.progress import progress
 from chiasm.execution.scratch import Piece, Scratch
-from chiasm.execution.shuffle import Dealt, Partition, Shuffle, deal
+from chiasm.execution.shuffle import DealtRows, Partition, Shuffle, deal
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Array, Bools, Int32s, Int64s, record, starts_of
 from chiasm.lm.ngrams import MAX_ORDER, NO_NGRAM, check_size
@@ -38,7 +38,7 @@ _SAMPLES_PER_SHARD = 1000
 
 
 @dataclass(frozen=True)
-class Counts:
+class NgramCounts:
     """The n-grams of one order, as `COUNTED` rows sorted by context and then word."""
 
     shards: list[Piece]
@@ -67,7 +67,7 @@ class _Chunk(NamedTuple):
 
 def count_ngrams(
     sentences: Sentences, vocabulary_size: int, order: int, workers: Workers
-) -> list[Counts]:
+) -> list[NgramCounts]:
     """Count the n-grams of each order, from unigrams up.
 
     Every id has a unigram, and that of `<s>` has the count 0.
@@ -89,19 +89,19 @@ def count_ngrams(
 
 def _count_words(
     sentences: Sentences, vocabulary_size: int, scratch: Scratch
-) -> tuple[Counts, list[_Chunk]]:
+) -> tuple[NgramCounts, list[_Chunk]]:
     rows, chunks = np.zeros(vocabulary_size, COUNTED), []
     rows["word"] = np.arange(vocabulary_size)
     for text in marked_chunks(sentences, _TOKENS_PER_JOB):
         rows["count"] += np.bincount(text, minlength=vocabulary_size)
         chunks.append(_Chunk(scratch.put(text), scratch.put(text), _sample(text, text)))
     rows["count"][SENTENCE_START] = 0
-    return Counts([scratch.put(rows)], _histogram(rows)), chunks
+    return NgramCounts([scratch.put(rows)], _histogram(rows)), chunks
 
 
 def _count_longer(
     chunks: list[_Chunk], goes_on: bool, workers: Workers
-) -> tuple[Counts, list[_Chunk]]:
+) -> tuple[NgramCounts, list[_Chunk]]:
     """Count the next order. If another follows it, the chunks move on to this one."""
     scratch, bounds = workers.scratch, _shard_bounds(chunks)
     dealt, places = zip(
@@ -165,7 +165,7 @@ def _distinct(keys: Int64s, by_key: Int64s) -> tuple[Int64s, Int32s]:
     return by_key[is_first], ranks
 
 
-def _deal_keys(chunk: _Chunk, bounds: Int64s, scratch: Scratch) -> tuple[Dealt, Piece]:
+def _deal_keys(chunk: _Chunk, bounds: Int64s, scratch: Scratch) -> tuple[DealtRows, Piece]:
     """Deal out the chunk's distinct n-grams.
 
     Return them, and each occurrence's place among them.
@@ -183,14 +183,14 @@ def _deal_keys(chunk: _Chunk, bounds: Int64s, scratch: Scratch) -> tuple[Dealt, 
     return deal([Partition(rows, starts)], scratch), scratch.put(places)
 
 
-def _add_up(shuffle: Shuffle, workers: Workers) -> tuple[Counts, Shuffle]:
+def _add_up(shuffle: Shuffle, workers: Workers) -> tuple[NgramCounts, Shuffle]:
     """Add up the counts of each shard.
 
     Return the n-grams, and by chunk the rank that each of its rows has within its shard.
     """
     scratch = workers.scratch
 
-    def add_up(shard: int) -> tuple[Piece, Int64s, Dealt]:
+    def add_up(shard: int) -> tuple[Piece, Int64s, DealtRows]:
         rows = shuffle.read(shard)
         keys = _keys(rows["context"], rows["word"])
         examples, ranks = _distinct(keys, np.argsort(keys, kind="stable"))  # merges sorted runs
@@ -204,7 +204,7 @@ def _add_up(shuffle: Shuffle, workers: Workers) -> tuple[Counts, Shuffle]:
         results.append(result)
         shuffle.discard_before(len(results))
     shards, histograms, ranks = zip(*results, strict=True)
-    return Counts(list(shards), np.sum(histograms, axis=0)), Shuffle.of(ranks)
+    return NgramCounts(list(shards), np.sum(histograms, axis=0)), Shuffle.of(ranks)
 
 
 def _moved_on(chunk: _Chunk, ids: Int32s, scratch: Scratch) -> _Chunk:

@@ -21,7 +21,7 @@ import numpy as np
 from chiasm.execution.progress import progress
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
-from chiasm.lm.counting import Counts, count_ngrams
+from chiasm.lm.counting import NgramCounts, count_ngrams
 from chiasm.lm.ngrams import NO_NGRAM, Ngrams, check_size
 from chiasm.text.corpus import SENTENCE_START, Sentences
 
@@ -33,7 +33,7 @@ _FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 class _Adjusted:
     """One order, ready to be smoothed."""
 
-    counts: Counts
+    counts: NgramCounts
     least: int  # n-grams with a lower plain count are pruned
     adjusted: Int32s
     discounts: Float64s
@@ -53,7 +53,7 @@ def estimate(sentences: Sentences, vocabulary_size: int, order: int, workers: Wo
     return smooth(count_ngrams(sentences, vocabulary_size, order, workers), [0] * order)
 
 
-def smooth(orders: Sequence[Counts], least_counts: Sequence[int]) -> Ngrams:
+def smooth(orders: Sequence[NgramCounts], least_counts: Sequence[int]) -> Ngrams:
     """Build the model of the n-grams that have their order's least count. Discard the counts."""
     sizes = [c.histogram[least:].sum() for c, least in zip(orders, least_counts, strict=True)]
     check_size(sum(sizes))
@@ -81,7 +81,7 @@ def _blank(order_starts: Int64s) -> Ngrams:
     )
 
 
-def _adjust(counts: Counts, longer: Counts | None, least: int) -> _Adjusted:
+def _adjust(counts: NgramCounts, longer: NgramCounts | None, least: int) -> _Adjusted:
     adjusted, having = np.zeros(len(counts), np.int32), np.zeros(6, np.int64)
     for _, rows in () if longer is None else longer.blocks():
         np.add.at(adjusted, rows["suffix"], np.int32(1))

@@ -9,10 +9,10 @@ Ranking single n-grams by their weighted gain over backing off (Seymore and Rose
 
 from collections.abc import Sequence
 
-from chiasm.lm.counting import TOP_COUNT, Counts
+from chiasm.lm.counting import TOP_COUNT, NgramCounts
 
 
-def least_counts(orders: Sequence[Counts], size: int) -> list[int]:
+def least_counts(orders: Sequence[NgramCounts], size: int) -> list[int]:
     """Return, for each order, the count that an n-gram needs if at most `size` are to stay."""
     least = [0] * len(orders)
     left = sum(map(len, orders))

@@ -88,7 +88,7 @@ def map_array(path: Path) -> Array:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
-class Place(NamedTuple):
+class ArrayLocation(NamedTuple):
     """Where a flat array lies in a file."""
 
     path: Path
@@ -97,14 +97,14 @@ class Place(NamedTuple):
     size: int
 
 
-def place_of(array: Array) -> Place | None:
+def place_of(array: Array) -> ArrayLocation | None:
     """Return where a flat, contiguous array lies in a mapped file, or `None` if it is in none."""
     whole = _whole(array)
     if not isinstance(whole, np.memmap) or whole.filename is None:
         return None
     offset = whole.offset + array.ctypes.data - whole.ctypes.data
-    return Place(Path(whole.filename), offset, array.dtype, len(array))
+    return ArrayLocation(Path(whole.filename), offset, array.dtype, len(array))
 
 
-def map_place(place: Place) -> Array:
+def map_place(place: ArrayLocation) -> Array:
     return np.asarray(np.memmap(place.path, place.dtype, "r", place.offset, place.size))

@@ -67,15 +67,18 @@ def encode_manifest(tree: Tree, name_of: Callable[[Array], str]) -> bytes:
     return f"{json.dumps(named | {_CHECKSUM: _checksum(named)}, indent=1)}\n".encode()
 
 
-def read_manifest(kind: FolderFormat[Saved], folder: Path) -> Tree:
+def read_manifest(folder_format: FolderFormat[Saved], folder: Path) -> Tree:
     """Read a folder's manifest, and check only that it has this format, in a version that this
     release reads.
     """
-    path = folder / kind.manifest
+    path = folder / folder_format.manifest
     try:
         if not path.is_file():
             cause = f"it has no {path.name}" if folder.is_dir() else "there is no such folder"
-            raise ChiasmError(f"{folder} is not {kind.noun}: {cause}. `{kind.command}` makes one.")
+            raise ChiasmError(
+                f"{folder} is not {folder_format.noun}: {cause}. "
+                f"`{folder_format.command}` makes one."
+            )
         tree = json.loads(path.read_bytes())
     except OSError as error:
         raise ChiasmError(f"{path}: cannot be read: {error.strerror}.") from None
@@ -83,13 +86,13 @@ def read_manifest(kind: FolderFormat[Saved], folder: Path) -> Tree:
         raise damaged(path, error) from None
     if not isinstance(tree, dict) or not isinstance(tree.get("format_version"), int):
         raise ChiasmError(
-            f"{folder} is not {kind.noun}: its {path.name} is damaged, or was not written by "
-            "chiasm."
+            f"{folder} is not {folder_format.noun}: its {path.name} is damaged, "
+            "or was not written by chiasm."
         )
-    if tree["format_version"] > kind.format_version:
+    if tree["format_version"] > folder_format.format_version:
         raise NewerFormatError(
             f"{folder} has format version {tree['format_version']}, and this release reads up to "
-            f"{kind.format_version}. Upgrade chiasm."
+            f"{folder_format.format_version}. Upgrade chiasm."
         )
     return tree
 

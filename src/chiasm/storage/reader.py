@@ -31,29 +31,33 @@ def _identity(path: Path) -> tuple[int, ...]:
     return stat.st_ino, stat.st_size, stat.st_mtime_ns
 
 
-def _open_once(kind: FolderFormat[Saved], folder: Path, verify_afresh: bool) -> Saved:
-    named = read_manifest(kind, folder)
+def _open_once(folder_format: FolderFormat[Saved], folder: Path, verify_afresh: bool) -> Saved:
+    named = read_manifest(folder_format, folder)
     try:
         sealed = is_sealed(named)
         verify(folder, array_names(named), verify_afresh)
         tree = with_arrays(named, lambda name: map_array(folder / name))
         if not sealed:
-            kind.check_unsealed(tree)
-        return kind.from_tree(tree)
+            folder_format.check_unsealed(tree)
+        return folder_format.from_tree(tree)
     except OSError as error:
         path = error.filename or folder
         raise ChiasmError(f"{path}: cannot be read: {error.strerror}.") from None
     except KeyError as error:
-        raise damaged(folder / kind.manifest, f"{error} is missing or out of place") from None
+        raise damaged(
+            folder / folder_format.manifest, f"{error} is missing or out of place"
+        ) from None
     except _MALFORMED as error:
-        raise damaged(folder / kind.manifest, error) from None
+        raise damaged(folder / folder_format.manifest, error) from None
 
 
-def open_folder(kind: FolderFormat[Saved], folder: Path, verify_afresh: bool = False) -> Saved:
+def open_folder(
+    folder_format: FolderFormat[Saved], folder: Path, verify_afresh: bool = False
+) -> Saved:
     while True:
-        before = _identity(folder / kind.manifest)
+        before = _identity(folder / folder_format.manifest)
         try:
-            return _open_once(kind, folder, verify_afresh)
+            return _open_once(folder_format, folder, verify_afresh)
         except ChiasmError:
-            if _identity(folder / kind.manifest) == before:
+            if _identity(folder / folder_format.manifest) == before:
                 raise

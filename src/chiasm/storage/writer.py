@@ -31,23 +31,25 @@ _STAGED = ".chiasm-staged"
 _PAUSES = (0.01, 0.1, 0.5, 1.0)  # in seconds
 
 
-def _holds_only_remains(kind: FolderFormat[Saved], folder: Path) -> bool:
+def _holds_only_remains(folder_format: FolderFormat[Saved], folder: Path) -> bool:
     """Return whether the folder holds only what a killed writer left, or contents whose manifest is
     damaged or lost.
     """
     names = {path.name for path in folder.iterdir()}
     ours = {name for name in names if name == _STAGED or NAME.fullmatch(name)}
-    return names <= ours | {kind.manifest, *kind.other_files} if ours else not names
+    return (
+        names <= ours | {folder_format.manifest, *folder_format.other_files} if ours else not names
+    )
 
 
-def _check_replaceable(kind: FolderFormat[Saved], folder: Path) -> None:
+def _check_replaceable(folder_format: FolderFormat[Saved], folder: Path) -> None:
     if not folder.exists():
         return
     try:
-        read_manifest(kind, folder)
+        read_manifest(folder_format, folder)
     except ChiasmError as error:
         is_newer = isinstance(error, NewerFormatError)
-        if is_newer or not folder.is_dir() or not _holds_only_remains(kind, folder):
+        if is_newer or not folder.is_dir() or not _holds_only_remains(folder_format, folder):
             cause = str(error).split(". ")[0].rstrip(".")
             raise ChiasmError(f"{cause}. It is left as it is: name a new folder.") from None
 
@@ -70,8 +72,8 @@ class FolderWriter(Generic[Saved]):
     The task's unfinished work lives in `work`.
     """
 
-    def __init__(self, kind: FolderFormat[Saved], folder: Path, work: Path) -> None:
-        self.kind, self.folder, self.work = kind, folder, work
+    def __init__(self, folder_format: FolderFormat[Saved], folder: Path, work: Path) -> None:
+        self.folder_format, self.folder, self.work = folder_format, folder, work
 
     def save(self, saved: Saved) -> None:
         # A folder that exists may be a volume of its own, to which nothing can be renamed.
@@ -80,8 +82,8 @@ class FolderWriter(Generic[Saved]):
         try:
             staged.mkdir()
             staging = Staging(self.folder, self._intact_arrays(), staged)
-            manifest = encode_manifest(self.kind.to_tree(saved), staging.add)
-            write_file(staged / self.kind.manifest, [manifest], durably=True)
+            manifest = encode_manifest(self.folder_format.to_tree(saved), staging.add)
+            write_file(staged / self.folder_format.manifest, [manifest], durably=True)
             if is_new:
                 flush_names(staged)
                 _replace(staged, self.folder)
@@ -102,13 +104,13 @@ class FolderWriter(Generic[Saved]):
 
     def _intact_arrays(self) -> set[str]:
         try:
-            names = array_names(read_manifest(self.kind, self.folder))
+            names = array_names(read_manifest(self.folder_format, self.folder))
         except (ChiasmError, RecursionError, ValueError):
             return set()
         return names if known_intact(self.folder, names) else set()
 
     def _move_in(self, staged: Path) -> None:
-        manifest, before = staged / self.kind.manifest, self._arrays()
+        manifest, before = staged / self.folder_format.manifest, self._arrays()
         try:
             for path in sorted(staged.glob("*.npy")):
                 _replace(path, self.folder / path.name)
@@ -128,7 +130,7 @@ class FolderWriter(Generic[Saved]):
 
 @contextmanager
 def writing_folder(
-    kind: FolderFormat[Saved], folder: Path, task: str
+    folder_format: FolderFormat[Saved], folder: Path, task: str
 ) -> Iterator[FolderWriter[Saved]]:
     """Yield a writer for the folder.
 
@@ -137,15 +139,15 @@ def writing_folder(
     `task` names the writer's `work`, which is kept unless the block ends normally.
     """
     try:
-        _check_replaceable(kind, folder)
+        _check_replaceable(folder_format, folder)
         with task_folder(folder, task) as work:
-            _check_replaceable(kind, folder)  # another run may have ended in between
-            writer = FolderWriter(kind, folder.resolve(), work)
+            _check_replaceable(folder_format, folder)  # another run may have ended in between
+            writer = FolderWriter(folder_format, folder.resolve(), work)
             writer.remove_staged()
             yield writer
     except OSError as error:
         raise ChiasmError(
             f"{error.filename or folder}: cannot be written: {error.strerror or error}. Free some "
             "space, and the same command will go on where it stopped; or choose another place. "
-            f"{kind.noun.capitalize()} that was in {folder} is intact."
+            f"{folder_format.noun.capitalize()} that was in {folder} is intact."
         ) from None

@@ -28,7 +28,7 @@ _TOKENS_AT_ONCE = 1 << 20
 _LEAST_GAIN = 1e-6  # nats; below it, rounding would decide
 
 
-class Side(Struct):
+class AdjacentWords(Struct):
     """The words on one side of each word, other than itself."""
 
     starts: Int64s  # by word, into `words` and `counts`
@@ -42,8 +42,8 @@ class Exchange(Struct):
     classes: Int32s
     frequencies: Int64s
     repeats: Int64s  # by word: how often it follows itself
-    before: Side
-    after: Side
+    before: AdjacentWords
+    after: AdjacentWords
     sizes: Int64s  # by class
     gains: Float64s  # by class
     table: Float64s  # h(n)
@@ -109,10 +109,10 @@ def _first_guess(sentences: Sentences, vocabulary_size: int, width: int) -> Exch
 
     same = lefts == rights
 
-    def side(words: Int32s, neighbours: Int32s) -> Side:
+    def side(words: Int32s, neighbours: Int32s) -> AdjacentWords:
         order = np.flatnonzero(~same)[np.argsort(words[~same], kind="stable")]
         cells = classes[neighbours] * width + classes[words]
-        return Side(
+        return AdjacentWords(
             starts=starts_of(np.bincount(words[order], minlength=vocabulary_size)),
             words=neighbours[order],
             counts=counts[order],
@@ -139,7 +139,7 @@ def _h(table: Float64s, n: int) -> float:
 
 
 @kernel
-def _tally(side: Side, classes: Int32s, word: int) -> None:
+def _tally(side: AdjacentWords, classes: Int32s, word: int) -> None:
     for other in range(len(side.tally)):
         side.tally[other] = 0
     for i in range(side.starts[word], side.starts[word + 1]):
@@ -163,7 +163,7 @@ def _count(exchange: Exchange, word: int, sign: int) -> None:
 
 
 @kernel
-def _add_gains(side: Side, table: Float64s, gains: Float64s) -> None:
+def _add_gains(side: AdjacentWords, table: Float64s, gains: Float64s) -> None:
     width = len(gains)
     for other in range(width):
         added = side.tally[other]

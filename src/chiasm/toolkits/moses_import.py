@@ -10,7 +10,7 @@ from chiasm.model.model import Model
 from chiasm.search.reordering import DISTORTION, ORIENTATION_FEATURES, ORIENTATIONS, WINDOW
 from chiasm.toolkits.config import Setting, notify, notify_ignored, notify_unused
 from chiasm.toolkits.conversion import COPY_PENALTY, Conversion
-from chiasm.toolkits.moses_ini import Feature, MosesIni
+from chiasm.toolkits.moses_ini import FeatureLine, MosesIni
 from chiasm.toolkits.moses_phrases import ReorderingTable, read_phrases
 from chiasm.toolkits.moses_rules import GLUE, read_table
 
@@ -105,7 +105,7 @@ def _check_values(ini: MosesIni) -> None:
             line.require(allowed, remedy)
 
 
-def _check_feature(feature: Feature, is_chart: bool) -> None:
+def _check_feature(feature: FeatureLine, is_chart: bool) -> None:
     kind = feature.kind
     if is_chart and kind in (_DISTORTION, _REORDERING):
         raise feature.line.error(
@@ -134,7 +134,7 @@ def _way_out(kind: str) -> str:
     return "Remove it and its weights, import the rest, and run `chiasm tune`."
 
 
-def _decoding_paths(ini: MosesIni, tables: list[Feature]) -> Iterator[Feature]:
+def _decoding_paths(ini: MosesIni, tables: list[FeatureLine]) -> Iterator[FeatureLine]:
     unused = dict(enumerate(tables))
     for path, line in enumerate(ini.lines("mapping")):
         yield _mapped_table(line, path, unused)
@@ -142,7 +142,7 @@ def _decoding_paths(ini: MosesIni, tables: list[Feature]) -> Iterator[Feature]:
         raise table.line.error(f"{table.name} is not under [mapping]. Add it there, or remove it.")
 
 
-def _mapped_table(line: Setting, path: int, unused: dict[int, Feature]) -> Feature:
+def _mapped_table(line: Setting, path: int, unused: dict[int, FeatureLine]) -> FeatureLine:
     fields = line.value.split()
     fields = ["0", *fields] if len(fields) == 2 else fields
     if len(fields) != 3 or fields[:2] != [str(path), "T"]:
@@ -156,27 +156,27 @@ def _mapped_table(line: Setting, path: int, unused: dict[int, Feature]) -> Featu
     return unused.pop(number)
 
 
-def _add_penalty(conversion: Conversion, feature: Feature) -> None:
+def _add_penalty(conversion: Conversion, feature: FeatureLine) -> None:
     count, value = _PENALTIES[feature.kind]
     has_default = feature.kind == "UnknownWordPenalty" and feature.given_weights is None
     conversion.weights[count] += value * (1.0 if has_default else feature.weights(1)[0])
 
 
-def _add_language_model(conversion: Conversion, feature: Feature) -> None:
+def _add_language_model(conversion: Conversion, feature: FeatureLine) -> None:
     counts_unknown = feature.argument("oov-feature", "0").value.lower() in ("1", "true", "yes")
     conversion.add_language_model(feature.argument("path"), *feature.weights(1 + counts_unknown))
 
 
-def _table_weights(table: Feature) -> dict[str, float]:
+def _table_weights(table: FeatureLine) -> dict[str, float]:
     weights = table.weights(table.argument("num-features").count())
     return {f"{table.name}_{column}": weight for column, weight in enumerate(weights)}
 
 
-def _table_limit(table: Feature) -> int:
+def _table_limit(table: FeatureLine) -> int:
     return table.argument("table-limit", str(_DEFAULT_TABLE_LIMIT)).limit()
 
 
-def _add_grammars(conversion: Conversion, ini: MosesIni, tables: list[Feature]) -> set[int]:
+def _add_grammars(conversion: Conversion, ini: MosesIni, tables: list[FeatureLine]) -> set[int]:
     """Add the rule tables to the conversion.
 
     Return the limits on rules of those that hold more than glue.
@@ -202,7 +202,7 @@ def _distortion_limit(ini: MosesIni) -> int:
     return WINDOW
 
 
-def _add_reordering(conversion: Conversion, features: list[Feature]) -> ReorderingTable | None:
+def _add_reordering(conversion: Conversion, features: list[FeatureLine]) -> ReorderingTable | None:
     table = None
     for feature in features:
         if feature.kind == _DISTORTION:
@@ -217,7 +217,10 @@ def _add_reordering(conversion: Conversion, features: list[Feature]) -> Reorderi
 
 
 def _add_phrase_tables(
-    conversion: Conversion, ini: MosesIni, tables: list[Feature], reordering: ReorderingTable | None
+    conversion: Conversion,
+    ini: MosesIni,
+    tables: list[FeatureLine],
+    reordering: ReorderingTable | None,
 ) -> set[int]:
     """Add the phrase tables to the conversion, and return their limits on rules."""
     max_span = next((line.limit() for line in ini.lines("max-phrase-length")), _DEFAULT_SPAN)

@@ -9,7 +9,7 @@ from chiasm.toolkits.config import Setting, filled_lines
 
 
 @dataclass(frozen=True)
-class Feature:
+class FeatureLine:
     """A line of `[feature]`."""
 
     line: Setting
@@ -71,9 +71,9 @@ class MosesIni:
             weights[name.strip()] = [line.part(name, value).number() for value in values.split()]
         return weights
 
-    def features(self) -> list[Feature]:
+    def features(self) -> list[FeatureLine]:
         weights, unnamed = self.weights(), Counter[str]()
-        features: dict[str, Feature] = {}
+        features: dict[str, FeatureLine] = {}
         for line in self.lines("feature"):
             kind, *words = line.value.split()
             pairs = (word.partition("=") for word in words)
@@ -82,5 +82,5 @@ class MosesIni:
             unnamed[kind] += "name" not in arguments
             if name in features:
                 raise line.error(f"two features are named {name}. Rename one.")
-            features[name] = Feature(line, kind, name, arguments, weights.get(name))
+            features[name] = FeatureLine(line, kind, name, arguments, weights.get(name))
         return list(features.values())

@@ -39,7 +39,7 @@ _SMALLEST = math.exp(FLOOR)
 _ENDINGS = (f" {LABEL}", f"\t{LABEL}")
 
 
-class Entry(NamedTuple):
+class TableLine(NamedTuple):
     """A line of any of Moses' tables."""
 
     source: str
@@ -91,7 +91,7 @@ def _joint_count(text: str) -> float:
     return parse_numbers(counts[2:])[0] if len(counts) == 3 else 0.0
 
 
-def parse_entry(fields: list[str], size: int, remedy: str = "Correct num-features.") -> Entry:
+def parse_entry(fields: list[str], size: int, remedy: str = "Correct num-features.") -> TableLine:
     """Parse the fields of a table's line.
 
     `remedy` goes into the error for a line that does not have `size` scores.
@@ -102,7 +102,9 @@ def parse_entry(fields: list[str], size: int, remedy: str = "Correct num-feature
     if sparse.strip():
         raise RuleError("sparse features are not supported. Empty the sixth field.")
     values = _logarithms(scores, size, remedy)
-    return Entry(source.strip(" \t"), target.strip(" \t"), values, alignment, _joint_count(counts))
+    return TableLine(
+        source.strip(" \t"), target.strip(" \t"), values, alignment, _joint_count(counts)
+    )
 
 
 def _glue_rule(source: str, target: str, alignment: str) -> str:

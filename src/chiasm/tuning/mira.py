@@ -51,7 +51,7 @@ _PRIOR_SENTENCES = 150
 _LENGTH_SAMPLE = 20_000
 
 
-class _Learner(Struct):
+class _MiraState(Struct):
     features: Float32s  # the pool's rows, end to end
     statistics: Int32s  # likewise
     starts: Int64s
@@ -97,9 +97,9 @@ def _run(
     return _fit_length(pool, weights + (average - scale * weights) / scale, units)
 
 
-def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:
+def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _MiraState:
     longest = np.diff(pool.starts).max()
-    return _Learner(
+    return _MiraState(
         features=pool.features.reshape(-1),
         statistics=pool.statistics.reshape(-1),
         starts=pool.starts,
@@ -115,7 +115,7 @@ def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _Learner:
 
 
 @kernel
-def _epoch(learner: _Learner, lists: Int64s) -> None:
+def _epoch(learner: _MiraState, lists: Int64s) -> None:
     hypotheses = learner.starts[len(learner.starts) - 1]
     scores, gains = learner.scores, learner.gains
     for i in range(len(lists)):
@@ -180,7 +180,7 @@ def _best_hope_and_fear(scores: Float32s, gains: Float32s) -> tuple[int, int, in
 
 
 @kernel
-def _subtract(learner: _Learner, hope: int, fear: int) -> None:
+def _subtract(learner: _MiraState, hope: int, fear: int) -> None:
     """Set `difference` to the hope's features minus the fear's."""
     hypotheses = learner.starts[len(learner.starts) - 1]
     for feature in range(len(learner.weights)):
@@ -189,7 +189,7 @@ def _subtract(learner: _Learner, hope: int, fear: int) -> None:
 
 
 @kernel
-def _update(learner: _Learner, loss: float) -> None:
+def _update(learner: _MiraState, loss: float) -> None:
     norm = 0.0
     for feature in range(len(learner.weights)):
         difference = learner.difference[feature]

@@ -73,7 +73,7 @@ class Pool:
         statistics = references.statistics(lists.hypotheses, sentences)
         fingerprints = _fingerprints([sentences, *features.view(np.int32), *statistics])
         pool = cls(references, sentences, features, statistics, fingerprints)
-        finite = np.isfinite(features).all(axis=0)
+        finite = np.asarray(np.isfinite(features).all(axis=0))
         distinct = np.sort(np.unique(fingerprints, return_index=True)[1])
         return pool.select(distinct[finite[distinct]])
 

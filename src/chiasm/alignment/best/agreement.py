@@ -17,19 +17,19 @@ from typing import NamedTuple
 import numpy as np
 
 from chiasm.alignment.best.counting import LinkCounter
-from chiasm.alignment.best.link_counts import Level, LinkCounts, Words
-from chiasm.alignment.best.seed import Seed
+from chiasm.alignment.best.link_counts import LinkCounts, StemLevel, Words
+from chiasm.alignment.best.seed import InitialLinks
 from chiasm.alignment.best.soft_links import agreed_links, no_links
 from chiasm.alignment.best.spelling import stem_ids
 from chiasm.alignment.best.tables import AlignerTables, JumpTable
 from chiasm.alignment.bitext import Bitext, Choices
-from chiasm.alignment.blocks import Block, blocks_of
+from chiasm.alignment.blocks import ShardBlock, blocks_of
 from chiasm.alignment.textbook.em import Distortion
 from chiasm.alignment.textbook.hmm import BUCKETS, Hmm, frequent_word_classes
 from chiasm.alignment.textbook.ibm import Ibm1
 from chiasm.execution.progress import Advance, progress
 from chiasm.execution.scratch import Piece
-from chiasm.execution.shuffle import Dealt
+from chiasm.execution.shuffle import DealtRows
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Array, Float64s, starts_of
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
@@ -49,7 +49,7 @@ _MIN_POSTERIOR = 0.4
 class _Linked(NamedTuple):
     """A block and its present soft links, if it has any."""
 
-    block: Block
+    block: ShardBlock
     links: Piece | None = None
     starts: Sequence[int] = ()  # of each shard's links
 
@@ -73,7 +73,7 @@ class _Outcome(NamedTuple):
     """What one round yields for one block."""
 
     linked: _Linked
-    dealt: Dealt
+    dealt: DealtRows
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class _Training:
     counter: LinkCounter
     workers: Workers
 
-    def set_aside(self, block: Block, links: Sequence[Array]) -> _Outcome:
+    def set_aside(self, block: ShardBlock, links: Sequence[Array]) -> _Outcome:
         """Store a block's new links in scratch space. `links` has those of each shard."""
         scratch, starts = self.workers.scratch, starts_of([len(found) for found in links])
         dealt = self.counter.deal(block.shards(self.corpus), links, scratch)
@@ -97,7 +97,7 @@ class _Training:
 def align_by_agreement(
     bitext: Bitext, words: Words, workers: Workers
 ) -> tuple[Choices, Choices, AlignerTables]:
-    levels = [Level(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
+    levels = [StemLevel(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
     training, blocks = _Training(bitext, LinkCounter.of(bitext, levels), workers), blocks_of(bitext)
     hmms = _hmm(bitext.given.words), _hmm(bitext.emitted.words)
     rounds = [(Ibm1(), Ibm1()), *[hmms] * _HMM_ITERATIONS]
@@ -159,10 +159,10 @@ def _recalled_hmm(saved: JumpTable, given_words: Sequence[str]) -> Hmm:
     return hmm
 
 
-def _seed(training: _Training, blocks: Sequence[Block], level: Level) -> list[_Outcome]:
-    seed = Seed.train(training.corpus, level, training.workers)
+def _seed(training: _Training, blocks: Sequence[ShardBlock], level: StemLevel) -> list[_Outcome]:
+    seed = InitialLinks.train(training.corpus, level, training.workers)
 
-    def link(block: Block) -> _Outcome:
+    def link(block: ShardBlock) -> _Outcome:
         shards = enumerate(block.shards(training.corpus), block.first_shard)
         return training.set_aside(block, [seed.links(number, shard) for number, shard in shards])
 

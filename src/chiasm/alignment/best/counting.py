@@ -12,18 +12,18 @@ from typing import NamedTuple
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.alignment.best.link_counts import Level, LinkCounts, WordTotals
+from chiasm.alignment.best.link_counts import LinkCounts, StemLevel, WordTotals
 from chiasm.alignment.best.link_table import ENTRY, LinkTable, entries_of, pair_links, summed
 from chiasm.alignment.bitext import Bitext
 from chiasm.execution.scratch import Piece, Scratch, joined
-from chiasm.execution.shuffle import Dealt, Shuffle, deal, partition
+from chiasm.execution.shuffle import DealtRows, Shuffle, deal, partition
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Array, Float64s, Int64s, starts_of
 
 _TARGET_WORDS_PER_PART = 1 << 19
 
 
-class _Runs(NamedTuple):
+class _TablePart(NamedTuple):
     """What one part adds to one level's table."""
 
     entries: Piece
@@ -32,20 +32,20 @@ class _Runs(NamedTuple):
 
 
 class _Part(NamedTuple):
-    levels: list[_Runs]
+    levels: list[_TablePart]
     source_links: Float64s  # by word
     target_links: Float64s
 
 
 @dataclass(frozen=True)
 class LinkCounter:
-    levels: Sequence[Level]  # from coarse to fine
+    levels: Sequence[StemLevel]  # from coarse to fine
     source_occurrences: Int64s  # by word
     target_occurrences: Int64s
     parts: Int64s  # by target word
 
     @classmethod
-    def of(cls, corpus: Bitext, levels: Sequence[Level]) -> Self:
+    def of(cls, corpus: Bitext, levels: Sequence[StemLevel]) -> Self:
         groups = levels[0].target_ids
         sources = np.bincount(corpus.given.words, minlength=len(levels[0].source_ids))
         targets = np.bincount(corpus.emitted.words, minlength=len(groups))
@@ -53,12 +53,12 @@ class LinkCounter:
         _, parts = np.unique(words_before // _TARGET_WORDS_PER_PART, return_inverse=True)
         return cls(levels, sources, targets, parts)
 
-    def deal(self, shards: Sequence[Bitext], links: Sequence[Array], scratch: Scratch) -> Dealt:
+    def deal(self, shards: Sequence[Bitext], links: Sequence[Array], scratch: Scratch) -> DealtRows:
         """Deal a block's soft links out for counting. `links` has those of each shard."""
         pairs = summed(joined(list(map(_word_pairs, shards, links))))
         return deal([partition(pairs, self.parts[pairs["target"]], self._part_count)], scratch)
 
-    def count(self, dealt: Sequence[Dealt], workers: Workers) -> LinkCounts:
+    def count(self, dealt: Sequence[DealtRows], workers: Workers) -> LinkCounts:
         """Add up the links that were dealt, and discard them."""
         shuffle, scratch = Shuffle.of(dealt), workers.scratch
         sources = WordTotals(self.source_occurrences, np.zeros(len(self.source_occurrences)))
@@ -92,14 +92,14 @@ def _word_pairs(shard: Bitext, links: Array) -> Array:
     return pair_links(sources, targets, links["weight"])
 
 
-def _runs(level: Level, words: Array, scratch: Scratch) -> _Runs:
+def _runs(level: StemLevel, words: Array, scratch: Scratch) -> _TablePart:
     sources, targets = level.source_ids[words["source"]], level.target_ids[words["target"]]
     pairs = summed(pair_links(sources, targets, words["links"]))
     sizes = np.bincount(pairs["target"])
-    return _Runs(scratch.put(entries_of(pairs)), np.flatnonzero(sizes), sizes[sizes > 0])
+    return _TablePart(scratch.put(entries_of(pairs)), np.flatnonzero(sizes), sizes[sizes > 0])
 
 
-def _gathered(level: Level, parts: Sequence[_Runs]) -> LinkTable:
+def _gathered(level: StemLevel, parts: Sequence[_TablePart]) -> LinkTable:
     """Join the parts into one level's table, and discard them."""
     firsts, sizes = np.zeros((2, level.target_ids.max() + 1), np.int64)
     starts = starts_of([len(part.entries) for part in parts])

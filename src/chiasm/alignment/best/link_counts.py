@@ -38,7 +38,7 @@ _MIN_SAVED_LINKS = 0.3
 Words = tuple[Sequence[str], Sequence[str]]
 
 
-class Level(NamedTuple):
+class StemLevel(NamedTuple):
     """One way to group words, such as by their first three letters."""
 
     source_ids: Int32s
@@ -101,7 +101,7 @@ class LinkCounts:
     @classmethod
     def of(
         cls,
-        levels: Sequence[Level],
+        levels: Sequence[StemLevel],
         links: Sequence[LinkTable],
         sources: WordTotals,
         targets: WordTotals,

@@ -11,7 +11,7 @@ import numpy as np
 from typing_extensions import Self
 
 from chiasm.alignment.best.concordance import Concordance, given_words, row_cells, rows_of
-from chiasm.alignment.best.link_counts import Level
+from chiasm.alignment.best.link_counts import StemLevel
 from chiasm.alignment.best.soft_links import agreed_links, no_links
 from chiasm.alignment.bitext import Bitext, sentence
 from chiasm.execution.scratch import Piece
@@ -37,13 +37,13 @@ class _Posteriors:
 
 
 @dataclass(frozen=True)
-class Seed:
+class InitialLinks:
     stride: int  # from one shard of the sample to the next
     forward: _Posteriors
     reverse: _Posteriors
 
     @classmethod
-    def train(cls, corpus: Bitext, level: Level, workers: Workers) -> Self:
+    def train(cls, corpus: Bitext, level: StemLevel, workers: Workers) -> Self:
         runs = list(pairwise(corpus.shard_bounds()))
         stride, scratch = -(-len(runs) // _SAMPLE_SHARDS), workers.scratch
         shards = [np.arange(*run) for run in runs[::stride]]

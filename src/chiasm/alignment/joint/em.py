@@ -30,7 +30,13 @@ from chiasm.alignment.joint.model import (
     place,
     set_spans,
 )
-from chiasm.alignment.joint.operators import MAX_PAIRS, Choice, adopt, best_outcome, next_choice
+from chiasm.alignment.joint.operators import (
+    MAX_PAIRS,
+    SiteOutcomes,
+    adopt,
+    best_outcome,
+    next_choice,
+)
 from chiasm.alignment.joint.stirling import first_table
 from chiasm.execution.progress import progress
 from chiasm.execution.threads import ordered_map
@@ -69,7 +75,7 @@ class Theta(Struct):
 class Climber(Struct):
     """One thread's buffers. `counts` are by entry of θ."""
 
-    choice: Choice
+    choice: SiteOutcomes
     theta: Theta
     counts: Float64s
     entries: Int64s  # beside `choice.pairs`
@@ -82,7 +88,7 @@ class Climber(Struct):
         cells = text.source_lengths * (np.diff(text.starts) - text.source_lengths)
         offers = cells.max() * MAX_WORDS**2
         return cls(
-            choice=Choice.over(cover.replace()),
+            choice=SiteOutcomes.over(cover.replace()),
             theta=theta,
             counts=np.zeros(len(theta.targets)),
             entries=np.zeros(MAX_PAIRS, np.int64),

@@ -23,7 +23,13 @@ from chiasm.alignment.joint.model import (
     phrases_of,
     place,
 )
-from chiasm.alignment.joint.operators import MAX_PAIRS, Choice, adopt, best_outcome, next_choice
+from chiasm.alignment.joint.operators import (
+    MAX_PAIRS,
+    SiteOutcomes,
+    adopt,
+    best_outcome,
+    next_choice,
+)
 from chiasm.alignment.textbook.em import DirectionalModel
 from chiasm.alignment.textbook.ibm import Ibm1
 from chiasm.alignment.textbook.lexicon import Lexicon
@@ -64,7 +70,7 @@ class Sampler(Struct):
     Every phrase pair that has ever been in place has an entry in `index`.
     """
 
-    choice: Choice
+    choice: SiteOutcomes
     forward: Model1
     reverse: Model1
     index: KeyTable
@@ -81,7 +87,7 @@ class Sampler(Struct):
         cls, cover: Cover, forward: Model1, reverse: Model1, concentration: float, seed: int
     ) -> "Sampler":
         return cls(
-            choice=Choice.over(cover),
+            choice=SiteOutcomes.over(cover),
             forward=forward,
             reverse=reverse,
             index=KeyTable.with_capacity(0),

@@ -28,7 +28,7 @@ MAX_OUTCOMES = 3
 MAX_PAIRS = 3 * MAX_OUTCOMES
 
 
-class Choice(Struct):
+class SiteOutcomes(Struct):
     """The alternatives at one site.
 
     Outcome `i` is the phrase pairs `pairs[starts[i]:starts[i + 1]]`, each source first.
@@ -47,7 +47,7 @@ class Choice(Struct):
     has_toggled: int = 0
 
     @classmethod
-    def over(cls, cover: Cover) -> "Choice":
+    def over(cls, cover: Cover) -> "SiteOutcomes":
         return cls(
             cover=cover,
             pairs=np.zeros(MAX_PAIRS, PHRASE_PAIR),
@@ -57,7 +57,7 @@ class Choice(Struct):
 
 
 @kernel
-def _put(choice: Choice, start: int, end: int, other_start: int, other_end: int) -> None:
+def _put(choice: SiteOutcomes, start: int, end: int, other_start: int, other_end: int) -> None:
     if 0 < other_end <= start:
         start, end, other_start, other_end = other_start, other_end, start, end
     set_spans(choice.pairs[choice.size], start, end, other_start, other_end)
@@ -65,7 +65,7 @@ def _put(choice: Choice, start: int, end: int, other_start: int, other_end: int)
 
 
 @kernel
-def _close(choice: Choice) -> None:
+def _close(choice: SiteOutcomes) -> None:
     """Make an outcome of the pairs that have been put, if the model allows it."""
     allowed = in_place = True
     for index in range(choice.starts[choice.count], choice.size):
@@ -87,7 +87,7 @@ def _close(choice: Choice) -> None:
 
 
 @kernel(inline=True)
-def _swap(choice: Choice, first: int, second: int) -> None:
+def _swap(choice: SiteOutcomes, first: int, second: int) -> None:
     """List the outcomes in which the phrases that start at two positions of one side keep or
     exchange their partners.
     """
@@ -108,7 +108,7 @@ def _swap(choice: Choice, first: int, second: int) -> None:
 
 
 @kernel(inline=True)
-def _toggle(choice: Choice, source: int, target: int) -> None:
+def _toggle(choice: SiteOutcomes, source: int, target: int) -> None:
     """List the outcomes in which two words are paired with each other, or both with nothing."""
     one, two = at(choice.cover, source), at(choice.cover, target)
     if one.end - one.start > 1 or two.end - two.start > 1:
@@ -122,7 +122,7 @@ def _toggle(choice: Choice, source: int, target: int) -> None:
 
 
 @kernel(inline=True)
-def _split(choice: Choice, source: int, target: int) -> None:
+def _split(choice: SiteOutcomes, source: int, target: int) -> None:
     """List the outcomes with one pair, or with two that meet just before these words, in the same
     order or crossed.
     """
@@ -146,7 +146,7 @@ def _split(choice: Choice, source: int, target: int) -> None:
 
 
 @kernel
-def _attach(choice: Choice, word: int) -> None:
+def _attach(choice: SiteOutcomes, word: int) -> None:
     """List the outcomes in which a word at a phrase's edge, or on its own, joins the phrase on its
     left, its right or none.
     """
@@ -171,7 +171,7 @@ def _attach(choice: Choice, word: int) -> None:
 
 
 @kernel
-def next_choice(choice: Choice) -> bool:
+def next_choice(choice: SiteOutcomes) -> bool:
     """Go on to the open pair's next site that has a choice. False after the last; then rewound."""
     cover = choice.cover
     while choice.first < cover.length:
@@ -197,7 +197,7 @@ def next_choice(choice: Choice) -> bool:
 
 
 @kernel
-def best_outcome(choice: Choice) -> int:
+def best_outcome(choice: SiteOutcomes) -> int:
     """Return the likeliest outcome.
 
     The one in place wins a tie, and any that rounding could have made.
@@ -210,7 +210,7 @@ def best_outcome(choice: Choice) -> int:
 
 
 @kernel
-def adopt(choice: Choice, outcome: int) -> None:
+def adopt(choice: SiteOutcomes, outcome: int) -> None:
     if outcome != choice.in_place:
         for index in range(choice.starts[outcome], choice.starts[outcome + 1]):
             pair = choice.pairs[index]

@@ -60,7 +60,7 @@ class _Index(Struct):
     min_meetings: int
 
 
-class _Row(Struct):
+class _TargetCounts(Struct):
     """One source phrase's counts, by target phrase. They are 0 between uses."""
 
     counts: Float64s
@@ -80,7 +80,7 @@ class _Kept(Struct):
 
 
 @kernel
-def _count_occurrence(index: _Index, row: _Row, place: int) -> None:
+def _count_occurrence(index: _Index, row: _TargetCounts, place: int) -> None:
     text, word, length = index.text, place // MAX_WORDS, place % MAX_WORDS + 1
     pair = index.pair_of_word[word]
     first_word, n = text.starts[pair], text.source_lengths[pair]
@@ -102,7 +102,7 @@ def _count_occurrence(index: _Index, row: _Row, place: int) -> None:
 
 
 @kernel
-def _count_rows(index: _Index, row: _Row, kept: _Kept, first: int, end: int) -> None:
+def _count_rows(index: _Index, row: _TargetCounts, kept: _Kept, first: int, end: int) -> None:
     """Count the target phrases of these source phrases, and keep the best.
 
     Targets are ranked by the cosine of their occurrences, which frequency alone does not win.
@@ -158,7 +158,7 @@ def first_table(
     index, targets = _index(candidates, min_meetings), len(candidates.targets)
 
     def count(sources: tuple[int, int]) -> list[Int32s]:
-        row = _Row(
+        row = _TargetCounts(
             counts=np.zeros(targets),
             meetings=np.zeros(targets, np.int32),
             examples=np.empty(targets, np.int32),

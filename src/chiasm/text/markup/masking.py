@@ -16,8 +16,8 @@ from chiasm.text.language import Language, Mode, Prepared
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.markup.placeholders import (
     PLACEHOLDER,
-    Found,
     MarkupKind,
+    MarkupMatch,
     find_markup,
     takes_next_argument,
 )
@@ -128,7 +128,7 @@ def _is_spelt(character: str) -> bool:
     return character.isdigit() or character.lower() != character.upper()
 
 
-def _pair_name(text: str, item: Found) -> tuple[str, bool] | None:
+def _pair_name(text: str, item: MarkupMatch) -> tuple[str, bool] | None:
     """Return the name of a tag that may be half of a pair, and whether it closes."""
     piece = text[item.start : item.end]
     if item.kind is MarkupKind.MASK:
@@ -142,7 +142,7 @@ def _pair_name(text: str, item: Found) -> tuple[str, bool] | None:
     return name[1], piece.startswith("</")
 
 
-def _pairs(text: str, found: Sequence[Found]) -> dict[int, int]:
+def _pairs(text: str, found: Sequence[MarkupMatch]) -> dict[int, int]:
     """Pair the tags so that the pairs nest.
 
     Return the rank of each closing tag, by that of the opening one.
@@ -155,7 +155,7 @@ def _pairs(text: str, found: Sequence[Found]) -> dict[int, int]:
     return _without_unsafe_masks(found, pairs)
 
 
-def _without_unsafe_masks(found: Sequence[Found], pairs: dict[int, int]) -> dict[int, int]:
+def _without_unsafe_masks(found: Sequence[MarkupMatch], pairs: dict[int, int]) -> dict[int, int]:
     """Drop the pairs that cannot be masked safely.
 
     Masks must keep their order, which is certain of a pair only when there is no other.
@@ -168,7 +168,7 @@ def _without_unsafe_masks(found: Sequence[Found], pairs: dict[int, int]) -> dict
     }
 
 
-def _is_break(text: str, item: Found) -> bool:
+def _is_break(text: str, item: MarkupMatch) -> bool:
     """Return whether this markup is a break, which stands for no word.
 
     So is a tag that touches a sentence from outside.
@@ -190,7 +190,7 @@ def _placeholder(text: str, kind: MarkupKind) -> Placeholder:
 class _Masking:
     """One pass over a text, from one piece of markup to the next."""
 
-    def __init__(self, text: str, found: Sequence[Found], mode: Mode) -> None:
+    def __init__(self, text: str, found: Sequence[MarkupMatch], mode: Mode) -> None:
         self._text, self._found, self._mode = text, found, mode
         self._pieces: list[str] = []
         self._offset = self._done = 0

@@ -41,7 +41,7 @@ class MarkupKind(Enum):
 
 
 @dataclass(frozen=True)
-class Found:
+class MarkupMatch:
     start: int
     end: int
     kind: MarkupKind
@@ -105,30 +105,31 @@ def compile_patterns(protect: Sequence[str]) -> tuple[re.Pattern[str], ...]:
 
 def find_markup(
     text: str, patterns: Sequence[re.Pattern[str]] = (), built_in: bool = True
-) -> list[Found]:
+) -> list[MarkupMatch]:
     """Return the markup in the text, in order.
 
     Matches that overlap become one, and a user's pattern wins a tie.
     """
     found = [
-        Found(*match.span(), MarkupKind.VARIABLE)
+        MarkupMatch(*match.span(), MarkupKind.VARIABLE)
         for pattern in patterns
         for match in pattern.finditer(text)
         if match[0]
     ]
     if built_in and _MAY_HOLD_MARKUP.search(text):
         matches = _built_in().finditer(text)
-        found += [Found(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
+        found += [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
     elif found:
         found += [
-            Found(*match.span(), MarkupKind.VARIABLE) for match in re.finditer(PLACEHOLDER, text)
+            MarkupMatch(*match.span(), MarkupKind.VARIABLE)
+            for match in re.finditer(PLACEHOLDER, text)
         ]
-    merged: list[Found] = []
+    merged: list[MarkupMatch] = []
     for item in sorted(found, key=lambda item: (item.start, -item.end)):
         if not merged or item.start >= merged[-1].end:
             merged.append(item)
         elif item.end > merged[-1].end:
-            merged[-1] = Found(merged[-1].start, item.end, MarkupKind.VARIABLE)
+            merged[-1] = MarkupMatch(merged[-1].start, item.end, MarkupKind.VARIABLE)
     return merged
 
 

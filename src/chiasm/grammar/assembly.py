@@ -15,7 +15,7 @@ from chiasm.grammar.grouping import group, row_keys
 from chiasm.grammar.orientation import COLUMNS
 from chiasm.grammar.packing import choose_levels, nearest_levels
 from chiasm.grammar.rule_sides import RuleSides
-from chiasm.grammar.scoring import Ranked
+from chiasm.grammar.scoring import RankedRules
 from chiasm.grammar.table import RULE, RuleTable
 from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences, select_runs
@@ -37,8 +37,8 @@ class _Runs(NamedTuple):
         return cls(scratch.put(values[places]), scratch.put(lengths), scratch.put(labels))
 
 
-class Part(NamedTuple):
-    """One shard's finished rules, in the order of a `Ranked`."""
+class FinishedShard(NamedTuple):
+    """One shard's finished rules, in the order of a `RankedRules`."""
 
     sources: _Runs  # labelled with their numbers of rules
     targets: _Runs  # labelled with their keys
@@ -49,24 +49,24 @@ class Part(NamedTuple):
 
 
 def _distinct(values: Array, starts: Int64s, scratch: Scratch) -> tuple[_Runs, Array]:
-    """The distinct runs, and the place of each run among them."""
+    """Return the distinct runs, and the place of each run among them."""
     keys = row_keys(values, starts)
     places, firsts = group(keys)
     return _Runs.of(values, starts, firsts, keys[firsts], scratch), places
 
 
 def set_aside(
-    ranked: Ranked, spelled: RuleSides, features: Array, orientations: Array, scratch: Scratch
-) -> Part:
+    ranked: RankedRules, sides: RuleSides, features: Array, orientations: Array, scratch: Scratch
+) -> FinishedShard:
     rules, firsts = np.empty(len(ranked.rules), RULE), ranked.firsts()
-    targets, rules["target"] = _distinct(spelled.targets.words, spelled.targets.starts, scratch)
-    links, rules["links"] = _distinct(spelled.links.links, spelled.links.starts, scratch)
+    targets, rules["target"] = _distinct(sides.targets.words, sides.targets.starts, scratch)
+    links, rules["links"] = _distinct(sides.links.links, sides.links.starts, scratch)
     rules["count"] = ranked.rules["occurrence"]["weight"]
-    rules["example"] = spelled.summaries["pair"]
+    rules["example"] = sides.summaries["pair"]
     sizes = np.diff(firsts, append=len(rules)).astype(np.int32)
-    sources = _Runs.of(spelled.sources.words, spelled.sources.starts, firsts, sizes, scratch)
+    sources = _Runs.of(sides.sources.words, sides.sources.starts, firsts, sizes, scratch)
     pieces = (scratch.put(rows.ravel()) for rows in (rules, features, orientations))
-    return Part(sources, targets, links, *pieces)
+    return FinishedShard(sources, targets, links, *pieces)
 
 
 def _drain(pieces: Iterable[Piece]) -> Iterator[Array]:
@@ -90,7 +90,7 @@ def _gather(pieces: Sequence[Piece]) -> Array:
 
 
 def _place_rules(sources: Sequence[_Runs]) -> tuple[Array, list[Int32s]]:
-    """The trie, and for each part the places of its rules in the table."""
+    """Return the trie, and for each part the places of its rules in the table."""
     words, lengths, sizes = zip(*sources, strict=True)
     bounds, rule_counts = starts_of(list(map(len, sizes)))[1:-1], _gather(sizes)
     sides = Sentences(words=_gather(words), starts=starts_of(_gather(lengths)))
@@ -101,7 +101,9 @@ def _place_rules(sources: Sequence[_Runs]) -> tuple[Array, list[Int32s]]:
 
 
 def _share(parts: Sequence[_Runs]) -> tuple[Array, Int64s, list[Int32s]]:
-    """The values and starts of the distinct runs, and the place of each part's runs among them."""
+    """Return the values and starts of the distinct runs, and the place of each part's runs among
+    them.
+    """
     values, lengths, keys = zip(*parts, strict=True)
     bounds = starts_of(list(map(len, keys)))[1:-1]
     places, firsts = group(_gather(keys))
@@ -122,7 +124,7 @@ def _renumbered(rules: Array, targets: Int32s, links: Int32s) -> Array:
 
 
 def _scatter(parts: Iterable[Array], places: Sequence[Array], kind: DTypeLike, width: int) -> Array:
-    """One flat array, in which each place has `width` values."""
+    """Gather the parts' values into one flat array, in which each place has `width` values."""
     row = np.dtype((np.void, np.dtype(kind).itemsize * width))
     whole = np.empty(sum(map(len, places)), row)
     for part, own_places in zip(parts, places, strict=True):
@@ -140,8 +142,10 @@ def _features(
     return {"features": levels.ravel(), "codes": _scatter(codes, places, np.uint8, width)}
 
 
-def assemble(parts: Sequence[Part], feature_count: int, packed: bool) -> tuple[RuleTable, Float32s]:
-    """The table, and the orientations of its rules if the parts have any."""
+def assemble(
+    parts: Sequence[FinishedShard], feature_count: int, packed: bool
+) -> tuple[RuleTable, Float32s]:
+    """Return the table, and the orientations of its rules if the parts have any."""
     sources, targets, links, rules, features, orientations = zip(*parts, strict=True)
     nodes, places = _place_rules(sources)
     target_words, target_starts, target_places = _share(targets)

@@ -55,14 +55,14 @@ def _count_pairs(rule_of: Int64s, pairs: Int32s, last_pair: Int32s, support: Int
 
 
 def _support(rules: Groups, pairs: Int32s) -> Int32s:
-    """How many distinct sentence pairs each group has, given rows in corpus order."""
+    """Return how many distinct sentence pairs each group has, given rows in corpus order."""
     support = np.zeros(len(rules.first_rows), np.int32)
     _count_pairs(rules.of_row, pairs, np.full_like(support, -1), support)
     return support
 
 
 def _log_mean(rules: Groups, logs: Float64s, shares: Float64s) -> Float64s:
-    """The log of each rule's weighted mean. The weight of a long rule would underflow."""
+    """Return the log of each rule's weighted mean. The weight of a long rule would underflow."""
     greatest = logs[rules.argmax(logs)]
     return greatest + np.log(rules.sum(shares * np.exp(logs - greatest[rules.of_row])))
 
@@ -74,23 +74,23 @@ def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
 
 
 def count_rules(
-    speller: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
+    reader: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
 ) -> CountedShard:
-    """The distinct rules among occurrences in corpus order."""
-    spelled = speller.spell(occurrences)
-    summaries, pairs = spelled.summaries, spelled.summaries["pair"].copy()
-    source_keys = row_keys(spelled.sources.words, spelled.sources.starts)
-    target_keys = row_keys(spelled.targets.words, spelled.targets.starts)
+    """Return the distinct rules among occurrences in corpus order."""
+    sides = reader.read(occurrences)
+    summaries, pairs = sides.summaries, sides.summaries["pair"].copy()
+    source_keys = row_keys(sides.sources.words, sides.sources.starts)
+    target_keys = row_keys(sides.targets.words, sides.targets.starts)
     rule_keys = source_keys * 3 + target_keys  # not symmetric: two sides may have the same ids
     rules = group(rule_keys)
-    alignments = group(row_keys(spelled.links.links, spelled.links.starts, rule_keys))
+    alignments = group(row_keys(sides.links.links, sides.links.starts, rule_keys))
     frequency = _support(alignments, pairs).astype(np.int64)[alignments.of_row]
-    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - speller.pair_lengths[pairs])
+    chosen = rules.argmax(frequency * _LONGER_THAN_ANY_PAIR - reader.pair_lengths[pairs])
     weights = occurrences["weight"].copy()
     counts, support = rules.sum(weights), _support(rules, pairs)
     shares, targets = weights / counts[rules.of_row], group(target_keys[chosen])
 
-    is_wanted = True if wanted is None else wanted(spelled.sources.select(chosen))
+    is_wanted = True if wanted is None else wanted(sides.sources.select(chosen))
     is_rare = support < np.take(options.min_support, gap_counts(occurrences)[chosen])
     kept, rare = np.flatnonzero(is_wanted & ~is_rare), np.flatnonzero(is_wanted & is_rare)
     counted = np.zeros(len(kept), _counted_rule(options.orientations))

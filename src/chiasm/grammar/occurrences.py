@@ -15,7 +15,7 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.execution.scratch import joined
-from chiasm.grammar.blocks import Block
+from chiasm.grammar.blocks import PairBlock
 from chiasm.grammar.grouping import group
 from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import both_orientations, mark_orientations
@@ -27,7 +27,7 @@ from chiasm.kernels.struct import Struct
 
 
 def _outline(offset: type) -> np.dtype[np.void]:
-    """One side of an occurrence, in words from its start."""
+    """Return the record type for one side of an occurrence, measured in words from its start."""
     return record(
         first_start=offset, first_end=offset, second_start=offset, second_end=offset, end=offset
     )
@@ -51,9 +51,8 @@ _NO_GAP = 0
 _EXPECTED_RULES_PER_PHRASE = 16
 
 
-def _phrase_rows(block: Block, options: GrammarOptions) -> Array:
-    slack = max(options.phrase_slack, options.rule_slack, options.gap_slack)
-    phrases = find_phrase_pairs(block, options.max_span, slack)
+def _phrase_rows(block: PairBlock, options: GrammarOptions) -> Array:
+    phrases = find_phrase_pairs(block, options.max_span, options.phrase_slack)
     if options.orientations:
         mark_orientations(block, phrases)
     source_end, target_end = len(block.source.words), len(block.target.words)
@@ -71,8 +70,6 @@ class _Subtraction(Struct):
     max_source_symbols: int
     max_target_symbols: int
     phrase_slack: int
-    rule_slack: int
-    gap_slack: int
     fractional_counts: int
     gaps: Int32s  # those that the current phrase pair could have, sorted by source span
     found: Annotated[Array, _FOUND]
@@ -86,7 +83,9 @@ def _source_words(phrase: Record) -> int:
 
 @kernel(inline=True)
 def _contains(phrase: Record, part: Record) -> bool:
-    """Given that `part` starts within `phrase` on the source side."""
+    """Return whether `phrase` contains `part`, given that `part` starts within it on the source
+    side.
+    """
     return (
         part.source_end <= phrase.source_end
         and part.target_start >= phrase.target_start
@@ -96,7 +95,7 @@ def _contains(phrase: Record, part: Record) -> bool:
 
 @kernel(inline=True)
 def _measure(work: _Subtraction, row: int) -> tuple[int, int, int]:
-    """A phrase pair's number of links, number of target words, and sum of target word ids."""
+    """Return a phrase pair's numbers of links and of target words, and its sum of target ids."""
     phrase = work.phrases[row]
     return (
         work.links_before[phrase.source_end] - work.links_before[phrase.source_start],
@@ -130,7 +129,7 @@ def _list_gaps(work: _Subtraction, row: int) -> Int32s:
     count = 0
     while row < len(phrases) and phrases[row].source_start < phrase.source_end:
         gap = phrases[row]
-        allowed = gap.slack <= work.gap_slack and _source_words(gap) >= work.min_gap_words
+        allowed = gap.slack == 0 and _source_words(gap) >= work.min_gap_words
         if allowed and _contains(phrase, gap):
             work.gaps[count] = row
             count += 1
@@ -170,7 +169,7 @@ def _subtract(work: _Subtraction) -> None:
         phrase, first = work.phrases[row], work.size
         if phrase.slack <= work.phrase_slack and _source_words(phrase) <= work.max_phrase_words:
             _add(work, row, _NO_GAP, _NO_GAP)
-        if phrase.slack <= work.rule_slack and work.max_gaps > 0:
+        if phrase.slack == 0 and work.max_gaps > 0:
             _add_rules_with_gaps(work, row)
         for index in range(first, min(work.size, len(work.found))):
             work.found[index].weight = 1 / (work.size - first) if work.fractional_counts else 1
@@ -178,7 +177,7 @@ def _subtract(work: _Subtraction) -> None:
 
 @kernel(inline=True)
 def _with_run(key: int, start: int, end: int) -> int:
-    """The key with one more run of words. All empty runs are alike."""
+    """Return the key with one more run of words. All empty runs are alike."""
     return mix(key + pair_key(start, end) * (start < end))
 
 
@@ -232,7 +231,7 @@ def _target_span(phrase: Record) -> tuple[int, int]:
 
 
 @kernel
-def _locate(block: Block, phrases: Array, found: Array, occurrences: Array) -> None:
+def _locate(block: PairBlock, phrases: Array, found: Array, occurrences: Array) -> None:
     for row in range(len(found)):
         out, phrase = occurrences[row], phrases[found[row].phrase]
         first, second = phrases[found[row].first_gap], phrases[found[row].second_gap]
@@ -243,8 +242,8 @@ def _locate(block: Block, phrases: Array, found: Array, occurrences: Array) -> N
         _draw(out.target, _target_span(phrase), _target_span(first), _target_span(second))
 
 
-def find_occurrences(block: Block, options: GrammarOptions) -> tuple[Array, Int32s]:
-    """The block's occurrences, and for each a hash that equal target sides share."""
+def find_occurrences(block: PairBlock, options: GrammarOptions) -> tuple[Array, Int32s]:
+    """Return the block's occurrences, and for each a hash that equal target sides share."""
     phrases = _phrase_rows(block, options)
     work = _Subtraction(
         phrases=phrases,
@@ -256,8 +255,6 @@ def find_occurrences(block: Block, options: GrammarOptions) -> tuple[Array, Int3
         max_source_symbols=options.max_source_symbols,
         max_target_symbols=options.max_target_symbols or sys.maxsize,
         phrase_slack=options.phrase_slack,
-        rule_slack=options.rule_slack,
-        gap_slack=options.gap_slack,
         fractional_counts=options.fractional_counts,
         gaps=np.empty(len(phrases), np.int32),
         found=np.empty(_EXPECTED_RULES_PER_PHRASE * len(phrases), _FOUND),
@@ -279,6 +276,6 @@ def gap_counts(occurrences: Array) -> Array:
 
 
 def word_counts(outlines: Array) -> Array:
-    """Of one side of some occurrences: the words that are left around the gaps."""
+    """Count the words that are left around the gaps, on one side of some occurrences."""
     first = outlines["first_end"] - outlines["first_start"]
     return outlines["end"] - first - (outlines["second_end"] - outlines["second_start"])

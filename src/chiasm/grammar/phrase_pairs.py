@@ -9,7 +9,7 @@ never meet.
 
 import numpy as np
 
-from chiasm.grammar.blocks import Block
+from chiasm.grammar.blocks import PairBlock
 from chiasm.kernels.arrays import Array, Int64s, record
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
@@ -27,7 +27,7 @@ PHRASE_PAIR = record(
 
 
 class _Search(Struct):
-    block: Block
+    block: PairBlock
     max_span: int
     max_slack: int
     size: int = 0  # phrase pairs found, even those that had no room
@@ -35,7 +35,7 @@ class _Search(Struct):
 
 @kernel(inline=True)
 def _unaligned_run(links_before: Int64s, first: int, stop: int, step: int) -> int:
-    """How many words in a row have no link, walking from `first` towards `stop`."""
+    """Count how many words in a row have no link, walking from `first` towards `stop`."""
     position = first
     while position != stop and links_before[position] == links_before[position + 1]:
         position += step
@@ -82,8 +82,8 @@ def _find(search: _Search, found: Array) -> None:
                     _add_targets(search, found, pair, (start, end), (low, high))
 
 
-def find_phrase_pairs(block: Block, max_span: int, max_slack: int) -> Array:
-    """The block's phrase pairs, sorted by their source spans."""
+def find_phrase_pairs(block: PairBlock, max_span: int, max_slack: int) -> Array:
+    """Return the block's phrase pairs, sorted by their source spans."""
     search = _Search(block=block, max_span=max_span, max_slack=max_slack)
     _find(search, np.empty(0, PHRASE_PAIR))
     found = np.zeros(search.size, PHRASE_PAIR)

@@ -34,7 +34,10 @@ _LINES_PER_WRITE = 1 << 16
 
 
 def write_arpa(ngrams: Ngrams, words: Sequence[str], file: TextIO) -> None:
-    """`words` spells each id. No two may be alike, and none may hold a space or a tab."""
+    """Write the model as ARPA text.
+
+    `words` spells each id: no two may be alike, and none may hold a space or a tab.
+    """
     spans = list(pairwise(ngrams.order_starts.tolist()))
     file.write("\\data\\\n")
     file.writelines(f"ngram {n}={stop - start}\n" for n, (start, stop) in enumerate(spans, 1))
@@ -63,8 +66,8 @@ def _format_entries(ngrams: Ngrams, spellings: Array, ids: Int64s, n: int) -> st
 
 
 def read_arpa(lines: Iterable[str], name: str) -> tuple[Ngrams, list[str]]:
-    """The model, and its words by id. Messages call the file `name`."""
-    reader = _Reader(lines, name)
+    """Read ARPA text, and return the model and its words by id. Messages call the file `name`."""
+    reader = _ArpaReader(lines, name)
     sizes = reader.header()
     unigrams, ids = _read_unigrams(reader, sizes)
     sections = [reader.section(n, sizes, ids.__getitem__) for n in range(2, len(sizes) + 1)]
@@ -96,7 +99,7 @@ class _Order:
     backoff: Float32s
 
 
-class _Reader:
+class _ArpaReader:
     """Checks the layout of a file as it goes through its lines."""
 
     def __init__(self, lines: Iterable[str], name: str) -> None:
@@ -111,7 +114,7 @@ class _Reader:
             raise self.error(int(lines[faulty].min()), message)
 
     def header(self) -> list[int]:
-        """The number of entries of each order."""
+        """Read the header, and return the number of entries of each order."""
         line, text = next(self._lines)
         while text.startswith("#"):
             line, text = next(self._lines)
@@ -131,7 +134,7 @@ class _Reader:
         return sizes
 
     def section(self, n: int, sizes: list[int], word_id: Callable[[str], int]) -> _Section:
-        """The entries of order `n`. Also consumes the heading that follows them."""
+        """Read the entries of order `n`, and the heading that follows them."""
         section = self._entries(n, sizes[n - 1], word_id)
         is_top = n == len(sizes)
         heading = "\\end\\" if is_top else f"\\{n + 1}-grams:"
@@ -151,7 +154,10 @@ class _Reader:
         return section
 
     def _filled(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, with their numbers. Asking for one too many is an error."""
+        """Yield the lines that are not blank, with their numbers.
+
+        Asking for one too many is an error.
+        """
         line = 1
         for line, text in enumerate(lines, 1):
             if stripped := text.strip(_BLANKS):
@@ -186,8 +192,8 @@ def _entry_fault(text: str, n: int, found: int, size: int) -> str:
     return f"expected a log10 probability, a {n}-gram and perhaps a back-off weight."
 
 
-def _read_unigrams(reader: _Reader, sizes: list[int]) -> tuple[_Order, dict[str, int]]:
-    """The unigrams by id, and the id of each spelling."""
+def _read_unigrams(reader: _ArpaReader, sizes: list[int]) -> tuple[_Order, dict[str, int]]:
+    """Return the unigrams by id, and the id of each spelling."""
     listed: list[str] = []
 
     def place(word: str) -> int:
@@ -219,7 +225,7 @@ def _read_unigrams(reader: _Reader, sizes: list[int]) -> tuple[_Order, dict[str,
     return _Order(_key(word, empty), word, empty, empty, log_prob, backoff), ids
 
 
-def _refuse_repeats(reader: _Reader, section: _Section, ids: Array) -> None:
+def _refuse_repeats(reader: _ArpaReader, section: _Section, ids: Array) -> None:
     if np.bincount(ids).max(initial=0) > 1:
         repeated = np.ones(len(ids), bool)
         repeated[np.unique(ids, return_index=True)[1]] = False
@@ -230,7 +236,7 @@ def _key(first_word: Array, suffix: Array) -> Int64s:
     return first_word.astype(np.int64) << 32 | suffix
 
 
-def _link(unigrams: _Order, sections: list[_Section], reader: _Reader) -> Ngrams:
+def _link(unigrams: _Order, sections: list[_Section], reader: _ArpaReader) -> Ngrams:
     """Number the last two words of every entry, then the last three, and so on."""
     orders = [unigrams]
     tails = [section.words[:, -1] for section in sections]
@@ -260,7 +266,7 @@ def _link(unigrams: _Order, sections: list[_Section], reader: _Reader) -> Ngrams
 
 
 def _backed_off(keys: Int64s, shorter: _Order) -> _Order:
-    """These n-grams, each scored as a hole would be. A missing context is `NO_NGRAM`."""
+    """Return these n-grams, each scored as a hole would be. A missing context is `NO_NGRAM`."""
     suffix = (keys & 0xFFFFFFFF).astype(np.int32)
     wanted = _key(keys >> 32, shorter.context[suffix])
     context = np.searchsorted(shorter.key[:-1], wanted).astype(np.int32)

@@ -21,7 +21,7 @@ import numpy as np
 from chiasm.execution.progress import progress
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
-from chiasm.lm.counting import Counts, count_ngrams
+from chiasm.lm.counting import NgramCounts, count_ngrams
 from chiasm.lm.ngrams import NO_NGRAM, Ngrams, check_size
 from chiasm.text.corpus import SENTENCE_START, Sentences
 
@@ -33,7 +33,7 @@ _FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 class _Adjusted:
     """One order, ready to be smoothed."""
 
-    counts: Counts
+    counts: NgramCounts
     least: int  # n-grams with a lower plain count are pruned
     adjusted: Int32s
     discounts: Float64s
@@ -49,12 +49,12 @@ class _Smoothed:
 
 
 def estimate(sentences: Sentences, vocabulary_size: int, order: int, workers: Workers) -> Ngrams:
-    """The unpruned model. Ids that the text does not use are as likely as `<unk>`."""
+    """Estimate the unpruned model. Ids that the text does not use are as likely as `<unk>`."""
     return smooth(count_ngrams(sentences, vocabulary_size, order, workers), [0] * order)
 
 
-def smooth(orders: Sequence[Counts], least_counts: Sequence[int]) -> Ngrams:
-    """The model of the n-grams that have their order's least count. It discards the counts."""
+def smooth(orders: Sequence[NgramCounts], least_counts: Sequence[int]) -> Ngrams:
+    """Build the model of the n-grams that have their order's least count. Discard the counts."""
     sizes = [c.histogram[least:].sum() for c, least in zip(orders, least_counts, strict=True)]
     check_size(sum(sizes))
     ngrams = _blank(starts_of(sizes))
@@ -81,7 +81,7 @@ def _blank(order_starts: Int64s) -> Ngrams:
     )
 
 
-def _adjust(counts: Counts, longer: Counts | None, least: int) -> _Adjusted:
+def _adjust(counts: NgramCounts, longer: NgramCounts | None, least: int) -> _Adjusted:
     adjusted, having = np.zeros(len(counts), np.int32), np.zeros(6, np.int64)
     for _, rows in () if longer is None else longer.blocks():
         np.add.at(adjusted, rows["suffix"], np.int32(1))
@@ -93,7 +93,7 @@ def _adjust(counts: Counts, longer: Counts | None, least: int) -> _Adjusted:
 
 
 def _discounts(having: Sequence[int]) -> Float64s:
-    """D for adjusted counts of 0, 1, 2, and 3 or more, from how many n-grams have each."""
+    """Return D for adjusted counts of 0, 1, 2, and 3 or more, from how many n-grams have each."""
     if all(having[1:4]):
         y = having[1] / (having[1] + 2 * having[2])
         discounts = [k - (k + 1) * y * having[k + 1] / having[k] for k in (1, 2, 3)]
@@ -103,7 +103,7 @@ def _discounts(having: Sequence[int]) -> Float64s:
 
 
 def _context_sums(order: _Adjusted, shorter: _Smoothed) -> tuple[Float64s, Float64s]:
-    """Σ a(h·), or 1 where it is 0, and γ(h), for each context that stays."""
+    """Return Σ a(h·), or 1 where it is 0, and γ(h), for each context that stays."""
     size = len(shorter.probability)
     total, held_back = np.zeros(size + 1), np.zeros(size + 1)  # the last is for pruned contexts
     for ids, rows in order.counts.blocks():
@@ -118,7 +118,7 @@ def _context_sums(order: _Adjusted, shorter: _Smoothed) -> tuple[Float64s, Float
 
 
 def _interpolate(order: _Adjusted, shorter: _Smoothed, ngrams: Ngrams, n: int) -> _Smoothed:
-    """Fills in the n-grams of `n + 1` words, and the back-off weights of their contexts."""
+    """Fill in the n-grams of `n + 1` words, and the back-off weights of their contexts."""
     total, gamma = _context_sums(order, shorter)
     if n > 0:
         np.log10(gamma, out=ngrams.backoff[shorter.start : shorter.start + len(gamma)])

@@ -9,11 +9,11 @@ Ranking single n-grams by their weighted gain over backing off (Seymore and Rose
 
 from collections.abc import Sequence
 
-from chiasm.lm.counting import TOP_COUNT, Counts
+from chiasm.lm.counting import TOP_COUNT, NgramCounts
 
 
-def least_counts(orders: Sequence[Counts], size: int) -> list[int]:
-    """For each order, the count that an n-gram needs if at most `size` are to stay."""
+def least_counts(orders: Sequence[NgramCounts], size: int) -> list[int]:
+    """Return, for each order, the count that an n-gram needs if at most `size` are to stay."""
     least = [0] * len(orders)
     left = sum(map(len, orders))
     for count in range(1, TOP_COUNT):

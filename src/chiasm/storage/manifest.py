@@ -28,7 +28,7 @@ Saved = TypeVar("Saved")
 
 @dataclass(frozen=True)
 class FolderFormat(Generic[Saved]):
-    """What a folder may hold, and its format."""
+    """The description of one kind of saved folder: what it may hold, and in which format."""
 
     noun: str  # with its article
     manifest: str
@@ -67,13 +67,18 @@ def encode_manifest(tree: Tree, name_of: Callable[[Array], str]) -> bytes:
     return f"{json.dumps(named | {_CHECKSUM: _checksum(named)}, indent=1)}\n".encode()
 
 
-def read_manifest(kind: FolderFormat[Saved], folder: Path) -> Tree:
-    """Of this kind, and of a version that this release reads. Nothing else is checked."""
-    path = folder / kind.manifest
+def read_manifest(folder_format: FolderFormat[Saved], folder: Path) -> Tree:
+    """Read a folder's manifest, and check only that it has this format, in a version that this
+    release reads.
+    """
+    path = folder / folder_format.manifest
     try:
         if not path.is_file():
             cause = f"it has no {path.name}" if folder.is_dir() else "there is no such folder"
-            raise ChiasmError(f"{folder} is not {kind.noun}: {cause}. `{kind.command}` makes one.")
+            raise ChiasmError(
+                f"{folder} is not {folder_format.noun}: {cause}. "
+                f"`{folder_format.command}` makes one."
+            )
         tree = json.loads(path.read_bytes())
     except OSError as error:
         raise ChiasmError(f"{path}: cannot be read: {error.strerror}.") from None
@@ -81,19 +86,22 @@ def read_manifest(kind: FolderFormat[Saved], folder: Path) -> Tree:
         raise damaged(path, error) from None
     if not isinstance(tree, dict) or not isinstance(tree.get("format_version"), int):
         raise ChiasmError(
-            f"{folder} is not {kind.noun}: its {path.name} is damaged, or was not written by "
-            "chiasm."
+            f"{folder} is not {folder_format.noun}: its {path.name} is damaged, "
+            "or was not written by chiasm."
         )
-    if tree["format_version"] > kind.format_version:
+    if tree["format_version"] > folder_format.format_version:
         raise NewerFormatError(
             f"{folder} has format version {tree['format_version']}, and this release reads up to "
-            f"{kind.format_version}. Upgrade chiasm."
+            f"{folder_format.format_version}. Upgrade chiasm."
         )
     return tree
 
 
 def is_sealed(tree: Tree) -> bool:
-    """Only version 1 may lack a checksum. One that is wrong raises `ValueError`."""
+    """Return whether the manifest has a checksum, which only version 1 may lack.
+
+    A wrong one raises `ValueError`.
+    """
     if _CHECKSUM not in tree and tree["format_version"] == 1:
         return False
     if tree.get(_CHECKSUM) != _checksum(tree):
@@ -107,7 +115,10 @@ def is_sealed(tree: Tree) -> bool:
 
 
 def with_arrays(value: Any, array_named: Callable[[str], object]) -> Any:
-    """A name that could lead out of the folder raises `ValueError`."""
+    """Replace the names of arrays in a manifest's value by the arrays.
+
+    A name that could lead out of the folder raises `ValueError`.
+    """
     if isinstance(value, list):
         return [with_arrays(member, array_named) for member in value]
     if not isinstance(value, dict):

@@ -28,7 +28,7 @@ _TOKENS_AT_ONCE = 1 << 20
 _LEAST_GAIN = 1e-6  # nats; below it, rounding would decide
 
 
-class Side(Struct):
+class AdjacentWords(Struct):
     """The words on one side of each word, other than itself."""
 
     starts: Int64s  # by word, into `words` and `counts`
@@ -42,16 +42,19 @@ class Exchange(Struct):
     classes: Int32s
     frequencies: Int64s
     repeats: Int64s  # by word: how often it follows itself
-    before: Side
-    after: Side
+    before: AdjacentWords
+    after: AdjacentWords
     sizes: Int64s  # by class
     gains: Float64s  # by class
     table: Float64s  # h(n)
 
 
 def induce_classes(sentences: Sentences, vocabulary_size: int, count: int) -> Int32s:
-    """A class for each word id. The reserved ids keep theirs; the others get one of the next
-    `count`, and those that do not occur get the last."""
+    """Return a class for each word id.
+
+    The reserved ids keep theirs; the others get one of the next `count`, and those that do not
+    occur get the last.
+    """
     exchange = _first_guess(sentences, vocabulary_size, FIRST_WORD + count)
     order = _by_frequency(exchange.frequencies)
     batches = [order[i : i + _WORDS_PER_CALL] for i in range(0, len(order), _WORDS_PER_CALL)]
@@ -69,7 +72,7 @@ def _by_frequency(frequencies: Int64s) -> Int64s:
 
 
 def _added_up(tallies: list[tuple[Int64s, Int64s]]) -> tuple[Int64s, Int64s]:
-    """One tally from several, each of which has sorted keys and their counts."""
+    """Merge several tallies, each of sorted keys and their counts, into one."""
     keys = np.concatenate([own for own, _ in tallies])
     keys.sort()
     keys = keys[np.diff(keys, prepend=-1) != 0]
@@ -80,7 +83,7 @@ def _added_up(tallies: list[tuple[Int64s, Int64s]]) -> tuple[Int64s, Int64s]:
 
 
 def _bigrams(sentences: Sentences) -> tuple[Int32s, Int32s, Int64s]:
-    """The left word, the right word and the count of each distinct bigram, sorted."""
+    """Return the left word, the right word and the count of each distinct bigram, sorted."""
     tallies = []
     for text in marked_chunks(sentences, _TOKENS_AT_ONCE):
         keys = text[:-1].astype(np.int64) << 32 | text[1:]
@@ -93,7 +96,9 @@ def _bigrams(sentences: Sentences) -> tuple[Int32s, Int32s, Int64s]:
 
 
 def _first_guess(sentences: Sentences, vocabulary_size: int, width: int) -> Exchange:
-    """The commonest words have a class each, and all the others share the last."""
+    """Return the initial classes: the commonest words have one each, and all the others share the
+    last.
+    """
     lefts, rights, counts = _bigrams(sentences)
     frequencies = np.bincount(rights, counts, vocabulary_size).astype(np.int64)
     frequencies[SENTENCE_END] = 0
@@ -104,10 +109,10 @@ def _first_guess(sentences: Sentences, vocabulary_size: int, width: int) -> Exch
 
     same = lefts == rights
 
-    def side(words: Int32s, neighbours: Int32s) -> Side:
+    def side(words: Int32s, neighbours: Int32s) -> AdjacentWords:
         order = np.flatnonzero(~same)[np.argsort(words[~same], kind="stable")]
         cells = classes[neighbours] * width + classes[words]
-        return Side(
+        return AdjacentWords(
             starts=starts_of(np.bincount(words[order], minlength=vocabulary_size)),
             words=neighbours[order],
             counts=counts[order],
@@ -134,7 +139,7 @@ def _h(table: Float64s, n: int) -> float:
 
 
 @kernel
-def _tally(side: Side, classes: Int32s, word: int) -> None:
+def _tally(side: AdjacentWords, classes: Int32s, word: int) -> None:
     for other in range(len(side.tally)):
         side.tally[other] = 0
     for i in range(side.starts[word], side.starts[word + 1]):
@@ -158,7 +163,7 @@ def _count(exchange: Exchange, word: int, sign: int) -> None:
 
 
 @kernel
-def _add_gains(side: Side, table: Float64s, gains: Float64s) -> None:
+def _add_gains(side: AdjacentWords, table: Float64s, gains: Float64s) -> None:
     width = len(gains)
     for other in range(width):
         added = side.tally[other]
@@ -191,7 +196,7 @@ def _best_class(exchange: Exchange, word: int) -> int:
 
 @kernel
 def _exchange(exchange: Exchange, words: Int64s) -> int:
-    """How many of the words changed their class."""
+    """Move each word to its best class, and return how many changed their class."""
     moved = 0
     for i in range(len(words)):
         word = words[i]

@@ -17,19 +17,19 @@ from typing import NamedTuple
 import numpy as np
 
 from chiasm.alignment.best.counting import LinkCounter
-from chiasm.alignment.best.link_counts import Level, LinkCounts, Words
-from chiasm.alignment.best.seed import Seed
+from chiasm.alignment.best.link_counts import LinkCounts, StemLevel, Words
+from chiasm.alignment.best.seed import InitialLinks
 from chiasm.alignment.best.soft_links import agreed_links, no_links
 from chiasm.alignment.best.spelling import stem_ids
 from chiasm.alignment.best.tables import AlignerTables, JumpTable
 from chiasm.alignment.bitext import Bitext, Choices
-from chiasm.alignment.blocks import Block, blocks_of
+from chiasm.alignment.blocks import ShardBlock, blocks_of
 from chiasm.alignment.textbook.em import Distortion
 from chiasm.alignment.textbook.hmm import BUCKETS, Hmm, frequent_word_classes
 from chiasm.alignment.textbook.ibm import Ibm1
 from chiasm.execution.progress import Advance, progress
 from chiasm.execution.scratch import Piece
-from chiasm.execution.shuffle import Dealt
+from chiasm.execution.shuffle import DealtRows
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Array, Float64s, starts_of
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
@@ -49,14 +49,14 @@ _MIN_POSTERIOR = 0.4
 class _Linked(NamedTuple):
     """A block and its present soft links, if it has any."""
 
-    block: Block
+    block: ShardBlock
     links: Piece | None = None
     starts: Sequence[int] = ()  # of each shard's links
 
     def emissions(
         self, corpus: Bitext, counts: LinkCounts
     ) -> Iterator[tuple[Bitext, tuple[Float64s, Float64s]]]:
-        """Each shard, and its cells in both directions."""
+        """Yield each shard, and its cells in both directions."""
         shards = self.block.shards(corpus)
         if self.links is None:
             links = [no_links()] * len(shards)
@@ -70,10 +70,10 @@ class _Linked(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    """Of one block in one round."""
+    """What one round yields for one block."""
 
     linked: _Linked
-    dealt: Dealt
+    dealt: DealtRows
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,8 @@ class _Training:
     counter: LinkCounter
     workers: Workers
 
-    def set_aside(self, block: Block, links: Sequence[Array]) -> _Outcome:
-        """`links` has the new links of each shard."""
+    def set_aside(self, block: ShardBlock, links: Sequence[Array]) -> _Outcome:
+        """Store a block's new links in scratch space. `links` has those of each shard."""
         scratch, starts = self.workers.scratch, starts_of([len(found) for found in links])
         dealt = self.counter.deal(block.shards(self.corpus), links, scratch)
         return _Outcome(_Linked(block, scratch.put(*links), starts.tolist()), dealt)
@@ -97,7 +97,7 @@ class _Training:
 def align_by_agreement(
     bitext: Bitext, words: Words, workers: Workers
 ) -> tuple[Choices, Choices, AlignerTables]:
-    levels = [Level(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
+    levels = [StemLevel(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
     training, blocks = _Training(bitext, LinkCounter.of(bitext, levels), workers), blocks_of(bitext)
     hmms = _hmm(bitext.given.words), _hmm(bitext.emitted.words)
     rounds = [(Ibm1(), Ibm1()), *[hmms] * _HMM_ITERATIONS]
@@ -114,7 +114,10 @@ def align_by_agreement(
 def align_by_tables(
     bitext: Bitext, words: Words, tables: AlignerTables, workers: Workers
 ) -> tuple[Choices, Choices]:
-    """Nothing is learned, so a pair's links do not depend on the other pairs."""
+    """Align in both directions with saved tables.
+
+    Nothing is learned, so a pair's links do not depend on the other pairs.
+    """
     blocks, counts = list(map(_Linked, blocks_of(bitext))), LinkCounts.recall(tables.levels, words)
     hmms = _recalled_hmm(tables.forward, words[0]), _recalled_hmm(tables.reverse, words[1])
     with progress("Aligning words", len(blocks)) as advance:
@@ -122,7 +125,7 @@ def align_by_tables(
 
 
 def pair_posteriors(pair: Bitext, words: Words, tables: AlignerTables, hints: Float64s) -> Float64s:
-    """For one pair, each link's mean posterior, by source and target place.
+    """Return each link's mean posterior for one pair, by source and target place.
 
     `hints` has that shape too, and adds to how much likelier than chance the tables find a link.
     """
@@ -156,10 +159,10 @@ def _recalled_hmm(saved: JumpTable, given_words: Sequence[str]) -> Hmm:
     return hmm
 
 
-def _seed(training: _Training, blocks: Sequence[Block], level: Level) -> list[_Outcome]:
-    seed = Seed.train(training.corpus, level, training.workers)
+def _seed(training: _Training, blocks: Sequence[ShardBlock], level: StemLevel) -> list[_Outcome]:
+    seed = InitialLinks.train(training.corpus, level, training.workers)
 
-    def link(block: Block) -> _Outcome:
+    def link(block: ShardBlock) -> _Outcome:
         shards = enumerate(block.shards(training.corpus), block.first_shard)
         return training.set_aside(block, [seed.links(number, shard) for number, shard in shards])
 
@@ -174,7 +177,7 @@ def _iterate(
     distortions: tuple[Distortion, Distortion],
     advance: Advance,
 ) -> list[_Outcome]:
-    """Replaces the last round's links, and updates both models of word order."""
+    """Run one round: replace the last round's links, and update both models of word order."""
     counts, blocks = training.count(last), [outcome.linked for outcome in last]
 
     def relink(old: _Linked) -> tuple[_Outcome, Float64s, Float64s]:
@@ -206,7 +209,7 @@ def _decode_all(
     workers: Workers,
     advance: Advance,
 ) -> tuple[Choices, Choices]:
-    """Discards the blocks' links."""
+    """Return the best alignments in both directions, and discard the blocks' links."""
 
     def decode(block: _Linked) -> list[tuple[Choices, Choices]]:
         return [_decode(hmms, shard, *ratios) for shard, ratios in block.emissions(corpus, counts)]

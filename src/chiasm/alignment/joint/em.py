@@ -30,7 +30,13 @@ from chiasm.alignment.joint.model import (
     place,
     set_spans,
 )
-from chiasm.alignment.joint.operators import MAX_PAIRS, Choice, adopt, best_outcome, next_choice
+from chiasm.alignment.joint.operators import (
+    MAX_PAIRS,
+    SiteOutcomes,
+    adopt,
+    best_outcome,
+    next_choice,
+)
 from chiasm.alignment.joint.stirling import first_table
 from chiasm.execution.progress import progress
 from chiasm.execution.threads import ordered_map
@@ -48,7 +54,10 @@ _MIN_SHARD_PAIRS = 512
 
 
 class Theta(Struct):
-    """Source phrase `s` has the entries `starts[s]:starts[s + 1]`, sorted by target."""
+    """The parameters θ of the phrase pairs.
+
+    Source phrase `s` has the entries `starts[s]:starts[s + 1]`, sorted by target.
+    """
 
     starts: Int64s
     targets: Int32s
@@ -66,7 +75,7 @@ class Theta(Struct):
 class Climber(Struct):
     """One thread's buffers. `counts` are by entry of θ."""
 
-    choice: Choice
+    choice: SiteOutcomes
     theta: Theta
     counts: Float64s
     entries: Int64s  # beside `choice.pairs`
@@ -79,7 +88,7 @@ class Climber(Struct):
         cells = text.source_lengths * (np.diff(text.starts) - text.source_lengths)
         offers = cells.max() * MAX_WORDS**2
         return cls(
-            choice=Choice.over(cover.replace()),
+            choice=SiteOutcomes.over(cover.replace()),
             theta=theta,
             counts=np.zeros(len(theta.targets)),
             entries=np.zeros(MAX_PAIRS, np.int64),
@@ -90,7 +99,7 @@ class Climber(Struct):
 
 @kernel
 def _entry(theta: Theta, cover: Cover, pair: Record) -> int:
-    """`ABSENT` also where the pair would break a confident link."""
+    """Return the pair's entry in θ, or `ABSENT` if it has none or would break a confident link."""
     partners = cover.text.partners[cover.first_word :]
     if not is_consistent(partners, pair.start, pair.end, pair.other_start, pair.other_end):
         return ABSENT
@@ -159,7 +168,10 @@ def score_outcomes(climber: Climber) -> None:
 
 @kernel
 def _climb(climber: Climber) -> float:
-    """Returns the probability of the optimum and its neighbours, in units of the optimum's."""
+    """Climb to a local optimum.
+
+    Return the probability of it and its neighbours, in units of the optimum's.
+    """
     choice, total, has_moved = climber.choice, 1.0, True
     while has_moved:
         total, has_moved = 1.0, False
@@ -183,7 +195,10 @@ def _add_outcome(climber: Climber, outcome: int, amount: float) -> None:
 
 @kernel
 def _count(climber: Climber, total: float) -> None:
-    """Each pair in place counts 1, less the shares of the neighbours that replace it."""
+    """Add the expected counts around the optimum.
+
+    Each pair in place counts 1, less the shares of the neighbours that replace it.
+    """
     choice, cover = climber.choice, climber.choice.cover
     for position in range(cover.source_length):
         pair = at(cover, position)
@@ -200,7 +215,7 @@ def _count(climber: Climber, total: float) -> None:
 
 @kernel
 def expect(climber: Climber, first: int, end: int) -> None:
-    """The E step over these sentence pairs. It leaves their best alignments in the cover."""
+    """Run the E step over these sentence pairs. It leaves their best alignments in the cover."""
     for pair in range(first, end):
         open_pair(climber.choice.cover, pair)
         _link_greedily(climber)

@@ -28,8 +28,11 @@ MAX_OUTCOMES = 3
 MAX_PAIRS = 3 * MAX_OUTCOMES
 
 
-class Choice(Struct):
-    """Outcome `i` is the phrase pairs `pairs[starts[i]:starts[i + 1]]`, each source first."""
+class SiteOutcomes(Struct):
+    """The alternatives at one site.
+
+    Outcome `i` is the phrase pairs `pairs[starts[i]:starts[i + 1]]`, each source first.
+    """
 
     cover: Cover
     pairs: Annotated[Array, PHRASE_PAIR]
@@ -44,7 +47,7 @@ class Choice(Struct):
     has_toggled: int = 0
 
     @classmethod
-    def over(cls, cover: Cover) -> "Choice":
+    def over(cls, cover: Cover) -> "SiteOutcomes":
         return cls(
             cover=cover,
             pairs=np.zeros(MAX_PAIRS, PHRASE_PAIR),
@@ -54,7 +57,7 @@ class Choice(Struct):
 
 
 @kernel
-def _put(choice: Choice, start: int, end: int, other_start: int, other_end: int) -> None:
+def _put(choice: SiteOutcomes, start: int, end: int, other_start: int, other_end: int) -> None:
     if 0 < other_end <= start:
         start, end, other_start, other_end = other_start, other_end, start, end
     set_spans(choice.pairs[choice.size], start, end, other_start, other_end)
@@ -62,8 +65,8 @@ def _put(choice: Choice, start: int, end: int, other_start: int, other_end: int)
 
 
 @kernel
-def _close(choice: Choice) -> None:
-    """What has been put becomes an outcome, if the model allows it."""
+def _close(choice: SiteOutcomes) -> None:
+    """Make an outcome of the pairs that have been put, if the model allows it."""
     allowed = in_place = True
     for index in range(choice.starts[choice.count], choice.size):
         pair = choice.pairs[index]
@@ -84,8 +87,10 @@ def _close(choice: Choice) -> None:
 
 
 @kernel(inline=True)
-def _swap(choice: Choice, first: int, second: int) -> None:
-    """The phrases that start at two positions of one side may exchange their partners."""
+def _swap(choice: SiteOutcomes, first: int, second: int) -> None:
+    """List the outcomes in which the phrases that start at two positions of one side keep or
+    exchange their partners.
+    """
     one, two = at(choice.cover, first), at(choice.cover, second)
     if one.start != first or two.start != second:
         return
@@ -103,8 +108,8 @@ def _swap(choice: Choice, first: int, second: int) -> None:
 
 
 @kernel(inline=True)
-def _toggle(choice: Choice, source: int, target: int) -> None:
-    """Two words are paired with each other, or both with nothing."""
+def _toggle(choice: SiteOutcomes, source: int, target: int) -> None:
+    """List the outcomes in which two words are paired with each other, or both with nothing."""
     one, two = at(choice.cover, source), at(choice.cover, target)
     if one.end - one.start > 1 or two.end - two.start > 1:
         return
@@ -117,8 +122,10 @@ def _toggle(choice: Choice, source: int, target: int) -> None:
 
 
 @kernel(inline=True)
-def _split(choice: Choice, source: int, target: int) -> None:
-    """One pair, or two that meet just before these words, in the same order or crossed."""
+def _split(choice: SiteOutcomes, source: int, target: int) -> None:
+    """List the outcomes with one pair, or with two that meet just before these words, in the same
+    order or crossed.
+    """
     cover = choice.cover
     if source == 0 or target == cover.source_length:
         return
@@ -139,8 +146,10 @@ def _split(choice: Choice, source: int, target: int) -> None:
 
 
 @kernel
-def _attach(choice: Choice, word: int) -> None:
-    """A word at a phrase's edge, or on its own, joins the phrase on its left, its right or none."""
+def _attach(choice: SiteOutcomes, word: int) -> None:
+    """List the outcomes in which a word at a phrase's edge, or on its own, joins the phrase on its
+    left, its right or none.
+    """
     cover = choice.cover
     own = at(cover, word)
     if own.start < word < own.end - 1 or (own.end - own.start == 1 and not is_null(own)):
@@ -162,7 +171,7 @@ def _attach(choice: Choice, word: int) -> None:
 
 
 @kernel
-def next_choice(choice: Choice) -> bool:
+def next_choice(choice: SiteOutcomes) -> bool:
     """Go on to the open pair's next site that has a choice. False after the last; then rewound."""
     cover = choice.cover
     while choice.first < cover.length:
@@ -188,8 +197,11 @@ def next_choice(choice: Choice) -> bool:
 
 
 @kernel
-def best_outcome(choice: Choice) -> int:
-    """The one in place wins a tie, and any that rounding could have made."""
+def best_outcome(choice: SiteOutcomes) -> int:
+    """Return the likeliest outcome.
+
+    The one in place wins a tie, and any that rounding could have made.
+    """
     best = choice.in_place
     for outcome in range(choice.count):
         if choice.scores[outcome] > choice.scores[best] + 1e-9:
@@ -198,7 +210,7 @@ def best_outcome(choice: Choice) -> int:
 
 
 @kernel
-def adopt(choice: Choice, outcome: int) -> None:
+def adopt(choice: SiteOutcomes, outcome: int) -> None:
     if outcome != choice.in_place:
         for index in range(choice.starts[outcome], choice.starts[outcome + 1]):
             pair = choice.pairs[index]

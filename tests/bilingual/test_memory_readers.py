@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from chiasm import ChiasmError
-from chiasm.bilingual.inline import InlineCodes
+from chiasm.bilingual.inline_codes import InlineCodes
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.bilingual.reading import read_memories
 from chiasm.bilingual.xml_file import MAX_DEPTH
@@ -251,7 +251,7 @@ def test_po_keeps_a_line_separator_and_an_entry_before_a_last_comment(write):
 
 @pytest.mark.parametrize("line", ['msgstr "cut sho', 'msgstr "a "b" c"', "nonsense"])
 def test_a_malformed_po_file_is_refused_with_its_line(write, line):
-    with pytest.raises(ChiasmError, match=r"a\.po, line 2: this is not a valid PO file"):
+    with pytest.raises(ChiasmError, match=r"a\.po, line 2: this is not a PO entry"):
         read(write("a.po", f'msgid "a"\n{line}\n'))
 
 
@@ -314,3 +314,9 @@ def test_every_unit_of_a_real_file_is_used_or_counted(shared_data, name, languag
     assert found.languages == LanguagePair(*languages)
     assert len(found.pairs) + sum(found.skipped.values()) == units
     assert len(found.pairs) > units / 2
+
+
+@pytest.mark.parametrize(("named", "asked"), [("sr@latin", "sr"), ("de", "ger"), ("deu", "de_AT")])
+def test_a_language_is_found_under_any_spelling(write, named, asked):
+    path = write("a.po", f'msgid ""\nmsgstr "Language: {named}"\n\nmsgid "a"\nmsgstr "b"\n')
+    assert pairs(path, target=asked) == [("a", "b")]

@@ -2,10 +2,11 @@
 
 import pytest
 
+from chiasm.documents.document import Document
 from chiasm.documents.html import translate_html
 from chiasm.documents.plain_text import unwrapped
 from chiasm.documents.po import fill_po
-from chiasm.documents.sentences import BySentence
+from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.documents.xliff import fill_xliff
 from chiasm.errors import ChiasmError
 from chiasm.translation.source import LONGEST_SENTENCE
@@ -48,7 +49,7 @@ def test_marked_sections_of_html_are_kept(shout, section):
 
 def test_tags_may_wrap_a_paragraph_to_any_depth(shout):
     page = "<b>" * 1500 + "One dog. Two cats." + "</b>" * 1500
-    translated = translate_html(page, BySentence(shout))
+    translated = translate_html(page, ParagraphTranslator(shout))
     assert translated == page.replace("One dog. Two cats.", "ONE DOG. TWO CATS.")
 
 
@@ -61,11 +62,13 @@ def test_only_blanks_around_a_line_break_are_unwrapped():
 def test_a_charset_that_no_po_file_can_have(shout, charset):
     header = f'msgid ""\nmsgstr "Content-Type: text/plain; charset={charset}\\n"\n'
     with pytest.raises(ChiasmError, match=f"no charset {charset}"):
-        fill_po(header.encode(), "a.po", shout)
+        fill_po(Document(header.encode(), "a.po", shout))
 
 
 @pytest.mark.parametrize("form", ["utf-32-le", "utf-32-be"])
 def test_xliff_in_utf_32(shout, form):
     text = "<xliff><file><trans-unit><source>a</source></trans-unit></file></xliff>"
     declared = '<?xml version="1.0" encoding="UTF-32"?>' + text
-    assert ">A</target>" in fill_xliff(declared.encode(form), "a", shout).content.decode(form)
+    assert ">A</target>" in fill_xliff(Document(declared.encode(form), "a", shout)).content.decode(
+        form
+    )

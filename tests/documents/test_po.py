@@ -1,7 +1,9 @@
 import pytest
 
+from chiasm.bilingual.po import read_po
+from chiasm.documents.document import Document
 from chiasm.documents.po import fill_po
-from chiasm.documents.sentences import BySentence
+from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
 
 RUSSIAN = "nplurals=3; plural=n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2;"
@@ -53,11 +55,11 @@ def test_only_empty_entries_change(shout, msgfmt, charset, newline):
         (header(charset=charset) + body).replace("\n", newline).encode(charset)
         for body in (BEFORE, AFTER)
     )
-    filled = fill_po(before, "a.po", BySentence(shout))
+    filled = fill_po(Document(before, "a.po", ParagraphTranslator(shout)))
     assert filled.content == after
-    assert (filled.filled_count, filled.left_alone_count) == (2, 2)
+    assert filled.units == (2, 2)
     assert filled.languages == [(None, "de")]
-    assert fill_po(after, "a.po", shout).content == after
+    assert fill_po(Document(after, "a.po", shout)).content == after
     msgfmt(after)
 
 
@@ -74,7 +76,7 @@ def test_only_empty_entries_change(shout, msgfmt, charset, newline):
 def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expected):
     entry = f'#, c-format\nmsgid "{singular}"\nmsgid_plural "%d files"\n'
     po = f'{header(forms)}{entry}msgstr[0] "{first}"\nmsgstr[1] ""\n'
-    content = fill_po(po.encode(), "a.po", shout).content
+    content = fill_po(Document(po.encode(), "a.po", shout)).content
     targets = "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(expected))
     assert content.decode() == header(forms) + entry.replace("#,", "#, fuzzy,") + targets
     msgfmt(content)
@@ -94,7 +96,7 @@ def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expe
 )
 def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, translation, expected):
     po = f'{header()}#, {flag}-format\nmsgid "{source}"\nmsgstr ""\n'
-    content = fill_po(po.encode(), "a.po", lambda _: [translation]).content
+    content = fill_po(Document(po.encode(), "a.po", lambda _: [translation])).content
     assert content.decode().endswith(f'msgstr "{expected}"\n')
     msgfmt(content)
 
@@ -114,4 +116,25 @@ def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, transla
 )
 def test_bad_files_are_refused(content, message):
     with pytest.raises(ChiasmError, match=message):
-        fill_po(content, "a.po", lambda _: ["好"])
+        fill_po(Document(content, "a.po", lambda _: ["好"]))
+
+
+@pytest.mark.parametrize(
+    ("charset", "encoding", "door"),
+    [
+        ("UTF-8", "latin-1", rb"T\303\274r"),
+        ("UTF-8", "utf-8", rb"T\xc3\xbcr"),
+        ("ISO-8859-1", "utf-8", b"T\xfcr"),
+        ('ISO-"\n"8859-1', "utf-8", rb"T\374r"),
+        ("CHARSET", "utf-8", "Tür".encode()),
+        ("CHARSET", "latin-1", b"T\xfcr"),
+    ],
+)
+def test_reading_and_filling_decode_alike(write, shout, charset, encoding, door):
+    entries = b'msgid "door"\nmsgstr "%s"\n\nmsgid "%s"\nmsgstr ""\n' % (door, door)
+    content = header(charset=charset).encode() + entries
+    filled = fill_po(Document(content, "a.po", shout, encoding)).content
+    assert shout.asked == ["Tür"]
+    units = read_po(write("a.po", filled), encoding)
+    found = [(*(variant.text for variant in unit.variants), unit.is_draft) for unit in units]
+    assert found == [("door", "Tür", False), ("Tür", "TÜR", True)]

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from chiasm.documents.html import translate_html
 from chiasm.documents.markdown import translate_markdown
 from chiasm.documents.plain_text import translate_text
-from chiasm.documents.sentences import BySentence
+from chiasm.documents.sentences import ParagraphTranslator
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
@@ -30,22 +30,22 @@ def saying(translation):
     ],
 )
 def test_sentences(shout, paragraph, sentences):
-    assert BySentence(shout, "en", "de")([paragraph]) == shout([paragraph])
+    assert ParagraphTranslator(shout, "en", "de")([paragraph]) == shout([paragraph])
     assert shout.asked[:-1] == sentences
 
 
 def test_words_in_tags_are_no_footnote_mark(shout):
-    BySentence(shout, "en", "de")(["We go.<b>It</b> ends."])
+    ParagraphTranslator(shout, "en", "de")(["We go.<b>It</b> ends."])
     assert shout.asked == ["We go.", "<b>It</b> ends."]
 
 
 def test_spaces_between_sentences_follow_the_target_language():
-    assert BySentence(saying("好!"), "en", "zh_CN")(["It is. Good."]) == ["好!好!"]
-    assert BySentence(saying("Yes."), "ja", "en")(["はい。そうです。"]) == ["Yes. Yes."]
+    assert ParagraphTranslator(saying("好!"), "en", "zh_CN")(["It is. Good."]) == ["好!好!"]
+    assert ParagraphTranslator(saying("Yes."), "ja", "en")(["はい。そうです。"]) == ["Yes. Yes."]
 
 
 def test_a_known_paragraph_is_not_split(shout):
-    BySentence(shout, is_known="One. Two.".__eq__)(["One. Two.\n", "Three. Four."])
+    ParagraphTranslator(shout, is_known="One. Two.".__eq__)(["One. Two.\n", "Three. Four."])
     assert shout.asked == ["One. Two.", "Three.", "Four."]
 
 
@@ -149,4 +149,11 @@ PIECES = [
 @pytest.mark.parametrize("translate", [translate_text, translate_markdown, translate_html])
 @given(st.lists(st.sampled_from(PIECES), min_size=8).map("".join))
 def test_an_identity_translator_gives_back_the_input(translate, text):
-    assert translate(text, BySentence(list, "en", "ja")) == text
+    assert translate(text, ParagraphTranslator(list, "en", "ja")) == text
+
+
+@pytest.mark.parametrize("code", ["de", "deu", "ger", "de_AT"])
+def test_sentences_are_cut_alike_under_any_spelling_of_the_language(shout, code):
+    sentence = "Am 3. Oktober kam Frau Meier bzw. ihr Sohn."
+    ParagraphTranslator(shout, code)([sentence])
+    assert shout.asked == [sentence]

@@ -1,5 +1,6 @@
 import pytest
 
+from chiasm.documents.document import Document
 from chiasm.documents.xliff import fill_xliff
 from chiasm.errors import ChiasmError
 
@@ -53,9 +54,9 @@ def test_version_1(shout, source, before, after):
         unit = f"<trans-unit id='1'>\r\n <source>{source}</source>{target}{suggestion}</trans-unit>"
         return version_1(unit).encode()
 
-    filled = fill_xliff(file(before), "a.xlf", shout)
+    filled = fill_xliff(Document(file(before), "a.xlf", shout))
     assert filled.content == file(after or before)
-    assert (filled.filled_count, filled.left_alone_count) == ((1, 0) if after else (0, 1))
+    assert filled.units == ((1, 0) if after else (0, 1))
     assert filled.languages == [("en", "de")]
 
 
@@ -64,7 +65,7 @@ def test_the_nearest_translate_attribute_decides(shout):
         '<group translate="no"><trans-unit><source>a</source></trans-unit>'
         '<trans-unit translate="yes"><source>b</source></trans-unit></group>'
     )
-    fill_xliff(version_1(units).encode(), "a.xlf", shout)
+    fill_xliff(Document(version_1(units).encode(), "a.xlf", shout))
     assert shout.asked == ["b"]
 
 
@@ -82,7 +83,7 @@ def test_the_encoding_is_kept(declared, codec, mark):
         text = version_1(f"<trans-unit><source>é</source>{target}</trans-unit>", declared)
         return (mark + text).encode(codec, "xmlcharrefreplace")
 
-    filled = fill_xliff(file(""), "a.xlf", lambda _: ["é好"])
+    filled = fill_xliff(Document(file(""), "a.xlf", lambda _: ["é好"]))
     assert filled.content == file(f"<target {REVIEW}>é好</target>")
 
 
@@ -96,7 +97,9 @@ def test_version_2(shout):
             "<x:segment><x:source>d</x:source></x:segment></x:unit></x:file></x:xliff>"
         ).encode()
 
-    assert fill_xliff(file("", "", ""), "a.xlf", shout, "de").content == file(
+    assert fill_xliff(
+        Document(file("", "", ""), "a.xlf", shout, target_language="de")
+    ).content == file(
         ' trgLang="de"',
         ' state="initial" subState="chiasm:needs-review-translation"',
         '<x:target>A <x:pc id="1">B</x:pc><x:ph id="2"/></x:target>',
@@ -105,4 +108,4 @@ def test_version_2(shout):
 
 def test_a_broken_file_is_refused_with_its_line(shout):
     with pytest.raises(ChiasmError, match=r"a\.xlf, line 3"):
-        fill_xliff(version_1("<trans-unit>").encode(), "a.xlf", shout)
+        fill_xliff(Document(version_1("<trans-unit>").encode(), "a.xlf", shout))

@@ -8,10 +8,10 @@ from lxml import etree
 import chiasm
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.bilingual.reading import read_memories
+from chiasm.documents.files import translate_file
+from chiasm.documents.formats import format_of
 from chiasm.documents.job import Job
 from chiasm.documents.lines import translate_lines
-from chiasm.documents.suffixes import format_of
-from chiasm.documents.whole_file import translate_document
 from chiasm.text.reading import iter_lines, read_lines
 from chiasm.text.trees.parsers import read_trees
 from chiasm.text.trees.tree import constituents
@@ -31,10 +31,10 @@ def drafter(demo_model):
 
 @pytest.mark.parametrize("name", [*XLIFFS, "messages.po", "page.html", "guide.md", "letter.txt"])
 def test_documents(survives, sample, write, drafter, tmp_path, name):
-    output, format = tmp_path / "out", format_of(Path(name)).replace("lines", "text")
+    output, format = tmp_path / "out", format_of(Path(name)).name.replace("lines", "text")
 
     def read(content):
-        translate_document(Job(drafter, write(name, content), output, "utf-8", 1, ()), format)
+        translate_file(Job(drafter, write(name, content), output, "utf-8", 1, ()), format)
         return output.read_bytes()
 
     def use(result):

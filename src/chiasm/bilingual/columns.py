@@ -8,10 +8,10 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
-from chiasm.bilingual.language_pair import standard_code
 from chiasm.bilingual.tables import Row, read_rows
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.errors import ChiasmError
+from chiasm.text.language_codes import standard_code
 
 _SOURCE = re.compile(r"(source|src|original|msgid)([ _-]?(text|segment|string|term))?")
 _TARGET = re.compile(r"(target|tgt|trg|translation|msgstr)([ _-]?(text|segment|string|term))?")
@@ -51,7 +51,7 @@ def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
 
 
 def _is_title(row: Row) -> bool:
-    """It has words in one cell at most. Another may hold a date."""
+    """Tell whether a row has words in one cell at most, as a title beside a date does."""
     return sum(any(map(str.isalpha, cell)) for cell in row.cells) < 2
 
 
@@ -85,7 +85,7 @@ def _check_within(columns: Sequence[int], rows: Sequence[Row], path: Path) -> No
 
 
 def _named_by(cells: Sequence[str]) -> _Columns | None:
-    """The columns, if these cells are a header."""
+    """Return the columns that these cells name, or None if they are no header."""
     names = [cell.lower() for cell in cells]
     fuzzy = names.index("fuzzy") if "fuzzy" in names else None
     source, target = (
@@ -105,7 +105,7 @@ def _named_by(cells: Sequence[str]) -> _Columns | None:
 
 
 def _language(name: str) -> str | None:
-    """From `de-at`, `german` or `deutsch (de-at)`."""
+    """Return the code for a heading such as `de-at`, `german` or `deutsch (de-at)`."""
     name = name.removesuffix(")").rpartition("(")[2]
     code = _CODE.fullmatch(name)
     return standard_code(name) if code and _names().get(code[1]) == code[1] else _names().get(name)
@@ -113,7 +113,7 @@ def _language(name: str) -> str | None:
 
 @cache
 def _names() -> dict[str, str]:
-    """The code of each language that the standard library knows, by code and by English name."""
+    """Map the codes and English names of the languages that Python's `locale` knows to codes."""
     codes = {name: alias.partition("_")[0] for name, alias in locale.locale_alias.items()}
     known = {name: code for name, code in codes.items() if len(code) == 2}
     spelt = {name: code for name, code in known.items() if name.isalpha() and len(name) > 3}

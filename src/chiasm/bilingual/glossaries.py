@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chiasm.bilingual.columns import is_header, table_units
-from chiasm.bilingual.language_pair import LanguagePair, choose_pair, standard_code
+from chiasm.bilingual.language_pair import LanguagePair, choose_pair
 from chiasm.bilingual.tables import Row, format_suffix, read_rows
 from chiasm.bilingual.units import MemoryFile, Unit, Variant
 from chiasm.errors import ChiasmError
 from chiasm.text.glossary import Term
+from chiasm.text.language_codes import standard_code
 
 _TABLES = (".tsv", ".csv", ".txt", ".tab", ".utf8")
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "usageStatus")
@@ -21,7 +22,7 @@ def read_glossary(
     target_lang: str | None = None,
     encoding: str = "utf-8",
 ) -> list[Term]:
-    """The languages choose among those that the file names. `encoding` is that of a table."""
+    """Read the terms for two of the file's languages. `encoding` is that of a table."""
     suffix = format_suffix(path)
     if suffix != ".tbx" and suffix not in _TABLES:
         raise ChiasmError(f"{path}: a glossary's name must end in .tsv, .csv or .tbx.")
@@ -37,7 +38,7 @@ def read_glossary(
 
 
 def _terms(file: MemoryFile, asked: LanguagePair) -> Iterator[Term]:
-    """Each synonym in the source language gets the first term in the target language."""
+    """Yield each synonym in the source language with the first term in the target language."""
     try:
         languages = choose_pair([file], asked)
     except ChiasmError:
@@ -55,7 +56,7 @@ def _terms(file: MemoryFile, asked: LanguagePair) -> Iterator[Term]:
 
 
 def _rows(path: Path, encoding: str) -> Iterator[Unit]:
-    """Without a header, columns past the second are comments. So are lines that start with `#`."""
+    """Read a table's terms. `#` lines are comments, as are further columns without a header."""
     rows = read_rows(path, encoding)
     rows = [row for row in rows if len(row.cells) > 1 or not row.cells[0].startswith("#")]
     first = next((row for row in rows if sum(map(bool, row.cells)) > 1), None)

@@ -1,30 +1,12 @@
 """Choosing two of the languages that memories name, and each unit's text in them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
 
 from chiasm.bilingual.units import MemoryFile, Unit, Variant
 from chiasm.errors import ChiasmError
-
-
-@lru_cache
-def standard_code(code: str | None) -> str | None:
-    """`pt-BR` from `PT_br`, and `zh-Hans` from `zh-hans`, as BCP 47 spells them."""
-    primary, *rest = re.split("[-_]", (code or "").strip().lower())
-    cased = (
-        tag.upper() if len(tag) == 2 else tag.title() if len(tag) == 4 else tag for tag in rest
-    )
-    return "-".join([primary, *cased]) or None
-
-
-def agree(one: str | None, other: str | None) -> bool:
-    """`de` agrees with `de-AT`, which does not agree with `de-DE`."""
-    if one is None or other is None:
-        return False
-    return f"{one}-".startswith(f"{other}-") or f"{other}-".startswith(f"{one}-")
+from chiasm.text.language_codes import codes_agree, standard_code
 
 
 @dataclass(frozen=True)
@@ -33,7 +15,7 @@ class LanguagePair:
     target: str | None = None
 
     def texts(self, unit: Unit, name: str) -> tuple[str, str]:
-        """Variants whose language is not named fill the sides that are left, in order."""
+        """Return a unit's source and target. Variants of no named language fill the sides left."""
         unnamed = (variant.text for variant in unit.variants if variant.language is None)
         source = _variant_in(self.source, self.target, unit, name)
         target = _variant_in(self.target, self.source, unit, name)
@@ -44,11 +26,11 @@ class LanguagePair:
 
 
 def choose_pair(files: Sequence[MemoryFile], asked: LanguagePair) -> LanguagePair:
-    """The asked languages, with those that were not asked taken from the files."""
+    """Return the asked languages, and take from the files any that was not asked."""
     source, target = standard_code(asked.source), standard_code(asked.target)
     if source is None:
         first = (code for file in files for code in file.languages[:1] if code)
-        source = next((code for code in first if not agree(code, target)), None)
+        source = next((code for code in first if not codes_agree(code, target)), None)
     if target is None:
         target = _only_other(files, source)
     if source is None and not any(None in file.languages for file in files):
@@ -60,10 +42,10 @@ def choose_pair(files: Sequence[MemoryFile], asked: LanguagePair) -> LanguagePai
 
 def _only_other(files: Sequence[MemoryFile], taken: str | None) -> str | None:
     codes = dict.fromkeys(c for file in files for c in file.languages if c and c != taken)
-    others = [code for code in codes if not agree(code, taken)] or [
+    others = [code for code in codes if not codes_agree(code, taken)] or [
         code for code in codes if all(None not in file.languages for file in files)
     ]
-    if not all(agree(*two) for two in combinations(others, 2)):
+    if not all(codes_agree(*two) for two in combinations(others, 2)):
         raise ChiasmError(
             f"There are more than two languages: {'; '.join(map(_listing, files))}. "
             "Choose two with --source-lang and --target-lang."
@@ -73,7 +55,9 @@ def _only_other(files: Sequence[MemoryFile], taken: str | None) -> str | None:
 
 def _check_has(file: MemoryFile, source: str | None, target: str | None) -> None:
     codes = file.languages
-    missing = [side for side in (source, target) if not any(agree(side, code) for code in codes)]
+    missing = [
+        side for side in (source, target) if not any(codes_agree(side, code) for code in codes)
+    ]
     if len(missing) > codes.count(None) and codes != [None]:
         lacks = " or ".join(filter(None, missing)) or "a second language"
         raise ChiasmError(
@@ -87,9 +71,9 @@ def _listing(file: MemoryFile) -> str:
 
 
 def _variant_in(code: str | None, rival: str | None, unit: Unit, name: str) -> Variant | None:
-    """A variant with this very code, or else with one that agrees and is not the other side's."""
+    """Find the variant with this code, or else with one that agrees and is not `rival`."""
     found = [v for v in unit.variants if code and v.language == code] or [
-        v for v in unit.variants if agree(code, v.language) and v.language != rival
+        v for v in unit.variants if codes_agree(code, v.language) and v.language != rival
     ]
     codes = sorted({str(variant.language) for variant in found})
     if len(codes) > 1:

@@ -1,72 +1,243 @@
-"""Gettext's PO files as a memory."""
+"""Parsing gettext's PO files, to read them as memories and to fill them.
+
+PO libraries write a whole file anew, in their own wrapping and order. This parser keeps the
+position of every string, so that a diff of a filled file shows the drafts and nothing else.
+"""
 
 import gettext
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-import polib
-
-from chiasm.bilingual.language_pair import standard_code
+from chiasm.bilingual.line_ends import check_line_ends
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.errors import ChiasmError
-from chiasm.text.reading import read_lines
+from chiasm.text.decoding import AS_NUL, decoded
+from chiasm.text.language_codes import standard_code
+from chiasm.text.reading import read_bytes
 
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_STRINGS = rf"{_STRING}(?:\s*{_STRING})*"
+#: Files that were concatenated have byte order marks on later lines too.
+_COMMENTS = re.compile(r"[\s\ufeff]*(?:#.*[\s\ufeff]*)*")
+_FLAGS = re.compile(r"(?m)^[ \t\ufeff]*#,(.*)")
+_MSGSTR = re.compile(rf"msgstr\s*(?:\[\s*\d+\s*\])?\s*({_STRINGS})")
+_ENTRY = re.compile(
+    rf"(?:msgctxt\s*(?P<context>{_STRINGS})\s*)?msgid\s*(?P<singular>{_STRINGS})"
+    rf"(?:\s*msgid_plural\s*(?P<plural>{_STRINGS}))?(?P<targets>(?:\s*{_MSGSTR.pattern})+)"
+)
+_BEFORE_MSGSTR = re.compile(
+    "".join(rf"(?:{keyword}\s*{_STRINGS}\s*)?" for keyword in ("msgctxt", "msgid", "msgid_plural"))
+)
+#: Quotation marks are not paired here: in Shift JIS a character may end in a backslash's byte.
+_UNDECODED_HEADER = re.compile(rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*msgid\s*""\s*msgstr((?:\s*".*)+)')
+_CHARSET = re.compile(rb"Content-Type:[^\\]*charset=(?!CHARSET)([\w.:-]+)")
+_ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
+_ESCAPES = str.maketrans({character: "\\" + name for name, character in _ESCAPED.items()})
+_BYTE = r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]{1,2}))"
+_MOST_FORMS = 20
 #: Counts whose forms translate `msgid` and `msgid_plural`. Five is past any dual or paucal.
 _ONE, _MANY = 1, 5
-#: Polib takes the last character of a string for its closing quotation mark, unseen.
-_OPEN_STRING = re.compile(r'\s*(?:msg\S+\s+)?"(?:[^"\\]|\\.)*\\?')
 
 
-class _Text(str):
-    """Polib would also end a line at U+2028, U+0085 or a form feed inside a string."""
+class Msgstr(NamedTuple):
+    """One translation: where its quoted strings are in the file's text, and their value."""
 
-    def splitlines(self, keepends: object = False) -> list[str]:
-        return self.split("\n")
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class PoEntry:
+    line: int
+    context: str | None
+    singular: str
+    plural: str | None
+    #: One for each plural form.
+    targets: list[Msgstr]
+    #: The text between the previous entry and this one, and where that starts.
+    comments: str
+    comments_start: int
+
+    @property
+    def is_header(self) -> bool:
+        return not self.singular and self.context is None
+
+    @property
+    def flags(self) -> list[str]:
+        return re.findall(r"[^\s,]+", " ".join(_FLAGS.findall(self.comments)))
+
+    @property
+    def flags_start(self) -> int | None:
+        """The position after the last `#,`, which is the only one that gettext heeds."""
+        starts = [line.start(1) for line in _FLAGS.finditer(self.comments)]
+        return self.comments_start + starts[-1] if starts else None
+
+
+@dataclass(frozen=True)
+class PluralForms:
+    count: int
+    form_of: Callable[[int], int]
+
+
+@dataclass(frozen=True)
+class PoFile:
+    name: str
+    text: str
+    charset: str
+    header: str
+    #: Without the header and the obsolete entries.
+    entries: list[PoEntry]
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        """The source and the target language, as the header spells them."""
+        return self._field("X-Source-Language"), self._field("Language")
+
+    def plural_forms(self) -> PluralForms | None:
+        """Return the header's plural rule, or None if it has none. Refuse a faulty rule."""
+        field = self._field("Plural-Forms") or ""
+        found = re.match(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=([^;]+)", field)
+        if found is None:
+            return None
+        try:
+            count, form_of = int(found[1]), gettext.c2py(found[2].strip())
+            if count <= _MOST_FORMS and all(0 <= form_of(n) < count for n in range(200)):
+                return PluralForms(count, form_of)
+        except (ValueError, SyntaxError, ZeroDivisionError):
+            pass
+        raise ChiasmError(
+            f"{self.name}: the header's Plural-Forms ({field:.200}) does not give a form for each "
+            "number. msginit writes the line for a language."
+        )
+
+    def _field(self, name: str) -> str | None:
+        found = re.search(rf"(?mi)^{name}:(.*)", self.header)
+        return (found and found[1].strip()) or None
+
+
+def parse_po(content: bytes, name: str, encoding: str) -> PoFile:
+    """Parse the file called `name`. `encoding` applies if its header names no charset."""
+    charset = _declared_charset(content, name)
+    if charset:
+        text = _decoded_as_declared(content, name, charset)
+    else:
+        text, charset = decoded(content, name, encoding), encoding
+    check_line_ends(text, name)
+    entries = list(_entries(text, name, charset if _extends_ascii(charset) else "utf-8"))
+    header = next((entry.targets[0].text for entry in entries if entry.is_header), "")
+    return PoFile(name, text, charset, header, [entry for entry in entries if not entry.is_header])
 
 
 def read_po(path: Path, encoding: str) -> Iterator[Unit]:
-    catalogue = _parse(path, encoding)
-    header = catalogue.metadata
-    source, target = (standard_code(header.get(key)) for key in ("X-Source-Language", "Language"))
-    singular, plural = _plural_forms(header.get("Plural-Forms", ""))
-    for entry in catalogue:
-        if entry.obsolete or not entry.msgid:
-            continue
-        pairs = [(entry.msgid, entry.msgstr)]
-        if entry.msgid_plural:
-            forms = entry.msgstr_plural
-            pairs = [(entry.msgid, forms.get(singular, ""))]
-            pairs += [(entry.msgid_plural, forms.get(plural if len(forms) > 1 else 0, ""))]
+    """Yield a unit for each entry, and a second one for an entry's plural."""
+    file = parse_po(read_bytes(path), str(path), encoding)
+    source, target = map(standard_code, file.languages)
+    singular, plural = _singular_and_plural_form(file)
+    for entry in file.entries:
+        forms = {form: msgstr.text for form, msgstr in enumerate(entry.targets)}
+        pairs = [(entry.singular, forms.get(singular if entry.plural else 0, ""))]
+        if entry.plural:
+            pairs.append((entry.plural, forms.get(plural if len(forms) > 1 else 0, "")))
         for original, translation in pairs:
             variants = Variant(source, original), Variant(target, translation)
-            yield Unit(entry.linenum or 1, variants, entry.fuzzy)
+            yield Unit(entry.line, variants, "fuzzy" in entry.flags)
 
 
-def _parse(path: Path, encoding: str) -> polib.POFile:
-    lines = read_lines(path, encoding)
-    for number, line in enumerate(lines, 1):
-        if _OPEN_STRING.fullmatch(line):
-            raise _malformed(path, number, "a string is not closed")
+def quoted(text: str, newline: str) -> str:
+    """Spell `text` as PO strings, one for each of its lines."""
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    lines = lines if len(lines) == 1 else ["", *lines]
+    return newline.join(f'"{line.translate(_ESCAPES)}"' for line in lines)
+
+
+def _singular_and_plural_form(file: PoFile) -> tuple[int, int]:
+    """Return which `msgstr[n]` these are. Without a usable rule, gettext takes 0 and 1."""
     try:
-        return polib.pofile(_Text("\n".join([*lines, ""])), encoding="utf-8")
-    except OSError as error:
-        place = re.search(r"\(line (\d+)\)(?:: (.*))?", str(error))
-        number, cause = (int(place[1]), place[2]) if place else (1, None)
-        raise _malformed(path, number, cause or "a syntax error") from None
+        forms = file.plural_forms()
+    except ChiasmError:
+        forms = None
+    return (forms.form_of(_ONE), forms.form_of(_MANY)) if forms else (0, 1)
 
 
-def _malformed(path: Path, line: int, cause: str) -> ChiasmError:
+def _declared_charset(content: bytes, name: str) -> str | None:
+    """Return the header's charset. A template's `CHARSET` names none."""
+    header = _UNDECODED_HEADER.search(content)
+    declared = _CHARSET.search(re.sub(rb'"\s*"', b"", header[1])) if header else None
+    charset = declared[1].decode() if declared else None
+    if charset and not _extends_ascii(charset):
+        raise ChiasmError(
+            f"{name}: there is no charset {charset:.40} for PO files. "
+            "Correct the header's Content-Type."
+        )
+    return charset
+
+
+def _decoded_as_declared(content: bytes, name: str, charset: str) -> str:
+    text = content.decode(charset, AS_NUL)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ChiasmError(
+            f"{name}, line {line}: this is not {charset} text. Save the file as UTF-8, and say so "
+            "in the header's Content-Type."
+        )
+    return text
+
+
+def _extends_ascii(charset: str) -> bool:
+    """Tell whether this codec reads ASCII as itself, which UTF-16, UTF-7 and IDNA do not."""
+    plain = rb'msgid "+- \u0041"'
+    try:
+        read = plain.decode(charset, "replace")
+    except (LookupError, UnicodeError):
+        return False
+    return read.startswith("msgid") and len(read) == len(plain)
+
+
+def _entries(text: str, name: str, charset: str) -> Iterator[PoEntry]:
+    end, line, counted = 0, 1, 0
+    while (comments := _COMMENTS.match(text, end)) and comments.end() < len(text):
+        found = _ENTRY.match(text, comments.end())
+        if found is None:
+            raise _malformed(text, name, comments.end())
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        # Comments before an obsolete entry are its own.
+        start = end + max((m.end() for m in re.finditer(r"(?m)^#~.*", comments[0])), default=0)
+        targets = _MSGSTR.finditer(text, *found.span("targets"))
+        yield PoEntry(
+            line,
+            found["context"] and _unquoted(found["context"], charset),
+            _unquoted(found["singular"], charset),
+            found["plural"] and _unquoted(found["plural"], charset),
+            [Msgstr(*target.span(1), _unquoted(target[1], charset)) for target in targets],
+            text[start : found.start()],
+            start,
+        )
+        end = found.end()
+
+
+def _malformed(text: str, name: str, start: int) -> ChiasmError:
+    """Return the error for the entry at `start`, naming the line where it stops making sense."""
+    sound = _BEFORE_MSGSTR.match(text, start)
+    line = text.count("\n", 0, sound.end() if sound and sound.end() < len(text) else start) + 1
     return ChiasmError(
-        f"{path}, line {line}: this is not a valid PO file ({cause}). "
-        "Mend that line; `msgfmt -c` checks the rest."
+        f"{name}, line {line}: this is not a PO entry, which is a msgid and a msgstr with quoted "
+        "strings. Mend that line; msgfmt -c checks the rest."
     )
 
 
-def _plural_forms(header: str) -> tuple[int, int]:
-    """Which `msgstr[n]` is the singular and which the plural. Gettext's default is 0 and 1."""
-    try:
-        form = gettext.c2py(header.partition("plural=")[2].partition(";")[0])
-        return form(_ONE), form(_MANY)
-    except (ValueError, SyntaxError, ZeroDivisionError):
-        return 0, 1
+def _unquoted(strings: str, charset: str) -> str:
+    """Join PO strings and resolve their escapes. Octal and hex ones are bytes in `charset`."""
+
+    def unescape(escape: re.Match[str]) -> str:
+        if escape["character"]:
+            return _ESCAPED.get(escape["character"], escape["character"])
+        codes = re.findall(_BYTE, escape[0])
+        numbers = (int(octal, 8) % 256 if octal else int(hexa, 16) for octal, hexa in codes)
+        return bytes(numbers).decode(charset, "replace")
+
+    joined = "".join(string[1:-1] for string in re.findall(_STRING, strings))
+    return re.sub(rf"(?:{_BYTE})+|\\(?P<character>.)", unescape, joined)

@@ -16,7 +16,7 @@ SUFFIXES = (".tmx", ".xlf", ".xliff", ".po", ".tsv", ".csv")
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class MemoryPair:
     source: str
     target: str
     file: str
@@ -26,7 +26,7 @@ class Pair:
 @dataclass(frozen=True)
 class Memories:
     languages: LanguagePair
-    pairs: list[Pair]  # in the order of their last occurrences
+    pairs: list[MemoryPair]  # in the order of their last occurrences
     skipped: dict[str, int]  # by cause
 
 
@@ -35,10 +35,10 @@ def is_memory(path: Path) -> bool:
 
 
 def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> Memories:
-    """`encoding` is that of PO files and tables. XML declares its own."""
+    """Read and merge memories. `encoding` applies to a file that does not declare its own."""
     files = [MemoryFile(str(path), list(_units(path, encoding))) for path in paths]
     languages = choose_pair([file for file in files if file.units], asked)
-    pairs: dict[tuple[str, str], Pair] = {}
+    pairs: dict[tuple[str, str], MemoryPair] = {}
     skipped: Counter[str] = Counter()
     for file in files:
         for unit in file.units:
@@ -51,7 +51,7 @@ def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> 
                 key = normalize("NFC", source), normalize("NFC", target)
                 if pairs.pop(key, None):
                     skipped["a duplicate"] += 1
-                pairs[key] = Pair(source, target, file.name, unit.line)
+                pairs[key] = MemoryPair(source, target, file.name, unit.line)
     if not pairs:
         causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
         raise ChiasmError(
@@ -62,7 +62,7 @@ def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> 
 
 
 def _units(path: Path, encoding: str) -> Iterator[Unit]:
-    """Readers are imported on demand, as lxml and polib would slow every start."""
+    """Read a file by its suffix. Readers are imported here, as lxml would slow every start."""
     match format_suffix(path):
         case ".tmx":
             from chiasm.bilingual.tmx import read_tmx

@@ -25,12 +25,12 @@ class Row:
 
 
 def format_suffix(path: Path) -> str:
-    """`.tmx` from `Memory.TMX.gz`."""
+    """Return the suffix before any of compression: `.tmx` for `Memory.TMX.gz`."""
     return Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).suffix.lower()
 
 
 def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
-    """The rows that are not empty, headers included. Cells are stripped of outer white space."""
+    """Read the rows that are not empty, headers included, and strip their cells."""
     lines = read_lines(path, encoding)
     if format_suffix(path) == ".csv":
         sample = lines[:_SAMPLED_LINES]
@@ -44,7 +44,7 @@ def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
 
 
 def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
-    """Whether a TSV file quotes every cell, or those that need it, and has no other such mark."""
+    """Tell whether a TSV file uses quotation marks only around all cells, or those in need."""
     text, place = "\n".join([*lines, ""]), 0
     has_plain = has_needless_quotes = False
     while cell := _QUOTED_OR_PLAIN_CELL.match(text, place):
@@ -69,7 +69,7 @@ def _quoted_rows(lines: list[str], delimiter: str, path: Path) -> Iterator[Row]:
 
 
 def _regular_rows(lines: list[str], delimiter: str) -> int:
-    """How many rows this delimiter splits into the same number of cells, two or more."""
+    """Count the rows that this delimiter splits into the same number of cells, two or more."""
     widths: Counter[int] = Counter()
     try:
         for cells in csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from chiasm.bilingual.inline import InlineCodes
-from chiasm.bilingual.language_pair import agree, standard_code
+from chiasm.bilingual.inline_codes import InlineCodes
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.bilingual.xml_file import XML_LANG, Element, line_of, open_xml
 from chiasm.errors import ChiasmError
+from chiasm.text.language_codes import codes_agree, standard_code
 
 
 def read_tmx(path: Path) -> Iterator[Unit]:
@@ -16,7 +16,7 @@ def read_tmx(path: Path) -> Iterator[Unit]:
     source = standard_code(None if header is None else header.get("srclang"))
     for unit in root.iter("{*}tu"):
         segments = sorted(
-            _segments(unit, path), key=lambda s: (s[0] != source, not agree(s[0], source))
+            _segments(unit, path), key=lambda s: (s[0] != source, not codes_agree(s[0], source))
         )
         codes = InlineCodes(segments[0][1]) if segments else None
         variants = (Variant(language, codes.read(seg)) for language, seg in segments if codes)

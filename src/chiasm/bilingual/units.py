@@ -25,5 +25,5 @@ class MemoryFile:
 
     @property
     def languages(self) -> list[str | None]:
-        """In order of appearance, so the source is first."""
+        """The codes in order of appearance, so the source's is first."""
         return list(dict.fromkeys(v.language for unit in self.units for v in unit.variants))

@@ -1,25 +1,21 @@
-"""XLIFF 1.2 and 2 as a memory. Suggestions (`alt-trans`, `mtc:match`) are not read."""
+"""The units of XLIFF 1.2 and 2, to read them as memories and to fill them."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from chiasm.bilingual.inline import InlineCodes
-from chiasm.bilingual.language_pair import standard_code
+from chiasm.bilingual.inline_codes import InlineCodes
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.bilingual.xml_file import XML_LANG, Element, line_of, open_xml
+from chiasm.text.language_codes import standard_code
 
 _DRAFT_STATES = ("new", "needs-", "initial")
 
 
 def read_xliff(path: Path) -> Iterator[Unit]:
-    root = open_xml(path, "xliff")
-    for file in root.iterchildren("{*}file"):
-        source_code = standard_code(file.get("source-language") or root.get("srcLang"))
-        units = [u for u in file.iter("{*}trans-unit", "{*}segment") if _is_to_translate(u)]
-        target_code = standard_code(
-            file.get("target-language") or root.get("trgLang") or _language_of_targets(file)
-        )
-        for unit in units:
+    """Yield the units to translate. Suggestions (`alt-trans`, `mtc:match`) are not read."""
+    for file in open_xml(path, "xliff").iterchildren("{*}file"):
+        source_code, target_code = map(standard_code, languages_of(file))
+        for unit in filter(is_to_translate, units_of(file)):
             for source, target in _sides(unit):
                 codes = InlineCodes(source)
                 text = "" if target is None else codes.read(target)
@@ -27,20 +23,40 @@ def read_xliff(path: Path) -> Iterator[Unit]:
                 yield Unit(line_of(source), variants, _is_draft(unit))
 
 
+def units_of(parent: Element) -> Iterator[Element]:
+    """Yield the elements that hold a source and its target, in either version of XLIFF."""
+    return parent.iter("{*}trans-unit", "{*}segment")
+
+
+def languages_of(file: Element) -> tuple[str | None, str | None]:
+    """Return the source and the target language of a `file` element, as they are spelled."""
+    root = file.getroottree().getroot()
+    return (
+        file.get("source-language") or root.get("srcLang"),
+        file.get("target-language") or root.get("trgLang") or _language_of_targets(file),
+    )
+
+
+def sentence_markers(side: Element | None) -> list[Element]:
+    """Return the `mrk` elements with which XLIFF 1.2 divides a source or a target."""
+    marks = () if side is None else side.iter("{*}mrk")
+    return [mark for mark in marks if mark.get("mtype") == "seg"]
+
+
 def _language_of_targets(file: Element) -> str | None:
     targets = file.iterfind(".//{*}trans-unit/{*}target")
     return next(filter(None, (target.get(XML_LANG) for target in targets)), None)
 
 
-def _is_to_translate(unit: Element) -> bool:
-    """The nearest `translate` attribute decides. The header of a converted PO file is no text."""
+def is_to_translate(unit: Element) -> bool:
+    """Tell whether the nearest `translate` attribute allows a unit, and it is no PO header."""
     marks = (element.get("translate") for element in (unit, *unit.iterancestors()))
     is_header = unit.get("restype") == "x-gettext-domain-header"
     return next(filter(None, marks), "yes") != "no" and not is_header
 
 
 def _sides(unit: Element) -> Iterator[tuple[Element, Element | None]]:
-    """The source and the target, sentence by sentence where XLIFF 1.2 marks those in both."""
+    """Yield the source and the target, by sentence where XLIFF 1.2 marks sentences in both."""
     source, target = unit.find("{*}source"), unit.find("{*}target")
     sources, targets = _sentences(unit.find("{*}seg-source")), _sentences(target)
     if sources and targets:
@@ -50,8 +66,7 @@ def _sides(unit: Element) -> Iterator[tuple[Element, Element | None]]:
 
 
 def _sentences(side: Element | None) -> dict[str | None, Element]:
-    marks = () if side is None else side.iter("{*}mrk")
-    return {mark.get("mid"): mark for mark in marks if mark.get("mtype") == "seg"}
+    return {mark.get("mid"): mark for mark in sentence_markers(side)}
 
 
 def _is_draft(unit: Element) -> bool:

@@ -22,7 +22,7 @@ _BOUNDS_ENTITIES = etree.LIBXML_VERSION >= (2, 11)
 
 
 def open_xml(path: Path, *roots: str) -> Element:
-    """The root element, which must have one of the names `roots`. The file may be compressed."""
+    """Parse a file, perhaps compressed, and return its root, whose name must be among `roots`."""
     return parse_xml(read_bytes(path), str(path), *roots)
 
 
@@ -59,7 +59,7 @@ def _fault(error: etree.XMLSyntaxError) -> str:
 
 
 def local_name(element: Element) -> str:
-    """Without its namespace. A comment or a processing instruction has the empty name."""
+    """Return the name without its namespace, or "" for a comment or a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 

@@ -1,11 +1,14 @@
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Threads, Trees
-from chiasm.documents.suffixes import Format, format_of
+from chiasm.documents.formats import FORMAT_NAMES, format_of
 from chiasm.errors import ChiasmError
+
+Format = Enum("Format", {name: name for name in FORMAT_NAMES})  # type: ignore[misc]
 
 
 def translate(
@@ -41,14 +44,14 @@ def translate(
     scheduler: Scheduler = None,
 ) -> None:
     """Translate text line by line, or a Markdown, HTML, PO or XLIFF file."""
+    from chiasm.documents.files import translate_file
     from chiasm.documents.job import Job
     from chiasm.documents.lines import translate_lines
-    from chiasm.documents.whole_file import translate_document
     from chiasm.execution.resources import decoding_workers
     from chiasm.translation.drafts import Drafter
 
     file = None if file == Path("-") else file
-    chosen = format or format_of(file)
+    chosen = format_of(file, format.value if format else None).name
     for name, value in ("--nbest", nbest), ("--trees", trees):
         if value is not None and chosen != "lines":
             raise ChiasmError(
@@ -61,4 +64,4 @@ def translate(
         if chosen == "lines":
             translate_lines(job, nbest, trees)
         else:
-            translate_document(job, chosen)
+            translate_file(job, chosen)

@@ -10,8 +10,8 @@ class Edit(NamedTuple):
     text: str
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    """The edits must not overlap."""
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Return `text` with each edit's span replaced. The edits must not overlap."""
     parts, done = [], 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         parts += [text[done : edit.start], edit.text]

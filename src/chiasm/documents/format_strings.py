@@ -10,7 +10,7 @@ _BRACES = re.compile(r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}|[{}]")
 
 
 def as_printf(draft: str, source: str) -> str | None:
-    """None if the draft lacks a directive of the source.
+    """Make `draft` take the printf arguments of `source`. Return None if it lacks a directive.
 
     A per cent sign that starts no directive of the source is doubled. Directives without a number
     or a name take their arguments in turn, so they are put back in the source's order.
@@ -27,7 +27,7 @@ def as_printf(draft: str, source: str) -> str | None:
 
 
 def as_brace_format(draft: str, source: str) -> str | None:
-    """None if the draft lacks a field of the source. Any other brace is doubled."""
+    """Double the braces that are no field of `source`. Return None if `draft` lacks a field."""
     literal = {"{{", "}}"}
     wanted = set(_BRACES.findall(source)) | literal
     draft = _BRACES.sub(

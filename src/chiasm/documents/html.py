@@ -13,8 +13,16 @@ from html.parser import HTMLParser
 from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
+from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.plain_text import unwrapped
-from chiasm.documents.segments import Inline, Translate, TranslateOne, edges, in_one_batch
+from chiasm.documents.segments import (
+    SegmentBuilder,
+    Translate,
+    TranslateOne,
+    in_one_batch,
+    split_outer_space,
+)
+from chiasm.errors import ChiasmError
 
 
 def _names(names: str) -> frozenset[str]:
@@ -41,6 +49,7 @@ _ENDED_BY = {
     **dict.fromkeys(("td", "th"), _names("td th tr tbody tfoot")),
 }
 _ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""")
+_ENDLESS_REFERENCE = re.compile("&#[0-9]{4301}")
 
 _escape_text = partial(escape, quote=False)
 
@@ -61,7 +70,7 @@ class _Element(NamedTuple):
 
 
 class _Tokenizer(HTMLParser):
-    """A start tag is a break until its end tag shows that it holds inline content alone."""
+    """Cuts HTML into tokens. A start tag is a break, unless it proves to hold only inline text."""
 
     def __init__(self, text: str) -> None:
         super().__init__()
@@ -129,7 +138,7 @@ class _Tokenizer(HTMLParser):
     handle_pi = unknown_decl = handle_comment
 
     def parse_html_declaration(self, i: int) -> int:
-        """To a browser any `<![` but CDATA is a comment. Older Pythons fail on most of them."""
+        """Read any `<![` but CDATA as a comment, as browsers do. Older Pythons fail on most."""
         if self.rawdata.startswith("<![", i) and not self.rawdata.startswith("<![CDATA[", i):
             return self.parse_bogus_comment(i)
         return super().parse_html_declaration(i)
@@ -138,8 +147,26 @@ class _Tokenizer(HTMLParser):
         self._last_break = self._add("break").start
 
 
+def rewrite_html_file(document: Document) -> Rewritten:
+    """Translate an HTML file, and keep its encoding, which the page may state."""
+    text = document.text()
+    check_references(text, document.name)
+    translated = translate_html(text, document.translate)
+    return Rewritten(translated.encode(document.encoding, "xmlcharrefreplace"))
+
+
+def check_references(text: str, name: str) -> None:
+    """Refuse a character reference of more digits than `int` reads, on which the parser fails."""
+    if reference := _ENDLESS_REFERENCE.search(text):
+        line = text.count("\n", 0, reference.start()) + 1
+        raise ChiasmError(
+            f"{name}, line {line}: a character reference has thousands of digits. "
+            "Correct it, or write its & as &amp;."
+        )
+
+
 def translate_html(text: str, translate: Translate) -> str:
-    """`translate` is given paragraphs."""
+    """Translate a page's running text and its `alt` and `title` values, in one batch."""
     body = text.removeprefix("\ufeff")
     return text[: len(text) - len(body)] + in_one_batch(partial(rewrite_html, body), translate)
 
@@ -155,7 +182,7 @@ def rewrite_html(text: str, translate: TranslateOne) -> str:
 
 
 def rewrite_attributes(tag: str, translate: TranslateOne) -> str:
-    """A start tag with its `alt` and `title` translated."""
+    """Return a start tag with its `alt` and `title` translated."""
 
     def rewrite(attribute: re.Match[str]) -> str:
         name, equals, value = attribute.groups()
@@ -177,7 +204,7 @@ def _markup(token: _Token, translate: TranslateOne) -> str:
 
 
 def _run(tokens: list[_Token], translate: TranslateOne) -> str:
-    inline = Inline()
+    inline = SegmentBuilder()
     raws = [_markup(token, translate) for token in tokens]
     for token, raw in zip(tokens, raws, strict=True):
         if token.role == "text":
@@ -190,6 +217,6 @@ def _run(tokens: list[_Token], translate: TranslateOne) -> str:
         return whole
     parts[::2] = map(_escape_text, parts[::2])
     parts[1::2] = [inline.markup[tag] for tag in parts[1::2]]
-    before = edges(raws[0])[0] if tokens[0].role == "text" else ""
+    before = split_outer_space(raws[0])[0] if tokens[0].role == "text" else ""
     after = raws[-1][len(raws[-1].rstrip()) :] if tokens[-1].role == "text" else ""
     return before + "".join(parts) + after

@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from chiasm.documents.edits import Edit, edited
+from chiasm.documents.edits import Edit, apply_edits
 from chiasm.documents.html import VERBATIM, rewrite_attributes
 from chiasm.documents.plain_text import unwrapped
-from chiasm.documents.segments import Inline, TranslateOne
+from chiasm.documents.segments import SegmentBuilder, TranslateOne
 from chiasm.text.markup.nesting import nested_pairs
 
 _Rule = Callable[[StateInline, bool], bool]
@@ -39,7 +39,7 @@ _EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "del"}
 
 @cache
 def parser() -> MarkdownIt:
-    """Its inline tokens have in `meta` the span of their rule's match, which it otherwise drops."""
+    """Return a Markdown parser whose inline tokens have their source span in `meta`."""
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     markdown.disable(["inline", "fragments_join"])
     ruler = markdown.inline.ruler
@@ -96,9 +96,9 @@ def _escape(text: str) -> str:
 def rewrite_inline(
     source: str, references: dict[str, Any], translate: TranslateOne, is_cell: bool = False
 ) -> str:
-    """The caller escapes the bars in a table's cell, as it does those in its code."""
+    """Translate a block's running text. In a table's cell, the caller escapes the bars."""
     tokens = _parse(source, references)
-    reader = _Reader(source, references, translate)
+    reader = _InlineReader(source, references, translate)
     reader.read(tokens)
     parts = reader.inline.translated(translate)
     if parts is None:
@@ -146,18 +146,18 @@ def _as_html(tag: str, typed: str) -> str:
     return f"<{'/' * tag.startswith('</')}{_EMPHASIS[typed]}>"
 
 
-class _Reader:
+class _InlineReader:
     """Turns tokens into text and tags. Titles and pictures' descriptions are translated here."""
 
     def __init__(self, source: str, references: dict[str, Any], translate: TranslateOne) -> None:
-        self.inline = Inline()
+        self.inline = SegmentBuilder()
         self._source, self._references, self._translate = source, references, translate
         self._text = ""
         self._changes: list[Edit] = []
 
     def with_new_markup(self) -> str:
-        """The source, with only its titles and descriptions translated."""
-        return edited(self._source, self._changes)
+        """Return the source with only its titles and descriptions translated."""
+        return apply_edits(self._source, self._changes)
 
     def read(self, tokens: list[Token]) -> None:
         partners = _html_pairs(tokens)
@@ -183,7 +183,7 @@ class _Reader:
             index += 1
         self._flush()
 
-    def _flush(self) -> Inline:
+    def _flush(self) -> SegmentBuilder:
         self.inline.add_text(unwrapped(self._text), _escape)
         self._text = ""
         return self.inline
@@ -226,7 +226,7 @@ class _Reader:
 
 
 def _with_label(ending: str, label: str) -> str:
-    """`[label]` and `[label][]` find their target by their text, which is about to change."""
+    """Spell out the label of `[label]` or `[label][]`, since the link's text is about to change."""
     return f"][{label}]" if ending in ("]", "][]") else ending
 
 
@@ -236,7 +236,7 @@ def _is_verbatim(tag: str) -> bool:
 
 
 def _html_pairs(tokens: list[Token]) -> dict[int, int]:
-    """For each HTML start tag whose end tag is within the same Markdown element, that end tag."""
+    """Map the index of each HTML start tag to that of its end tag in the same Markdown element."""
     partners: dict[int, int] = {}
     levels: list[list[tuple[int, str, bool]]] = [[]]
     for index, token in enumerate(tokens):

@@ -4,7 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
+from chiasm.bilingual.line_ends import check_line_ends
+from chiasm.documents.document import Document, Rewritten
+from chiasm.documents.segments import Translate, TranslateOne, in_one_batch, split_outer_space
 
 _MARGIN = re.compile(r"\ufeff?\s*(?P<bullet>(?:[-*+•>#]+|\d{1,3}[.)])[ \t]+)?")
 _WIDE = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
@@ -16,8 +18,15 @@ _WRAP_OR_BLANKS = re.compile(r"[ \t\r]*\n[ \t]*|([ \t\r]+)")
 _FULL_LINE = 55
 
 
+def rewrite_text_file(document: Document) -> Rewritten:
+    """Translate a text file, and encode the result as UTF-8."""
+    text = document.text()
+    check_line_ends(text, document.name)
+    return Rewritten(translate_text(text, document.translate).encode())
+
+
 def translate_text(text: str, translate: Translate) -> str:
-    """`translate` is given paragraphs. One that was wrapped is wrapped again, to its own width."""
+    """Translate each paragraph. One that was wrapped is wrapped again, to its own width."""
     paragraphs = list(_paragraphs(text))
     return in_one_batch(
         lambda one: "".join(_paragraph(lines, one) for lines in paragraphs), translate
@@ -25,7 +34,7 @@ def translate_text(text: str, translate: Translate) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """A line break is a space, except between Chinese or Japanese characters."""
+    """Replace each line break by a space, or by nothing between Chinese or Japanese characters."""
     return _WRAP_OR_BLANKS.sub(lambda found: found[1] or " ", _WRAP_IN_WIDE_TEXT.sub("", text))
 
 
@@ -57,7 +66,7 @@ def _continues(previous: str, line: str) -> bool:
 
 def _paragraph(lines: list[str], translate: TranslateOne) -> str:
     whole, margin = "".join(lines), _margin(lines[0])[0]
-    _, body, end = edges(whole[len(margin) :])
+    _, body, end = split_outer_space(whole[len(margin) :])
     if not any(map(str.isalpha, body)):
         return whole
     source = unwrapped(body)

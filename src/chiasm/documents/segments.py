@@ -11,14 +11,14 @@ from typing import TypeVar
 
 Translate = Callable[[Sequence[str]], Sequence[str]]
 TranslateOne = Callable[[str], str]
-Document = TypeVar("Document")
+Result = TypeVar("Result")
 
 _TAG = re.compile(r"(</?g\d+>|<x\d+/>)")
 _BLANKS = re.compile(r"[ \t\r\n\f]+")
 
 
-def in_one_batch(rewrite: Callable[[TranslateOne], Document], translate: Translate) -> Document:
-    """Runs `rewrite` once to learn which segments it asks for, and again with their translations.
+def in_one_batch(rewrite: Callable[[TranslateOne], Result], translate: Translate) -> Result:
+    """Run `rewrite` once to learn which segments it asks for, and again with their translations.
 
     So a format is written as if it translated a segment at a time, while the translator gets each
     distinct segment once, and enough work for all its threads.
@@ -30,15 +30,15 @@ def in_one_batch(rewrite: Callable[[TranslateOne], Document], translate: Transla
     return rewrite(dict(zip(asked, translate(list(asked)), strict=True)).__getitem__)
 
 
-def edges(text: str) -> tuple[str, str, str]:
-    """The white space at the start, what is between, and the white space at the end."""
+def split_outer_space(text: str) -> tuple[str, str, str]:
+    """Split `text` into its leading white space, what is between, and its trailing white space."""
     start = len(text) - len(text.lstrip())
     end = start + len(text.strip())
     return text[:start], text[start:end], text[end:]
 
 
-class Inline:
-    """Collects a run of running text, in which any white space counts as one space."""
+class SegmentBuilder:
+    """Builds a segment from running text and markup. Any white space counts as one space."""
 
     def __init__(self) -> None:
         #: What each tag stands for.
@@ -75,7 +75,10 @@ class Inline:
         self._parts.append(tag)
 
     def translated(self, translate: TranslateOne) -> list[str] | None:
-        """Texts at even places and tags at odd ones, or None if there is nothing to change."""
+        """Translate the segment, and return its texts at even places and its tags at odd ones.
+
+        Return None if nothing changes, or if the translation has lost or tangled a tag.
+        """
         segment = _BLANKS.sub(" ", "".join(self._parts)).strip()
         if not any(map(str.isalpha, _TAG.sub("", segment))):
             return None

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from chiasm.documents.segments import Translate, TranslateOne, edges, in_one_batch
+from chiasm.documents.segments import Translate, TranslateOne, in_one_batch, split_outer_space
+from chiasm.text.language_codes import base_language
 from chiasm.text.markup.placeholders import MarkupKind, find_markup
+from chiasm.text.segmentation import segmenter_for_code
 
 Span = tuple[int, int]
 
@@ -16,14 +18,8 @@ _ANY_TAG = re.compile(r"<[^<>]*>")
 _SPACE_OR_END = re.compile(r"\s+|\Z")
 _SPACED_STOPS = ".!?…\"'”“’»«)"
 _PLAINLY_ONE_SENTENCE = re.compile(r"[\w ,'’、，-]+[.!?。]?")
-_UNSPACED = ("zh", "zho", "ja", "jpn", "yue")
 #: What lies within more pairs of tags than this is taken for one sentence.
 _DEEPEST_WRAPPING = 20
-
-
-def bare_code(code: str | None) -> str:
-    """`zh` for `zh_CN`, `ZH-Hans` and `zh@variant`."""
-    return re.split(r"[-_@.]", code or "")[0].lower()
 
 
 def _tag_pairs(text: str) -> Iterator[Span]:
@@ -37,7 +33,7 @@ def _tag_pairs(text: str) -> Iterator[Span]:
 
 
 def _past_note_marks(text: str, start: int, marks: Mapping[int, int]) -> int:
-    """Markup between a full stop and the next space, as a footnote's, stays with the stop.
+    """Move a sentence's start past markup, such as a footnote mark, that follows a full stop.
 
     `marks` has the end of each placeholder and pair of tags, by its start.
     """
@@ -53,8 +49,8 @@ def _past_note_marks(text: str, start: int, marks: Mapping[int, int]) -> int:
 
 
 @dataclass(frozen=True)
-class BySentence:
-    """Makes a translator of paragraphs out of one of sentences.
+class ParagraphTranslator:
+    """Translates paragraphs by splitting them into sentences for `translate`.
 
     Line breaks and tabs end a sentence and are kept, as is white space at either end.
     """
@@ -74,7 +70,7 @@ class BySentence:
         return in_one_batch(rewrite, self.translate)
 
     def _paragraph(self, translate: TranslateOne, text: str, depth: int = 0) -> str:
-        before, core, after = edges(text)
+        before, core, after = split_outer_space(text)
         if not core:
             return text
         if self.is_known(core):
@@ -83,7 +79,7 @@ class BySentence:
             start, end = wrapping
             inner = self._paragraph(translate, core[start:end], depth + 1)
             return before + core[:start] + inner + core[end:] + after
-        sentences = [edges(sentence)[1:] for sentence in self._split(core)]
+        sentences = [split_outer_space(sentence)[1:] for sentence in self._split(core)]
         parts = [before]
         for index, (sentence, gap) in enumerate(sentences, 1):
             translation = translate(sentence).strip() or sentence
@@ -92,7 +88,7 @@ class BySentence:
         return "".join(parts) + after
 
     def _wrapping_tags(self, text: str) -> Span | None:
-        """What is inside a pair of tags around several sentences that are the whole text."""
+        """Return the span inside a pair of tags that wraps a whole text of several sentences."""
         if (0, len(text)) not in _tag_pairs(text):
             return None
         start, end = text.index(">") + 1, text.rindex("<")
@@ -100,7 +96,7 @@ class BySentence:
         return (start, end) if not is_cut and len(self._split(text[start:end])) > 1 else None
 
     def _split(self, text: str) -> list[str]:
-        """Sentences, each with the white space that follows it."""
+        """Split `text` into sentences, each with the white space that follows it."""
         if _PLAINLY_ONE_SENTENCE.fullmatch(text):  # most segments, and the segmenter is slow
             return [text]
         from sentencex import segment
@@ -108,7 +104,7 @@ class BySentence:
         ends = {line_break.end() for line_break in _LINE_BREAK.finditer(text)}
         placeholders, pairs = self._placeholders(text), list(_tag_pairs(text))
         marks, end = dict([*placeholders, *pairs]), 0
-        for sentence in segment(bare_code(self.source_language) or "en", text):
+        for sentence in segment(base_language(self.source_language) or "en", text):
             if (start := text.find(sentence.strip(), end)) >= 0:
                 ends.add(_past_note_marks(text, start, marks))
                 end = start + len(sentence.strip())
@@ -126,5 +122,5 @@ class BySentence:
     def _gap(self, gap: str, translation: str) -> str:
         if _LINE_BREAK.search(gap):
             return gap
-        is_unspaced = bare_code(self.target_language) in _UNSPACED or translation[-1] in "。！？"
-        return "" if is_unspaced else gap or " "
+        is_unspaced = segmenter_for_code(base_language(self.target_language) or "")
+        return "" if is_unspaced or translation[-1] in "。！？" else gap or " "

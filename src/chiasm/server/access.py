@@ -37,7 +37,10 @@ class Access:
         return self.loopback or self.key is not None
 
     def check_host(self, headers: Headers) -> None:
-        """A site can point its own name at 127.0.0.1 (DNS rebinding), but cannot know the key."""
+        """Refuse a foreign `Host` on loopback, unless a key guards the server.
+
+        A site can point its own name at 127.0.0.1 (DNS rebinding), but cannot know the key.
+        """
         host = _without_port(headers.get("host", "localhost"))
         if self.loopback and self.key is None and not is_loopback(host):
             raise Refusal(
@@ -47,7 +50,7 @@ class Access:
             )
 
     def check_key(self, headers: Headers, parameter: object = None) -> None:
-        """The key is a bearer token, or the parameter that a protocol has for it."""
+        """Refuse a request without the key, as a bearer token or as its protocol's `parameter`."""
         if self.key is None:
             return
         scheme, _, token = headers.get("authorization", "").partition(" ")
@@ -57,7 +60,7 @@ class Access:
             raise Refusal(HTTPStatus.UNAUTHORIZED, message)
 
     def check_origin(self, headers: Headers) -> None:
-        """Browsers say where a request comes from. Other clients send neither header."""
+        """Refuse a browser's request from another origin. Other clients send neither header."""
         origin, site = headers.get("origin"), headers.get("sec-fetch-site", "none")
         is_foreign = origin is not None and origin.partition("://")[2] != headers.get("host")
         if is_foreign or site not in ("same-origin", "none"):

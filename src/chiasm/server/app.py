@@ -61,7 +61,7 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
     @app.get("/health", summary="Check that the server is up", tags=["Server"])
     async def health() -> dict[str, Any]:
         """`status` is `ok`, and `queue` counts the requests in hand. It never waits for them."""
-        return {"status": "ok", "queue": service.workers.requests}
+        return {"status": "ok", "queue": service.queue.requests}
 
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)

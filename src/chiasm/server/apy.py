@@ -50,7 +50,10 @@ def _error_reply(refusal: Refusal, status: HTTPStatus) -> JSONResponse:
 
 
 def _is_from_omegat(request: Request) -> bool:
-    """OmegaT sends both, even with no key. It takes any HTTP error for an unreachable server."""
+    """Recognise OmegaT, which takes any HTTP error for an unreachable server.
+
+    It sends both of these parameters, even when it has no key.
+    """
     return {"key", "markUnknown"} <= request.query_params.keys()
 
 
@@ -60,7 +63,7 @@ async def translate(service: Service, request: Request, given: Parameters) -> JS
         model, texts = service.catalog.find_pair(given.text("langpair")), [given.text("q")]
         marks = given.text("markUnknown", "yes").lower() in ("yes", "true", "1")
         spell = with_unknown_marked if marks else str
-        (text,) = await translate_texts(service.workers, model, texts, spell=spell)
+        (text,) = await translate_texts(service.queue, model, texts, spell=spell)
     except Refusal as refusal:
         return _error_reply(refusal, HTTPStatus.OK if _is_from_omegat(request) else refusal.status)
     return _reply({"translatedText": text})

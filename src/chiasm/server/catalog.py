@@ -7,20 +7,21 @@ from http import HTTPStatus
 
 from chiasm.api import Translator
 from chiasm.errors import ChiasmError
-from chiasm.server.languages import UNDETERMINED, Code
+from chiasm.server.languages import UNDETERMINED, listed_codes, region_distance
 from chiasm.server.refusal import Refusal
+from chiasm.text.language_codes import LanguageCode, parse_code
 from chiasm.text.markup.placeholders import compile_patterns
 
 #: LibreTranslate's word for a source language that the server should work out.
-_AUTO = Code("auto")
+_AUTO = LanguageCode("auto")
 
 
 @dataclass(frozen=True)
-class Served:
+class ServedModel:
     folder: str
     translator: Translator
-    source: Code
-    target: Code
+    source: LanguageCode
+    target: LanguageCode
     #: What the translator protects, and so where no sentence may end.
     patterns: Sequence[re.Pattern[str]]
 
@@ -32,8 +33,8 @@ class Served:
     def has_codes(self) -> bool:
         return UNDETERMINED not in (self.source, self.target)
 
-    def covers(self, source: Code, target: Code) -> bool:
-        """A side without a code stands for any language."""
+    def covers(self, source: LanguageCode, target: LanguageCode) -> bool:
+        """Tell whether the model translates this pair. A side without a code fits any language."""
         sides = (self.source, self.source if source == _AUTO else source), (self.target, target)
         return all(own == UNDETERMINED or own.language == asked.language for own, asked in sides)
 
@@ -42,11 +43,11 @@ class Catalog:
     def __init__(
         self, translators: Sequence[tuple[str, Translator]], protect: Sequence[str] = ()
     ) -> None:
-        """Each translator comes with the name of its folder, for messages."""
-        self.models: list[Served] = []
+        """Take each translator with the name of its folder, which is for messages."""
+        self.models: list[ServedModel] = []
         for folder, translator in translators:
-            source, target = (Code.parse(c) if c else UNDETERMINED for c in translator.languages)
-            model = Served(folder, translator, source, target, compile_patterns(protect))
+            source, target = (parse_code(c) if c else UNDETERMINED for c in translator.languages)
+            model = ServedModel(folder, translator, source, target, compile_patterns(protect))
             if not model.has_codes and len(translators) > 1:
                 raise ChiasmError(
                     f"{folder} has no language codes, so no request could choose it. "
@@ -60,27 +61,30 @@ class Catalog:
                     )
             self.models.append(model)
 
-    def listed_pairs(self) -> list[tuple[Code, Code]]:
+    def listed_pairs(self) -> list[tuple[LanguageCode, LanguageCode]]:
         pairs = (
             (source, target)
             for model in self.models
-            for source in model.source.spellings
-            for target in model.target.spellings
+            for source in listed_codes(model.source)
+            for target in listed_codes(model.target)
         )
         return list(dict.fromkeys(pairs))
 
-    def find(self, source_code: str, target_code: str) -> Served:
-        """The model whose regions are nearest, and of those the first."""
-        source, target = Code.parse(source_code), Code.parse(target_code)
+    def find(self, source_code: str, target_code: str) -> ServedModel:
+        """Return the first of the models for these languages whose regions are nearest."""
+        source, target = parse_code(source_code), parse_code(target_code)
         found = [model for model in self.models if model.covers(source, target)]
         if not found:
             raise self._refusal(f"No model translates {source_code:.20} to {target_code:.20}.")
         if len({model.source.language for model in found}) > 1:
             raise self._refusal("Name the source language: this server does not detect it.")
-        return min(found, key=lambda m: m.source.distance(source) + m.target.distance(target))
+        return min(
+            found,
+            key=lambda m: region_distance(m.source, source) + region_distance(m.target, target),
+        )
 
-    def find_pair(self, langpair: str | None) -> Served:
-        """By `source|target`. A lone model need not be named."""
+    def find_pair(self, langpair: str | None) -> ServedModel:
+        """Return the model for `source|target`. A lone model need not be named."""
         if langpair is None and len(self.models) == 1:
             return self.models[0]
         if langpair is None or langpair.count("|") != 1:

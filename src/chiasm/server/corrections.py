@@ -15,12 +15,12 @@ LangPair = Annotated[
 ]
 
 
-class Pair(BaseModel):
+class CorrectionRequest(BaseModel):
     source: str = Field(description="A source sentence.")
     target: str = Field(description="Its right translation.")
 
 
-class Correction(Pair):
+class CorrectionReply(CorrectionRequest):
     id: int
 
 
@@ -31,19 +31,19 @@ def routes(service: Service) -> APIRouter:
     router = APIRouter(tags=["Corrections"], dependencies=[Depends(check_access)])
 
     @router.post("/corrections", summary="Teach a correction", status_code=HTTPStatus.CREATED)
-    async def learn(pair: Pair, langpair: LangPair = None) -> Correction:
+    async def learn(pair: CorrectionRequest, langpair: LangPair = None) -> CorrectionReply:
         """When the reply comes, with the correction's `id`, it is on disk and in use."""
         translator = service.catalog.find_pair(langpair).translator
         texts = pair.source, pair.target
-        number = await service.workers.run(texts, lambda: translator.learn(*texts))
-        return Correction(id=number, source=pair.source, target=pair.target)
+        number = await service.queue.run(texts, lambda: translator.learn(*texts))
+        return CorrectionReply(id=number, source=pair.source, target=pair.target)
 
     @router.get("/corrections", summary="List the corrections")
-    async def learned(langpair: LangPair = None) -> list[Correction]:
+    async def learned(langpair: LangPair = None) -> list[CorrectionReply]:
         """Oldest first. Each has an `id`, a `source` and a `target`."""
         translator = service.catalog.find_pair(langpair).translator
-        found = await service.workers.run((), translator.learned)
-        return [Correction(id=c.id, source=c.source, target=c.target) for c in found]
+        found = await service.queue.run((), translator.learned)
+        return [CorrectionReply(id=c.id, source=c.source, target=c.target) for c in found]
 
     @router.delete("/corrections/{id}", summary="Undo one", status_code=HTTPStatus.NO_CONTENT)
     async def undo(
@@ -59,6 +59,6 @@ def routes(service: Service) -> APIRouter:
                     raise Refusal(HTTPStatus.NOT_FOUND, f"There is no correction {id}.") from None
                 raise
 
-        await service.workers.run((), work)
+        await service.queue.run((), work)
 
     return router

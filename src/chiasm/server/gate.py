@@ -64,7 +64,7 @@ class Gate:
             raise too_large("too many bytes", self._max_bytes)
 
     async def _body(self, receive: Receive) -> bytes | None:
-        """`None` if the client has left. A chunked body does not state its size."""
+        """Read the body, or return None if the client has left. A chunked one states no size."""
         body = bytearray()
         while (message := await receive())["type"] == "http.request":
             body += message.get("body", b"")

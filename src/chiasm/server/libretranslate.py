@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
+from chiasm.server.languages import english_name
 from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
@@ -33,7 +34,7 @@ _MEDIA = ("application/json", "application/x-www-form-urlencoded", "multipart/fo
 SCHEMA = {"requestBody": {"required": True, "content": {m: {"schema": _BODY} for m in _MEDIA}}}
 
 
-class Language(BaseModel):
+class ListedLanguage(BaseModel):
     code: str
     name: str
     targets: list[str]
@@ -51,7 +52,7 @@ async def translate(service: Service, request: Request, given: Parameters) -> JS
         if (source, target, texts) != _WEBLATE_PROBE:
             raise
     else:
-        texts = await translate_texts(service.workers, model, texts, html=form == "html")
+        texts = await translate_texts(service.queue, model, texts, html=form == "html")
     is_list = isinstance(given.values["q"], list)
     return JSONResponse({"translatedText": texts if is_list else texts[0]})
 
@@ -60,12 +61,14 @@ def routes(service: Service) -> APIRouter:
     router = APIRouter(tags=["LibreTranslate"])
 
     @router.get("/languages", summary="List the languages")
-    async def languages() -> list[Language]:
+    async def languages() -> list[ListedLanguage]:
         """Each has a `code`, a `name`, and the `targets` that it can be translated into."""
         pairs = service.catalog.listed_pairs()
         return [
-            Language(
-                code=str(code), name=code.name, targets=[str(t) for s, t in pairs if s == code]
+            ListedLanguage(
+                code=str(code),
+                name=english_name(code),
+                targets=[str(t) for s, t in pairs if s == code],
             )
             for code in dict.fromkeys(code for pair in pairs for code in pair)
         ]

@@ -75,7 +75,7 @@ def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int)
 
 
 def _is_own(record: logging.LogRecord) -> bool:
-    """What translation warns of may quote a client's text, so it is not logged."""
+    """Keep only the main thread's log records, since translation's may quote a client's text."""
     return record.thread == threading.main_thread().ident
 
 

@@ -13,11 +13,12 @@ from chiasm.api import Translation
 from chiasm.errors import ChiasmError
 from chiasm.explain.display import is_right_to_left
 from chiasm.explain.explanation import Node, roots_of
-from chiasm.server.catalog import Served
+from chiasm.server.catalog import ServedModel
 from chiasm.server.corrections import LangPair
+from chiasm.server.languages import english_name
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
-from chiasm.server.texts import by_sentence
+from chiasm.server.texts import paragraph_translator
 from chiasm.server.words import pieces, unknown_places, unknown_words
 from chiasm.translation.learned_rules import FEATURE as LEARNED
 
@@ -51,7 +52,7 @@ def _rule(node: Node, with_example: bool) -> Json:
 
 
 def _draft(source: str, translation: Translation, with_examples: bool) -> Json:
-    """A sentence's translation, cut into pieces that the page can point at."""
+    """Describe a sentence's translation, cut into pieces that the page can point at."""
     nodes = [node for root in roots_of(translation) for node in root.subtree()]
     writers = {place: index for index, node in enumerate(nodes) for place in node.target.words}
     unknown, text = unknown_places(translation), translation.text
@@ -80,7 +81,7 @@ def _draft(source: str, translation: Translation, with_examples: bool) -> Json:
     }
 
 
-def _drafts(model: Served, text: str, with_examples: bool) -> Json:
+def _drafts(model: ServedModel, text: str, with_examples: bool) -> Json:
     drafts: list[Json] = []
 
     def sentences(lines: Sequence[str]) -> list[str]:
@@ -88,11 +89,11 @@ def _drafts(model: Served, text: str, with_examples: bool) -> Json:
         drafts.extend(_draft(*pair, with_examples) for pair in zip(lines, found, strict=True))
         return list(map(str, found))
 
-    (whole,) = by_sentence(model, sentences)([text])
+    (whole,) = paragraph_translator(model, sentences)([text])
     return {"text": whole, "drafts": drafts}
 
 
-def _alternatives(model: Served, sentence: str, with_examples: bool) -> list[Json]:
+def _alternatives(model: ServedModel, sentence: str, with_examples: bool) -> list[Json]:
     try:
         found = model.translator.nbest(sentence, _ALTERNATIVES)
     except ChiasmError:  # the greedy decoders keep no alternatives
@@ -100,14 +101,16 @@ def _alternatives(model: Served, sentence: str, with_examples: bool) -> list[Jso
     return [_draft(sentence, translation, with_examples) for translation in found]
 
 
-def warm_up(model: Served) -> None:
+def warm_up(model: ServedModel) -> None:
     """Load or compile the kernels, and import what a request would."""
     _drafts(model, "One, two. Three.", False)
     _alternatives(model, "One, two.", False)
 
 
-def _name(model: Served) -> str:
-    return f"{model.source.name} → {model.target.name}" if model.has_codes else "Source → target"
+def _name(model: ServedModel) -> str:
+    if not model.has_codes:
+        return "Source → target"
+    return f"{english_name(model.source)} → {english_name(model.target)}"
 
 
 def routes(service: Service) -> APIRouter:
@@ -144,12 +147,12 @@ def routes(service: Service) -> APIRouter:
     async def drafts(text: Text, langpair: LangPair = None) -> Json:
         model = service.catalog.find_pair(langpair)
         work = partial(_drafts, model, text, access.has_private_routes)
-        return await service.workers.run([text], work)
+        return await service.queue.run([text], work)
 
     @router.post("/page/alternatives", dependencies=[Depends(check_access)])
     async def alternatives(text: Text, langpair: LangPair = None) -> list[Json]:
         model = service.catalog.find_pair(langpair)
         work = partial(_alternatives, model, text, access.has_private_routes)
-        return await service.workers.run([text], work)
+        return await service.queue.run([text], work)
 
     return router

@@ -32,7 +32,7 @@ class Parameters:
         return value
 
     def texts(self, name: str) -> list[str]:
-        """One string, or a list of them."""
+        """Return a parameter that is one string or a list of them, as a list."""
         value = self.values.get(name)
         if not isinstance(value, list):
             return [self.text(name)]

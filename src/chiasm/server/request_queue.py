@@ -29,7 +29,10 @@ def too_large(amount: str, limit: int) -> Refusal:
 
 
 class RequestQueue:
-    """First come, first served. Only the event loop calls `run`, so the counts need no lock."""
+    """Runs requests on threads, in order of arrival.
+
+    Only the event loop calls `run`, so the counts need no lock.
+    """
 
     def __init__(self, threads: int, limits: RequestLimits) -> None:
         self._threads, self._limits = threads, limits
@@ -38,7 +41,7 @@ class RequestQueue:
 
     @property
     def threads_per_request(self) -> int:
-        """A request that is alone may use every thread."""
+        """Every thread for a request that is alone, and otherwise one."""
         return self._threads if self.requests <= 1 else 1
 
     async def run(self, texts: Sequence[str], work: Callable[[], Result]) -> Result:

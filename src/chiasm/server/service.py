@@ -11,4 +11,4 @@ from chiasm.server.request_queue import RequestQueue
 class Service:
     catalog: Catalog
     access: Access
-    workers: RequestQueue
+    queue: RequestQueue

@@ -6,33 +6,35 @@ from functools import partial
 from chiasm.api import Translation
 from chiasm.documents.html import rewrite_html
 from chiasm.documents.segments import Translate, in_one_batch
-from chiasm.documents.sentences import BySentence
-from chiasm.server.catalog import Served
+from chiasm.documents.sentences import ParagraphTranslator
+from chiasm.server.catalog import ServedModel
 from chiasm.server.request_queue import RequestQueue
 
 
-def by_sentence(model: Served, translate: Translate) -> BySentence:
+def paragraph_translator(model: ServedModel, translate: Translate) -> ParagraphTranslator:
     translator = model.translator
-    return BySentence(translate, *translator.languages, model.patterns, translator.has_match)
+    return ParagraphTranslator(
+        translate, *translator.languages, model.patterns, translator.has_match
+    )
 
 
 async def translate_texts(
-    workers: RequestQueue,
-    model: Served,
+    queue: RequestQueue,
+    model: ServedModel,
     texts: Sequence[str],
     *,
     html: bool = False,
     spell: Callable[[Translation], str] = str,
 ) -> list[str]:
-    """All the sentences of a request are one batch, and one job for a worker."""
+    """Translate a request's texts, with all their sentences in one batch on the queue."""
 
     def sentences(lines: Sequence[str]) -> list[str]:
-        found = model.translator.translate_batch(lines, workers.threads_per_request)
+        found = model.translator.translate_batch(lines, queue.threads_per_request)
         return list(map(spell, found))
 
-    paragraphs = by_sentence(model, sentences)
+    paragraphs = paragraph_translator(model, sentences)
 
     def pages() -> list[str]:
         return in_one_batch(lambda one: [rewrite_html(text, one) for text in texts], paragraphs)
 
-    return await workers.run(texts, pages if html else partial(paragraphs, texts))
+    return await queue.run(texts, pages if html else partial(paragraphs, texts))

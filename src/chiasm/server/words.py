@@ -7,7 +7,7 @@ from chiasm.api import Translation
 
 
 def pieces(text: str, words: Sequence[str]) -> Iterator[tuple[str, int | None]]:
-    """Stretches that add up to `text`, each with its place in `words`, or `None` between words.
+    """Cut `text` into pieces, and yield each with its place in `words`, or None between words.
 
     Case may differ, and a word that was spelled anew for the text is passed over.
     """
@@ -26,12 +26,12 @@ def pieces(text: str, words: Sequence[str]) -> Iterator[tuple[str, int | None]]:
 
 
 def unknown_words(translation: Translation) -> list[str]:
-    """Numbers and punctuation are meant to be copied."""
+    """Return the unknown words, without numbers and punctuation, which are meant to be copied."""
     return [word for word in translation.unknown_words if any(map(str.isalpha, word))]
 
 
 def unknown_places(translation: Translation) -> set[int]:
-    """Of the target words that were copied for want of a rule."""
+    """Return the places of the target words that were copied for want of a rule."""
     if not (unknown := set(unknown_words(translation))):
         return set()
     source, target = translation.source_words, translation.target_words
@@ -39,7 +39,7 @@ def unknown_places(translation: Translation) -> set[int]:
 
 
 def with_unknown_marked(translation: Translation) -> str:
-    """As Apertium marks them: `*word`."""
+    """Return the text with `*` before each unknown word, as Apertium writes it."""
     if not (unknown := unknown_places(translation)):
         return translation.text
     found = pieces(translation.text, translation.target_words)

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_DOTLESS_I_CODES = frozenset(["tr", "tur", "az", "aze"])
+_DOTLESS_I_CODES = frozenset(["tr", "az"])
 # Dotless i makes up about 4% of Turkish text.
 _LEAST_DOTLESS_I_SHARE = 0.005
 # Greek drops its accents in text that is all capitals.
@@ -31,9 +31,9 @@ class Alphabet:
         return ("İ" if self.dotless_i and word[0] == "i" else word[0].title()) + word[1:]
 
 
-def alphabet_of(primary_code: str | None, lines: Sequence[str]) -> Alphabet:
+def alphabet_of(base_language: str | None, lines: Sequence[str]) -> Alphabet:
     """By the language's code, or without one by the letters of its text."""
-    if primary_code:
-        return Alphabet(dotless_i=primary_code in _DOTLESS_I_CODES)
+    if base_language:
+        return Alphabet(dotless_i=base_language in _DOTLESS_I_CODES)
     text = "".join(lines)
     return Alphabet(dotless_i=text.count("ı") > _LEAST_DOTLESS_I_SHARE * len(text))

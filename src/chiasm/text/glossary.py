@@ -13,6 +13,7 @@ from itertools import groupby
 
 from chiasm.text.alphabet import Alphabet, alphabet_of
 from chiasm.text.language import Language, Prepared
+from chiasm.text.language_codes import base_language
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.segmentation import UNSPACED_LETTERS
 from chiasm.text.tokenizer import join
@@ -39,8 +40,8 @@ class _Unit:
 
 
 def _alphabet(language: Language) -> Alphabet:
-    primary = re.split("[-_]", language.code or "")[0].lower()
-    return Alphabet(True) if language.settings().get("dotless_i") else alphabet_of(primary, ())
+    code = base_language(language.code)
+    return Alphabet(True) if language.settings().get("dotless_i") else alphabet_of(code, ())
 
 
 def _folded(text: str, alphabet: Alphabet) -> str:

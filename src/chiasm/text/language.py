@@ -1,6 +1,5 @@
 """One side of a model: from a line as typed to the model's tokens, and back."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,6 +12,7 @@ from chiasm.text.alphabet import alphabet_of
 from chiasm.text.case_pattern import CasePattern
 from chiasm.text.characters import character_tokens, clusters, text_of, token_of
 from chiasm.text.corpus import Sentences
+from chiasm.text.language_codes import base_language
 from chiasm.text.punctuation import Punctuation
 from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
 from chiasm.text.tokenizer import (
@@ -140,7 +140,9 @@ class _RawLanguage(Language):
         vocabulary, text = encode(tokenize(line, segmenter) for line in lines)
         punctuation = Punctuation.learn(count_words(vocabulary, text))
         vocabulary, text = respell(vocabulary, text, punctuation.nearest)
-        truecaser = Truecaser.learn(vocabulary, text, alphabet_of(_primary(code), _sample(lines)))
+        truecaser = Truecaser.learn(
+            vocabulary, text, alphabet_of(base_language(code), _sample(lines))
+        )
         truecased = truecaser.truecase_text(vocabulary, text)
         return cls(code, segmenter, punctuation, truecaser), *encode(truecased)
 
@@ -195,13 +197,8 @@ def tokenize_plain_lines(
 
 
 def _choose_segmenter(lines: Sequence[str], code: str | None) -> str | None:
-    primary = _primary(code)
-    return segmenter_for_code(primary) if primary else segmenter_for_text(_sample(lines))
-
-
-def _primary(code: str | None) -> str | None:
-    """`pt` from `pt-BR` or `pt_BR`."""
-    return re.split("[-_]", code)[0].lower() if code else None
+    language = base_language(code)
+    return segmenter_for_code(language) if language else segmenter_for_text(_sample(lines))
 
 
 def _sample(lines: Sequence[str]) -> Sequence[str]:

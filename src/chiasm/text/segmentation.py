@@ -19,14 +19,14 @@ UNSPACED_MARKS = (
     "\u3001-\u3004\u3008-\u301f\u30fb\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65“”‘’…—·"
 )
 
-_CODES = dict.fromkeys(["zh", "zho", "chi", "cmn", "yue"], "zh") | {"ja": "ja", "jpn": "ja"}
+_CODES = {"zh": "zh", "cmn": "zh", "yue": "zh", "ja": "ja"}
 _LEAST_UNSPACED_SHARE = 0.3
 _LEAST_KANA_SHARE = 0.1
 
 
-def segmenter_for_code(primary_code: str) -> str | None:
+def segmenter_for_code(base_language: str) -> str | None:
     """`"zh"`, `"ja"`, or `None` for a language that puts spaces between its words."""
-    return _CODES.get(primary_code)
+    return _CODES.get(base_language)
 
 
 def segmenter_for_text(lines: Sequence[str]) -> str | None:

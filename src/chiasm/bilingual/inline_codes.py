@@ -46,7 +46,7 @@ class InlineCodes:
         self.segment = "".join(self._spell(source, Counter(), self._codes))
 
     def read(self, target: Element) -> str:
-        """The segment of a translation, in which each element has the tag that it has here."""
+        """Return a translation's segment, in which each element has the tag that it has here."""
         return "".join(self._spell(target, Counter(), None))
 
     def write(self, segment: str, target: Element) -> None:
@@ -69,7 +69,7 @@ class InlineCodes:
     def _spell(
         self, parent: Element, seen: Counter[tuple[str, str | None]], codes: dict[str, _Code] | None
     ) -> Iterator[str]:
-        """`codes` collects the source's elements, and is `None` for a target."""
+        """Yield `parent`'s text and tags. `codes` collects a source's, and is None for a target."""
         yield parent.text or ""
         closers, closing_tags = _spans(parent), dict[Element, str]()
         found = {} if codes is None else codes
@@ -106,7 +106,7 @@ class InlineCodes:
         return [form.format(self._numbers[identity]) for form in forms]
 
     def _append_text(self, parent: Element, text: str) -> None:
-        """A character that XML cannot hold came from a `cp` element, and becomes one again."""
+        """Append text. A character that XML cannot hold becomes the `cp` element that it was."""
         for place, piece in enumerate(_NOT_XML.split(text)):
             if place % 2:
                 originals = (cp for cp in self._source.iter("{*}cp") if _character(cp) == piece)
@@ -118,7 +118,7 @@ class InlineCodes:
 
 
 def _spans(parent: Element) -> dict[Element, Element]:
-    """For each child that opens a well-nested span, the child that closes it."""
+    """Map each child that opens a well-nested span to the child that closes it."""
 
     def mark(child: Element) -> tuple[Element, tuple[str, str | None], bool]:
         name = local_name(child)

@@ -1,0 +1,77 @@
+"""The table of the file formats that can be translated.
+
+`chiasm --help` reads it, so a format's module, with its parser, is imported only when it is used.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from chiasm.bilingual.tables import format_suffix
+from chiasm.documents.document import Rewriter
+from chiasm.errors import ChiasmError
+
+
+@dataclass(frozen=True)
+class DocumentFormat:
+    #: As `--format` takes it.
+    name: str
+    #: In lower case, with the dot.
+    suffixes: tuple[str, ...]
+    #: Imports the function that rewrites a whole file. `lines` has none, since it is streamed.
+    load_rewriter: Callable[[], Rewriter] | None
+
+
+def _text() -> Rewriter:
+    from chiasm.documents.plain_text import rewrite_text_file
+
+    return rewrite_text_file
+
+
+def _markdown() -> Rewriter:
+    from chiasm.documents.markdown import rewrite_markdown_file
+
+    return rewrite_markdown_file
+
+
+def _html() -> Rewriter:
+    from chiasm.documents.html import rewrite_html_file
+
+    return rewrite_html_file
+
+
+def _po() -> Rewriter:
+    from chiasm.documents.po import fill_po
+
+    return fill_po
+
+
+def _xliff() -> Rewriter:
+    from chiasm.documents.xliff import fill_xliff
+
+    return fill_xliff
+
+
+LINES = DocumentFormat("lines", (), None)
+
+FORMATS = (
+    LINES,
+    DocumentFormat("text", (), _text),
+    DocumentFormat("markdown", (".md", ".markdown"), _markdown),
+    DocumentFormat("html", (".html", ".htm", ".xhtml"), _html),
+    DocumentFormat("po", (".po", ".pot"), _po),
+    DocumentFormat("xliff", (".xlf", ".xliff"), _xliff),
+)
+
+FORMAT_NAMES = tuple(format.name for format in FORMATS)
+
+
+def format_of(path: Path | None, name: str | None = None) -> DocumentFormat:
+    """Return the format called `name`, or else that of the path's suffix, or else `lines`."""
+    if name is None:
+        suffix = format_suffix(path) if path else None
+        return next((format for format in FORMATS if suffix in format.suffixes), LINES)
+    for format in FORMATS:
+        if format.name == name:
+            return format
+    raise ChiasmError(f"There is no format {name!r}. Choose one of {', '.join(FORMAT_NAMES)}.")

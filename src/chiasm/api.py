@@ -91,6 +91,22 @@ class Translator:
             parses = [read_one_tree(tree, f"Tree {n}") for n, tree in enumerate(trees, 1)]
         return self._drafter.translate(list(lines), thread_count(threads), parses)
 
+    def translate_file(
+        self,
+        path: FilePath,
+        output: FilePath,
+        *,
+        format: str | None = None,
+        encoding: str = "utf-8",
+        threads: int | None = None,
+    ) -> None:
+        """Translate a file into `output`, as `chiasm translate` does. Its suffix is its format."""
+        from chiasm.documents.files import translate_file
+        from chiasm.documents.job import Job
+
+        job = Job(self._drafter, Path(path), Path(output), encoding, thread_count(threads))
+        translate_file(job, format)
+
     def nbest(self, sentence: str, n: int) -> list[Translation]:
         """Return up to `n` distinct translations, best first."""
         return next(self._drafter.nbest([sentence], n, threads=1))

@@ -83,3 +83,10 @@ def test_html_keeps_its_encoding(cli, write, demo_model):
     file = write("a.html", b"<meta charset=latin-1><pre>\xe9</pre>")
     assert cli("translate", demo_model, file, "-o", file, "--encoding", "latin-1").status == 0
     assert file.read_bytes() == b"<meta charset=latin-1><pre>\xe9</pre>"
+
+
+@pytest.mark.parametrize("name", ["page.html", "notes.md", "plain.txt"])
+def test_python_writes_what_the_command_does(cli, demo_model, write, tmp_path, name):
+    path, output = write(name, "The dog sleeps.\n"), tmp_path / f"out-{name}"
+    chiasm.Translator(demo_model).translate_file(path, output)
+    assert output.read_text() == cli("translate", demo_model, path).out == "Der Hund schläft.\n"

@@ -4,12 +4,12 @@ import zlib
 from pathlib import Path
 
 import pytest
-from toys.shouting_format import rewrite_shouting
 
 import chiasm
 from chiasm.documents import formats
 from chiasm.documents.formats import FORMAT_NAMES, FORMATS, DocumentFormat, format_of
 from chiasm.errors import ChiasmError
+from toys.shouting_format import rewrite_shouting
 
 
 def test_a_new_format_is_one_file_and_one_row(monkeypatch, cli, write, demo_model, demo_pairs):

@@ -124,7 +124,10 @@ def test_a_model_without_training_pairs_shows_none(demo_model):
 def test_the_search_marks_the_steps_of_the_best_derivation(folder):
     model = open_model(folder)
     for sentence in SENTENCES:
-        explanation, lines = explained(model, sentence), list(search_lines(model, sentence))
+        explanation, lines = (
+            explained(model, sentence),
+            list(search_lines(Engine.of(model), sentence)),
+        )
         text, spans = "\n".join(lines), [node.source.span for node in explanation.nodes]
         if explanation.hierarchical:
             marked = re.findall(r"^\* X \[(\d+):(\d+)\]", text, re.MULTILINE)
@@ -142,7 +145,9 @@ def test_cells_are_called_pruned_only_under_a_beam(demo_model):
     model = open_model(demo_model)
 
     def pruned(beam):
-        heading, *lines = search_lines(replace(model, beam=beam), " ".join(SENTENCES[:3]))
+        heading, *lines = search_lines(
+            Engine.of(replace(model, beam=beam)), " ".join(SENTENCES[:3])
+        )
         count = sum(line.startswith("    pruned") for line in lines)
         assert f" {count} of them pruned" in heading
         return count

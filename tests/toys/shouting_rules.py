@@ -6,7 +6,7 @@ from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
 
 class ShoutingRules(RuleSource):
     def __init__(self):
-        self.rule_features = {"shouted": -1.0}
+        self.rule_features = {"shouted": 0.0}
 
     @classmethod
     def open(cls, setup):

@@ -28,9 +28,13 @@ def test_a_source_is_tuned_and_its_rules_stay_in_their_sentence(
     dev = [(line, line.upper()) for line in loud] + demo_pairs[360:420]
     options = {"system": system, "tokenize": "none"}
     untuned = chiasm.train(demo_pairs[:300], tmp_path / "untuned", tune=False, **options)
-    assert untuned.weights["shouted"] == -1
+    assert untuned.weights["shouted"] == 0
     tuned = chiasm.train(demo_pairs[:300], tmp_path / "tuned", dev=dev, **options)
     assert tuned.weights["shouted"] > 0
+    before, after = (
+        sum(r.features["shouted"] for r in t.translate_batch(loud)) for t in (untuned, tuned)
+    )
+    assert after > before
 
     model = open_model(tmp_path / "tuned")
     engine = Engine.of(replace(model, weights=model.weights | {"shouted": 100.0}))
@@ -42,7 +46,7 @@ def test_a_source_is_tuned_and_its_rules_stay_in_their_sentence(
 
 
 def test_a_reranker_chooses_by_the_text(demo_model, monkeypatch):
-    line = "My sister turns the radio on."
+    line = "The children want to see our old house because it is big."
     usual = chiasm.Translator(demo_model).translate(line)
     monkeypatch.setattr(rerankers, "RERANKERS", [*rerankers.RERANKERS, BrevityReranker])
     brief = chiasm.Translator(demo_model).translate(line)

@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Threads, Trees
-from chiasm.documents.formats import FORMAT_NAMES, format_of
-from chiasm.errors import ChiasmError
+from chiasm.documents.formats import FORMAT_NAMES
 from chiasm.translation.options import TranslateOptions
 
 Format = Enum("Format", {name: name for name in FORMAT_NAMES})  # type: ignore[misc]
@@ -47,24 +46,12 @@ def translate(
     """Translate text line by line, or a Markdown, HTML, PO or XLIFF file."""
     from chiasm.documents.files import translate_file
     from chiasm.documents.job import Job
-    from chiasm.documents.lines import translate_lines
     from chiasm.execution.resources import decoding_workers
     from chiasm.translation.drafts import Drafter
 
     file = None if file == Path("-") else file
-    chosen = format_of(file, format.value if format else None).name
-    for name, value in ("--nbest", nbest), ("--trees", trees):
-        if value is not None and chosen != "lines":
-            raise ChiasmError(
-                f"{name} does not apply to the format {chosen}. Leave it out, or give "
-                "--format lines for a file with one sentence per line."
-            )
+    options = TranslateOptions(pop_limit, keep_unknown, glossary, protect or ())
     with decoding_workers(threads, scheduler) as workers:
-        drafter = Drafter.open(
-            folder, TranslateOptions(pop_limit, keep_unknown, glossary, protect or ()), workers
-        )
-        job = Job(drafter, file, output, encoding, workers.jobs_at_once, protect or ())
-        if chosen == "lines":
-            translate_lines(job, nbest, trees)
-        else:
-            translate_file(job, chosen)
+        drafter = Drafter.open(folder, options, workers)
+        job = Job(drafter, file, output, encoding, workers.jobs_at_once, nbest, trees)
+        translate_file(job, format.value if format else None)

@@ -11,7 +11,6 @@ from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
 from chiasm.storage.output import text_output
 from chiasm.text.language_codes import base_language
-from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.text.reading import read_bytes
 from chiasm.translation.source import LONGEST_SENTENCE
 
@@ -22,9 +21,14 @@ def translate_file(job: Job, format_name: str | None = None) -> None:
     """Translate the job's file in the named format, or else in that of its suffix."""
     format = format_of(job.file, format_name)
     if format.load_rewriter is None:
-        translate_lines(job, None, None)
-    else:
-        _translate_whole(job, format.load_rewriter())
+        return translate_lines(job)
+    for name, value in ("--nbest", job.nbest), ("--trees", job.trees):
+        if value is not None:
+            raise ChiasmError(
+                f"{name} does not apply to the format {format.name}. Leave it out, or give "
+                "--format lines for a file with one sentence per line."
+            )
+    _translate_whole(job, format.load_rewriter())
 
 
 def _translate_whole(job: Job, rewrite: Rewriter) -> None:
@@ -41,7 +45,7 @@ def _translate_whole(job: Job, rewrite: Rewriter) -> None:
                 advance(1)
         return texts
 
-    patterns = compile_patterns(job.protect)
+    patterns = job.drafter.engine().setup.constraints.patterns
     paragraphs = ParagraphTranslator(translate, *job.languages, patterns, job.drafter.has_match)
     with text_output(job.output) as out:
         result = rewrite(Document(content, job.name, paragraphs, job.encoding, job.languages[1]))

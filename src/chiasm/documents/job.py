@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,14 +39,16 @@ class Tally:
 
 @dataclass(frozen=True)
 class Job:
-    """`None` stands for standard input or output. `output` may be `file` itself."""
+    """One file to translate. `None` is standard input or output; `output` may be `file` itself."""
 
     drafter: Drafter
     file: Path | None
     output: Path | None
     encoding: str
     threads: int
-    protect: Sequence[str]
+    # These two are for the format `lines` alone.
+    nbest: int | None = None
+    trees: str | None = None
 
     @property
     def name(self) -> str:

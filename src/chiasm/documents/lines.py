@@ -13,8 +13,9 @@ from chiasm.translation.rule_sources.constituents import check_uses_trees
 from chiasm.translation.source import parse
 
 
-def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
-    """Each line is answered as soon as it arrives."""
+def translate_lines(job: Job) -> None:
+    """Write each line's translation as soon as the line arrives."""
+    nbest, trees = job.nbest, job.trees
     model, file, tally = job.drafter.model, job.file, Tally()
     check_nbest(nbest or 1)
     parser = None
@@ -43,7 +44,7 @@ def translate_lines(job: Job, nbest: int | None, trees: str | None) -> None:
 
 
 def _checked_count(job: Job) -> int:
-    """Counting a file's lines also finds a bad one before any output is written."""
+    """Count a file's lines, which also finds a bad one before any output is written."""
     number = 0
     for number, line in enumerate(iter_lines(job.file, job.encoding), 1):
         job.check_length(line.strip(" \t"), number)

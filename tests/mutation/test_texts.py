@@ -35,7 +35,7 @@ def test_documents(survives, sample, write, drafter, tmp_path, name):
     output, format = tmp_path / "out", format_of(Path(name)).name.replace("lines", "text")
 
     def read(content):
-        translate_file(Job(drafter, write(name, content), output, "utf-8", 1, ()), format)
+        translate_file(Job(drafter, write(name, content), output, "utf-8", 1), format)
         return output.read_bytes()
 
     def use(result):
@@ -51,7 +51,7 @@ def test_lines(survives, sample, write, drafter, tmp_path):
     output = tmp_path / "out"
 
     def read(content):
-        translate_lines(Job(drafter, write("in", content), output, "utf-8", 1, ()), None, None)
+        translate_lines(Job(drafter, write("in", content), output, "utf-8", 1))
         return read_lines(tmp_path / "in")
 
     def use(lines):

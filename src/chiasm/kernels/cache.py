@@ -2,17 +2,22 @@
 
 Numba's own cache misses a change to a callee in another file, and loads its whole compiler before
 it reads anything. This one is keyed on a module's source together with that of every chiasm module
-that it imports, and needs no compiler on a hit. A cache that cannot be used only costs time.
+that it imports, and needs no compiler on a hit.
+
+A cache that is damaged or unwritable only costs time. Damage is found by a checksum, because a
+damaged pickle can raise anything and damaged machine code can crash. So only `OSError` is caught,
+and a change in the private names of Numba that are used here fails loudly.
 """
 
 import hashlib
+import io
 import logging
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Any, ClassVar
 
 import numba
@@ -23,10 +28,12 @@ from chiasm.kernels.cache_folder import cache_folder
 
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from chiasm\.([\w.]+) import", re.MULTILINE)
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @cache
 def _source(path: Path) -> tuple[bytes, list[Path]]:
+    """Return a module's text, and the files of the chiasm modules that it imports."""
     text = path.read_bytes()
     modules = [_PACKAGE.joinpath(*name.decode().split(".")) for name in _IMPORT.findall(text)]
     # `from chiasm.package import module` counts as importing every module of the package.
@@ -36,6 +43,7 @@ def _source(path: Path) -> tuple[bytes, list[Path]]:
 
 @cache
 def _fingerprint(path: Path) -> str:
+    """Return a digest of all that the machine code of a module's kernels depends on."""
     paths = [path]
     for visited in paths:
         paths += [found for found in dict.fromkeys(_source(visited)[1]) if found not in paths]
@@ -67,12 +75,48 @@ class _Store(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes: ClassVar = [_Locator]
 
 
+def _is_intact(path: str) -> bool:
+    """Return whether the file can be read, and ends in the checksum of the rest of it."""
+    try:
+        content = Path(path).read_bytes()
+    except OSError:
+        return False
+    return hashlib.sha256(content[:-_CHECKSUM_BYTES]).digest() == content[-_CHECKSUM_BYTES:]
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Numba's index and data files, each with a checksum after its pickle.
+
+    A damaged file counts as missing, so the kernel is compiled and the file is written again.
+    """
+
+    @contextmanager
+    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
+        content = io.BytesIO()
+        yield content
+        with super()._open_for_write(path) as file:
+            file.write(content.getvalue() + hashlib.sha256(content.getvalue()).digest())
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_intact(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_intact(self._data_path(name)) else None
+
+
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """The compiled forms of one kernel, one for each signature."""
+
     _impl_class = _Store
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         compiled = None
-        with suppress(Exception):  # whatever is wrong with the files, compiling again mends it
+        with suppress(OSError):
             compiled = self._load_overload(signature, context)
         if compiled is None:
             _prepare_to_compile()
@@ -82,9 +126,4 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
-            self._impl.locator.ensure_cache_path()
-            try:
-                self._save_overload(signature, compiled)
-            except (EOFError, UnpicklingError):  # the index is damaged
-                self.flush()
-                self._save_overload(signature, compiled)
+            self._save_overload(signature, compiled)

@@ -1,4 +1,4 @@
-"""Dropping what has lain unused in the cache. An entry's time of change is that of its last use.
+"""Deleting cache entries that are unused for 30 days. An entry's mtime is its last use.
 
 Whoever adds an entry drops the stale ones, so a run that finds all it needs pays nothing. To lose
 an entry that is in use costs only the time to make it again.
@@ -13,12 +13,12 @@ from pathlib import Path
 
 _DAY = 24 * 3600
 _LIFETIME = 30 * _DAY
-#: A verdict, or a module's kernels.
+#: The name of a record that a file passed its checksum, or of a module's folder of kernels.
 _ENTRY = re.compile(r"[0-9a-f]{32}|\w+-[0-9a-f]{16}")
 
 
 def mark_used(entry: Path) -> bool:
-    """Whether the entry exists. It is written to at most once a day."""
+    """Record a use of the entry, at most once a day, and return whether it exists."""
     try:
         age = time.time() - entry.stat().st_mtime
     except OSError:
@@ -30,6 +30,7 @@ def mark_used(entry: Path) -> bool:
 
 
 def drop_unused(folder: Path) -> None:
+    """Delete the folder's expired entries, and leave any other file alone."""
     oldest = time.time() - _LIFETIME
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:

@@ -7,6 +7,6 @@ import platformdirs
 
 
 def cache_folder() -> Path:
-    """Under `NUMBA_CACHE_DIR` if that is set, or else in the user's cache folder."""
+    """Return a folder under `NUMBA_CACHE_DIR` if that is set, or else in the user's cache."""
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     return Path(chosen) / "chiasm" if chosen else platformdirs.user_cache_path("chiasm")

@@ -8,6 +8,7 @@ from chiasm.cli.main import run
 from chiasm.experiments.page import rule_side
 from chiasm.model.folder import open_model
 from chiasm.model.rules import find_rules
+from chiasm.storage.work_folder import task_folder
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 
@@ -44,7 +45,7 @@ def results_in(folder):
 
 def made(outcome):
     assert outcome.status == 0
-    return [name.rsplit("-", 1)[0] for name in re.findall(r"Making (\S+)", outcome.err)]
+    return re.findall(r"Making (\S+)", outcome.err)
 
 
 def test_scores_are_those_of_the_kept_translations(cli, finished):
@@ -68,7 +69,7 @@ def test_the_models_share_their_alignment_and_language_model(finished):
 
 
 def test_rules_are_counted_and_ranked(finished):
-    model = open_model(next((finished / "out" / "pieces").glob("hiero-" + "?" * 12)))
+    model = open_model(finished / "out" / "pieces" / "hiero")
     rules = [(sum(isinstance(s, int) for s in r.source), r.count) for r in find_rules(model, None)]
     results = results_in(finished)
     by_gaps = [sum(gaps == n for gaps, _ in rules) for n in range(3)]
@@ -88,12 +89,21 @@ def test_a_gap_does_not_decide_a_rules_direction():
     assert rule_side("X1 的 X2").html.startswith('<span dir="ltr">')
 
 
-def test_only_missing_pieces_are_made_again(cli, finished, copy):
+def test_only_missing_or_damaged_steps_are_made_again(cli, finished, copy):
     assert made(cli(*arguments(copy))) == []
-    next((copy / "out" / "pieces").glob("hiero-seed1-weights-*")).unlink()
-    shutil.rmtree(next((copy / "out" / "pieces").glob("phrase-" + "?" * 12)))
+    next((copy / "out" / "steps").glob("hiero-seed1-weights-*/*.pickle")).write_text("{")
+    shutil.rmtree(next((copy / "out" / "steps").glob("phrase-" + "?" * 16)))
     assert made(cli(*arguments(copy), "--threads", 1)) == ["phrase", "hiero-seed1-weights"]
     assert results_in(copy) == results_in(finished)
+
+
+def test_the_users_files_are_written_again_from_the_steps(cli, finished, copy):
+    kept = finished / "out" / "pieces"
+    assert len(read_lines(kept / "alignment.txt")) == 300
+    shutil.rmtree(copy / "out" / "pieces")
+    assert made(cli(*arguments(copy))) == []
+    for name in ("alignment.txt", "hiero-seed1-test.txt", "hiero-seed1-weights.json"):
+        assert (copy / "out" / "pieces" / name).read_bytes() == (kept / name).read_bytes()
 
 
 def test_changed_input_remakes_what_depends_on_it(cli, copy):
@@ -111,6 +121,5 @@ def test_without_trees_the_third_system_is_left_out(cli, copy):
 def test_mistakes_are_refused(cli, copy, write):
     cli(*arguments(copy), "--trees", "a.tree").assert_refused("spacy:PIPELINE")
     cli("experiment", "chiang2005", "-o", write("file", "")).assert_refused("cannot be made")
-    damaged = next((copy / "out" / "pieces").glob("*.json"))
-    damaged.write_text("{")
-    cli(*arguments(copy)).assert_refused(damaged, "Delete it")
+    with task_folder(copy / "out" / "steps", "experiment"):
+        cli(*arguments(copy)).assert_refused("Another run")

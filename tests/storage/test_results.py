@@ -53,3 +53,9 @@ def test_a_result_that_names_foreign_code_is_not_loaded(tmp_path):
     path.with_stem(hashlib.sha256(data).hexdigest()[:24]).write_bytes(data)
     assert Results(tmp_path).kept("step", 1, make)["text"] == "é"
     assert make.calls == 2
+
+
+def test_a_result_does_not_replace_one_whose_name_begins_alike(tmp_path):
+    Results(tmp_path).write("hiero-weights", "key", 1)
+    Results(tmp_path).write("hiero", "key", 2)
+    assert Results(tmp_path).has("hiero-weights", "key")

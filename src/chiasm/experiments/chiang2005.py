@@ -9,8 +9,8 @@ from chiasm.execution.workers import Workers
 from chiasm.experiments import sections
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.findings import Findings, Json, frequent_rules
+from chiasm.experiments.output_folder import output_folder
 from chiasm.experiments.page import Markup, element, note, page, table
-from chiasm.experiments.pieces import Pieces
 from chiasm.experiments.sections import MISSING, verdict, with_spread
 from chiasm.experiments.systems import Systems
 from chiasm.metrics.bootstrap import RESAMPLES
@@ -34,7 +34,7 @@ _RULES_SHOWN = 20
 
 
 def _parsers(data: Dataset, trees: str | None, encoding: str) -> list[SyntaxParser]:
-    """For dev and for test, or none."""
+    """Return the parsers of dev and of test, or none if there are no trees."""
     if trees is None:
         return [TreeFile(path, encoding) for path in data.tree_files]
     if not trees.startswith(SPACY_PREFIX):
@@ -52,14 +52,15 @@ def run(
     parsers = _parsers(data, trees, encoding)
     if not parsers:
         logging.getLogger("chiasm").info("There are no trees, so the third system is left out.")
-    systems = Systems(data, Pieces(folder / "pieces"), workers)
-    parses = systems.parses("hiero", *parsers) if parsers else None
-    outcomes = [
-        systems.outcome("phrase", "phrase", seeds),
-        systems.outcome("hiero", "hiero", seeds),
-    ]
-    if parses:
-        outcomes.append(systems.outcome("constituent", "hiero", seeds, parses))
+    with output_folder(folder) as output:
+        systems = Systems(data, output, workers)
+        parses = systems.parses("hiero", *parsers) if parsers else None
+        outcomes = [
+            systems.outcome("phrase", "phrase", seeds),
+            systems.outcome("hiero", "hiero", seeds),
+        ]
+        if parses:
+            outcomes.append(systems.outcome("constituent", "hiero", seeds, parses))
     findings, names = Findings(data, outcomes), [outcome.name for outcome in outcomes]
     results = {
         "experiment": "chiang2005",

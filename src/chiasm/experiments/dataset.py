@@ -38,7 +38,7 @@ class Dataset:
 
     @property
     def options(self) -> TrainOptions:
-        """An ending such as `src` names no language, which is then told from the text."""
+        """Return the training options. A file ending such as `src` sets no language."""
         source, target = (
             ending if _LANGUAGE_CODE.fullmatch(ending) else None
             for ending in (self.source_lang, self.target_lang)
@@ -74,7 +74,10 @@ class _Files:
 
 
 def _direction(files: _Files, source: str | None, target: str | None) -> tuple[str, str]:
-    """Unless it is given, the source is the language with trees, or else English is the target."""
+    """Return the source and target languages.
+
+    If neither is given, the source is the language with trees, or else English is the target.
+    """
     languages = files.languages()
     if source is None and target is None:
         parsed = [language for language in languages if files.trees("dev", language)]
@@ -117,7 +120,10 @@ def find_dataset(
     tokenize: Tokenization | None = None,
     encoding: str = "utf-8",
 ) -> Dataset:
-    """`tok/` is used if it is named, if there is nothing else, or if `tokenize` is `none`."""
+    """Read the dataset in `folder`.
+
+    `tok/` is used if it is named, if there is nothing else, or if `tokenize` is `none`.
+    """
     files = _Files(folder)
     if (folder / _TOKENISED).is_dir() and (tokenize == "none" or not files.languages()):
         files = _Files(folder / _TOKENISED)

@@ -27,7 +27,7 @@ def _gap_counts(table: RuleTable) -> Int64s:
 
 
 def frequent_rules(model: Model, limit: int, least_gaps: int = 0) -> list[Json]:
-    """`rank` is the place among all of the model's rules."""
+    """Return the most frequent rules, each with its `rank` among all of the model's rules."""
     (grammar,) = model.components.grammars
     order = np.argsort(-grammar.table.rules["count"], kind="stable")
     found = []
@@ -39,7 +39,7 @@ def frequent_rules(model: Model, limit: int, least_gaps: int = 0) -> list[Json]:
 
 
 def normalised(weights: dict[str, float], fixed: Sequence[str]) -> dict[str, float]:
-    """The tuned weights, scaled so that their absolute values sum to 1."""
+    """Return the tuned weights, scaled so that their absolute values sum to 1."""
     tuned = {name: weight for name, weight in weights.items() if name not in fixed}
     total = sum(map(abs, tuned.values())) or 1
     return {name: weight / total for name, weight in tuned.items()}
@@ -101,7 +101,7 @@ class Findings:
         }
 
     def comparison(self, system: str, baseline: str) -> Json:
-        """Its sentences are from each system's chosen run."""
+        """Return the gain in BLEU, its p-value, and the sentences where the best runs differ."""
         ours, theirs = (fmean(self.matches[name].bleu()) for name in (system, baseline))
         gains = self._sentence_bleu(system) - self._sentence_bleu(baseline)
 

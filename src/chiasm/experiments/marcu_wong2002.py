@@ -14,7 +14,7 @@ from chiasm.experiments import marcu_wong_report, sections
 from chiasm.experiments.cost import Cost
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.findings import Findings, Json
-from chiasm.experiments.pieces import Pieces
+from chiasm.experiments.output_folder import output_folder
 from chiasm.experiments.scoring import Matches
 from chiasm.experiments.short_pairs import short_pairs, source_length
 from chiasm.experiments.systems import Outcome, Systems
@@ -54,16 +54,16 @@ _JOINT = [name for name, row in _ROWS.items() if row.system == "joint"]
 def run(data: Dataset, folder: Path, pairs: int | None, seeds: int, workers: Workers) -> Json:
     """Make whatever `folder` still lacks, and write the report there."""
     data = short_pairs(data, LONGEST_SENTENCE, pairs)
-    systems = Systems(data, Pieces(folder / "pieces"), workers)
-    alignment_cost = systems.alignment_cost()
-    outcomes = [
-        systems.outcome(name, row.system, seeds, **row.changes) for name, row in _ROWS.items()
-    ]
+    with output_folder(folder) as output:
+        systems = Systems(data, output, workers)
+        outcomes = [
+            systems.outcome(name, row.system, seeds, **row.changes) for name, row in _ROWS.items()
+        ]
     findings, subsets = Findings(data, outcomes), _Subsets(data)
     rows = {
         outcome.name: findings.system(outcome.name)
         | subsets.scores(findings.matches[outcome.name])
-        | {"training_seconds": _training_cost(outcome, alignment_cost)}
+        | {"training_seconds": _training_cost(outcome, systems.alignment_cost)}
         for outcome in outcomes
     }
     best_joint = max(_JOINT, key=lambda name: rows[name]["dev_bleu"]["mean"])
@@ -74,7 +74,7 @@ def run(data: Dataset, folder: Path, pairs: int | None, seeds: int, workers: Wor
         "seeds": seeds,
         "systems": rows,
         "best_joint": best_joint,
-        "alignment_seconds": alignment_cost,
+        "alignment_seconds": systems.alignment_cost,
         "comparisons": [findings.comparison(*names) for names in compared],
         "phrase_pairs": {
             outcome.name: list(islice(_phrase_pairs(outcome.model), _PHRASE_PAIRS_SHOWN))
@@ -119,7 +119,7 @@ def _training_cost(outcome: Outcome, alignment: Cost) -> Cost:
 
 
 def _phrase_pairs(model: Model) -> Iterator[Json]:
-    """Those with several words on each side, the most frequent first."""
+    """Yield the pairs with several words on each side, the most frequent first."""
     (grammar,) = model.components.grammars
     table = grammar.table
     order = np.argsort(-table.rules["count"], kind="stable")

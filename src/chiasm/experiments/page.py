@@ -43,7 +43,7 @@ Content = str | Markup
 
 
 def element(tag: str, *contents: Content, **attributes: str) -> Markup:
-    """An attribute's name may end in `_`, as `class_` must."""
+    """Return an HTML element. A final `_` is dropped from an attribute's name, as in `class_`."""
     named = "".join(f' {name.rstrip("_")}="{escape(value)}"' for name, value in attributes.items())
     inside = "".join(part.html if isinstance(part, Markup) else escape(part) for part in contents)
     return Markup(f"<{tag}{named}>{inside}</{tag}>")
@@ -54,7 +54,7 @@ def note(text: str) -> Markup:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Content]], texts: int = 1) -> Markup:
-    """The first `texts` columns hold text, and the rest numbers."""
+    """Return a table whose first `texts` columns hold text, and the rest numbers."""
 
     def row(tag: str, cells: Sequence[Content]) -> Markup:
         left = (element(tag, cell, dir="auto") for cell in cells[:texts])
@@ -66,7 +66,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Content]], texts: int =
 
 
 def rule_side(text: str) -> Markup:
-    """A gap's Latin name must not decide the direction of the words around it."""
+    """Return one side of a rule, in the writing direction of its words and not of X1 or X2."""
     words = [word for word in text.split(" ") if word not in ("X1", "X2")]
     classes = (bidirectional(character) for character in "".join(words))
     first = next((kind for kind in classes if kind in ("L", "R", "AL")), "L")

@@ -32,14 +32,14 @@ class Matches:
         return self.counts[:, _OF_BLEU]
 
     def bleu(self, times_drawn: Int64s | int = 1) -> list[float]:
-        """Of each run."""
+        """Return each run's BLEU, with each sentence counted `times_drawn` times."""
         return [corpus_bleu(run) for run in (self._of_bleu * times_drawn).sum(axis=2)]
 
     def sentence_bleu(self, run: int) -> Float64s:
         return smoothed_bleu(self._of_bleu[run])
 
     def precisions(self) -> list[float]:
-        """In percent, as means over the runs."""
+        """Return the n-gram precisions in percent, as means over the runs."""
         sums = self.counts.sum(axis=2)
         shares = sums[:, MATCHES:_TOTALS] / np.maximum(sums[:, _TOTALS:], 1)
         return (100 * shares.mean(axis=0)).tolist()
@@ -72,7 +72,10 @@ def bleu_signature(references: Sequence[Sequence[str]], tokenizer: str) -> str:
 
 
 def p_value(system: Matches, baseline: Matches, seed: int = 0) -> float:
-    """With one run each, this is the p-value that `chiasm evaluate --baseline` gives."""
+    """Return the p-value of the difference in mean BLEU.
+
+    With one run each, it is the one that `chiasm evaluate --baseline` gives.
+    """
 
     def difference(times_drawn: Int64s) -> float:
         return float(np.mean(system.bleu(times_drawn)) - np.mean(baseline.bleu(times_drawn)))

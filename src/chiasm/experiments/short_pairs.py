@@ -10,12 +10,12 @@ from chiasm.training.parallel_text import ParallelText
 
 
 def source_length(data: Dataset, line: str) -> int:
-    """In tokens, so punctuation counts."""
+    """Return the number of tokens in a source line, punctuation included."""
     return len(tokenize_plain(line, data.tokenize, data.options.source_lang))
 
 
 def short_pairs(data: Dataset, longest: int, train_pairs: int | None) -> Dataset:
-    """The pairs with 1 to `longest` tokens a side; of training, only the first `train_pairs`."""
+    """Keep the pairs of 1 to `longest` tokens a side, and at most `train_pairs` for training."""
     options = data.options
 
     def fits(line: str, language: str | None) -> bool:

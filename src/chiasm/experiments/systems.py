@@ -1,16 +1,19 @@
 """Training, tuning and testing several systems on one alignment and one language model."""
 
-from collections.abc import Sequence
+import json
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from chiasm.alignment.pharaoh import format_links
 from chiasm.execution.workers import Workers
-from chiasm.experiments.cost import Cost, timed
+from chiasm.experiments.cost import timed
 from chiasm.experiments.dataset import Dataset
-from chiasm.experiments.pieces import Pieces, digest
+from chiasm.experiments.output_folder import OutputFolder
 from chiasm.model.model import Examples, Model
+from chiasm.storage.results import digest
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.assembly import learn_rules, rule_estimates, sides_of, untuned_model
@@ -32,6 +35,10 @@ from chiasm.translation.engine import Engine
 from chiasm.translation.rule_sources.constituents import with_constituent_feature
 from chiasm.translation.source import parse_whole
 
+Value = TypeVar("Value")
+
+_ALIGNMENT = "alignment.txt"
+
 
 @dataclass(frozen=True)
 class Parses:
@@ -47,7 +54,7 @@ class TuningRun:
     weights: dict[str, float]
     dev_bleu: float
     translations: list[str]
-    file: str  # the piece that holds the translations
+    file: str  # the name of the translations' file in `pieces/`
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Outcome:
 
     @property
     def chosen(self) -> int:
-        """The place of the run that did best on dev."""
+        """Return the index of the run that did best on dev."""
         return max(range(len(self.runs)), key=lambda place: self.runs[place].dev_bleu)
 
 
@@ -67,13 +74,24 @@ def _described(trees: Sequence[Tree] | None) -> list[Any] | None:
 
 
 class Systems:
-    """Nothing is computed until a piece that needs it turns out to be missing."""
+    """The systems of one experiment. Only what the output folder lacks is computed."""
 
-    def __init__(self, data: Dataset, pieces: Pieces, workers: Workers) -> None:
-        self._data, self._pieces, self._workers = data, pieces, workers
+    def __init__(self, data: Dataset, output: OutputFolder, workers: Workers) -> None:
+        self._data, self._output, self._workers = data, output, workers
         self._options = replace(data.options, preset="chiang2005")
         self._key = digest(data.train.sources, data.train.targets, data.mono, asdict(data.options))
         self._models: dict[str, Model] = {}
+        self._links, self.alignment_cost = self._kept(
+            "alignment", self._key, lambda: timed(self._align)
+        )
+        output.save_lines(_ALIGNMENT, self._links)
+
+    def _kept(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
+        def make_aloud() -> Value:
+            logging.getLogger("chiasm").info("Making %s", name)
+            return make()
+
+        return self._output.results.kept(name, inputs, make_aloud)
 
     @cached_property
     def _corpus(self) -> Corpus:
@@ -87,24 +105,9 @@ class Systems:
             lines[row] = format_links(links)
         return lines
 
-    @property
-    def _alignment_piece(self) -> str:
-        return f"alignment-{self._key}.txt"
-
-    def alignment_cost(self) -> Cost:
-        """Ask before any model is made, or the words are aligned twice."""
-
-        def align() -> Cost:
-            lines, cost = timed(self._align)
-            self._pieces.lines(self._alignment_piece, lambda: lines)
-            return cost
-
-        return self._pieces.record(f"alignment-cost-{self._key}.json", align)
-
     @cached_property
     def _examples(self) -> Examples:
-        name = self._alignment_piece
-        links = GivenLinks(str(self._pieces.folder / name), self._pieces.lines(name, self._align))
+        links = GivenLinks(_ALIGNMENT, self._links)
         return given_links(self._corpus, used_pairs(self._corpus), links).examples
 
     @cached_property
@@ -118,7 +121,7 @@ class Systems:
         return digest(self._key, system, asdict(preset), *changes.items())
 
     def model(self, system: SystemName, **changes: Any) -> Model:
-        """`changes` are the training options in which it differs from the other systems."""
+        """Return the untuned model. `changes` are its training options that are not shared."""
 
         def train() -> Model:
             options = replace(self._options, system=system, **changes)
@@ -133,9 +136,10 @@ class Systems:
             report = {"cost": cost, "pairs_skipped": self._corpus.skipped}
             return replace(model, report=model.report | report)
 
-        name = f"{system}-{self._model_key(system, changes)}"
+        name = "-".join([system, *map(str, changes.values())])
         if name not in self._models:
-            self._models[name] = self._pieces.model(name, train)
+            self._models[name] = self._kept(name, self._model_key(system, changes), train)
+            self._output.save_model(name, self._models[name])
         return self._models[name]
 
     def parses(self, system: SystemName, dev: SyntaxParser, test: SyntaxParser) -> Parses:
@@ -152,7 +156,7 @@ class Systems:
         parses: Parses | None = None,
         **changes: Any,
     ) -> Outcome:
-        """With parses, the system has the constituent feature."""
+        """Tune and test the system with each seed. `parses` add the constituent feature."""
         model = self.model(system, **changes)
         model = with_constituent_feature(model) if parses else model
         key = self._model_key(system, changes)
@@ -168,15 +172,17 @@ class Systems:
             tuned = tune_model(model, dev, None, seed, self._workers, dev_trees)
             return {"weights": tuned.weights, "dev": tuned.report["dev"]}
 
-        tuning_key = digest(key, dev.sources, dev.references, _described(dev_trees))
-        tuned = self._pieces.record(f"{name}-seed{seed}-weights-{tuning_key}.json", tune)
+        tuning_inputs = key, dev.sources, dev.references, _described(dev_trees)
+        tuned = self._kept(f"{name}-seed{seed}-weights", tuning_inputs, tune)
+        self._output.save_lines(f"{name}-seed{seed}-weights.json", [json.dumps(tuned, indent=1)])
 
         def translate() -> list[str]:
             engine = Engine(replace(model, weights=tuned["weights"]), workers=self._workers)
             results = engine.translate(test.sources, self._workers.jobs_at_once, test_trees)
             return [result.text for result in results]
 
-        test_key = digest(key, tuned["weights"], test.sources, _described(test_trees))
-        file = f"{name}-seed{seed}-test-{test_key}.txt"
-        translations = self._pieces.lines(file, translate)
+        test_inputs = key, tuned["weights"], test.sources, _described(test_trees)
+        translations = self._kept(f"{name}-seed{seed}-test", test_inputs, translate)
+        file = f"{name}-seed{seed}-test.txt"
+        self._output.save_lines(file, translations)
         return TuningRun(seed, tuned["weights"], tuned["dev"]["bleu"], translations, file)

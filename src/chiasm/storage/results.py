@@ -37,7 +37,7 @@ _NUMPY_NAMES = {"dtype", "ndarray", "scalar", "_frombuffer", "_reconstruct"}
 
 
 class _Pickler(pickle.Pickler):
-    """`stand_in` says what to write in place of a large flat array."""
+    """A pickler that writes `stand_in(array)` in place of each large array."""
 
     def __init__(self, file: Any, stand_in: Callable[[Array], object]) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
@@ -57,7 +57,7 @@ def _array(content: bytes | Array, dtype: np.dtype[Any], shape: tuple[int, ...])
 
 
 def _content_name(array: Array) -> str:
-    """A whole file that is named by its content need not be read."""
+    """Return the array's content name, without reading it if it is a file of that name."""
     place = place_of(array)
     if place is not None and NAME.fullmatch(place.path.name):
         whole = map_array(place.path)
@@ -73,7 +73,7 @@ class _Hashing:
 
 
 def digest(*values: object) -> str:
-    """Of the values' contents and of chiasm's own code."""
+    """Return a key that changes with the values' contents and with chiasm's source."""
     file = _Hashing()
     pickler = _Pickler(file, _content_name)
     pickler.fast = True  # or the bytes would tell which equal objects are the same object
@@ -82,7 +82,7 @@ def digest(*values: object) -> str:
 
 
 class _Unpickler(pickle.Unpickler):
-    """It makes chiasm's own objects and arrays, and imports nothing else."""
+    """An unpickler that builds only arrays and chiasm's own classes."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(io.BytesIO(next(folder.glob("*.pickle")).read_bytes()))
@@ -120,13 +120,14 @@ def _write(folder: Path, value: object) -> None:
 
 @contextmanager
 def announced(name: str) -> Iterator[None]:
+    """Log the start and the end of the step `name`."""
     logging.getLogger("chiasm.steps").debug("Step %s begins", name)
     yield
     logging.getLogger("chiasm.steps").debug("Step %s is done", name)
 
 
 class Results:
-    """Only one run may use the folder. Without one, nothing is kept."""
+    """The results in a folder, which only one run may use. Without a folder, nothing is kept."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
@@ -137,7 +138,7 @@ class Results:
         return self._folder / f"{name}-{key}"
 
     def has(self, name: str, key: str) -> bool:
-        """A damaged result is removed."""
+        """Return whether the result is there and intact. Delete it if it is damaged."""
         path = self._path(name, key)
         if path not in self._checked and path.exists():
             try:
@@ -151,23 +152,24 @@ class Results:
         return path in self._checked
 
     def read(self, name: str, key: str) -> Any:
-        """Its arrays are mapped, and may not be changed."""
+        """Return the result, with its arrays mapped read-only."""
         return _Unpickler(self._path(name, key)).load()
 
     def write(self, name: str, key: str, value: object) -> None:
-        """It takes the place of any result with the same name."""
+        """Save the result, and delete those that have the same name and another key."""
         path, unfinished = self._path(name, key), self._path(_UNFINISHED, "result")
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()
         _write(unfinished, value)
         unfinished.rename(path)
         self._checked.add(path)
-        for outdated in set(path.parent.glob(f"{name}-*")) - {path}:
+        namesakes = {each for each in path.parent.iterdir() if each.name.rpartition("-")[0] == name}
+        for outdated in namesakes - {path}:
             self._checked.discard(outdated)
             shutil.rmtree(outdated, ignore_errors=True)
 
     def kept(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
-        """What `make` gives, unless a run has made it from the same inputs already."""
+        """Return the result saved for these inputs. If there is none, call `make` and save it."""
         if self._folder is None:
             return make()
         key = digest(inputs)

@@ -13,10 +13,11 @@ from chiasm.experiments.cost import timed
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.output_folder import OutputFolder
 from chiasm.model.model import Examples, Model
+from chiasm.model.systems import SYSTEMS, preset_of
 from chiasm.storage.results import digest
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
-from chiasm.training.assembly import learn_rules, rule_estimates, sides_of, untuned_model
+from chiasm.training.assembly import rule_estimates, rule_settings, sides_of, untuned_model
 from chiasm.training.corpus import (
     Corpus,
     GivenLinks,
@@ -29,7 +30,6 @@ from chiasm.training.corpus import (
 from chiasm.training.language_models import EstimatedModel, word_model
 from chiasm.training.options import SystemName
 from chiasm.training.plan import target_text
-from chiasm.training.presets import PRESETS
 from chiasm.training.tuning import tune_model
 from chiasm.translation.engine import Engine
 from chiasm.translation.rule_sources.constituents import with_constituent_feature
@@ -112,12 +112,12 @@ class Systems:
 
     @cached_property
     def _language_model(self) -> EstimatedModel:
-        order = PRESETS[self._options.system, self._options.preset].lm_order
+        order = preset_of(self._options.system, self._options.preset).lm_order
         text, words = target_text(self._corpus, self._examples), self._corpus.target.vocabulary
         return word_model(text, len(words), order, self._workers)
 
     def _model_key(self, system: SystemName, changes: dict[str, Any]) -> str:
-        preset = PRESETS[system, replace(self._options, system=system, **changes).preset]
+        preset = preset_of(system, replace(self._options, system=system, **changes).preset)
         return digest(self._key, system, asdict(preset), *changes.items())
 
     def model(self, system: SystemName, **changes: Any) -> Model:
@@ -128,7 +128,9 @@ class Systems:
             sides, examples, lms = sides_of(self._corpus), self._examples, [self._language_model]
 
             def untuned() -> Model:
-                rules = learn_rules(examples, options, self._workers)
+                rules = SYSTEMS[options.system].learn_rules(
+                    examples, rule_settings(options), self._workers
+                )
                 estimates = rule_estimates(rules, lms, self._workers)
                 return untuned_model(sides, examples, lms, rules, estimates, options)
 
@@ -177,7 +179,7 @@ class Systems:
         self._output.save_lines(f"{name}-seed{seed}-weights.json", [json.dumps(tuned, indent=1)])
 
         def translate() -> list[str]:
-            engine = Engine(replace(model, weights=tuned["weights"]), workers=self._workers)
+            engine = Engine.of(replace(model, weights=tuned["weights"]), workers=self._workers)
             results = engine.translate(test.sources, self._workers.jobs_at_once, test_trees)
             return [result.text for result in results]
 

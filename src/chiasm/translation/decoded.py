@@ -80,6 +80,10 @@ class _DecodedTrace:
     def left_out_count(self) -> int:
         return len(set(self.unknown_places).difference(self._words))
 
+    @property
+    def confidence(self) -> float:
+        return 0.7 * (1 - len(self.unknown_places) / max(len(self._source.tokens), 1))
+
     @cached_property
     def features(self) -> dict[str, float]:
         values = dict(zip(self._feature_names, self._feature_values.tolist(), strict=True))

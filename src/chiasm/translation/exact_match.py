@@ -27,6 +27,7 @@ class _WholeTrace:
     unknown_places: list[int] = field(default_factory=list)
     features: dict[str, float] = field(default_factory=dict)
     left_out_count: int = 0
+    confidence: float = 1.0
 
     @cached_property
     def _rule(self) -> WrittenRule:

@@ -27,6 +27,8 @@ class Trace(Protocol):
     def derivation(self) -> tuple[Step, ...]: ...
     @property
     def alignment(self) -> list[tuple[int, int]]: ...
+    @property
+    def confidence(self) -> float: ...
 
 
 class Translation:
@@ -89,3 +91,8 @@ class Translation:
     def alignment(self) -> list[tuple[int, int]]:
         """Links from places in `source_words` to places in `target_words`."""
         return self._trace.alignment
+
+    @property
+    def confidence(self) -> float:
+        """The share of the text that is expected to need no edit, from 0 to 1."""
+        return self._trace.confidence

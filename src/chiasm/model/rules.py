@@ -12,6 +12,7 @@ from chiasm.model.model import Model, Side
 from chiasm.search.features import SearchGrammar
 
 _GAP_NAME = regex.compile(r"(?<!\S)(?:\[X[12]?\]|X[12])(?!\S)")
+_FATES = {"placeholder": "a placeholder", "glossary": "a glossary term", "ending": "the final mark"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class WrittenRule:
     example: Example | None = None
     is_copy: bool = False  # made for a word of the input that no grammar translates
     #: Why it was made, if it is a copy.
-    cause: Literal["unknown", "placeholder", "glossary"] = "unknown"
+    cause: Literal["unknown", "placeholder", "glossary", "ending"] = "unknown"
 
     @property
     def pair(self) -> str:
@@ -45,7 +46,7 @@ class WrittenRule:
     def fate(self) -> str:
         """Say what became of the word that this copy rule was made for."""
         if self.cause != "unknown":
-            return "a placeholder" if self.cause == "placeholder" else "a glossary term"
+            return _FATES[self.cause]
         return "copied" if self.target else "left out"
 
     def __str__(self) -> str:

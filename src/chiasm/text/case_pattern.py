@@ -17,6 +17,8 @@ from functools import lru_cache
 from chiasm.text.tokenizer import JOINER
 
 CASED = "lsCUm"
+#: The place of the first word of `1. The dog sleeps`.
+NUMBERED_OPENING = 2
 
 _CACHED_SHAPES = 1 << 12
 _LONGEST_SHORT_WORD = 3
@@ -33,6 +35,8 @@ class CasePattern(Enum):
     LOWER = auto()
     LOWER_START = auto()
     CAPITAL_START = auto()
+    #: An item of a list: a number, a mark, and a capital.
+    NUMBERED = auto()
     TITLE = auto()
     UPPER = auto()
 
@@ -89,6 +93,8 @@ def apparent_pattern(tokens: Sequence[str], shape: str) -> CasePattern:
             return CasePattern.UPPER
         if len(capitalised) > 1 and first[0] != "s":
             return CasePattern.TITLE
+    if shape.startswith(("n.C", "n)C")):
+        return CasePattern.NUMBERED
     if first[0] in "ls":
         has_capital = "C" in shape or "U" in shape or "m" in shape
         return CasePattern.LOWER_START if has_capital else CasePattern.LOWER

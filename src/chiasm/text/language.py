@@ -1,7 +1,7 @@
 """One side of a model: from a line as typed to the model's tokens, and back."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -9,9 +9,20 @@ from typing_extensions import Self
 
 from chiasm.kernels.arrays import Array
 from chiasm.text.alphabet import alphabet_of
-from chiasm.text.case_pattern import CasePattern
+from chiasm.text.case_pattern import CasePattern, token_shape
 from chiasm.text.characters import character_tokens, clusters, text_of, token_of
 from chiasm.text.corpus import Sentences
+from chiasm.text.form.accelerators import Accelerator, take_accelerator
+from chiasm.text.form.apostrophes import join_apostrophes, with_plain_apostrophe
+from chiasm.text.form.conventions import Conventions
+from chiasm.text.form.invisible import without_invisible
+from chiasm.text.form.paired_marks import (
+    ANY_QUOTE,
+    CLOSING_QUOTE,
+    OPENING_QUOTE,
+    quotation_pairs,
+    with_plain_quotes,
+)
 from chiasm.text.language_codes import base_language
 from chiasm.text.punctuation import Punctuation
 from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
@@ -32,6 +43,7 @@ Mode = Literal["auto", "none", "char"]
 Spelling = tuple[list[str], list[bool]]
 
 _SAMPLED_LINES = 1000
+_LINES_FOR_CONVENTIONS = 30_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,8 @@ class Language:
     """
 
     code: str | None
+    #: How raw text is typed. A language without them takes its form for part of the words.
+    conventions: Conventions | None = field(default=None, kw_only=True)
 
     @staticmethod
     def learn(
@@ -67,7 +81,7 @@ class Language:
             return Language(code), *encode(map(split_on_spaces, lines))
         if mode == "char":
             return _CharacterLanguage(code), *respell(*encode(map(clusters, lines)), token_of)
-        return _RawLanguage.from_lines(lines, code)
+        return RawLanguage.from_lines(lines, code)
 
     @staticmethod
     def from_saved(settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Language":
@@ -75,11 +89,13 @@ class Language:
             return Language(settings["code"])
         if settings["mode"] == "char":
             return _CharacterLanguage(settings["code"])
-        return _RawLanguage(
+        return RawLanguage(
             settings["code"],
             settings["segmenter"],
             Punctuation.from_arrays(arrays),
             Truecaser.from_saved(settings, arrays),
+            settings.get("folds_case", False),
+            conventions=Conventions(**saved) if (saved := settings.get("conventions")) else None,
         )
 
     def settings(self) -> dict[str, Any]:
@@ -87,6 +103,10 @@ class Language:
 
     def arrays(self) -> dict[str, Array]:
         return {}
+
+    def without_accelerator(self, line: str) -> tuple[str, Accelerator | None]:
+        """Return the line without its accelerator and invisible characters, and the accelerator."""
+        return line, None
 
     def prepare(self, line: str) -> Prepared:
         tokens = split_on_spaces(line)
@@ -124,39 +144,78 @@ class _CharacterLanguage(Language):
 
 
 @dataclass(frozen=True, eq=False)
-class _RawLanguage(Language):
+class RawLanguage(Language):
     """Text as people write it, which is mode `auto`."""
 
     segmenter: str | None
     punctuation: Punctuation
     truecaser: Truecaser
+    #: A capitalised word is read in lower case. That suits a source, whose case is never written.
+    folds_case: bool = False
 
     @classmethod
     def from_lines(
-        cls, lines: Sequence[str], code: str | None
+        cls,
+        lines: Sequence[str],
+        code: str | None,
+        typed: Sequence[str] | None = None,
+        names: Container[str] | None = None,
     ) -> tuple[Self, Vocabulary, Sentences]:
-        """Each line is split once. Later passes read its ids."""
+        """Learn a language. Each line is split once, and later passes read its ids.
+
+        `typed` are the lines before they were masked: with them it learns the text's conventions.
+        It is then a source unless it has `names`, the words that the source spells with a capital.
+        """
         segmenter = _choose_segmenter(lines, code)
-        vocabulary, text = encode(tokenize(line, segmenter) for line in lines)
+        split = (tokenize(line, segmenter) for line in lines)
+        conventions = None
+        if typed is not None:
+            size = _LINES_FOR_CONVENTIONS
+            conventions = Conventions.learn(_sample(typed, size), _sample(lines, size), segmenter)
+            split = (_in_plain_form(join_apostrophes(tokens)) for tokens in split)
+        vocabulary, text = encode(split)
         punctuation = Punctuation.learn(count_words(vocabulary, text))
         vocabulary, text = respell(vocabulary, text, punctuation.nearest)
-        truecaser = Truecaser.learn(
-            vocabulary, text, alphabet_of(base_language(code), _sample(lines))
-        )
-        truecased = truecaser.truecase_text(vocabulary, text)
-        return cls(code, segmenter, punctuation, truecaser), *encode(truecased)
+        alphabet = alphabet_of(base_language(code), _sample(lines))
+        truecaser = Truecaser.learn(vocabulary, text, alphabet, names)
+        vocabulary, text = encode(truecaser.truecase_text(vocabulary, text))
+        folds_case = typed is not None and names is None
+        language = cls(code, segmenter, punctuation, truecaser, folds_case, conventions=conventions)
+        if folds_case:
+            vocabulary, text = respell(vocabulary, text, language._folded)
+        return language, vocabulary, text
 
     def settings(self) -> dict[str, Any]:
-        own = {"mode": "auto", "code": self.code, "segmenter": self.segmenter}
+        own: dict[str, Any] = {"mode": "auto", "code": self.code, "segmenter": self.segmenter}
+        if self.conventions:
+            own |= {"folds_case": self.folds_case, "conventions": asdict(self.conventions)}
         return own | self.truecaser.settings()
+
+    def without_accelerator(self, line: str) -> tuple[str, Accelerator | None]:
+        if self.conventions is None:
+            return line, None
+        marks = self.conventions.accelerator_marks
+        return take_accelerator(without_invisible(line), marks, self.truecaser.knows)
+
+    def _folded(self, token: str) -> str:
+        return self.truecaser.alphabet.lower(token) if token_shape(token) == "C" else token
 
     def arrays(self) -> dict[str, Array]:
         return self.punctuation.arrays() | self.truecaser.arrays()
 
+    def _nearest(self, token: str) -> str:
+        is_own = self.conventions is not None and token in (OPENING_QUOTE, CLOSING_QUOTE)
+        return token if is_own else self.punctuation.nearest(token)
+
     def prepare(self, line: str) -> Prepared:
         normal = tokenize(line, self.segmenter)
-        tokens, case = self.truecaser.truecase(list(map(self.punctuation.nearest, normal)))
         typed = as_typed(line, normal, self.segmenter)
+        if self.conventions:
+            joined, typed = join_apostrophes(normal), join_apostrophes(typed)
+            normal, typed = _in_plain_form(joined), typed if len(typed) == len(joined) else joined
+        tokens, case = self.truecaser.truecase(list(map(self._nearest, normal)))
+        if self.folds_case:
+            tokens = list(map(self._folded, tokens))
         marked = list(map(with_explicit_joiners, typed)) if self.segmenter else typed
         spaces = spaces_before(typed, self.segmenter)
         return Prepared(tokens, list(map(plain, typed)), marked, spaces, case)
@@ -201,5 +260,12 @@ def _choose_segmenter(lines: Sequence[str], code: str | None) -> str | None:
     return segmenter_for_code(language) if language else segmenter_for_text(_sample(lines))
 
 
-def _sample(lines: Sequence[str]) -> Sequence[str]:
-    return lines[:: 1 + len(lines) // _SAMPLED_LINES]
+def _sample(lines: Sequence[str], size: int = _SAMPLED_LINES) -> Sequence[str]:
+    return lines[:: 1 + len(lines) // size]
+
+
+def _in_plain_form(tokens: list[str]) -> list[str]:
+    """Return the tokens with one style of quotation mark and of apostrophe."""
+    if ANY_QUOTE.search("".join(tokens)) is None:
+        return tokens
+    return list(map(with_plain_apostrophe, with_plain_quotes(tokens, quotation_pairs(tokens))))

@@ -22,6 +22,14 @@ UNSPACED_MARKS = (
 _CODES = {"zh": "zh", "cmn": "zh", "yue": "zh", "ja": "ja"}
 _LEAST_UNSPACED_SHARE = 0.3
 _LEAST_KANA_SHARE = 0.1
+_WITHOUT_SEGMENTER = {
+    "Thai": "\u0e00-\u0e7f",
+    "Lao": "\u0e80-\u0eff",
+    "Burmese": "\u1000-\u109f",
+    "Khmer": "\u1780-\u17ff",
+}
+_LONGEST_MEAN_WORD = 7  # characters
+_SAMPLED_LINES = 1000
 
 
 def segmenter_for_code(base_language: str) -> str | None:
@@ -38,6 +46,17 @@ def segmenter_for_text(lines: Sequence[str]) -> str | None:
     if han + kana <= _LEAST_UNSPACED_SHARE * sum(map(str.isalpha, text)):
         return None
     return "ja" if kana > _LEAST_KANA_SHARE * (han + kana) else "zh"
+
+
+def unsegmented_script(lines: Sequence[str]) -> str | None:
+    """Name the script of text that needs a segmenter which we lack, such as Thai without spaces."""
+    text = "\n".join(lines[:: 1 + len(lines) // _SAMPLED_LINES])
+    for script, letters in _WITHOUT_SEGMENTER.items():
+        runs = re.findall(f"[{letters}]+", text)
+        size = sum(map(len, runs))
+        if size > _LEAST_UNSPACED_SHARE * len(text) and size > _LONGEST_MEAN_WORD * len(runs):
+            return script
+    return None
 
 
 @cache

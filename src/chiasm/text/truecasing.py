@@ -8,6 +8,7 @@ each form in lower case and in upper case, and `usual[key id]` the best form wit
 case needs keys of its own because it loses letters: `STRASSE`, `ΟΔΟΣ`.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -20,8 +21,10 @@ from typing_extensions import Self
 
 from chiasm.kernels.arrays import Array, Int32s, Int64s
 from chiasm.text.alphabet import Alphabet
+from chiasm.text.case_guessing import with_guessed_forms
 from chiasm.text.case_pattern import (
     CASED,
+    NUMBERED_OPENING,
     CasePattern,
     apparent_pattern,
     openings,
@@ -53,9 +56,18 @@ class Truecaser:
     cached_forms: int = _CACHED_FORMS
 
     @classmethod
-    def learn(cls, vocabulary: Vocabulary, text: Sentences, alphabet: Alphabet) -> Self:
+    def learn(
+        cls,
+        vocabulary: Vocabulary,
+        text: Sentences,
+        alphabet: Alphabet,
+        names: Container[str] | None = None,
+    ) -> Self:
+        """Learn each word's forms. With `names`, other words seen only at openings get a guess."""
         abbreviations = _find_abbreviations(vocabulary, text)
         counts, patterns = _count_forms(_with_shapes(vocabulary, text), abbreviations, alphabet)
+        if names is not None:
+            counts = with_guessed_forms(counts, names, alphabet)
         usual: dict[str, int] = {}
         for id, form in enumerate(counts, FIRST_WORD):
             usual.setdefault(alphabet.lower(form), id)
@@ -99,6 +111,10 @@ class Truecaser:
             | self.abbreviations.arrays("abbreviations_")
         )
 
+    def knows(self, word: str) -> bool:
+        """Say whether the training text has the word, in any case."""
+        return self.alphabet.lower(word) in self.keys
+
     def truecase(self, tokens: Sequence[str]) -> tuple[list[str], CasePattern]:
         """Return the tokens in their learned forms, and the pattern in which they were typed."""
         return self._truecase(tokens, sentence_shape(tokens))
@@ -118,6 +134,8 @@ class Truecaser:
         words = list(map(form, tokens))
         for place in openings(tokens, shape, self.abbreviations):
             words[place] = self._at_opening(tokens[place])
+        if pattern is CasePattern.NUMBERED:
+            words[NUMBERED_OPENING] = self._at_opening(tokens[NUMBERED_OPENING])
         return words, pattern
 
     def recase(self, tokens: Sequence[str], pattern: CasePattern) -> list[str]:
@@ -126,6 +144,8 @@ class Truecaser:
         if pattern is CasePattern.UPPER:
             return [self.alphabet.upper(t) if token_shape(t) in CASED else t for t in tokens]
         words = list(tokens)
+        if pattern is CasePattern.NUMBERED and re.match("n[.)][ls]", shape):
+            words[NUMBERED_OPENING] = self.alphabet.capitalize(words[NUMBERED_OPENING])
         for rank, place in enumerate(openings(tokens, shape, self.abbreviations)):
             word = words[place]
             if pattern is CasePattern.LOWER or (pattern is CasePattern.LOWER_START and rank == 0):

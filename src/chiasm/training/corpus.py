@@ -1,9 +1,7 @@
 """The first steps of training: from lines of text to aligned sentences of word ids."""
 
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -18,11 +16,14 @@ from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Side
 from chiasm.text.corpus import Links, Sentences
+from chiasm.text.form.endings import Endings
 from chiasm.text.language import Language
 from chiasm.text.markup.masking import masked
+from chiasm.text.segmentation import unsegmented_script
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
+from chiasm.training.raw_text import TokenizedText, read_raw_text
 
 #: In tokens, on either side. Longer pairs align badly and are seldom one sentence.
 LONGEST_PAIR = 100
@@ -47,6 +48,7 @@ class Corpus:
     places: Places
     used: Int64s  # rows
     skipped: dict[str, int]  # by cause
+    endings: Endings | None  # of raw text, whose final marks were cut off
 
 
 @dataclass(frozen=True)
@@ -100,22 +102,45 @@ def _usable_rows(
     return used, text.skipped | {cause: len(rows) for cause, rows in skipped.items()}
 
 
+def _warn_if_unsegmented(name: str, side: str, lines: list[str]) -> None:
+    if script := unsegmented_script(lines):
+        _log.warning(
+            f"The {side} text of {name} is in {script}, which has no spaces between its words, so "
+            "whole phrases are learned as words. Put a space or U+200B between the words, with a "
+            "segmenter such as ICU's, or train with --tokenize char."
+        )
+
+
+def _read(
+    sources: list[str], targets: list[str], options: TrainOptions, has_links: bool
+) -> TokenizedText:
+    codes = options.source_lang, options.target_lang
+    if options.tokenize == "auto" and not has_links:
+        return read_raw_text(sources, targets, codes)
+    sides, texts = [], []
+    for lines, code in zip((sources, targets), codes, strict=True):
+        # Links that are given count the tokens of the text as it stands, markup and all.
+        lines = lines if has_links else [masked(line, options.tokenize) for line in lines]
+        language, vocabulary, text = Language.learn(lines, options.tokenize, code)
+        sides.append(Side(language, vocabulary))
+        texts.append(text)
+    return TokenizedText(sides[0], sides[1], texts[0], texts[1])
+
+
 def tokenize(
     text: ParallelText, mono: list[str], options: TrainOptions, given: GivenLinks | None = None
 ) -> Corpus:
-    def learn(lines: Iterable[str], code: str | None) -> tuple[Side, Sentences]:
-        # Links that are given count the tokens of the text as it stands, markup and all.
-        texts = list(lines) if given else [masked(line, options.tokenize) for line in lines]
-        language, vocabulary, sentences = Language.learn(texts, options.tokenize, code)
-        if len(sentences.words) > MOST_WORDS:
-            raise ChiasmError(
-                f"{text.name}: a side has {len(sentences.words):,} words, and the limit is "
-                f"{MOST_WORDS:,}. Give less text."
-            )
-        return Side(language, vocabulary), sentences
-
-    source, source_text = learn(text.sources, options.source_lang)
-    target, all_target_text = learn(chain(text.targets, mono), options.target_lang)
+    source, target, source_text, all_target_text, endings = _read(
+        text.sources, text.targets + mono, options, given is not None
+    )
+    if (words := max(len(source_text.words), len(all_target_text.words))) > MOST_WORDS:
+        raise ChiasmError(
+            f"{text.name}: a side has {words:,} words, and the limit is {MOST_WORDS:,}. "
+            "Give less text."
+        )
+    if options.tokenize == "auto":
+        for side, lines in (("source", text.sources), ("target", text.targets)):
+            _warn_if_unsegmented(text.name, side, lines)
     target_text = all_target_text.between(0, len(source_text))
     mono_text = all_target_text.between(len(source_text), len(all_target_text))
     return Corpus(
@@ -127,6 +152,7 @@ def tokenize(
         mono_text.replace(starts=np.unique(mono_text.starts)),  # without its empty lines
         text.places,
         *_usable_rows(text, source_text, target_text, options),
+        endings,
     )
 
 

@@ -14,12 +14,14 @@ from chiasm.kernels.arrays import Float64s, starts_of
 from chiasm.metrics.evaluation import bleu
 from chiasm.model.model import Model
 from chiasm.text.corpus import Sentences
+from chiasm.text.form.endings import bodies
 from chiasm.text.language import Language
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.batch import ExtendedVocabulary, runs_of_lines
 from chiasm.translation.engine import Engine
+from chiasm.translation.segment import Segment
 from chiasm.translation.source import LONGEST_SENTENCE, check_length
 from chiasm.tuning.pool import KBestLists
 
@@ -42,6 +44,12 @@ def check_lengths(dev: ParallelText, language: Language) -> None:
             check_length(prepare_masked(language, line), f"{dev.name}: line {number}")
 
 
+def _searched_words(model: Model, source: Segment, reference: str) -> list[str]:
+    """Return the tokens of a reference that the search should find: not its final marks."""
+    tokens = prepare_masked(model.target.language, reference).tokens
+    return tokens[bodies(source.tokens, tokens)[1]] if source.final_count else tokens
+
+
 class DevSet:
     """A development set that is prepared once and decoded with one set of weights after another.
 
@@ -50,7 +58,7 @@ class DevSet:
 
     def __init__(self, engine: Engine, dev: ParallelText, trees: Sequence[Tree] | None) -> None:
         self._engine, model = engine, engine.model
-        tunable = set(engine.feature_names).difference(model.fixed_weights)
+        tunable = set(engine.feature_names).difference(engine.fixed_weights)
         self.names = [name for name in model.weights if name in tunable]
         self.weights = np.array([model.weights[name] for name in self.names])
         targets = ExtendedVocabulary(model.target.vocabulary)
@@ -58,8 +66,8 @@ class DevSet:
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
         self.batches = [engine.batch(sources[run.start : run.stop], targets) for run in runs]
         self.references = [
-            [targets.ids(prepare_masked(model.target.language, line).tokens) for line in lines]
-            for lines in dev.references
+            [targets.ids(_searched_words(model, source, line)) for line in lines]
+            for source, lines in zip(sources, dev.references, strict=True)
         ]
 
     def weighted(self, weights: Float64s) -> Model:

@@ -4,7 +4,7 @@ Without a development set, the steps of the model are there twice: once for all 
 with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `units` (the pairs of memories as text),
-`sides`, `linked`, `preset`, `seed` and `workers`.
+`corpus`, `sides`, `linked`, `preset`, `seed` and `workers`.
 """
 
 from collections.abc import Iterable
@@ -17,6 +17,7 @@ from chiasm.execution.workers import Workers
 from chiasm.model.model import Examples, Model
 from chiasm.model.parts import PARTS
 from chiasm.model.systems import SYSTEMS, preset_of
+from chiasm.model.systems.system import LearnedGrammar, RuleSettings
 from chiasm.storage.results import Results
 from chiasm.text.corpus import Sentences
 from chiasm.training.assembly import (
@@ -28,6 +29,7 @@ from chiasm.training.assembly import (
 )
 from chiasm.training.corpus import Corpus, given_links, link_words, tokenize, used_pairs
 from chiasm.training.dev_set import dev_report
+from chiasm.training.faithful_rules import Signatures, faithful_rules, signatures_of
 from chiasm.training.held_out import HeldOut, choose_held_out, without
 from chiasm.training.language_models import class_model, word_model
 from chiasm.training.options import TrainOptions
@@ -98,7 +100,12 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
     estimates, sized = own + "estimates", (text, "target_words")
     models = [(own + "lm", word_model, "lm_order"), (own + "class_lm", class_model, "word_classes")]
     models = models[: 2 if preset_of(options.system, options.preset).word_classes else 1]
-    learn_rules = SYSTEMS[options.system].learn_rules
+
+    def learn_rules(
+        pairs: Examples, how: RuleSettings, signatures: Signatures | None, workers: Workers
+    ) -> LearnedGrammar:
+        found = SYSTEMS[options.system].learn_rules(pairs, how, workers)
+        return faithful_rules(found, signatures) if signatures and how.preset.grammar else found
 
     def own_step(step: TrainingStep) -> TrainingStep:
         inputs = (own + name if name in ("examples", "units") else name for name in step.inputs)
@@ -112,7 +119,10 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
         ),
         cheap(lms, _together, *(output for output, _, _ in models)),
         TrainingStep(
-            rules, learn_rules, (examples, "rule_settings", "workers"), title or "Grammar"
+            rules,
+            learn_rules,
+            (examples, "rule_settings", "signatures", "workers"),
+            title or "Grammar",
         ),
         TrainingStep(estimates, rule_estimates, (rules, lms, "workers"), title or "Grammar"),
         cheap(own + "bare", untuned_model, "sides", examples, lms, rules, estimates, "options"),
@@ -131,6 +141,7 @@ def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]
         excerpt("sides", sides_of, "corpus"),
         excerpt("target_words", _target_words, "corpus"),
         excerpt("pairs", used_pairs, "corpus"),
+        excerpt("signatures", signatures_of, "corpus", "pairs"),
         aligning,
         cheap("examples", attrgetter("examples"), "linked"),
         cheap("units", _units, "text"),

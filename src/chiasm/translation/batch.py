@@ -99,7 +99,7 @@ def _span_values(
     for sentence, offer in offers:
         for name, spans in offer.span_values.items():
             for (start, end), value in spans.items():
-                if end - start <= width:
+                if end - start <= width and starts[sentence] + end <= starts[sentence + 1]:
                     values[starts[sentence] + start, end - start - 1, names.index(name)] = value
     return values.ravel()
 
@@ -130,8 +130,8 @@ def make_batch(
     sources = ExtendedVocabulary(model.source.vocabulary)
     table = _rule_table(rules, components.grammars[-1].feature_names, sources, targets)
 
-    tokens = [token for sentence in sentences for token in sentence.tokens]
-    starts = starts_of([len(sentence.tokens) for sentence in sentences])
+    tokens = [token for sentence in sentences for token in sentence.body]
+    starts = starts_of([len(sentence.body) for sentence in sentences])
     escapes, foreign = model.accepts_escapes, set(model.foreign_scripts)
     words = list(map(sources.id_if_any, as_known(tokens, model.source.vocabulary, escapes)))
     copied = targets.ids(as_known(tokens, model.target.vocabulary, escapes))

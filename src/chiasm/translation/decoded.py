@@ -16,7 +16,10 @@ from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.restoring import RestoredDerivation, Word
 from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
-from chiasm.translation.writing import write_text
+from chiasm.translation.writing import write_plain_text, write_text
+
+#: In place of a grammar, for the step that translates the final marks.
+_ENDING = -3
 
 
 def translations(
@@ -52,6 +55,7 @@ class _DecodedTrace:
             steps[step][2] if steps[step][0] == COPY else spell(word)
             for word, step in zip(found.words[hypothesis].tolist(), self._word_steps, strict=True)
         ]
+        self._add_ending()
         language = model.target.language
         is_stray = PLACEHOLDER in self._words and mode_of(language) == "auto"
         if is_stray or source.terms or source.markup is not NO_MARKUP:
@@ -60,7 +64,15 @@ class _DecodedTrace:
             self.alignment = sorted(restored.links)
             self.text: str = write_text(language, source, restored)
         else:
-            self.text = language.restore(self._words, source)
+            self.text = write_plain_text(language, source, self._words)
+
+    def _add_ending(self) -> None:
+        """Add a last step, which translates the final marks that the search did not see."""
+        source = self._source
+        if source.final_count:
+            self._word_steps += [len(self._steps)] * len(source.ending.closing)
+            self._words += source.ending.closing
+            self._steps.append((_ENDING, 0, len(source.body), len(source.tokens), NONE))
 
     @property
     def source_text(self) -> str:
@@ -136,6 +148,11 @@ class _DecodedTrace:
         return trees[::-1]
 
     def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
+        if grammar == _ENDING:
+            ours = tuple(self._source.surfaces[start:])
+            theirs = tuple(map(self._model.target.language.plain, self._source.ending.closing))
+            pairs = tuple((min(j, len(ours) - 1), j) for j in range(len(theirs)))
+            return WrittenRule(ours, theirs, {}, pairs, is_copy=True, cause="ending")
         if grammar == COPY:
             word = (self._source.surfaces[start],)
             target, links = (word, ((0, 0),)) if start in self._words else ((), ())

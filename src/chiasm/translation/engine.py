@@ -61,6 +61,8 @@ class Engine:
         self.model = model
         self._components = components = with_sources(model.components, self._sources)
         self.reranker_features = [name for each in self._rerankers for name in each.features]
+        fixed = [name for source in self._sources for name in source.fixed_features]
+        self.fixed_weights = (*model.fixed_weights, *fixed)
         #: The columns of a hypothesis' features.
         self.feature_names = (*components.feature_names, *self.reranker_features)
         self._weights = np.array([model.weights.get(name, 0.0) for name in self.feature_names])

@@ -6,9 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from chiasm.text.form.endings import Ending
 from chiasm.text.glossary import TERM, TermFinder
 from chiasm.text.language import Language, Prepared
-from chiasm.text.markup.masking import NO_MARKUP, Markup, Placeholder, measure, mode_of, take_apart
+from chiasm.text.markup.masking import (
+    NO_MARKUP,
+    Markup,
+    Placeholder,
+    measure,
+    read_apart,
+)
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.trees.tree import Span
 
@@ -38,11 +45,21 @@ class Segment(Prepared):
     seams: frozenset[int] = frozenset()
     #: The spans that are constituents, if the sentence was parsed.
     constituents: frozenset[Span] = frozenset()
+    #: The kind of no-break space before a token.
+    no_break_spaces: dict[int, str] = field(default_factory=dict)
+    #: How many of the last tokens are final marks that the search does not see, and what they give.
+    final_count: int = 0
+    ending: Ending = field(default_factory=Ending)
+
+    @property
+    def body(self) -> list[str]:
+        """The tokens that are searched."""
+        return self.tokens[: len(self.tokens) - self.final_count]
 
 
 def typed_words(language: Language, line: str) -> list[str]:
     """Return a word for each token that a model sees: a placeholder is one, and a tag is none."""
-    text, markup = take_apart(line, mode_of(language))
+    text, markup = read_apart(language, line)
     return segment_of(language.prepare(text), markup, ()).surfaces
 
 
@@ -77,4 +94,7 @@ def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) ->
         dict(zip(places, terms, strict=True)),
         tuple(held),
         seams,
+        no_break_spaces={
+            starts[at]: kind for at, kind in markup.no_break_spaces.items() if at in starts
+        },
     )

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from chiasm.errors import ChiasmError
 from chiasm.model.model import Model
+from chiasm.model.parts.endings import ENDINGS
+from chiasm.text.form.endings import body_length
 from chiasm.text.language import Prepared
-from chiasm.text.markup.masking import mode_of, take_apart
+from chiasm.text.markup.masking import read_apart
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree, constituents
 from chiasm.text.unknown_words import reread
@@ -35,13 +37,17 @@ def prepare(
     if not isinstance(line, str):
         raise ChiasmError(f"Line {number} is a {type(line).__name__}. Give text as a string.")
     language = model.source.language
-    text, markup = take_apart(line, mode_of(language), constraints.patterns)
+    text, markup = read_apart(language, line, constraints.patterns)
     sentence = language.prepare(text)
     check_length(sentence, f"Line {number}")
     sentence, terms = constraints.terms.mark(sentence) if constraints.terms else (sentence, [])
     if model.rereads_unknown:
         sentence = reread(sentence, known or model.source.vocabulary)
-    return segment_of(sentence, markup, terms)
+    segment = segment_of(sentence, markup, terms)
+    if (endings := ENDINGS.of(model)) is None:
+        return segment
+    count = len(segment.tokens) - body_length(segment.tokens)
+    return replace(segment, final_count=count, ending=endings.for_source(segment.tokens))
 
 
 def _unspaced(sentence: Prepared) -> list[str]:

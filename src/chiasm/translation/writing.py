@@ -1,11 +1,20 @@
-"""The text of a translation whose source held placeholders, tags or terms."""
+"""The text of a translation, from its words."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from chiasm.text.language import Language
-from chiasm.translation.restoring import RestoredDerivation
+from chiasm.text.tokenizer import join
+from chiasm.translation.restoring import RestoredDerivation, Word
 from chiasm.translation.segment import Segment
 from chiasm.translation.tags import with_tags
+from chiasm.translation.typesetting import in_form
+
+
+def write_plain_text(language: Language, segment: Segment, words: Sequence[Word]) -> str:
+    """Write the translation of a source that has no markup and no terms."""
+    spelling = language.spell(words, segment)
+    return join(*in_form(language.conventions, segment, words, spelling, ()))
 
 
 def write_text(language: Language, segment: Segment, restored: RestoredDerivation) -> str:
@@ -18,6 +27,9 @@ def write_text(language: Language, segment: Segment, restored: RestoredDerivatio
     _close_seams(spaces, segment, restored)
     _close_marks(spaces, texts, segment, restored)
     _set_apart(spaces, texts, segment, restored)
+    texts, spaces = in_form(
+        language.conventions, segment, restored.words, (texts, spaces), restored.links
+    )
     markup = segment.markup
     text = with_tags(
         texts, spaces, markup.elements, segment.held, restored.links, len(segment.tokens)

@@ -8,10 +8,13 @@ break, leaves nothing: it is an element, which remembers the stretch of the text
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from chiasm.text.characters import clusters
+from chiasm.text.form.accelerators import Accelerator
+from chiasm.text.form.conventions import NO_BREAK_SPACES
 from chiasm.text.language import Language, Mode, Prepared
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.markup.placeholders import (
@@ -27,6 +30,7 @@ TOP = -1
 
 _TAG_NAME = re.compile(r"</?([\w:.-]*)")
 _STOPS = tuple(".!?。！？")
+_STANDING_APART = (MarkupKind.CODE, MarkupKind.ADDRESS, MarkupKind.NAME)
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
@@ -67,6 +71,9 @@ class Markup:
     seams: tuple[int, ...] = ()
     leading_space: str = ""
     trailing_space: str = ""
+    accelerator: Accelerator | None = None
+    #: The kind of each no-break space, by its offset.
+    no_break_spaces: Mapping[int, str] = field(default_factory=dict)
 
 
 NO_MARKUP = Markup()
@@ -88,7 +95,24 @@ def masked(line: str, mode: Mode) -> str:
 
 
 def prepare_masked(language: Language, line: str) -> Prepared:
-    return language.prepare(masked(line, mode_of(language)))
+    return language.prepare(read_apart(language, line)[0])
+
+
+def read_apart(
+    language: Language, line: str, patterns: Sequence[re.Pattern[str]] = ()
+) -> tuple[str, Markup]:
+    """Split a line as `take_apart` does, and set its accelerator and no-break spaces aside too."""
+    if language.conventions is None:
+        return take_apart(line, mode_of(language), patterns)
+    bare, accelerator = language.without_accelerator(line)
+    if any(match[0] not in bare for pattern in patterns for match in pattern.finditer(line)):
+        bare, accelerator = line, None  # what the user protects stays as it is
+    text, markup = take_apart(bare, mode_of(language), patterns)
+    *pieces, _ = re.split(f"([{NO_BREAK_SPACES}])", text)
+    if accelerator or pieces:
+        spaces = dict(zip(accumulate(map(measure, pieces[::2])), pieces[1::2], strict=True))
+        markup = replace(markup, accelerator=accelerator, no_break_spaces=spaces)
+    return text, markup
 
 
 def take_apart(
@@ -182,9 +206,7 @@ def _is_break(text: str, item: MarkupMatch) -> bool:
 
 def _placeholder(text: str, kind: MarkupKind) -> Placeholder:
     is_half = kind is MarkupKind.MASK or (kind is MarkupKind.TAG and not text.endswith("/>"))
-    return Placeholder(
-        text, is_half or takes_next_argument(text), kind in (MarkupKind.CODE, MarkupKind.ADDRESS)
-    )
+    return Placeholder(text, is_half or takes_next_argument(text), kind in _STANDING_APART)
 
 
 class _Masking:

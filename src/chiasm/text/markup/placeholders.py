@@ -19,13 +19,33 @@ from chiasm.text.segmentation import UNSPACED_LETTERS
 PLACEHOLDER = "⓿"
 
 _DEEPEST_BRACES = 8
-_MAY_HOLD_MARKUP = re.compile(rf"[%{{<&`@\[\t\n\r{PLACEHOLDER}]|://|[wW]{{3}}\.")
+_MAY_HOLD_MARKUP = re.compile(
+    rf"[%{{<&`@\[\t\n\r$~\\/_°{PLACEHOLDER}]|\.\w|(?<!\w)-[-\w]|\(\)|::|[a-z][A-Z]"
+)
 
 _FORMAT = r"[-+#0']{0,5}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?(?:hh|ll|[hlL]|[qjzt](?=[diux]))?"
 _CONVERSION = rf"{_FORMAT}[A-Za-z@]"
 _UNNUMBERED = regex.compile(rf"(?<!%)(?:%%)*+%{_CONVERSION}|\{{(?:[:!][^{{}}]*)?\}}")
 _LETTER = rf"[^\W\p{{M}}\p{{Cf}}{UNSPACED_LETTERS}{PLACEHOLDER}]"
 _ATTRIBUTE = r"""[\w:.@-]++ (?: \s*+=\s*+ (?: "[^"<]*+" | '[^'<]*+' | [^\s<>"']++ ) )?"""
+_PIECE = r"[A-Za-z0-9_*+~-]{1,80}+"
+_DOTTED = rf"{_PIECE} (?:\.{_PIECE}){{0,12}}+"
+#: Names that only a machine reads, and numbers that tokenising would take apart.
+_NAME = rf"""
+    (?<! {_LETTER} | [.\\/*~-] )
+    (?: (?: ~ | \.{{1,2}} )? (?: /\.?{_DOTTED} ){{1,40}}+ /?+  # a path
+      | (?: [A-Za-z]: | \\ ) (?: \\{_DOTTED} ){{1,40}}+ \\?+
+      | --[A-Za-z][A-Za-z0-9_-]{{0,80}}+ | (?<![^\s(\["'«»“„]) -[A-Za-z] (?![\w-])  # an option
+      | (?: {_PIECE} / ){{0,20}} {_PIECE} (?:\.{_PIECE}){{0,12}}  # a file or domain
+        \. (?: [a-z][a-z0-9_]{{1,30}}+ | (?<=\w\w\w\.) [cho] ) (?: \(\) )?+
+      | \*?+ \. (?: [a-z][a-z0-9_]{{1,30}}+ | \d{{1,20}}+ )  # .png and .5
+      | v?\d{{1,4}}+ (?: \.\d{{1,4}}+ ){{2,3}}+ (?<! \.\d{{3}} ) | \d{{1,4}}+ (?:\.\d{{1,4}})?+ \.x
+      | -?+ \d{{1,9}}+ (?:[.,]\d{{1,9}})?+ [ \u00a0\u202f]?+ °[CF]
+      | [A-Za-z_]\w{{0,80}}+ (?: (?: ::[A-Za-z_]\w{{0,80}}+ ){{1,9}}+ (?:\(\))?+ | \(\) )
+      | _{{0,2}}+ [A-Za-z][A-Za-z0-9]{{0,80}}+ (?: _{{1,2}}+[A-Za-z0-9]{{1,80}}+ ){{1,20}}+ _{{0,2}}+
+      | [a-z]{{2,40}}+ (?: [A-Z][a-z0-9]{{1,40}}+ ){{1,12}}+ )
+    (?! {_LETTER} )
+"""
 
 
 class MarkupKind(Enum):
@@ -33,6 +53,7 @@ class MarkupKind(Enum):
     VARIABLE = auto()
     CODE = auto()
     ADDRESS = auto()
+    NAME = auto()
     #: Weblate's `[X12X]`, which may hide anything.
     MASK = auto()
     TAG = auto()
@@ -74,17 +95,22 @@ def _built_in() -> regex.Pattern[str]:
           | (?<!{_LETTER}) {_LETTER} (?:{_LETTER}|[.+-]){{0,63}}+
             @ (?:{_LETTER}|-){{1,63}}+ (?:\.(?:{_LETTER}|-)+)+ )
       | (?P<MASK> \[X\d++X\] )
-      | (?P<BREAK> (?<![ ]) [ ]*+ [\t\n\r] [ \t\n\r]*+ )
+      | (?P<BREAK> (?<![ ]) [ ]*+ (?: [\t\n\r] [ \t\n\r]*+ | (?: \\[nt] (?![a-z]*+\\[^nt]) )++ ) )
       | (?P<VARIABLE>
             %% | %\#@\w++@
           | % (?: \d{{1,3}}\$ | \([^\s()]++\) ) {_CONVERSION}
+          | %[A-Z][A-Z_0-9]{{3,40}}+ %?+ (?![a-z])                        # %PRODUCTNAME
           | (?! (?<=\d)%[A-Za-z]{{2}} ) %{_CONVERSION}                  # not 50%off
+          | (?<!\d) %L?+\d{{1,2}}+ (?![\d$])
+          | (?<!{_LETTER}) \$ (?: [A-Za-z_][A-Za-z0-9_]{{0,80}}+ \$?+ | \( [\w-]{{1,80}}+ \) )
+          | (?<!{_LETTER}) ~ [:@]{{0,2}}+ [ASDasd%] (?!{_LETTER}) | &&
           | (?: \$ | (?<!\d)% )?
             (?= \{{ (?: \s*+[^\s{{}}]*+\s*+[{{}}] | %
                       | \s*+\w++\s*+,\s*+(?:plural|select|number|date|time) ) )
             {_braces()}
           | & (?: [A-Za-z][A-Za-z0-9]{{1,30}} | \#\d{{1,7}} | \#[xX][0-9A-Fa-f]{{1,6}} ) ;
           | {PLACEHOLDER} )
+      | (?P<NAME> {_NAME} )
         """,
         regex.VERBOSE,
     )

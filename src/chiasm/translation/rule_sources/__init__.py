@@ -5,10 +5,17 @@ from chiasm.model.systems.system import Capability
 from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.corrections import Corrections
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
+from chiasm.translation.rule_sources.held_together import CopiedNumbers, HeldTogether
 from chiasm.translation.rule_sources.rule_source import RuleSource
 from chiasm.translation.setup import Setup
 
-RULE_SOURCES: list[type[RuleSource]] = [Corrections, GlossaryTerms, Constituents]
+RULE_SOURCES: list[type[RuleSource]] = [
+    Corrections,
+    GlossaryTerms,
+    Constituents,
+    HeldTogether,
+    CopiedNumbers,
+]
 
 
 def open_sources(setup: Setup) -> list[RuleSource]:

@@ -4,6 +4,7 @@ from typing_extensions import Self
 
 from chiasm.model.model import Model
 from chiasm.model.parts.networks import NETWORKS
+from chiasm.text.form.verbatim import keeps_verbatim
 from chiasm.translation.correction_phrases import FEATURE, CorrectionPhrases
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
 from chiasm.translation.segment import Segment
@@ -21,13 +22,17 @@ def _weight_of_a_nat(model: Model) -> float:
 class Corrections(RuleSource):
     def __init__(self, model: Model, phrases: CorrectionPhrases) -> None:
         self._phrases, self.rule_features = phrases, {FEATURE: _weight_of_a_nat(model)}
+        self._is_raw = model.source.language.conventions is not None
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
         return cls(setup.model, setup.corrections) if setup.corrections else None
 
     def offer(self, sentence: Segment) -> Offer:
-        return Offer(self._phrases.rules_for(sentence.tokens))
+        rules = self._phrases.rules_for(sentence.body)
+        if self._is_raw:
+            rules = [rule for rule in rules if keeps_verbatim(rule.source, rule.target)]
+        return Offer(rules)
 
     def knows(self, word: str) -> bool:
         return word in self._phrases.index.sources

@@ -30,6 +30,8 @@ class RuleSource(ABC):
     #: The names of its rules' features and of its span features, each with its first weight.
     rule_features: Mapping[str, float] = {}
     span_features: Mapping[str, float] = {}
+    #: Those of them whose weights tuning leaves alone.
+    fixed_features: tuple[str, ...] = ()
     #: The most source words that one of its rules covers, if that is more than the grammar's.
     max_span: int = 0
 

@@ -1,0 +1,88 @@
+"""Reading raw parallel text as words, with its form set aside (see `text/form/`)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from chiasm.kernels.arrays import ranges, starts_of
+from chiasm.model.model import Side
+from chiasm.text.corpus import Sentences
+from chiasm.text.form.accelerators import MARKS, take_accelerator, usual_marks
+from chiasm.text.form.endings import Endings, bodies, body_length
+from chiasm.text.form.invisible import without_invisible
+from chiasm.text.language import RawLanguage
+from chiasm.text.markup.masking import masked
+from chiasm.text.vocabulary import decode
+
+_WORD = re.compile(r"[^\W_]+")
+_MARKED_WORD = re.compile(rf"[^\W_]*[{MARKS}][^\W_]+")
+
+
+class TokenizedText(NamedTuple):
+    source: Side
+    target: Side
+    source_text: Sentences
+    target_text: Sentences  # with any further target text after the pairs'
+    endings: Endings | None = None
+
+
+def _without_accelerators(lines: Sequence[str], translations: Sequence[str]) -> list[str]:
+    """Return the lines as a model reads them.
+
+    A marked word that occurs nowhere else is a word, and no name, if its translation marks another.
+    """
+    marks = usual_marks(lines)
+
+    @cache
+    def words() -> set[str]:
+        return {word for line in lines for word in _WORD.findall(line.lower())}
+
+    def bare(line: str, translation: str) -> str:
+        def is_word(word: str) -> bool:
+            marked = _MARKED_WORD.findall(translation)
+            is_translated = len(marked) == 1 and marked[0] not in line
+            return word.lower() in words() or (is_translated and word not in line)
+
+        return masked(take_accelerator(without_invisible(line), marks, is_word)[0], "auto")
+
+    others = [*translations, *[""] * (len(lines) - len(translations))]
+    return list(map(bare, lines, others))
+
+
+def _cut(text: Sentences, parts: Sequence[slice]) -> Sentences:
+    firsts, stops = np.array([(part.start, part.stop) for part in parts], np.int64).reshape(-1, 2).T
+    places = ranges(text.starts[:-1] + firsts, stops - firsts)
+    return Sentences(words=text.words[places], starts=starts_of(stops - firsts))
+
+
+def read_raw_text(
+    sources: Sequence[str], targets: Sequence[str], codes: tuple[str | None, str | None]
+) -> TokenizedText:
+    """Learn both languages and their conventions. `targets` may go on after the last source."""
+    bare = _without_accelerators(sources, targets[: len(sources)])
+    source, source_words, source_text = RawLanguage.from_lines(bare, codes[0], sources)
+    forms = source.truecaser.forms
+    names = {form for form in forms.words() if form.istitle() and form.lower() not in forms}
+    bare = _without_accelerators(targets, sources)
+    target, target_words, target_text = RawLanguage.from_lines(bare, codes[1], targets, names)
+
+    def pairs() -> Iterator[tuple[list[str], list[str]]]:
+        return zip(
+            decode(source_words, source_text), decode(target_words, target_text), strict=False
+        )
+
+    parts = [bodies(*pair) for pair in pairs()]
+    further = decode(target_words, target_text.between(len(sources), len(targets)))
+    return TokenizedText(
+        Side(source, source_words),
+        Side(target, target_words),
+        _cut(source_text, [ours for ours, _ in parts]),
+        _cut(
+            target_text,
+            [*(theirs for _, theirs in parts), *(slice(0, body_length(line)) for line in further)],
+        ),
+        Endings.learn(pairs()),
+    )

@@ -1,0 +1,95 @@
+"""Words that stay together: what paired marks enclose, and a number with its unit."""
+
+import re
+from collections.abc import Iterator
+from types import MappingProxyType
+
+from typing_extensions import Self
+
+from chiasm.grammar.build import iter_rules
+from chiasm.model.model import Model
+from chiasm.model.rules import WrittenRule
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
+from chiasm.text.form.paired_marks import halves, side_of
+from chiasm.text.form.verbatim import number_signature
+from chiasm.text.markup.nesting import nested_pairs
+from chiasm.text.trees.tree import Span
+from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup
+
+_UNIT = re.compile(r"[kKMGT]i?B|[kKMG]?(?:Hz|W|bps)|[kcmµ]?[mg]|m[slLV]|px|pt|[dp]pi|fps|dB|V|kWh")
+_FEWEST_USES = 2
+
+
+class HeldTogether(RuleSource):
+    """Charges for a rule whose span has only a part of a group, and offers rules for the whole."""
+
+    rule_features = MappingProxyType({"keeps_pair": -0.02, "keeps_unit": 1.0})
+    span_features = MappingProxyType({"splits_group": -0.15})
+    fixed_features = ("keeps_unit",)
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @classmethod
+    def open(cls, setup: Setup) -> Self | None:
+        return cls(setup.model) if setup.model.source.language.conventions else None
+
+    def offer(self, sentence: Segment) -> Offer:
+        tokens, rules = sentence.body, []
+        groups = [(first, last + 1) for first, last in nested_pairs(halves(tokens)).items()]
+        if SYSTEMS[self._model.system].can(Capability.GAPS):
+            for marks in dict.fromkeys((tokens[start], tokens[end - 1]) for start, end in groups):
+                opening, closing = map(self._mark, marks)
+                sides = (marks[0], 1, marks[1]), (opening, 1, closing)
+                rules.append(WrittenRule(*sides, {"keeps_pair": 1.0}, ((0, 0), (2, 2))))
+        for place in range(1, len(tokens)):
+            if tokens[place - 1][-1].isdigit() and _UNIT.fullmatch(sentence.surfaces[place]):
+                groups.append((place - 1, place + 1))
+                rules.append(self._measure(sentence, place))
+        width = self._model.components.max_span
+        spans = {span for group in groups for span in _crossing(group, len(tokens), width)}
+        return Offer(rules, {"splits_group": dict.fromkeys(spans, 1.0)})
+
+    def _usual_translation(self, token: str) -> str | None:
+        """Return the one word that most often translates the token alone, if any does often."""
+        model = self._model
+        source = (model.source.vocabulary.id(token),)
+        rules = iter_rules(model.components.grammars[0].table, source)
+        best = max(rules, key=lambda rule: rule.count, default=None)
+        if best is None or len(best.target) > 1 or best.count < _FEWEST_USES:
+            return None
+        return model.target.vocabulary.word(best.target[0])
+
+    def _mark(self, token: str) -> str:
+        usual = self._usual_translation(token)
+        return usual if usual and side_of(usual) == side_of(token) else token
+
+    def _measure(self, sentence: Segment, unit: int) -> WrittenRule:
+        source = tuple(sentence.tokens[unit - 1 : unit + 1])
+        target = source[0], self._usual_translation(source[1]) or sentence.surfaces[unit]
+        return WrittenRule(source, target, {"keeps_unit": 1.0}, ((0, 0), (1, 1)))
+
+
+def _crossing(group: Span, length: int, width: int) -> Iterator[Span]:
+    """Yield the spans that have words both inside the group and outside it, and not all of it."""
+    first, stop = group
+    for start in range(max(0, first - width + 2), first):
+        yield from ((start, end) for end in range(first + 1, min(stop, start + width + 1)))
+    for end in range(stop + 1, min(length, stop + width - 2) + 1):
+        yield from ((start, end) for start in range(max(first + 1, end - width), stop))
+
+
+class CopiedNumbers(RuleSource):
+    """Copies each number, for the systems that take no rules and whose own are not checked."""
+
+    @classmethod
+    def open(cls, setup: Setup) -> Self | None:
+        takes_rules = SYSTEMS[setup.model.system].can(Capability.SENTENCE_RULES)
+        return cls() if setup.model.source.language.conventions and not takes_rules else None
+
+    def offer(self, sentence: Segment) -> Offer:
+        numbered = enumerate(sentence.body)
+        return Offer(fixed={place: [word] for place, word in numbered if number_signature(word)})

@@ -14,7 +14,7 @@ from chiasm.grammar.table import MAX_GAPS, RuleTable
 from chiasm.kernels.arrays import Int64s, starts_of
 from chiasm.model.model import Model
 from chiasm.model.rules import side_text, write_rule
-from chiasm.training.dev_set import bleu_tokenizer
+from chiasm.training.assessment import bleu_tokenizer
 
 Json = dict[str, Any]
 

@@ -19,6 +19,7 @@ def _from_version_2(tree: Tree) -> Tree:
     return tree | {
         "parts": parts,
         "added_features": added_features,
+        "confidence_weights": {},
         "report": report,
         "finished_steps": {},
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from chiasm.kernels.arrays import Int32s
 from chiasm.kernels.struct import Struct
@@ -23,6 +23,11 @@ class Side:
     def spell(self, word: int) -> str:
         """Return a word for display, without the marks that record spacing."""
         return self.language.plain(self.vocabulary.word(word))
+
+
+class Sides(NamedTuple):
+    source: Side
+    target: Side
 
 
 class Examples(Struct):
@@ -58,6 +63,8 @@ class Model:
     parts: dict[str, Any] = field(default_factory=dict)
     #: The features of rule sources and rerankers that have a weight in `weights`.
     added_features: tuple[str, ...] = ()
+    #: Of the signals in `translation/confidence.py`, if held-out text has calibrated them.
+    confidence_weights: dict[str, float] = field(default_factory=dict)
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)

@@ -19,7 +19,7 @@ _FATES = {"placeholder": "a placeholder", "glossary": "a glossary term", "ending
 class Example:
     """A training pair, as tokens."""
 
-    line: int
+    line: int | None  # a correction has none
     source: str
     target: str
 

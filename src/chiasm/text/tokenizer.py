@@ -105,6 +105,11 @@ def join(texts: Iterable[str], spaces: Iterable[bool]) -> str:
     return "".join(" " * space + text for text, space in zip(texts, spaces, strict=True))
 
 
+def as_letters(tokens: Iterable[str]) -> str:
+    """Return the tokens as one text in lower case, for comparing letter by letter."""
+    return " ".join(tokens).replace(JOINER + " ", "").replace(" " + JOINER, "").lower()
+
+
 def with_explicit_joiners(token: str) -> str:
     """Respell a token of Chinese or Japanese text so that it can stand among words that take
     spaces.

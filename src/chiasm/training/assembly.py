@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Int16s
-from chiasm.model.model import Examples, Model, Side
+from chiasm.model.model import Examples, Model, Side, Sides
 from chiasm.model.parts import PARTS
 from chiasm.model.systems import preset_of
 from chiasm.model.systems.system import LearnedGrammar, RuleSettings
@@ -17,11 +17,6 @@ from chiasm.training.corpus import Corpus
 from chiasm.training.language_models import EstimatedModel
 from chiasm.training.options import TrainOptions
 from chiasm.translation.engine import Engine
-
-
-class Sides(NamedTuple):
-    source: Side
-    target: Side
 
 
 def sides_of(corpus: Corpus) -> Sides:

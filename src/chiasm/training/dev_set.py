@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from chiasm.errors import ChiasmError
 from chiasm.execution.progress import Advance
 from chiasm.execution.threads import ordered_map
-from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s, starts_of
-from chiasm.metrics.evaluation import bleu
+from chiasm.metrics.edits import edit_costs
 from chiasm.model.model import Model
 from chiasm.text.corpus import Sentences
 from chiasm.text.form.endings import bodies
@@ -19,7 +19,7 @@ from chiasm.text.language import Language
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
-from chiasm.translation.batch import ExtendedVocabulary, runs_of_lines
+from chiasm.translation.batch import ExtendedVocabulary, letters_of, runs_of_lines
 from chiasm.translation.engine import Engine
 from chiasm.translation.segment import Segment
 from chiasm.translation.source import LONGEST_SENTENCE, check_length
@@ -61,7 +61,7 @@ class DevSet:
         tunable = set(engine.feature_names).difference(engine.fixed_weights)
         self.names = [name for name in model.weights if name in tunable]
         self.weights = np.array([model.weights[name] for name in self.names])
-        targets = ExtendedVocabulary(model.target.vocabulary)
+        self._targets = targets = ExtendedVocabulary(model.target.vocabulary)
         sources = engine.read(dev.sources, trees=trees)
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
         self.batches = [engine.batch(sources[run.start : run.stop], targets) for run in runs]
@@ -90,23 +90,13 @@ class DevSet:
         starts = starts_of(np.concatenate(sizes))
         return KBestLists(Sentences.concatenate(words), np.concatenate(features), starts)
 
-
-def bleu_tokenizer(model: Model) -> str:
-    """Name the tokenizer of sacreBLEU that suits the model's output."""
-    settings = model.target.language.settings()
-    if settings["mode"] != "auto":
-        return settings["mode"]  # sacreBLEU has a `none` and a `char` too
-    return "char" if settings["segmenter"] else "13a"
-
-
-def dev_report(
-    model: Model, dev: ParallelText, workers: Workers, trees: Sequence[Tree] | None = None
-) -> dict[str, Any]:
-    """Translate `dev`, and report BLEU as `chiasm evaluate` would give it."""
-    tokenizer = bleu_tokenizer(model)
-    results = Engine.of(model, workers=workers).nbest(
-        dev.sources, 1, workers.jobs_at_once, 1, trees
-    )
-    texts = [best.text for [best] in results]
-    score = bleu(texts, dev.references, tokenizer)
-    return {"sentences": len(texts), "bleu": round(score, 2), "bleu_tokenize": tokenizer}
+    def edits(self, lists: KBestLists) -> Float64s:
+        """Return what each hypothesis costs a translator, in characters."""
+        spell = partial(letters_of, self._targets)
+        costs = []
+        for (start, end), references in zip(
+            pairwise(lists.starts.tolist()), self.references, strict=True
+        ):
+            texts = [spell(lists.hypotheses[row].tolist()) for row in range(start, end)]
+            costs.append(edit_costs(texts, list(map(spell, references))))
+        return np.concatenate(costs)

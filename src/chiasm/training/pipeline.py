@@ -35,7 +35,8 @@ def _tuning_step(run: StepRunner, has_dev: bool, tune: bool) -> str | None:
 
 def _with_weights(model: Model, tuning: Tuning, held_out: bool) -> Model:
     report = model.report | {"dev": tuning["dev"] | ({"held_out": True} if held_out else {})}
-    return replace(model, weights=model.weights | tuning["weights"], report=report)
+    weights = model.weights | tuning["weights"]
+    return replace(model, weights=weights, confidence_weights=tuning["confidence"], report=report)
 
 
 def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:

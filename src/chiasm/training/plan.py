@@ -3,7 +3,8 @@
 Without a development set, the steps of the model are there twice: once for all pairs, and once,
 with `REST` before their names, for the pairs that are not held out.
 
-A part's step may read `examples` (the linked pairs), `units` (the pairs of memories as text),
+A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
+ `units` (the pairs of memories as text),
 `corpus`, `sides`, `linked`, `preset`, `seed` and `workers`.
 """
 
@@ -14,8 +15,10 @@ from typing import Any
 
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Int64s
 from chiasm.model.model import Examples, Model
 from chiasm.model.parts import PARTS
+from chiasm.model.parts.match_index import TypedPair
 from chiasm.model.systems import SYSTEMS, preset_of
 from chiasm.model.systems.system import LearnedGrammar, RuleSettings
 from chiasm.storage.results import Results
@@ -27,17 +30,18 @@ from chiasm.training.assembly import (
     untuned_model,
     with_parts,
 )
+from chiasm.training.assessment import assessed
 from chiasm.training.corpus import Corpus, given_links, link_words, tokenize, used_pairs
-from chiasm.training.dev_set import dev_report
 from chiasm.training.faithful_rules import Signatures, faithful_rules, signatures_of
 from chiasm.training.held_out import HeldOut, choose_held_out, without
 from chiasm.training.language_models import class_model, word_model
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
+from chiasm.training.sentence_pairs import sentence_pairs
 from chiasm.training.tuning import tune_model
 
 REST = "rest_"
-#: What a development set gave: the `weights`, and the report `dev`. Plain JSON.
+#: What a development set gave: the `weights`, those of `confidence`, and the report `dev`. Plain JSON.
 Tuning = dict[str, Any]
 
 
@@ -81,13 +85,34 @@ def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[tuple[str, st
     return units and (unit for unit in units if unit[0] not in held_sources)
 
 
+def _typed(text: ParallelText, corpus: Corpus) -> list[TypedPair] | None:
+    if corpus.source.language.conventions is None:
+        return None
+    contexts = getattr(text, "contexts", None) or [""] * len(text.sources)
+    rows = corpus.used.tolist()
+    return [TypedPair(text.sources[row], text.references[row][0], contexts[row]) for row in rows]
+
+
+def _typed_not_held(pairs: list[TypedPair] | None, rows: Int64s) -> list[TypedPair] | None:
+    held = set(rows.tolist())
+    return pairs and [pair for row, pair in enumerate(pairs) if row not in held]
+
+
+def _tuning_of(model: Model) -> Tuning:
+    return {
+        "weights": model.weights,
+        "confidence": model.confidence_weights,
+        "dev": model.report["dev"],
+    }
+
+
 def _tune(model: Model, dev: ParallelText, seed: int, workers: Workers, results: Results) -> Tuning:
     model = tune_model(model, dev, None, seed, workers, results=results)
-    return {"weights": model.weights, "dev": model.report["dev"]}
+    return _tuning_of(model)
 
 
 def _score(model: Model, dev: ParallelText, workers: Workers) -> Tuning:
-    return {"weights": model.weights, "dev": dev_report(model, dev, workers)}
+    return _tuning_of(assessed(model, dev, workers))
 
 
 def _unnamed(dev: ParallelText) -> ParallelText:
@@ -108,7 +133,9 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
         return faithful_rules(found, signatures) if signatures and how.preset.grammar else found
 
     def own_step(step: TrainingStep) -> TrainingStep:
-        inputs = (own + name if name in ("examples", "units") else name for name in step.inputs)
+        inputs = (
+            own + name if name in ("examples", "typed", "units") else name for name in step.inputs
+        )
         return replace(step, output=own + step.output, inputs=tuple(inputs))
 
     return [
@@ -137,22 +164,28 @@ def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]
         aligning = replace(aligning, run=given_links, inputs=("corpus", "pairs", "links"))
     how = "seed", "workers", "results"
     return [
-        TrainingStep("corpus", tokenize, ("text", "mono", "text_options", "links"), "Tokenising"),
+        TrainingStep("sentences", sentence_pairs, ("text", "text_options"), "Tokenising"),
+        TrainingStep(
+            "corpus", tokenize, ("sentences", "mono", "text_options", "links"), "Tokenising"
+        ),
         excerpt("sides", sides_of, "corpus"),
         excerpt("target_words", _target_words, "corpus"),
         excerpt("pairs", used_pairs, "corpus"),
         excerpt("signatures", signatures_of, "corpus", "pairs"),
         aligning,
         cheap("examples", attrgetter("examples"), "linked"),
+        excerpt("typed", _typed, "sentences", "corpus"),
         cheap("units", _units, "text"),
         *_model_steps("", options),
-        excerpt("dev_pairs", _unnamed, "dev"),
+        cheap("dev_sentences", sentence_pairs, "dev", "text_options"),
+        excerpt("dev_pairs", _unnamed, "dev_sentences"),
         TrainingStep("scored", _score, ("untuned", "dev_pairs", "workers"), "Scoring"),
         TrainingStep("tuned", _tune, ("untuned", "dev_pairs", *how), "Tuning"),
-        TrainingStep("held", choose_held_out, ("text", "corpus", "seed"), "Holding out"),
+        TrainingStep("held", choose_held_out, ("sentences", "corpus", "seed"), "Holding out"),
         excerpt("held_rows", attrgetter("rows"), "held"),
         excerpt("held_pairs", lambda held: _unnamed(held.dev), "held"),
         cheap(REST + "examples", without, "examples", "held_rows"),
+        cheap(REST + "typed", _typed_not_held, "typed", "held_rows"),
         cheap(REST + "units", _units_not_held, "text", "held"),
         *_model_steps(REST, options, "Model for tuning"),
         TrainingStep(REST + "tuned", _tune, (REST + "untuned", "held_pairs", *how), "Tuning"),

@@ -1,22 +1,25 @@
 """Tuning a model's weights on a development set."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import cast
 
-from chiasm.execution.progress import progress
+from chiasm.execution.progress import Advance, progress
 from chiasm.execution.resources import Needs, Resources
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
+from chiasm.model.parts.match_index import MATCH_INDEX
+from chiasm.model.parts.memory import MEMORY
 from chiasm.storage.results import Results, announced, digest
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
-from chiasm.training.dev_set import DevSet, check_dev, dev_report
+from chiasm.training.assessment import assessed
+from chiasm.training.dev_set import DevSet, check_dev
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.engine import Engine
 from chiasm.translation.rule_sources.constituents import (
@@ -28,8 +31,10 @@ from chiasm.translation.source import parse_whole
 from chiasm.tuning.loop import Tuned, tune
 from chiasm.tuning.options import Method, TuneOptions
 from chiasm.tuning.pool import KBestLists
+from chiasm.tuning.risk import minimise_risk
 
 _LOGGER = logging.getLogger("chiasm")
+_ROUNDS_FOR_EDITS = 3
 
 
 @dataclass(frozen=True)
@@ -41,20 +46,29 @@ class _Task:
     key: str  # of all that the lists depend on, but the weights
 
     def tune(self, engine: Engine, name: str, title: str, max_rounds: int) -> tuple[Model, Tuned]:
-        """Tune the engine's weights. Decoding is most of the work, so its lists are kept."""
-        dev_set, rounds = DevSet(engine, self.dev, self.trees), count()
+        """Tune the engine's weights for BLEU."""
+        dev_set = DevSet(engine, self.dev, self.trees)
         with progress(title, max_rounds + 1) as advance:
-
-            def decode(weights: Float64s) -> KBestLists:
-                return self.results.kept(
-                    f"{name}{next(rounds)}",
-                    (self.key, weights),
-                    lambda: dev_set.decode(weights, advance),
-                )
-
             options = replace(self.options, max_rounds=max_rounds)
+            decode = self._decoder(dev_set, name, advance)
             tuned = tune(decode, dev_set.references, dev_set.weights, options)
         return dev_set.weighted(tuned.weights), tuned
+
+    def tune_for_edits(self, engine: Engine) -> Model:
+        dev_set = DevSet(engine, self.dev, self.trees)
+        with progress("Tuning", _ROUNDS_FOR_EDITS) as advance:
+            decode = self._decoder(dev_set, "round", advance)
+            weights = minimise_risk(decode, dev_set.edits, dev_set.weights, _ROUNDS_FOR_EDITS)
+        return dev_set.weighted(weights)
+
+    def _decoder(
+        self, dev_set: DevSet, name: str, advance: Advance
+    ) -> Callable[[Float64s], KBestLists]:
+        """Return a function that decodes. That is most of the work, so its lists are kept."""
+        rounds = count()
+        return lambda weights: self.results.kept(
+            f"{name}{next(rounds)}", (self.key, weights), lambda: dev_set.decode(weights, advance)
+        )
 
 
 def _tune_in_stages(engine: Engine, task: _Task) -> tuple[Model, Tuned]:
@@ -95,6 +109,7 @@ def tune_model(
 ) -> Model:
     """Return the model with the weights that decoded `dev` best, and that score in its report.
 
+    A model of a memory is tuned for edits, unless a method is named, and any other for BLEU.
     With the trees of `dev`'s sources, it gains the constituent feature.
     """
     if trees is not None:
@@ -109,14 +124,16 @@ def tune_model(
     )
     key = _key(model, dev, trees) if results else ""
     task = _Task(dev, trees, options, results or Results(), key)
-    model, tuned = _tune_in_stages(Engine.of(model, workers=workers), task)
-    if not tuned.improved:
-        _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
-    report = dev_report(model, dev, workers, trees) | {
-        "method": options.method,
-        "rounds": tuned.rounds,
-    }
-    return replace(model, report=model.report | {"dev": report})
+    engine = Engine.of(model, workers=workers)
+    if method is None and MEMORY.of(model) and MATCH_INDEX.of(model):
+        model, how = task.tune_for_edits(engine), {"method": "risk", "rounds": _ROUNDS_FOR_EDITS}
+    else:
+        model, tuned = _tune_in_stages(engine, task)
+        how = {"method": options.method, "rounds": tuned.rounds}
+        if not tuned.improved:
+            _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
+    model = assessed(model, dev, workers, trees)
+    return replace(model, report=model.report | {"dev": model.report["dev"] | how})
 
 
 def tune_folder(

@@ -16,6 +16,7 @@ from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
 from chiasm.text.glossary import TERM
+from chiasm.text.tokenizer import as_letters
 from chiasm.text.unknown_words import scripts_of
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.toolkits.escapes import as_known
@@ -30,6 +31,7 @@ class ExtendedVocabulary:
         self._vocabulary, self._size = vocabulary, len(vocabulary)
         self._added_ids: dict[str, int] = {}
         self._added: list[str] = []
+        self._spelt: dict[int, str] = {}
 
     def id(self, word: str) -> int:
         id = self._added_ids.get(word) or self._vocabulary.id(word)
@@ -46,7 +48,14 @@ class ExtendedVocabulary:
         return self._added_ids.get(word) or self._vocabulary.id(word)
 
     def word(self, id: int) -> str:
-        return self._vocabulary.word(id) if id < self._size else self._added[id - self._size]
+        if id >= self._size:
+            return self._added[id - self._size]
+        return self._spelt.get(id) or self._spelt.setdefault(id, self._vocabulary.word(id))
+
+
+def letters_of(vocabulary: ExtendedVocabulary, words: Sequence[int]) -> str:
+    """Return roughly the text of some words. That is far quicker than writing it out."""
+    return as_letters(map(vocabulary.word, words))
 
 
 @dataclass(frozen=True)

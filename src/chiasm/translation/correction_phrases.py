@@ -25,6 +25,7 @@ _LONGEST_SOURCE = 10
 _LONGEST_TARGET = 14
 _DECAY = 0.7  # of an occurrence's weight, for each later one
 _CACHED_PHRASES = 50_000
+_RAREST, _LATEST = 4, 8  # words, and corrections of each, among which a fuzzy match is sought
 #: A word with this share of the training text is *common*. One correction says little about it.
 _COMMON_SHARE = 0.004
 #: A word with this share has a *novelty* of one half. One that training never saw has 1.
@@ -77,17 +78,29 @@ class CorrectionPhrases:
     def __init__(self, model: Model) -> None:
         self._base, self.index, self.lock = model, CorrectionIndex(model), RLock()
         self._cache: dict[Phrase, list[WrittenRule] | None] = {}
+        self._by_word: defaultdict[str, list[LinkedCorrection]] = defaultdict(list)
         self._known_targets: dict[Phrase, set[Phrase]] = {}
 
     def add(self, correction: LinkedCorrection) -> None:
         with self.lock:
             self.index.add(correction)
+            for word in set(correction.pair.source):
+                self._by_word[word].append(correction)
             self._cache.clear()
 
     def remove(self, correction: LinkedCorrection) -> None:
         with self.lock:
             self.index.remove(correction)
+            for word in set(correction.pair.source):
+                self._by_word[word].remove(correction)
             self._cache.clear()
+
+    def sharing_words(self, tokens: list[str]) -> list[LinkedCorrection]:
+        """Return the latest corrections that have the sentence's rarest words, the latest first."""
+        with self.lock:
+            lists = sorted(filter(None, map(self._by_word.get, dict.fromkeys(tokens))), key=len)
+            found = {e.correction.id: e for own in lists[:_RAREST] for e in own[-_LATEST:]}
+        return [found[id] for id in sorted(found, reverse=True)]
 
     def rules_for(self, tokens: list[str]) -> list[WrittenRule]:
         """Return the rules whose source sides the sentence has."""

@@ -13,6 +13,8 @@ from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.markup.masking import NO_MARKUP, mode_of
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.confidence import confidence_of
+from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.restoring import RestoredDerivation, Word
 from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
@@ -89,12 +91,20 @@ class _DecodedTrace:
         return [plain(word) if isinstance(word, str) else typed[word] for word in self._words]
 
     @property
+    def unknown_words(self) -> list[str]:
+        return [self._source.surfaces[place] for place in self.unknown_places]
+
+    @property
     def left_out_count(self) -> int:
         return len(set(self.unknown_places).difference(self._words))
 
     @property
+    def match(self) -> Match | None:
+        return next((match.unit for match in self._source.matches()), None)
+
+    @cached_property
     def confidence(self) -> float:
-        return 0.7 * (1 - len(self.unknown_places) / max(len(self._source.tokens), 1))
+        return confidence_of(self, self._model.confidence_weights)
 
     @cached_property
     def features(self) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import count, pairwise
 
 import numpy as np
@@ -22,6 +22,7 @@ from chiasm.translation.batch import (
     with_sources,
 )
 from chiasm.translation.decoded import translations
+from chiasm.translation.fuzzy.finder import MatchFinder
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.rerankers import open_rerankers
 from chiasm.translation.rerankers.reranker import Candidates
@@ -71,6 +72,7 @@ class Engine:
             SYSTEMS[model.system].new_decoder, components, model.weights, model.beam
         )
         self._search = setup.workers.remote(Searchers(self.new_decoder, bool(self._rerankers)))
+        self._finder = MatchFinder(model, setup.corrections)
         self._has_warned = False
 
     @classmethod
@@ -96,6 +98,7 @@ class Engine:
             prepare(self.model, line, number, self.setup.constraints, known=self)
             for number, line in enumerate(lines, first_line)
         ]
+        sentences = [replace(s, matches=cache(partial(self._finder.find, s))) for s in sentences]
         return (
             list(map(with_constituents, sentences, trees, count(first_line)))
             if trees

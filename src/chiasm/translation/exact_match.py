@@ -7,6 +7,7 @@ from functools import cached_property
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
 from chiasm.text.markup.masking import mode_of
+from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.result import Origin, Translation
 from chiasm.translation.step import Step
 
@@ -17,13 +18,20 @@ def exact_match(
     """Return `text` as a translation of one step, whose rule is made when it is needed."""
     if mode_of(model.source.language) == "auto":  # the outer white space is the source's
         text = source.replace(source.strip(), text, 1)
-    return Translation(model, text, 0.0, origin, _WholeTrace(" ".join(source.split()), make_rule))
+    return Translation(
+        model,
+        text,
+        0.0,
+        origin,
+        _WholeTrace(" ".join(source.split()), make_rule, Match(source.strip(), text.strip(), 1.0)),
+    )
 
 
 @dataclass
 class _WholeTrace:
     source_text: str
     make_rule: Callable[[], WrittenRule]
+    match: Match
     unknown_places: list[int] = field(default_factory=list)
     features: dict[str, float] = field(default_factory=dict)
     left_out_count: int = 0

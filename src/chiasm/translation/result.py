@@ -3,6 +3,7 @@
 from typing import Literal, Protocol
 
 from chiasm.model.model import Model
+from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.step import Step
 
 Origin = Literal["decoder", "memory", "learned"]
@@ -29,6 +30,8 @@ class Trace(Protocol):
     def alignment(self) -> list[tuple[int, int]]: ...
     @property
     def confidence(self) -> float: ...
+    @property
+    def match(self) -> Match | None: ...
 
 
 class Translation:
@@ -96,3 +99,8 @@ class Translation:
     def confidence(self) -> float:
         """The share of the text that is expected to need no edit, from 0 to 1."""
         return self._trace.confidence
+
+    @property
+    def match(self) -> Match | None:
+        """The closest unit of the memory or the corrections, if any is close."""
+        return self._trace.match

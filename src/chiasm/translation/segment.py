@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -18,6 +18,7 @@ from chiasm.text.markup.masking import (
 )
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.trees.tree import Span
+from chiasm.translation.fuzzy.match import LinkedMatch
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Segment(Prepared):
     #: How many of the last tokens are final marks that the search does not see, and what they give.
     final_count: int = 0
     ending: Ending = field(default_factory=Ending)
+    #: Returns the closest units of the memory and the corrections, best first.
+    matches: Callable[[], list[LinkedMatch]] = field(default=list, compare=False)
 
     @property
     def body(self) -> list[str]:

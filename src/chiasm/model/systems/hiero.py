@@ -53,6 +53,7 @@ _BEST = Preset(
     word_classes=120,
     networks=NetworkOptions(),
     rereads_unknown=True,
+    repairs_matches=True,
     fixed_weights=("copied",),
 )
 

@@ -41,6 +41,7 @@ class Preset:
     word_classes: int = 0  # for a second language model
     networks: NetworkOptions | None = None  # for reranking
     rereads_unknown: bool = False
+    repairs_matches: bool = False  # of raw text: fuzzy matches give rules and rerank
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from chiasm.translation.rerankers.networks import NetworkReranker
 from chiasm.translation.rerankers.reranker import Reranker
+from chiasm.translation.rerankers.wording import WordingReranker
 from chiasm.translation.setup import Setup
 
-RERANKERS: list[type[Reranker]] = [NetworkReranker]
+RERANKERS: list[type[Reranker]] = [NetworkReranker, WordingReranker]
 
 
 def open_rerankers(setup: Setup) -> list[Reranker]:

@@ -4,6 +4,7 @@ from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.corrections import Corrections
+from chiasm.translation.rule_sources.fuzzy_matches import FuzzyMatches
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
 from chiasm.translation.rule_sources.held_together import CopiedNumbers, HeldTogether
 from chiasm.translation.rule_sources.rule_source import RuleSource
@@ -13,6 +14,7 @@ RULE_SOURCES: list[type[RuleSource]] = [
     Corrections,
     GlossaryTerms,
     Constituents,
+    FuzzyMatches,
     HeldTogether,
     CopiedNumbers,
 ]

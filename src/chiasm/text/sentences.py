@@ -1,0 +1,74 @@
+"""Splitting a paragraph into sentences, around its markup."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from chiasm.text.language_codes import base_language
+from chiasm.text.markup.placeholders import MarkupKind, find_markup
+
+Span = tuple[int, int]
+
+_TAG = re.compile(r"<(/?)(\w[\w:.-]*)(?:\s[^<>]*)?>")
+LINE_BREAK = re.compile(r"[\n\r\t]\s*")
+_ANY_TAG = re.compile(r"<[^<>]*>")
+_SPACE_OR_END = re.compile(r"\s+|\Z")
+_SPACED_STOPS = ".!?…\"'”“’»«)"
+_PLAINLY_ONE_SENTENCE = re.compile(r"[\w ,'’、，-]+[.!?。]?")
+
+
+def tag_pairs(text: str) -> Iterator[Span]:
+    starts: dict[str, list[int]] = {}
+    for tag in _TAG.finditer(text):
+        is_end, name = tag.groups()
+        if not is_end:
+            starts.setdefault(name, []).append(tag.start())
+        elif starts.get(name):
+            yield starts[name].pop(), tag.end()
+
+
+def _past_note_marks(text: str, start: int, marks: Mapping[int, int]) -> int:
+    """Move a sentence's start past markup, such as a footnote mark, that follows a full stop.
+
+    `marks` has the end of each placeholder and pair of tags, by its start.
+    """
+    if start == 0 or text[start - 1] not in _SPACED_STOPS:
+        return start
+    end = start
+    while end in marks:
+        end = marks[end]
+    space = _SPACE_OR_END.match(text, end)
+    if space is None or any(map(str.isalpha, _ANY_TAG.sub("", text[start:end]))):
+        return start
+    return space.end()
+
+
+def placeholder_spans(text: str, patterns: Sequence[re.Pattern[str]] = ()) -> list[Span]:
+    found = find_markup(text, patterns)
+    return [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
+
+
+def split_sentences(
+    text: str, language: str | None, patterns: Sequence[re.Pattern[str]] = ()
+) -> list[str]:
+    """Split `text` into sentences, each with the white space that follows it.
+
+    A line break or a tab ends a sentence. None ends in a placeholder or a pair of tags.
+    """
+    if _PLAINLY_ONE_SENTENCE.fullmatch(text):  # most segments, and the segmenter is slow
+        return [text]
+    from sentencex import segment
+
+    ends = {line_break.end() for line_break in LINE_BREAK.finditer(text)}
+    held = [*placeholder_spans(text, patterns), *tag_pairs(text)]
+    marks, end = dict(held), 0
+    for sentence in segment(base_language(language) or "en", text):
+        start = text.find(sentence.strip(), end)
+        if start >= 0 and any(map(str.isalnum, sentence)):
+            ends.add(_past_note_marks(text, start, marks))
+            end = start + len(sentence.strip())
+    cleared = 0
+    for start, end in sorted(held):
+        ends.difference_update(range(max(start + 1, cleared), end))
+        cleared = max(cleared, end)
+    cuts = sorted(end for end in ends if 0 < end < len(text) and not text[end].isspace())
+    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]

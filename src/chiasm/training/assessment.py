@@ -1,0 +1,52 @@
+"""What a model's drafts of held-out text are worth: the report, and the weights of confidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from chiasm.execution.workers import Workers
+from chiasm.metrics.evaluation import bleu
+from chiasm.model.model import Model
+from chiasm.text.trees.tree import Tree
+from chiasm.training.parallel_text import ParallelText
+from chiasm.translation.confidence import calibrate
+from chiasm.translation.engine import Engine
+
+
+def bleu_tokenizer(model: Model) -> str:
+    """Name the tokenizer of sacreBLEU that suits the model's output."""
+    settings = model.target.language.settings()
+    if settings["mode"] != "auto":
+        return settings["mode"]  # sacreBLEU has a `none` and a `char` too
+    return "char" if settings["segmenter"] else "13a"
+
+
+def assessed(
+    model: Model, dev: ParallelText, workers: Workers, trees: Sequence[Tree] | None = None
+) -> Model:
+    """Translate `dev`, and return the model with its confidence calibrated and `dev` in its report.
+
+    BLEU is as `chiasm evaluate` would give it. Edits are characters changed per 100 of the closest
+    reference, whichever letter has the accelerator.
+    """
+    engine, tokenizer = Engine.of(model, workers=workers), bleu_tokenizer(model)
+    drafts = [best for [best] in engine.nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)]
+
+    def bare(text: str) -> str:
+        return model.target.language.without_accelerator(text)[0].strip()
+
+    def closest(text: str, references: list[str]) -> tuple[str, str]:
+        return text, min(map(bare, references), key=lambda own: Levenshtein.distance(text, own))
+
+    pairs = list(map(closest, (bare(draft.text) for draft in drafts), dev.references))
+    edits = [Levenshtein.distance(*pair) for pair in pairs]
+    report = {
+        "sentences": len(drafts),
+        "bleu": round(bleu([draft.text for draft in drafts], dev.references, tokenizer), 2),
+        "bleu_tokenize": tokenizer,
+        "exact": round(100 * edits.count(0) / len(edits), 1),
+        "edits": round(100 * sum(edits) / (sum(len(real) for _, real in pairs) or 1), 1),
+    }
+    weights = calibrate(drafts, [Levenshtein.normalized_similarity(*pair) for pair in pairs])
+    return replace(model, confidence_weights=weights, report=model.report | {"dev": report})

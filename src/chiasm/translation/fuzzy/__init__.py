@@ -1,0 +1,1 @@
+"""Fuzzy matches: finding the units that are closest to a sentence, and repairing them."""

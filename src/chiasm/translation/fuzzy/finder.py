@@ -1,0 +1,107 @@
+"""Finding the training pairs and corrections that are closest to a sentence.
+
+The index proposes pairs that share rare stems with it. They are ranked by edit distance, in words
+and in letters.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from rapidfuzz.distance import Levenshtein
+
+from chiasm.model.corrections import LinkedCorrection, LinkedPair
+from chiasm.model.model import Examples, Model, Side
+from chiasm.model.parts.endings import ENDINGS
+from chiasm.model.parts.match_index import MATCH_INDEX, MatchIndex, TypedPair, stem_of
+from chiasm.text.form.endings import bodies
+from chiasm.translation.correction_phrases import CorrectionPhrases
+from chiasm.translation.fuzzy.match import LinkedMatch, Match
+from chiasm.translation.segment import Segment
+
+_PROPOSED, _COMPARED, _KEPT = 30, 10, 6
+_LEAST_SIMILARITY = 0.25
+#: In ranking, what the same context and form are worth in similarity.
+_PER_KINSHIP = 0.03
+
+
+def similarity(ours: Sequence[str], theirs: Sequence[str]) -> float:
+    """Return the mean of two sentences' similarity in stems and in letters."""
+    in_stems = Levenshtein.normalized_similarity(*(list(map(stem_of, s)) for s in (ours, theirs)))
+    return (in_stems + Levenshtein.normalized_similarity(" ".join(ours), " ".join(theirs))) / 2
+
+
+def _kinship(sentence: Segment, unit: TypedPair) -> float:
+    accelerator, source = sentence.markup.accelerator, unit.source.strip()
+    typed = "".join(sentence.surfaces)
+    signs = (
+        getattr(sentence, "context", "") == unit.context,
+        source[-1:] == typed[-1:],
+        accelerator.mark in source if accelerator else not any(m in source for m in "_&~"),
+        sum(map(str.isupper, source)) == sum(map(str.isupper, typed)),
+    )
+    return sum(signs) / len(signs)
+
+
+class MatchFinder:
+    """Safe to share between threads."""
+
+    def __init__(self, model: Model, corrections: CorrectionPhrases | None) -> None:
+        self._model, self._corrections = model, corrections
+
+    def find(self, sentence: Segment) -> list[LinkedMatch]:
+        """Return the closest units, best first. A correction wins a tie, and then the newer."""
+        found = [self._of_correction(sentence, entry) for entry in self._corrections_like(sentence)]
+        if (examples := self._model.examples) and sentence.tokens:
+            found += self._of_examples(sentence, examples)
+        found = [match for match in found if match.unit.similarity >= _LEAST_SIMILARITY]
+        found.sort(key=lambda m: -m.unit.similarity - _PER_KINSHIP * m.kinship)
+        return found[:_KEPT]
+
+    @cached_property
+    def _index(self) -> MatchIndex:
+        """Return the model's index. One that translates without it gets one when it is asked."""
+        model = self._model
+        assert model.examples is not None
+        return MATCH_INDEX.of(model) or MatchIndex.build(
+            model.examples.source, model.source.vocabulary
+        )
+
+    def _corrections_like(self, sentence: Segment) -> list[LinkedCorrection]:
+        return self._corrections.sharing_words(sentence.body) if self._corrections else []
+
+    def _of_correction(self, sentence: Segment, entry: LinkedCorrection) -> LinkedMatch:
+        source, target, links = entry.pair
+        if ENDINGS.of(self._model):
+            ours, theirs = bodies(source, target)
+            source, target = source[ours], target[theirs]
+            shifted = ((i, j - theirs.start) for i, j in links)
+            links = tuple((i, j) for i, j in shifted if i < len(source) and 0 <= j < len(target))
+        unit = Match(
+            entry.correction.source, entry.correction.target, similarity(sentence.body, source)
+        )
+        return LinkedMatch(unit, LinkedPair(source, target, links), None, 1.0)
+
+    def _of_examples(self, sentence: Segment, examples: Examples) -> Iterator[LinkedMatch]:
+        model, body = self._model, sentence.body
+        ids = model.source.vocabulary.ids(body).tolist()
+        rows = self._index.candidates(body, _PROPOSED)
+        best = sorted(
+            rows,
+            key=lambda row: -Levenshtein.normalized_similarity(ids, examples.source[row].tolist()),
+        )
+        for row in sorted({*best[:_COMPARED], *rows[: _COMPARED // 2]}, reverse=True):
+            source = tuple(map(model.source.vocabulary.word, examples.source[row].tolist()))
+            target = tuple(map(model.target.vocabulary.word, examples.target[row].tolist()))
+            typed = self._index.typed_pair(row) or TypedPair(
+                _joined(model.source, source, sentence), _joined(model.target, target, sentence)
+            )
+            yield LinkedMatch(
+                Match(typed.source, typed.target, similarity(body, source)),
+                LinkedPair(source, target, tuple(examples.links[row])),
+                int(examples.lines[row]),
+                _kinship(sentence, typed),
+            )
+
+
+def _joined(side: Side, tokens: Sequence[str], like: Segment) -> str:
+    return side.language.restore(tokens, like)

@@ -1,0 +1,153 @@
+"""Rules from a fuzzy match, with gaps where the sentence differs (Koehn and Senellart 2010).
+
+The sentence and the match's source are cut into *blocks*, which are the same in both or differ. The
+target words that are linked to a differing block are taken out, and a gap takes their place. A run
+of blocks gives a rule if it has at most two gaps. Word links are noisy, so a rule may breach some
+of them, at a price.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from chiasm.model.corrections import LinkedPair
+
+#: A rule has at most this many blocks.
+_MOST_BLOCKS = 7
+
+
+class Block(NamedTuple):
+    ours: range  # in the sentence
+    theirs: range  # in the match's source
+    is_same: bool
+
+
+class Repair(NamedTuple):
+    """A rule for the words `span` of the sentence."""
+
+    span: range
+    source: tuple[str | int, ...]
+    target: tuple[str | int, ...]
+    links: tuple[tuple[int, int], ...]
+    is_whole: bool  # it is made of the whole match
+    doubts: int  # links that it breaches, and gaps whose place is a guess
+
+
+def _common(ours: Sequence[str], theirs: Sequence[str]) -> dict[int, int]:
+    """Return the place in the sentence of each word of the match that it shares, in order."""
+    blocks = LCSseq.editops(ours, theirs).as_matching_blocks()
+    return {block.b + n: block.a + n for block in blocks for n in range(block.size)}
+
+
+def _untangled(common: dict[int, int], pair: LinkedPair) -> dict[int, int]:
+    """Leave out the words that share a target word with one that differs, as in a compound."""
+    lost = {j for i, j in pair.links if i not in common}
+    tangled = {i for i, j in pair.links if j in lost}
+    return {theirs: ours for theirs, ours in common.items() if theirs not in tangled}
+
+
+def _blocks(common: dict[int, int], length: int, their_length: int) -> list[Block]:
+    blocks: list[Block] = []
+    ours = theirs = 0
+    for j, i in [*common.items(), (their_length, length)]:
+        if (i, j) != (ours, theirs):
+            blocks.append(Block(range(ours, i), range(theirs, j), False))
+        if i < length:
+            last = (
+                blocks.pop()
+                if blocks and blocks[-1].is_same
+                else Block(range(i, i), range(j, j), True)
+            )
+            blocks.append(
+                Block(range(last.ours.start, i + 1), range(last.theirs.start, j + 1), True)
+            )
+        ours, theirs = i + 1, j + 1
+    return blocks
+
+
+def _cuttings(words: Sequence[str], pair: LinkedPair) -> Iterator[list[Block]]:
+    """Yield the blocks, and again with each difference a word wider on the left, or the right."""
+    sizes = len(words), len(pair.source)
+    common = _common(words, pair.source)
+    blocks = _blocks(common, *sizes)
+    lefts = {same.theirs[-1] for same, _ in pairwise(blocks) if same.is_same}
+    rights = {same.theirs[0] for _, same in pairwise(blocks) if same.is_same}
+    for widened in (set(), lefts, rights):
+        kept = {theirs: ours for theirs, ours in common.items() if theirs not in widened}
+        yield _blocks(_untangled(kept, pair), *sizes)
+
+
+def _runs(blocks: list[Block]) -> Iterator[list[Block]]:
+    """Yield all the blocks, and each run that opens and ends with words of the match."""
+    yield blocks
+    places = [place for place, block in enumerate(blocks) if block.is_same]
+    for first in places:
+        for last in places:
+            if first <= last < first + _MOST_BLOCKS and last - first + 1 < len(blocks):
+                yield blocks[first : last + 1]
+
+
+def _stretches(places: Sequence[int], linked: set[int]) -> list[range]:
+    """Join target places into stretches, across words that are linked to nothing."""
+    stretches: list[range] = []
+    for place in places:
+        is_near = stretches and linked.isdisjoint(range(stretches[-1].stop, place))
+        stretches.append(range(stretches.pop().start if is_near else place, place + 1))
+    return stretches
+
+
+def _guessed_place(block: Block, pair: LinkedPair, inside: range) -> float:
+    """Return where a gap goes whose words the match lacks: beside those of its neighbour."""
+    if block.theirs.start == 0:
+        return inside.start - 0.5
+    before = [(i, j) for i, j in pair.links if i < block.theirs.start and j in inside]
+    if block.theirs.stop == len(pair.source) or not before:
+        return inside.stop - 0.5
+    return max(before)[1] + 0.5
+
+
+def _repair(words: Sequence[str], pair: LinkedPair, run: list[Block]) -> Repair | None:
+    held = range(run[0].theirs.start, run[-1].theirs.stop)
+    is_whole = len(held) == len(pair.source)
+    targets = [j for i, j in pair.links if i in held]
+    if not targets:
+        return None
+    inside = range(len(pair.target)) if is_whole else range(min(targets), max(targets) + 1)
+    foreign = {j for i, j in pair.links if i not in held and j in inside}
+    linked, doubts = {j for _, j in pair.links}, len(foreign)
+    kept = set(inside) - foreign.difference(targets)
+    source: list[str | int] = []
+    symbols: dict[int, int] = {}  # by place in the match's source
+    gaps: list[tuple[float, str | int]] = []
+    for block in run:
+        if block.is_same:
+            symbols |= {i: len(source) + n for n, i in enumerate(block.theirs)}
+            source += words[block.ours.start : block.ours.stop]
+            continue
+        stretches = _stretches(sorted({j for i, j in pair.links if i in block.theirs}), linked)
+        kept.difference_update(*stretches)
+        doubts += abs(len(stretches) - 1)
+        if block.ours:
+            longest = max(stretches, key=len, default=None)
+            place = longest.start if longest else _guessed_place(block, pair, inside)
+            gaps.append((place, len(gaps) + 1))
+            source.append(len(gaps))
+    if len(gaps) > 2 or not symbols or not kept:
+        return None
+    rows = sorted([*((j, pair.target[j]) for j in kept), *gaps], key=lambda row: row[0])
+    places = {j: place for place, (j, symbol) in enumerate(rows) if isinstance(symbol, str)}
+    links = tuple((symbols[i], places[j]) for i, j in pair.links if i in symbols and j in places)
+    span = range(run[0].ours.start, run[-1].ours.stop)
+    return Repair(span, tuple(source), tuple(s for _, s in rows), links, is_whole, doubts)
+
+
+def repairs(words: Sequence[str], pair: LinkedPair) -> Iterator[Repair]:
+    """Yield the rules that a match gives for a sentence. Some may repeat."""
+    seen = set()
+    for blocks in _cuttings(words, pair):
+        for run in _runs(blocks):
+            if (key := tuple(run)) not in seen and (repair := _repair(words, pair, run)):
+                seen.add(key)
+                yield repair

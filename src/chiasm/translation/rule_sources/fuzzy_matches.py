@@ -1,0 +1,83 @@
+"""The closest units of the memory and the corrections, repaired to fit the sentence."""
+
+from collections.abc import Iterator
+from types import MappingProxyType
+
+from typing_extensions import Self
+
+from chiasm.model.model import Model
+from chiasm.model.parts.match_index import MATCH_INDEX
+from chiasm.model.rules import Example, WrittenRule
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
+from chiasm.text.form.verbatim import keeps_verbatim
+from chiasm.translation.fuzzy.match import LinkedMatch
+from chiasm.translation.fuzzy.repair import Repair, repairs
+from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup
+
+#: The unit differs from the sentence in form alone. Its weight is so large that its rule wins.
+SAME_WORDS = "match_same_words"
+
+_LONGEST_SPAN = 50
+_LEAST_SIMILARITY = 0.4
+_FEWEST_WORDS = 2  # of a rule that is only a part of its match: the grammar has shorter ones
+
+
+class FuzzyMatches(RuleSource):
+    rule_features = MappingProxyType(
+        {
+            "match_rules": -0.2,
+            "match_words": -0.06,  # of the source side
+            "match_target_words": 0.0,
+            "match_closeness": 0.1,  # its words times its match's similarity
+            "match_whole": 0.05,
+            "match_kinship": 0.03,
+            "match_doubts": -0.1,
+            SAME_WORDS: 50.0,
+        }
+    )
+    fixed_features = (SAME_WORDS,)
+
+    def __init__(self, model: Model) -> None:
+        self._has_gaps = SYSTEMS[model.system].can(Capability.GAPS)
+        self.max_span = _LONGEST_SPAN if self._has_gaps else 0
+
+    @classmethod
+    def open(cls, setup: Setup) -> Self | None:
+        return cls(setup.model) if MATCH_INDEX.of(setup.model) else None
+
+    def offer(self, sentence: Segment) -> Offer:
+        rules: dict[object, WrittenRule] = {}
+        for rank, match in enumerate(sentence.matches()):
+            for rule in self._rules(sentence.body, match, rank):
+                rules.setdefault((rule.source, rule.target), rule)
+        return Offer(list(rules.values()))
+
+    def _rules(self, words: list[str], match: LinkedMatch, rank: int) -> Iterator[WrittenRule]:
+        if match.unit.similarity < _LEAST_SIMILARITY:
+            return
+        example = Example(match.line, match.unit.source, match.unit.target)
+        for repair in repairs(words, match.pair):
+            size = sum(isinstance(symbol, str) for symbol in repair.source)
+            is_wanted = repair.is_whole or size >= _FEWEST_WORDS
+            is_usable = self._has_gaps or size == len(repair.source)
+            if is_wanted and is_usable and keeps_verbatim(repair.source, repair.target):
+                features = _features(repair, match, size)
+                features[SAME_WORDS] = float(
+                    rank == 0 and tuple(words) == match.pair.source == repair.source
+                )
+                yield WrittenRule(repair.source, repair.target, features, repair.links, 1, example)
+
+
+def _features(repair: Repair, match: LinkedMatch, size: int) -> dict[str, float]:
+    return {
+        "match_rules": 1.0,
+        "match_words": size,
+        "match_target_words": sum(isinstance(symbol, str) for symbol in repair.target),
+        "match_closeness": size * match.unit.similarity,
+        "match_whole": repair.is_whole,
+        "match_kinship": match.kinship,
+        "match_doubts": repair.doubts,
+    }

@@ -99,12 +99,24 @@ class Translator:
         format: str | None = None,
         encoding: str = "utf-8",
         threads: int | None = None,
+        min_confidence: float = 0.0,
     ) -> None:
-        """Translate a file into `output`, as `chiasm translate` does. Its suffix is its format."""
+        """Translate a file into `output`, as `chiasm translate` does. Its suffix is its format.
+
+        A unit whose draft has a lower confidence than `min_confidence` is left untranslated.
+        """
+        from chiasm.documents.draft import Threshold
         from chiasm.documents.files import translate_file
         from chiasm.documents.job import Job
 
-        job = Job(self._drafter, Path(path), Path(output), encoding, thread_count(threads))
+        job = Job(
+            self._drafter,
+            Path(path),
+            Path(output),
+            encoding,
+            thread_count(threads),
+            threshold=Threshold(min_confidence),
+        )
         translate_file(job, format)
 
     def nbest(self, sentence: str, n: int) -> list[Translation]:

@@ -219,7 +219,7 @@ def test_inline_elements_come_back_from_their_tags(content, segment):
     assert etree.tostring(target) == etree.tostring(source)
 
 
-def test_po_gives_singular_and_plural_only(write):
+def test_po_gives_each_plural_form(write):
     path = write("a.po", PO)
     expected = [('Say "hi"', "Sag „hallo“"), ("%d file", "%d Datei"), ("%d files", "%d Dateien")]
     assert pairs(path) == expected
@@ -234,7 +234,11 @@ def test_po_gives_singular_and_plural_only(write):
     ("formula", "forms", "expected"),
     [
         ("0", ["any"], ["any", "any"]),
-        ("n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : 3", ["zero", "one", "two", "many"], ["one", "many"]),
+        (
+            "n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : 3",
+            ["zero", "one", "two", "many"],
+            ["one", "zero", "two", "many"],
+        ),
         ("EXPRESSION", ["one", "many"], ["one", "many"]),
     ],
 )

@@ -2,7 +2,6 @@
 
 import pytest
 
-from chiasm.documents.document import Document
 from chiasm.documents.html import translate_html
 from chiasm.documents.plain_text import unwrapped
 from chiasm.documents.po import fill_po
@@ -10,6 +9,7 @@ from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.documents.xliff import fill_xliff
 from chiasm.errors import ChiasmError
 from chiasm.translation.source import LONGEST_SENTENCE
+from toys.documents import document
 
 TOO_LONG = "the dog " * (LONGEST_SENTENCE // 2) + "runs"
 
@@ -62,13 +62,13 @@ def test_only_blanks_around_a_line_break_are_unwrapped():
 def test_a_charset_that_no_po_file_can_have(shout, charset):
     header = f'msgid ""\nmsgstr "Content-Type: text/plain; charset={charset}\\n"\n'
     with pytest.raises(ChiasmError, match=f"no charset {charset}"):
-        fill_po(Document(header.encode(), "a.po", shout))
+        fill_po(document(header.encode(), "a.po", shout))
 
 
 @pytest.mark.parametrize("form", ["utf-32-le", "utf-32-be"])
 def test_xliff_in_utf_32(shout, form):
     text = "<xliff><file><trans-unit><source>a</source></trans-unit></file></xliff>"
     declared = '<?xml version="1.0" encoding="UTF-32"?>' + text
-    assert ">A</target>" in fill_xliff(Document(declared.encode(form), "a", shout)).content.decode(
+    assert ">A</target>" in fill_xliff(document(declared.encode(form), "a", shout)).content.decode(
         form
     )

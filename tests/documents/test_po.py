@@ -1,11 +1,12 @@
 import pytest
 
 from chiasm.bilingual.po import read_po
-from chiasm.documents.document import Document
 from chiasm.documents.po import fill_po
 from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
+from toys.documents import document
 
+NOTE = "# chiasm: confidence 0.50, from the decoder"
 RUSSIAN = "nplurals=3; plural=n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2;"
 
 
@@ -42,9 +43,9 @@ msgstr ""
 ""
 """
 AFTER = (
-    BEFORE.replace("#| msgid", "#, fuzzy\n#| msgid")
+    BEFORE.replace("#| msgid", f"{NOTE}\n#, fuzzy\n#| msgid")
     .replace('101"\nmsgstr ""', '101"\nmsgstr "CAFÉ \\"X\\"A"')
-    .replace("#, c-format, no", "#, fuzzy, c-format, no")
+    .replace("#, c-format, no", f"{NOTE}\n#, fuzzy, c-format, no")
     .replace('msgstr ""\n""\n', 'msgstr ""\n"\\n"\n"%d LEFT\\n"\n"BYE\\n"\n')
 )
 
@@ -55,11 +56,11 @@ def test_only_empty_entries_change(shout, msgfmt, charset, newline):
         (header(charset=charset) + body).replace("\n", newline).encode(charset)
         for body in (BEFORE, AFTER)
     )
-    filled = fill_po(Document(before, "a.po", ParagraphTranslator(shout)))
+    filled = fill_po(document(before, "a.po", ParagraphTranslator(shout)))
     assert filled.content == after
     assert filled.units == (2, 2)
     assert filled.languages == [(None, "de")]
-    assert fill_po(Document(after, "a.po", shout)).content == after
+    assert fill_po(document(after, "a.po", shout)).content == after
     msgfmt(after)
 
 
@@ -76,9 +77,9 @@ def test_only_empty_entries_change(shout, msgfmt, charset, newline):
 def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expected):
     entry = f'#, c-format\nmsgid "{singular}"\nmsgid_plural "%d files"\n'
     po = f'{header(forms)}{entry}msgstr[0] "{first}"\nmsgstr[1] ""\n'
-    content = fill_po(Document(po.encode(), "a.po", shout)).content
+    content = fill_po(document(po.encode(), "a.po", shout)).content
     targets = "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(expected))
-    assert content.decode() == header(forms) + entry.replace("#,", "#, fuzzy,") + targets
+    assert content.decode() == header(forms) + entry.replace("#,", f"{NOTE}\n#, fuzzy,") + targets
     msgfmt(content)
 
 
@@ -96,7 +97,7 @@ def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expe
 )
 def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, translation, expected):
     po = f'{header()}#, {flag}-format\nmsgid "{source}"\nmsgstr ""\n'
-    content = fill_po(Document(po.encode(), "a.po", lambda _: [translation])).content
+    content = fill_po(document(po.encode(), "a.po", lambda _: [translation])).content
     assert content.decode().endswith(f'msgstr "{expected}"\n')
     msgfmt(content)
 
@@ -116,7 +117,7 @@ def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, transla
 )
 def test_bad_files_are_refused(content, message):
     with pytest.raises(ChiasmError, match=message):
-        fill_po(Document(content, "a.po", lambda _: ["好"]))
+        fill_po(document(content, "a.po", lambda _: ["好"]))
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_bad_files_are_refused(content, message):
 def test_reading_and_filling_decode_alike(write, shout, charset, encoding, door):
     entries = b'msgid "door"\nmsgstr "%s"\n\nmsgid "%s"\nmsgstr ""\n' % (door, door)
     content = header(charset=charset).encode() + entries
-    filled = fill_po(Document(content, "a.po", shout, encoding)).content
+    filled = fill_po(document(content, "a.po", shout, encoding)).content
     assert shout.asked == ["Tür"]
     units = read_po(write("a.po", filled), encoding)
     found = [(*(variant.text for variant in unit.variants), unit.is_draft) for unit in units]

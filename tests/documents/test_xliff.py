@@ -1,9 +1,11 @@
 import pytest
 
-from chiasm.documents.document import Document
 from chiasm.documents.xliff import fill_xliff
 from chiasm.errors import ChiasmError
+from toys.documents import document
 
+NOTE = "chiasm: confidence 0.50, from the decoder"
+NOTE_1 = f'<note from="chiasm">{NOTE}</note>'
 REVIEW = 'state="needs-review-translation"'
 
 
@@ -49,13 +51,13 @@ def version_1(units, encoding="UTF-8"):
     ],
 )
 def test_version_1(shout, source, before, after):
-    def file(target):
-        suggestion = "<note></note><alt-trans><target/></alt-trans>"
+    def file(target, note=""):
+        suggestion = f"<note></note>{note}<alt-trans><target/></alt-trans>"
         unit = f"<trans-unit id='1'>\r\n <source>{source}</source>{target}{suggestion}</trans-unit>"
         return version_1(unit).encode()
 
-    filled = fill_xliff(Document(file(before), "a.xlf", shout))
-    assert filled.content == file(after or before)
+    filled = fill_xliff(document(file(before), "a.xlf", shout))
+    assert filled.content == (file(after, "\r\n " + NOTE_1) if after else file(before))
     assert filled.units == ((1, 0) if after else (0, 1))
     assert filled.languages == [("en", "de")]
 
@@ -65,7 +67,7 @@ def test_the_nearest_translate_attribute_decides(shout):
         '<group translate="no"><trans-unit><source>a</source></trans-unit>'
         '<trans-unit translate="yes"><source>b</source></trans-unit></group>'
     )
-    fill_xliff(Document(version_1(units).encode(), "a.xlf", shout))
+    fill_xliff(document(version_1(units).encode(), "a.xlf", shout))
     assert shout.asked == ["b"]
 
 
@@ -83,29 +85,30 @@ def test_the_encoding_is_kept(declared, codec, mark):
         text = version_1(f"<trans-unit><source>é</source>{target}</trans-unit>", declared)
         return (mark + text).encode(codec, "xmlcharrefreplace")
 
-    filled = fill_xliff(Document(file(""), "a.xlf", lambda _: ["é好"]))
-    assert filled.content == file(f"<target {REVIEW}>é好</target>")
+    filled = fill_xliff(document(file(""), "a.xlf", lambda _: ["é好"]))
+    assert filled.content == file(f"<target {REVIEW}>é好</target>{NOTE_1}")
 
 
 def test_version_2(shout):
-    def file(language, state, target):
+    def file(language, state, target, notes=""):
         return (
             '<x:xliff xmlns:x="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en"'
-            f'{language}><x:file id="f"><x:unit id="1"><x:segment{state}><x:source>a '
+            f'{language}><x:file id="f"><x:unit id="1">{notes}<x:segment{state}><x:source>a '
             f'<x:pc id="1">b</x:pc><x:ph id="2"/></x:source>{target}</x:segment><x:ignorable>'
             '<x:source>c</x:source></x:ignorable></x:unit><x:unit id="2" translate="no">'
             "<x:segment><x:source>d</x:source></x:segment></x:unit></x:file></x:xliff>"
         ).encode()
 
     assert fill_xliff(
-        Document(file("", "", ""), "a.xlf", shout, target_language="de")
+        document(file("", "", ""), "a.xlf", shout, target_language="de")
     ).content == file(
         ' trgLang="de"',
         ' state="initial" subState="chiasm:needs-review-translation"',
         '<x:target>A <x:pc id="1">B</x:pc><x:ph id="2"/></x:target>',
+        f'<x:notes><x:note category="chiasm">{NOTE}</x:note></x:notes>',
     )
 
 
 def test_a_broken_file_is_refused_with_its_line(shout):
     with pytest.raises(ChiasmError, match=r"a\.xlf, line 3"):
-        fill_xliff(Document(version_1("<trans-unit>").encode(), "a.xlf", shout))
+        fill_xliff(document(version_1("<trans-unit>").encode(), "a.xlf", shout))

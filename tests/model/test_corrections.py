@@ -86,6 +86,6 @@ def test_a_lesson_that_is_repeated_at_once_is_kept_once(tmp_path):
     for source in ("a b", "a b", "another", "a b"):
         with log.locked():
             log.catch_up()
-            log.append(log.lesson_for(source, "x", pair))
+            log.append(log.entry_for(source, "x", pair))
     assert CorrectionLog(tmp_path).catch_up() == ([], [lesson(1), lesson(2, "another"), lesson(3)])
     assert (tmp_path / LOG).read_bytes().count(b"\n") == 3

@@ -75,9 +75,7 @@ def test_memories(survives, sample, write, name):
 @pytest.mark.parametrize("name", ["terms.tbx", *TABLES])
 def test_glossaries(survives, sample, write, demo_model, name):
     def read(content):
-        return chiasm.Translator(
-            demo_model, TranslateOptions(pop_limit=5), glossary=write(name, content)
-        )
+        return chiasm.Translator(demo_model, pop_limit=5, glossary=write(name, content))
 
     def use(translator):
         assert translator.translate('The man sees a dog, yes, please, and a red "car".').text

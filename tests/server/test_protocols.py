@@ -184,3 +184,15 @@ def test_health_and_the_schema(client):
 def test_words_are_not_found_inside_tags():
     found = list(pieces('<a href="an">An</a> Bord.', ["an", "Bord", "."]))
     assert found == [('<a href="an">', None), ("An", 0), ("</a> ", None), ("Bord", 1), (".", 2)]
+
+
+def test_an_icu_message_keeps_its_syntax(client):
+    source = "{n, select, a {The dog sleeps. '{' The dog sleeps.} other {select}}"
+    reply = client.post("/translate", data={"q": source, "source": "en", "target": "de"})
+    text = reply.json()["translatedText"]
+    assert text.startswith("{n, select, a {Der Hund schläft.")
+    assert text.endswith("} other {select}}")
+    assert text.count("'{'") == 1
+    marked = client.get("/translate", params={"q": source, "langpair": "en|de"})
+    assert marked.json()["responseData"]["translatedText"] == text
+    assert client.post("/page/drafts", json={"text": source}).json()["text"] == text

@@ -25,6 +25,7 @@ _MORE_NAMES = {"chinese": "zh", "hindi": "hi", "français": "fr", "español": "e
 class _Columns:
     languages: dict[int, str | None]  # of each column of text, the source first
     fuzzy: int | None = None
+    context: int | None = None
 
 
 def read_table(path: Path, encoding: str) -> Iterator[Unit]:
@@ -47,7 +48,7 @@ def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
         cells: dict[int | None, str] = dict(enumerate(row.cells))
         variants = (Variant(code, cells.get(i, "")) for i, code in columns.languages.items())
         is_draft = cells.get(columns.fuzzy, "").lower() in ("true", "yes", "1")
-        yield Unit(row.line, tuple(variants), is_draft)
+        yield Unit(row.line, tuple(variants), is_draft, cells.get(columns.context, ""))
 
 
 def _is_title(row: Row) -> bool:
@@ -88,12 +89,13 @@ def _named_by(cells: Sequence[str]) -> _Columns | None:
     """Return the columns that these cells name, or None if they are no header."""
     names = [cell.lower() for cell in cells]
     fuzzy = names.index("fuzzy") if "fuzzy" in names else None
+    context = next((i for i, name in enumerate(names) if name in ("context", "msgctxt")), None)
     source, target = (
         [column for column, name in enumerate(names) if role.fullmatch(name)][:1]
         for role in (_SOURCE, _TARGET)
     )
     if source and target:
-        return _Columns(dict.fromkeys(source + target), fuzzy)
+        return _Columns(dict.fromkeys(source + target), fuzzy, context)
     codes = {column: code for column, name in enumerate(names) if (code := _language(name))}
     keyless = {column: code for column, code in codes.items() if code not in _KEYS}
     if len(keyless) + len(source + target) >= 2:
@@ -101,7 +103,7 @@ def _named_by(cells: Sequence[str]) -> _Columns | None:
     if len(set(codes.values())) + len(source + target) < 2:
         return None
     unnamed = (source, target) if len(codes) == 1 else ([], [])
-    return _Columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])}, fuzzy)
+    return _Columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])}, fuzzy, context)
 
 
 def _language(name: str) -> str | None:

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from chiasm.bilingual.format_flags import count_arguments, syntaxes_of
+from chiasm.bilingual.format_strings import FormatSyntax
 from chiasm.bilingual.line_ends import check_line_ends
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.errors import ChiasmError
@@ -40,6 +42,7 @@ _BYTE = r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]{1,2}))"
 _MOST_FORMS = 20
 #: Counts whose forms translate `msgid` and `msgid_plural`. Five is past any dual or paucal.
 _ONE, _MANY = 1, 5
+_OFTEN = 5
 
 
 class Msgstr(NamedTuple):
@@ -71,6 +74,31 @@ class PoEntry:
         return re.findall(r"[^\s,]+", " ".join(_FLAGS.findall(self.comments)))
 
     @property
+    def syntaxes(self) -> list[FormatSyntax]:
+        return syntaxes_of(self.flags, self.singular)
+
+    def read(self, message: str) -> str:
+        """Return one of the entry's strings without the escapes that its format flags call for."""
+        for syntax in self.syntaxes:
+            message = syntax.read(message)
+        return message
+
+    def source_of(self, form: int, forms: "PluralForms") -> str:
+        """Choose `msgid` or `msgid_plural` as the source of one plural form.
+
+        A form that serves 1 and also 21, as in Russian, needs a source that has the number. In
+        some formats every form does.
+        """
+        if self.plural is None:
+            return self.singular
+        if forms.count == 1 or form != forms.form_of(_ONE):
+            return self.plural
+        if not all(s.may_stand_for(self.singular, self.plural) for s in self.syntaxes):
+            return self.plural
+        counts = {count_arguments(text, self.flags) for text in (self.singular, self.plural)}
+        return self.singular if len(counts) == 1 or forms.is_rare(form) else self.plural
+
+    @property
     def flags_start(self) -> int | None:
         """The position after the last `#,`, which is the only one that gettext heeds."""
         starts = [line.start(1) for line in _FLAGS.finditer(self.comments)]
@@ -81,6 +109,15 @@ class PoEntry:
 class PluralForms:
     count: int
     form_of: Callable[[int], int]
+
+    @classmethod
+    def assumed(cls, count: int) -> "PluralForms":
+        """Return the rule that gettext takes where a header has none."""
+        return cls(count, lambda n: int(n != 1 and count > 1))
+
+    def is_rare(self, form: int) -> bool:
+        """Tell whether a form serves so few numbers that gettext lets it leave the number out."""
+        return 0 < sum(self.form_of(n) == form for n in range(200)) < _OFTEN
 
 
 @dataclass(frozen=True)
@@ -133,18 +170,24 @@ def parse_po(content: bytes, name: str, encoding: str) -> PoFile:
 
 
 def read_po(path: Path, encoding: str) -> Iterator[Unit]:
-    """Yield a unit for each entry, and a second one for an entry's plural."""
+    """Yield a unit for each entry, or for each of its plural forms."""
     file = parse_po(read_bytes(path), str(path), encoding)
     source, target = map(standard_code, file.languages)
-    singular, plural = _singular_and_plural_form(file)
+    forms = _usable_forms(file)
     for entry in file.entries:
-        forms = {form: msgstr.text for form, msgstr in enumerate(entry.targets)}
-        pairs = [(entry.singular, forms.get(singular if entry.plural else 0, ""))]
-        if entry.plural:
-            pairs.append((entry.plural, forms.get(plural if len(forms) > 1 else 0, "")))
-        for original, translation in pairs:
-            variants = Variant(source, original), Variant(target, translation)
-            yield Unit(entry.line, variants, "fuzzy" in entry.flags)
+        for original, form in _sources(entry, forms or PluralForms.assumed(len(entry.targets))):
+            text = "".join(msgstr.text for msgstr in entry.targets[form or 0 :][:1])
+            variants = Variant(source, entry.read(original)), Variant(target, entry.read(text))
+            yield Unit(entry.line, variants, "fuzzy" in entry.flags, entry.context or "", form)
+
+
+def _sources(entry: PoEntry, forms: PluralForms) -> list[tuple[str, int | None]]:
+    """List each source with its form. That for 5 is last, so it answers where none is asked for."""
+    if not entry.plural:
+        return [(entry.singular, None)]
+    order = sorted(range(len(entry.targets)), key=lambda form: form == forms.form_of(_MANY))
+    sources = [(entry.source_of(form, forms), form) for form in order]
+    return list(dict.fromkeys([(entry.singular, forms.form_of(_ONE)), *sources]))
 
 
 def quoted(text: str, newline: str) -> str:
@@ -154,13 +197,11 @@ def quoted(text: str, newline: str) -> str:
     return newline.join(f'"{line.translate(_ESCAPES)}"' for line in lines)
 
 
-def _singular_and_plural_form(file: PoFile) -> tuple[int, int]:
-    """Return which `msgstr[n]` these are. Without a usable rule, gettext takes 0 and 1."""
+def _usable_forms(file: PoFile) -> PluralForms | None:
     try:
-        forms = file.plural_forms()
+        return file.plural_forms()
     except ChiasmError:
-        forms = None
-    return (forms.form_of(_ONE), forms.form_of(_MANY)) if forms else (0, 1)
+        return None
 
 
 def _declared_charset(content: bytes, name: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The pairs of one or several memories, each pair once."""
+"""The pairs of one or several memories, each once for its context and plural form."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from unicodedata import normalize
 from chiasm.bilingual.columns import read_table
 from chiasm.bilingual.language_pair import LanguagePair, choose_pair
 from chiasm.bilingual.tables import format_suffix
-from chiasm.bilingual.units import MemoryFile, Unit
+from chiasm.bilingual.units import MemoryFile, MemoryUnit, Unit
 from chiasm.errors import ChiasmError
 
 SUFFIXES = (".tmx", ".xlf", ".xliff", ".po", ".tsv", ".csv")
@@ -21,6 +21,12 @@ class MemoryPair:
     target: str
     file: str
     line: int
+    context: str = ""
+    plural_form: int | None = None
+
+    @property
+    def unit(self) -> MemoryUnit:
+        return MemoryUnit(self.source, self.target, self.context, self.plural_form)
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> 
     """Read and merge memories. `encoding` applies to a file that does not declare its own."""
     files = [MemoryFile(str(path), list(_units(path, encoding))) for path in paths]
     languages = choose_pair([file for file in files if file.units], asked)
-    pairs: dict[tuple[str, str], MemoryPair] = {}
+    pairs: dict[MemoryUnit, MemoryPair] = {}
     skipped: Counter[str] = Counter()
     for file in files:
         for unit in file.units:
@@ -48,10 +54,11 @@ def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> 
             elif unit.is_draft:
                 skipped["a fuzzy or unreviewed translation"] += 1
             else:
-                key = normalize("NFC", source), normalize("NFC", target)
+                use = unit.context, unit.plural_form
+                key = MemoryUnit(normalize("NFC", source), normalize("NFC", target), *use)
                 if pairs.pop(key, None):
                     skipped["a duplicate"] += 1
-                pairs[key] = MemoryPair(source, target, file.name, unit.line)
+                pairs[key] = MemoryPair(source, target, file.name, unit.line, *use)
     if not pairs:
         causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
         raise ChiasmError(

@@ -20,7 +20,17 @@ def read_tmx(path: Path) -> Iterator[Unit]:
         )
         codes = InlineCodes(segments[0][1]) if segments else None
         variants = (Variant(language, codes.read(seg)) for language, seg in segments if codes)
-        yield Unit(line_of(unit), tuple(variants))
+        yield Unit(line_of(unit), tuple(variants), context=_context(unit))
+
+
+def _context(unit: Element) -> str:
+    """Return the `x-context` property, or the place of one of OmegaT's alternative translations.
+
+    OmegaT marks those by a `file` property, and narrows it with an `id` or a `path`.
+    """
+    properties = {p.get("type", "").lower(): p.text or "" for p in unit.iter("{*}prop")}
+    names = ["x-context", "path", "id", "file"] if "file" in properties else ["x-context"]
+    return next(filter(None, map(properties.get, names)), "")
 
 
 def _segments(unit: Element, path: Path) -> Iterator[tuple[str, Element]]:

@@ -1,6 +1,7 @@
 """What every reader of a memory returns."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,19 @@ class Unit:
     line: int
     variants: tuple[Variant, ...]  # the source first, where the file says which that is
     is_draft: bool = False  # marked as fuzzy, or as awaiting review
+    context: str = ""
+    plural_form: int | None = None
+
+
+class MemoryUnit(NamedTuple):
+    """A unit in the two languages of a model."""
+
+    source: str
+    target: str
+    #: What tells it from other uses of the same source, such as PO's `msgctxt`.
+    context: str = ""
+    #: Which of the target language's plural forms it is, numbered as gettext does.
+    plural_form: int | None = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from chiasm.bilingual.xml_file import XML_LANG, Element, line_of, open_xml
 from chiasm.text.language_codes import standard_code
 
 _DRAFT_STATES = ("new", "needs-", "initial")
+_LOCATIONS = ("sourcefile", "linenumber")
 
 
 def read_xliff(path: Path) -> Iterator[Unit]:
@@ -16,11 +17,12 @@ def read_xliff(path: Path) -> Iterator[Unit]:
     for file in open_xml(path, "xliff").iterchildren("{*}file"):
         source_code, target_code = map(standard_code, languages_of(file))
         for unit in filter(is_to_translate, units_of(file)):
+            use = context_of(unit), plural_form_of(unit)
             for source, target in _sides(unit):
                 codes = InlineCodes(source)
                 text = "" if target is None else codes.read(target)
                 variants = Variant(source_code, codes.segment), Variant(target_code, text)
-                yield Unit(line_of(source), variants, _is_draft(unit))
+                yield Unit(line_of(source), variants, _is_draft(unit), *use)
 
 
 def units_of(parent: Element) -> Iterator[Element]:
@@ -35,6 +37,28 @@ def languages_of(file: Element) -> tuple[str | None, str | None]:
         file.get("source-language") or root.get("srcLang"),
         file.get("target-language") or root.get("trgLang") or _language_of_targets(file),
     )
+
+
+def context_of(unit: Element) -> str:
+    """Return a unit's resource name, or else its first context, or else its group's name.
+
+    A context that only says where the string is in the code changes too often to serve.
+    """
+    contexts = unit.iterfind("{*}context-group/{*}context")
+    names = (
+        unit.get("resname"),
+        *(context.text for context in contexts if context.get("context-type") not in _LOCATIONS),
+        *(e.get("resname") or e.get("name") for e in unit.iterancestors("{*}unit", "{*}group")),
+    )
+    return next(filter(None, names), "")
+
+
+def plural_form_of(unit: Element) -> int | None:
+    """Return a unit's place in a group of plurals, as XLIFF 1.2 represents those of gettext."""
+    group = unit.getparent()
+    if group is None or group.get("restype") != "x-gettext-plurals":
+        return None
+    return sum(1 for _ in unit.itersiblings("{*}trans-unit", preceding=True))
 
 
 def sentence_markers(side: Element | None) -> list[Element]:

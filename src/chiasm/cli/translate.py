@@ -29,6 +29,9 @@ def translate(
     protect: Annotated[
         list[str] | None, Option(metavar="REGEX", help="Copy what matches. May be repeated.")
     ] = None,
+    min_confidence: Annotated[
+        float, Option(metavar="P", help="Leave units untranslated whose confidence is lower.")
+    ] = 0.0,
     nbest: Annotated[
         int | None, Option(min=1, metavar="N", help="Print the N best translations, as Moses does.")
     ] = None,
@@ -44,6 +47,7 @@ def translate(
     scheduler: Scheduler = None,
 ) -> None:
     """Translate text line by line, or a Markdown, HTML, PO or XLIFF file."""
+    from chiasm.documents.draft import Threshold
     from chiasm.documents.files import translate_file
     from chiasm.documents.job import Job
     from chiasm.execution.resources import decoding_workers
@@ -51,7 +55,8 @@ def translate(
 
     file = None if file == Path("-") else file
     options = TranslateOptions(pop_limit, keep_unknown, glossary, protect or ())
+    threshold = Threshold(min_confidence)
     with decoding_workers(threads, scheduler) as workers:
         drafter = Drafter.open(folder, options, workers)
-        job = Job(drafter, file, output, encoding, workers.jobs_at_once, nbest, trees)
+        job = Job(drafter, file, output, encoding, workers.jobs_at_once, nbest, trees, threshold)
         translate_file(job, format.value if format else None)

@@ -1,11 +1,13 @@
 """What a format's rewriter is given, and what it returns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from chiasm.documents.segments import Translate
+from chiasm.documents.draft import DraftAll, DraftOne, Threshold, unchanged
+from chiasm.documents.segments import Result, in_two_passes
 from chiasm.text.decoding import decoded
+from chiasm.translation.query import Query
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,28 @@ class Document:
     content: bytes
     #: For messages.
     name: str
-    #: Takes paragraphs, spelled as `segments.py` describes. Call it through `in_one_batch`.
-    translate: Translate
+    #: Takes units or paragraphs, spelled as `segments.py` describes.
+    draft_all: DraftAll
     #: The user's `--encoding`, for a file that does not declare its own.
     encoding: str = "utf-8"
     target_language: str | None = None
+    #: A format asks it once of each unit's draft, and leaves the unit as it is if refused.
+    threshold: Threshold = field(default_factory=Threshold)
+
+    def in_one_batch(self, rewrite: Callable[[DraftOne], Result]) -> Result:
+        """Run `rewrite` once to learn its queries, and again with their drafts.
+
+        On the first run each draft is its source, with full confidence.
+        """
+        return in_two_passes(rewrite, self.draft_all, unchanged)
+
+    def translate(self, paragraphs: Sequence[str]) -> list[str]:
+        """Translate text that has no context. A paragraph under the threshold stays as it is."""
+        drafts = self.draft_all(list(map(Query, paragraphs)))
+        return [
+            draft.text if self.threshold.admits(draft.confidence) else source
+            for source, draft in zip(paragraphs, drafts, strict=True)
+        ]
 
     def text(self) -> str:
         """Decode the content, leaving its line ends and any byte order mark as they are."""

@@ -13,7 +13,7 @@ class Edit(NamedTuple):
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Return `text` with each edit's span replaced. The edits must not overlap."""
     parts, done = [], 0
-    for edit in sorted(edits, key=lambda edit: edit.start):
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         parts += [text[done : edit.start], edit.text]
         done = edit.end
     return "".join(parts) + text[done:]

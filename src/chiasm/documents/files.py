@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from chiasm.documents.document import Document, Rewriter, Rewritten
+from chiasm.documents.draft import Draft, UnitDrafter
 from chiasm.documents.formats import format_of
 from chiasm.documents.job import Job, Tally, progress_bar
 from chiasm.documents.lines import translate_lines
@@ -12,6 +13,7 @@ from chiasm.errors import ChiasmError
 from chiasm.storage.output import text_output
 from chiasm.text.language_codes import base_language
 from chiasm.text.reading import read_bytes
+from chiasm.translation.query import Query
 from chiasm.translation.source import LONGEST_SENTENCE
 
 _LOGGER = logging.getLogger("chiasm")
@@ -35,26 +37,28 @@ def _translate_whole(job: Job, rewrite: Rewriter) -> None:
     """Read the file, rewrite it, and write nothing until all of it is translated."""
     content, tally = read_bytes(job.file), Tally()
 
-    def translate(sentences: Sequence[str]) -> list[str]:
-        _check_lengths(job, sentences)
-        texts = []
+    def draft(sentences: Sequence[Query]) -> list[Draft]:
+        _check_lengths(job, [sentence.text for sentence in sentences])
+        drafts = []
         with progress_bar(len(sentences)) as advance:
             for [best] in job.drafter.nbest(sentences, 1, job.threads):
-                texts.append(best.text)
+                drafts.append(Draft(best.text, best.confidence, frozenset([best.origin])))
                 tally.add(best)
                 advance(1)
-        return texts
+        return drafts
 
     patterns = job.drafter.engine().setup.constraints.patterns
-    paragraphs = ParagraphTranslator(translate, *job.languages, patterns, job.drafter.has_match)
+    paragraphs = ParagraphTranslator(list, *job.languages, patterns)
+    drafter = UnitDrafter(draft, paragraphs, job.drafter.has_match)
+    document = Document(content, job.name, drafter, job.encoding, job.languages[1], job.threshold)
     with text_output(job.output) as out:
-        result = rewrite(Document(content, job.name, paragraphs, job.encoding, job.languages[1]))
+        result = rewrite(document)
         out.buffer.write(result.content)
     _warn_of_other_languages(job, result)
     summary = ""
     if units := result.units:
         summary = f"Units: {units.filled:,} filled, {units.left_alone:,} left alone. "
-    _LOGGER.info(f"{summary}{tally}")
+    _LOGGER.info(f"{summary}{tally}" + (f" {job.threshold}" if job.threshold.minimum else ""))
     tally.warn()
 
 

@@ -3,13 +3,18 @@
 `chiasm --help` reads it, so a format's module, with its parser, is imported only when it is used.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from chiasm.bilingual.tables import format_suffix
-from chiasm.documents.document import Rewriter
 from chiasm.errors import ChiasmError
+
+if TYPE_CHECKING:  # it imports the decoder
+    from chiasm.documents.document import Rewriter
 
 
 @dataclass(frozen=True)

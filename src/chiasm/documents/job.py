@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from chiasm.documents.draft import Threshold
 from chiasm.execution.progress import Advance, progress
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.result import Translation
@@ -46,9 +47,10 @@ class Job:
     output: Path | None
     encoding: str
     threads: int
-    # These two are for the format `lines` alone.
+    # The next two are for the format `lines` alone.
     nbest: int | None = None
     trees: str | None = None
+    threshold: Threshold = field(default_factory=Threshold)
 
     @property
     def name(self) -> str:

@@ -1,14 +1,17 @@
 """Translating a sentence per line, from a file or a pipe."""
 
+import logging
 import sys
 
 from chiasm.documents.job import Job, Tally, progress_bar
+from chiasm.errors import ChiasmError
 from chiasm.storage.output import text_output
 from chiasm.text.reading import iter_lines
 from chiasm.text.streaming import as_they_arrive
 from chiasm.text.trees.parsers import open_parser
 from chiasm.toolkits.moses_text import nbest_line
 from chiasm.translation.engine import check_nbest
+from chiasm.translation.result import Translation
 from chiasm.translation.rule_sources.constituents import check_uses_trees
 from chiasm.translation.source import parse
 
@@ -18,6 +21,8 @@ def translate_lines(job: Job) -> None:
     nbest, trees = job.nbest, job.trees
     model, file, tally = job.drafter.model, job.file, Tally()
     check_nbest(nbest or 1)
+    if nbest and job.threshold.minimum:
+        raise ChiasmError("--min-confidence does not apply to --nbest. Leave one of them out.")
     parser = None
     if trees is not None:
         check_uses_trees(model)
@@ -30,8 +35,7 @@ def translate_lines(job: Job) -> None:
             lines = [line.strip(" \t") for line in typed]
             parses = parse(model, lines, parser, done + 1) if parser else None
             for found in job.drafter.nbest(lines, nbest or 1, job.threads, done + 1, parses):
-                for r in found:
-                    line = nbest_line(done, r.text, r.features, r.score) if nbest else r.text
+                for line in _output_lines(job, done, found):
                     # A match in the memory may hold line breaks.
                     print(line.replace("\r", "").replace("\n", " "), file=out)
                 tally.add(found[0])
@@ -40,7 +44,17 @@ def translate_lines(job: Job) -> None:
             out.flush()
         if parser:
             parser.finish()
+    if job.threshold.minimum:
+        logging.getLogger("chiasm").info(str(job.threshold))
     tally.warn()
+
+
+def _output_lines(job: Job, number: int, found: list[Translation]) -> list[str]:
+    if job.nbest:
+        return [nbest_line(number, r.text, r.features, r.score) for r in found]
+    [best] = found
+    is_judged = job.threshold.minimum > 0 and best.source_text
+    return ["" if is_judged and not job.threshold.admits(best.confidence) else best.text]
 
 
 def _checked_count(job: Job) -> int:

@@ -2,20 +2,22 @@
 
 import logging
 import re
+from dataclasses import replace
 
+from chiasm.bilingual.format_strings import FormatSyntax
 from chiasm.bilingual.po import PluralForms, PoEntry, parse_po, quoted
 from chiasm.documents.document import Document, Rewritten, UnitCounts
+from chiasm.documents.draft import NOTE_START, Draft, DraftOne, combined
 from chiasm.documents.edits import Edit, apply_edits
-from chiasm.documents.format_strings import as_brace_format, as_printf, count_arguments
-from chiasm.documents.segments import TranslateOne, in_one_batch, split_outer_space
+from chiasm.documents.segments import split_outer_space
 from chiasm.errors import ChiasmError
+from chiasm.translation.query import Query
 
-_PRINTF_FLAG = re.compile(r"(c|objc|python|php|perl|awk|javascript|java-printf|ruby|lua)-format")
-_BRACE_FLAG = re.compile(r"(python-brace|csharp|java|rust|c\+\+)-format")
+_NOTE = re.compile(rf"# {NOTE_START}confidence[^\r\n]*")
 
 
 def fill_po(document: Document) -> Rewritten:
-    """Give each empty entry a draft, and mark it fuzzy."""
+    """Give each empty entry a draft and a comment on it, and mark it fuzzy."""
     file = parse_po(document.content, document.name, document.encoding)
     has_plurals = any(entry.plural for entry in file.entries)
     forms = file.plural_forms() if has_plurals else None
@@ -25,10 +27,12 @@ def fill_po(document: Document) -> Rewritten:
             "have. msginit writes the line for a language."
         )
     newline = "\r\n" if "\r\n" in file.text else "\n"
-    edits = in_one_batch(
-        lambda one: [_fill(entry, forms, one, newline) for entry in file.entries],
-        document.translate,
-    )
+    drafts = document.in_one_batch(lambda one: [_drafts(e, forms, one) for e in file.entries])
+    edits = [
+        _fill(entry, forms, own, newline)
+        for entry, own in zip(file.entries, drafts, strict=True)
+        if own and document.threshold.admits(combined(own.values()).confidence)
+    ]
     try:
         content = apply_edits(file.text, (edit for own in edits for edit in own)).encode(
             file.charset
@@ -38,63 +42,77 @@ def fill_po(document: Document) -> Rewritten:
             f"{file.name}: its charset, {file.charset}, cannot hold the translations' "
             f"{error.object[error.start]!r}. Convert the file with msgconv -t UTF-8."
         ) from None
-    filled = sum(map(bool, edits))
-    return Rewritten(content, UnitCounts(filled, len(edits) - filled), [file.languages])
+    counts = UnitCounts(len(edits), len(file.entries) - len(edits))
+    return Rewritten(content, counts, [file.languages])
 
 
-def _source_of_form(entry: PoEntry, forms: PluralForms, form: int) -> str:
-    """Choose `msgid` or `msgid_plural` as the source of one plural form.
+def _forms_of(entry: PoEntry, forms: PluralForms | None) -> PluralForms:
+    return forms if forms and entry.plural is not None else PluralForms.assumed(len(entry.targets))
 
-    A form that serves 1 and also 21, as in Russian, needs a source that has the number.
-    """
-    if entry.plural is None:
-        return entry.singular
-    if forms.count == 1 or form != forms.form_of(1):
-        return entry.plural
-    has_number = count_arguments(entry.singular) == count_arguments(entry.plural)
-    if has_number or all(forms.form_of(n) != form for n in range(2, 200)):
-        return entry.singular
-    return entry.plural
+
+def _drafts(entry: PoEntry, forms: PluralForms | None, draft_one: DraftOne) -> dict[int, Draft]:
+    """Return a draft for each empty form, or for none if one of them cannot be used."""
+    forms = _forms_of(entry, forms)
+    filled = {form for form, target in enumerate(entry.targets) if target.text}
+    empty = (form for form in range(forms.count) if form not in filled)
+    drafts = {form: _draft(entry, form, forms, draft_one) for form in empty}
+    return drafts if all(draft.text for draft in drafts.values()) else {}
+
+
+def _draft(entry: PoEntry, form: int, forms: PluralForms, draft_one: DraftOne) -> Draft:
+    source = entry.source_of(form, forms)
+    before, core, after = split_outer_space(entry.read(source))
+    if not core:
+        return Draft(source)
+    patterns = tuple(syntax.pattern(source) for syntax in entry.syntaxes)
+    plural_form = None if entry.plural is None else form
+    draft = draft_one(Query(core, entry.context or "", plural_form, patterns))
+    text: str | None = before + draft.text.strip() + after
+    for syntax in entry.syntaxes:
+        sources = [source]
+        if entry.plural and forms.is_rare(form):  # it may have the number, or spell it out
+            fewer = (s for s in (entry.singular, "") if syntax.may_stand_for(s, entry.plural))
+            sources += [entry.plural, *fewer]
+        text = text and _fitted(text, syntax, sources)
+    if text is None:
+        logging.getLogger("chiasm").warning(
+            f"Left empty, because its translation has other placeholders: {core}"
+        )
+    return replace(draft, text=text or "")
+
+
+def _fitted(draft: str, syntax: FormatSyntax, sources: list[str]) -> str | None:
+    """Fit a draft to the first source that has the same arguments, or else to the first."""
+    arguments = syntax.arguments(draft)
+    alike = (source for source in sources if syntax.arguments(source) == arguments)
+    return syntax.fit(draft, next(alike, sources[0]))
 
 
 def _fill(
-    entry: PoEntry, forms: PluralForms | None, translate: TranslateOne, newline: str
+    entry: PoEntry, forms: PluralForms | None, drafts: dict[int, Draft], newline: str
 ) -> list[Edit]:
-    targets = entry.targets
-    count = forms.count if forms and entry.plural is not None else len(targets)
-    forms = forms or PluralForms(count, lambda n: int(n != 1))
+    targets, count = entry.targets, _forms_of(entry, forms).count
     end = targets[-1].end
-    edits = []
-    for form in range(count):
-        if form < len(targets) and targets[form].text:
-            continue
-        draft = _draft(_source_of_form(entry, forms, form), entry, translate)
-        if not draft:
-            return []
-        strings = quoted(draft, newline)
+    edits = [_note(entry, combined(drafts.values()), newline)]
+    for form, draft in drafts.items():
+        strings = quoted(draft.text, newline)
         if form < len(targets):
             edits.append(Edit(targets[form].start, targets[form].end, strings))
         else:
             edits.append(Edit(end, end, f"{newline}msgstr[{form}] {strings}"))
-    if not edits:
-        return []
     if len(targets) > count and not any(target.text for target in targets[count:]):
         edits.append(Edit(targets[count - 1].end, end, ""))
     return edits if "fuzzy" in entry.flags else [*edits, _fuzzy_mark(entry, newline)]
 
 
-def _draft(source: str, entry: PoEntry, translate: TranslateOne) -> str | None:
-    before, core, after = split_outer_space(source)
-    draft: str | None = before + translate(core).strip() + after if core else source
-    if draft and any(map(_PRINTF_FLAG.fullmatch, entry.flags)):
-        draft = as_printf(draft, source)
-    if draft and any(map(_BRACE_FLAG.fullmatch, entry.flags)):
-        draft = as_brace_format(draft, source)
-    if draft is None:
-        logging.getLogger("chiasm").warning(
-            f"Left empty, because its translation has other placeholders: {core}"
-        )
-    return draft
+def _note(entry: PoEntry, draft: Draft, newline: str) -> Edit:
+    """Return the edit that adds the note after any translator's comments, or renews it."""
+    note, start = f"# {NOTE_START}{draft.note}", entry.comments_start
+    if earlier := _NOTE.search(entry.comments):
+        return Edit(start + earlier.start(), start + earlier.end(), note)
+    other = re.search(r"(?m)^#[.:,|]", entry.comments)
+    place = start + (other.start() if other else len(entry.comments))
+    return Edit(place, place, note + newline)
 
 
 def _fuzzy_mark(entry: PoEntry, newline: str) -> Edit:

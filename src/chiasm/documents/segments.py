@@ -12,6 +12,8 @@ from typing import TypeVar
 Translate = Callable[[Sequence[str]], Sequence[str]]
 TranslateOne = Callable[[str], str]
 Result = TypeVar("Result")
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
 
 _TAG = re.compile(r"(</?g\d+>|<x\d+/>)")
 _BLANKS = re.compile(r"[ \t\r\n\f]+")
@@ -23,11 +25,20 @@ def in_one_batch(rewrite: Callable[[TranslateOne], Result], translate: Translate
     So a format is written as if it translated a segment at a time, while the translator gets each
     distinct segment once, and enough work for all its threads.
     """
-    asked: dict[str, str] = {}
-    unchanged = rewrite(lambda segment: asked.setdefault(segment, segment))
+    return in_two_passes(rewrite, translate, str)
+
+
+def in_two_passes(
+    rewrite: Callable[[Callable[[Question], Answer]], Result],
+    answer_all: Callable[[Sequence[Question]], Sequence[Answer]],
+    provisional: Callable[[Question], Answer],
+) -> Result:
+    """Do as `in_one_batch`, for any kind of question. The first pass gets `provisional` answers."""
+    asked: dict[Question, Answer] = {}
+    unchanged = rewrite(lambda question: asked.setdefault(question, provisional(question)))
     if not asked:
         return unchanged
-    return rewrite(dict(zip(asked, translate(list(asked)), strict=True)).__getitem__)
+    return rewrite(dict(zip(asked, answer_all(list(asked)), strict=True)).__getitem__)
 
 
 def split_outer_space(text: str) -> tuple[str, str, str]:

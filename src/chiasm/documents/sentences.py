@@ -7,6 +7,7 @@ from functools import partial
 
 from chiasm.documents.segments import Translate, TranslateOne, in_one_batch, split_outer_space
 from chiasm.text.language_codes import base_language
+from chiasm.text.markup.icu import parse_message
 from chiasm.text.markup.placeholders import MarkupKind, find_markup
 from chiasm.text.segmentation import segmenter_for_code
 
@@ -65,11 +66,12 @@ class ParagraphTranslator:
 
     def __call__(self, paragraphs: Sequence[str]) -> list[str]:
         def rewrite(translate: TranslateOne) -> list[str]:
-            return list(map(partial(self._paragraph, translate), paragraphs))
+            return list(map(partial(self.paragraph, translate), paragraphs))
 
         return in_one_batch(rewrite, self.translate)
 
-    def _paragraph(self, translate: TranslateOne, text: str, depth: int = 0) -> str:
+    def paragraph(self, translate: TranslateOne, text: str, depth: int = 0) -> str:
+        """Translate one paragraph, with `translate` for each of its sentences."""
         before, core, after = split_outer_space(text)
         if not core:
             return text
@@ -77,7 +79,7 @@ class ParagraphTranslator:
             return before + translate(core).strip() + after
         if depth < _DEEPEST_WRAPPING and (wrapping := self._wrapping_tags(core)):
             start, end = wrapping
-            inner = self._paragraph(translate, core[start:end], depth + 1)
+            inner = self.paragraph(translate, core[start:end], depth + 1)
             return before + core[:start] + inner + core[end:] + after
         sentences = [split_outer_space(sentence)[1:] for sentence in self._split(core)]
         parts = [before]
@@ -117,7 +119,9 @@ class ParagraphTranslator:
 
     def _placeholders(self, text: str) -> list[Span]:
         found = find_markup(text, self.patterns)
-        return [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
+        spans = [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
+        message = parse_message(text)
+        return spans + [choice.span for choice in message.choices.values()] if message else spans
 
     def _gap(self, gap: str, translation: str) -> str:
         if _LINE_BREAK.search(gap):

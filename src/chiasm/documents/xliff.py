@@ -7,13 +7,22 @@ from html import escape
 from lxml import etree
 
 from chiasm.bilingual.inline_codes import InlineCodes
-from chiasm.bilingual.xliff import is_to_translate, languages_of, sentence_markers, units_of
+from chiasm.bilingual.xliff import (
+    context_of,
+    is_to_translate,
+    languages_of,
+    plural_form_of,
+    sentence_markers,
+    units_of,
+)
 from chiasm.bilingual.xml_file import Element, local_name, parse_xml
 from chiasm.documents.document import Document, Rewritten, UnitCounts
+from chiasm.documents.draft import Draft, DraftOne, combined
 from chiasm.documents.edits import Edit
-from chiasm.documents.segments import TranslateOne, in_one_batch
+from chiasm.documents.xliff_notes import note_edits
 from chiasm.documents.xml_edits import XmlText, set_attributes, with_attributes
 from chiasm.text.language_codes import standard_code
+from chiasm.translation.query import Query
 
 _REVIEW_1 = {"state": "needs-review-translation"}
 _REVIEW_2 = {"state": "initial", "subState": "chiasm:needs-review-translation"}
@@ -21,7 +30,7 @@ _SETTLED = ("final", "signed-off", "reviewed")
 
 
 def fill_xliff(document: Document) -> Rewritten:
-    """Give each empty target a draft, and mark it for review.
+    """Give each empty target a draft and a note on it, and mark it for review.
 
     XLIFF 2 allows targets only if it names their language, so a file may be given that too.
     """
@@ -29,13 +38,14 @@ def fill_xliff(document: Document) -> Rewritten:
     xml = XmlText(document.content, document.name, root)
     units = list(units_of(root))
     wanted = list(filter(_wants_draft, units))
-    edits = in_one_batch(
-        lambda one: [edit for unit in wanted for edit in _fill(unit, xml, one)], document.translate
-    )
+    drafts = document.in_one_batch(lambda one: {unit: _draft(unit, one) for unit in wanted})
+    drafts = {unit: d for unit, d in drafts.items() if document.threshold.admits(d.confidence)}
+    edits = [edit for unit, draft in drafts.items() for edit in _fill(unit, draft.text, xml)]
+    edits += note_edits(drafts, xml)
     lacks_language = root.get("version", "").startswith("2") and not root.get("trgLang")
-    if wanted and lacks_language and (code := standard_code(document.target_language)):
+    if drafts and lacks_language and (code := standard_code(document.target_language)):
         edits.append(set_attributes(xml.places[root], {"trgLang": escape(code)}))
-    counts = UnitCounts(len(wanted), len(units) - len(wanted))
+    counts = UnitCounts(len(drafts), len(units) - len(drafts))
     languages = dict.fromkeys(map(languages_of, root.iter("{*}file")))
     return Rewritten(xml.encoded_with(edits), counts, list(languages))
 
@@ -56,14 +66,17 @@ def _wants_draft(unit: Element) -> bool:
     return target is None or (_is_blank(target) and target.get("state") not in _SETTLED)
 
 
-def _fill(unit: Element, xml: XmlText, translate: TranslateOne) -> Iterator[Edit]:
-    text, places = xml.text, xml.places
+def _source(unit: Element) -> Element:
     *_, source = unit.iterchildren("{*}source", "{*}seg-source")
+    return source
+
+
+def _fill(unit: Element, draft: str, xml: XmlText) -> Iterator[Edit]:
+    text, places, source = xml.text, xml.places, _source(unit)
     target = unit.find("{*}target")
     if target is None:
         start = end = places[source].end
-        gap = text[places[unit].start : places[source].start]
-        indent = gap[len(gap.rstrip()) :]
+        indent = xml.indent_of(source)
         tag = f"<{source.prefix}:target>" if source.prefix else "<target>"
         if space := source.get("{http://www.w3.org/XML/1998/namespace}space"):
             tag = with_attributes(tag, {"xml:space": space})
@@ -74,13 +87,14 @@ def _fill(unit: Element, xml: XmlText, translate: TranslateOne) -> Iterator[Edit
     else:
         tag = with_attributes(tag, _REVIEW_1)
     tag = tag.removesuffix(">").removesuffix("/").rstrip()
-    draft = _content(_drafted(source, translate))
     if "\r\n" in text[places[unit].start : places[unit].end]:
         draft = draft.replace("\n", "\r\n")
     yield Edit(start, end, f"{indent}{tag}>{draft}</{tag.split()[0][1:]}>")
 
 
-def _drafted(source: Element, translate: TranslateOne) -> Element:
+def _draft(unit: Element, draft_one: DraftOne) -> Draft:
+    """Return a unit's draft, whose text is XML."""
+    source, use, pieces = _source(unit), (context_of(unit), plural_form_of(unit)), []
     draft = etree.Element(source.tag, nsmap=source.nsmap)  # type: ignore[arg-type]
     draft.text = source.text
     draft.extend(map(deepcopy, source))
@@ -90,10 +104,11 @@ def _drafted(source: Element, translate: TranslateOne) -> Element:
             marker.tag += "-protected"
     for segment in sentence_markers(draft) or [draft]:
         codes = InlineCodes(segment)
-        codes.write(translate(codes.segment), segment)
+        pieces.append(draft_one(Query(codes.segment, *use)))
+        codes.write(pieces[-1].text, segment)
     for marker in list(draft.iter("{*}mrk-protected")):
         marker.tag = marker.tag.removesuffix("-protected")
-    return draft
+    return combined(pieces, _content(draft))
 
 
 def _content(element: Element) -> str:

@@ -43,6 +43,13 @@ class XmlText:
                 f"{name}: {self._encoding} cannot be written. Save it as UTF-8."
             ) from None
 
+    def indent_of(self, element: Element) -> str:
+        """Return the white space before an element."""
+        start = end = self.places[element].start
+        while start and self.text[start - 1] in " \t\r\n":
+            start -= 1
+        return self.text[start:end]
+
     def encoded_with(self, edits: Iterable[Edit]) -> bytes:
         """Return the edited file, in the encoding that it came in."""
         return apply_edits(self.text, edits).encode(self._encoding, "xmlcharrefreplace")

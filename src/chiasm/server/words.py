@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from chiasm.api import Translation
+from chiasm.text.markup.icu import parse_message
 
 
 def pieces(text: str, words: Sequence[str]) -> Iterator[tuple[str, int | None]]:
@@ -39,8 +40,11 @@ def unknown_places(translation: Translation) -> set[int]:
 
 
 def with_unknown_marked(translation: Translation) -> str:
-    """Return the text with `*` before each unknown word, as Apertium writes it."""
-    if not (unknown := unknown_places(translation)):
+    """Return the text with `*` before each unknown word, as Apertium writes it.
+
+    An ICU message gets no marks, since one might land in its syntax.
+    """
+    if not (unknown := unknown_places(translation)) or parse_message(translation.text):
         return translation.text
     found = pieces(translation.text, translation.target_words)
     return "".join("*" * (place in unknown) + text for text, place in found)

@@ -7,9 +7,11 @@ or Japanese, so that a term is found however the segmenter cuts the sentence aro
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 from chiasm.text.alphabet import Alphabet, alphabet_of
 from chiasm.text.language import Language, Prepared
@@ -31,6 +33,12 @@ class Term:
 
 
 Glossary = Sequence[Term]
+
+
+class Occurrence(NamedTuple):
+    term: Term
+    #: How often the sentence has the term before this.
+    earlier: int
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,16 @@ class TermFinder:
             if key and term.target.strip():
                 self._terms.setdefault(key, []).append(term)
         self._prefixes = {key[:end] for key in self._terms for end in range(1, len(key) + 1)}
+        self._forms: Mapping[Occurrence, str] = {}
+
+    def with_forms(self, forms: Mapping[Occurrence, str]) -> "TermFinder":
+        """Return a finder for one sentence, which gives these in place of the terms' targets."""
+        finder = copy(self)
+        finder._forms = forms
+        return finder
+
+    def occurrences(self, source: str) -> list[Occurrence]:
+        return _numbered(self._matches(_units(prepare_masked(self._source, source).surfaces)))
 
     def mark(self, sentence: Prepared) -> tuple[Prepared, list[Prepared]]:
         """Return the sentence with `TERM` for each term, and the terms' translations in order."""
@@ -83,19 +101,28 @@ class TermFinder:
         rows += _rows(sentence, units, range(done, len(units)))
         tokens, typed_words, marked, spaced = map(list, zip(*rows, strict=True))
         whole = replace(sentence, tokens=tokens, surfaces=typed_words, marked=marked, spaces=spaced)
-        return whole, [self._target.prepare(term.target) for _, term in matches]
+        targets = (self._forms.get(found, found.term.target) for found in _numbered(matches))
+        return whole, list(map(self._target.prepare, targets))
 
-    def is_honoured(self, source: str, target: str) -> bool:
-        """Return whether a translation holds the target of each term that its source holds."""
+    def is_honoured(
+        self, source: str, target: str, other_forms: Callable[[Term], Sequence[str]] = lambda _: ()
+    ) -> bool:
+        """Return whether a translation holds a form of each term that its source holds."""
 
         def spelt(sentence: Prepared) -> str:
             key = self._key(_units(sentence.surfaces), self._target_alphabet)
             return "".join(f"\0{unit}\0" for unit in key)
 
-        matches = self._matches(_units(prepare_masked(self._source, source).surfaces))
-        wanted = Counter(spelt(self._target.prepare(term.target)) for _, term in matches)
+        def forms(term: Term) -> frozenset[str]:
+            return frozenset(
+                spelt(self._target.prepare(f)) for f in (term.target, *other_forms(term))
+            )
+
+        wanted = Counter(forms(found.term) for found in self.occurrences(source))
         texts = spelt(prepare_masked(self._target, target)), spelt(self._target.prepare(target))
-        return all(any(text.count(term) >= n for text in texts) for term, n in wanted.items())
+        return all(
+            any(sum(map(text.count, own)) >= n for text in texts) for own, n in wanted.items()
+        )
 
     @staticmethod
     def _key(units: Sequence[_Unit], alphabet: Alphabet) -> _Key:
@@ -117,6 +144,14 @@ class TermFinder:
                 alike = (term for term in terms if "".join(term.source.split()) == typed)
                 yield range(start, longest), next(alike, terms[0])
             start = max(longest, start + 1)
+
+
+def _numbered(matches: Iterable[tuple[range, Term]]) -> list[Occurrence]:
+    found, seen = [], Counter[Term]()
+    for _, term in matches:
+        found.append(Occurrence(term, seen[term]))
+        seen[term] += 1
+    return found
 
 
 def _is_whole(units: Sequence[_Unit], place: int) -> bool:

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from chiasm.bilingual.units import MemoryUnit
 from chiasm.errors import ChiasmError
 from chiasm.kernels.arrays import Array, Int32s
+from chiasm.text.markup.icu import paired_branches
 from chiasm.text.reading import read_parallel
 
 if TYPE_CHECKING:
     from chiasm.bilingual.language_pair import LanguagePair
+    from chiasm.bilingual.reading import Memories
 
 FilePath: TypeAlias = str | os.PathLike[str]
 #: The paths of memories or of files that match line by line, or rows of (source, target).
@@ -43,6 +46,10 @@ class ParallelText:
     places: Places = field(default_factory=Places)
     #: Units of memories that gave no pair, by cause.
     skipped: dict[str, int] = field(default_factory=dict)
+    #: Each source's context, or "". The list is empty if no source has one.
+    contexts: list[str] = field(default_factory=list)
+    #: The units of memories. They are the first pairs, and the branches of ICU messages the rest.
+    units: list[MemoryUnit] = field(default_factory=list)
 
     @property
     def is_from_memories(self) -> bool:
@@ -54,8 +61,30 @@ class ParallelText:
 
     def select(self, rows: Sequence[int]) -> "ParallelText":
         return ParallelText(
-            self.name, [self.sources[i] for i in rows], [self.references[i] for i in rows]
+            self.name,
+            [self.sources[i] for i in rows],
+            [self.references[i] for i in rows],
+            contexts=[self.contexts[i] for i in rows] if self.contexts else [],
         )
+
+
+def _from_memories(name: str, memories: "Memories") -> ParallelText:
+    branches = (
+        replace(pair, source=source, target=target)
+        for pair in memories.pairs
+        for source, target in dict.fromkeys(paired_branches(pair.source, pair.target))
+    )
+    pairs = [*memories.pairs, *branches]
+    contexts = [pair.context for pair in pairs]
+    return ParallelText(
+        name,
+        [pair.source for pair in pairs],
+        [[pair.target] for pair in pairs],
+        Places([pair.file for pair in pairs], [pair.line for pair in pairs]),
+        dict(memories.skipped),
+        contexts if any(contexts) else [],
+        [pair.unit for pair in memories.pairs],
+    )
 
 
 def _from_files(paths: list[Path], encoding: str, many_references: bool) -> ParallelText:
@@ -110,11 +139,4 @@ def load_with_languages(
             f"({', '.join(SUFFIXES)}), or a source and a target file that match line by line."
         )
     found = read_memories(list(map(Path, memories)), encoding, asked)
-    text = ParallelText(
-        " and ".join(map(str, memories)),
-        [pair.source for pair in found.pairs],
-        [[pair.target] for pair in found.pairs],
-        Places([pair.file for pair in found.pairs], [pair.line for pair in found.pairs]),
-        dict(found.skipped),
-    )
-    return text, found.languages
+    return _from_memories(" and ".join(map(str, memories)), found), found.languages

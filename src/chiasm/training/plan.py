@@ -4,7 +4,7 @@ Without a development set, the steps of the model are there twice: once for all 
 with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
- `units` (the pairs of memories as text),
+ `units` (each `MemoryUnit` of memories),
 `corpus`, `sides`, `linked`, `preset`, `seed` and `workers`.
 """
 
@@ -13,6 +13,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
+from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Int64s
@@ -76,13 +77,13 @@ def _together(*values: Any) -> tuple[Any, ...]:
     return values
 
 
-def _units(text: ParallelText) -> Iterable[tuple[str, str]] | None:
-    return zip(text.sources, text.targets, strict=True) if text.is_from_memories else None
+def _units(text: ParallelText) -> Iterable[MemoryUnit] | None:
+    return text.units if text.is_from_memories else None
 
 
-def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[tuple[str, str]] | None:
+def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[MemoryUnit] | None:
     units, held_sources = _units(text), set(held.dev.sources)
-    return units and (unit for unit in units if unit[0] not in held_sources)
+    return units and (unit for unit in units if unit.source not in held_sources)
 
 
 def _typed(text: ParallelText, corpus: Corpus) -> list[TypedPair] | None:
@@ -116,7 +117,7 @@ def _score(model: Model, dev: ParallelText, workers: Workers) -> Tuning:
 
 
 def _unnamed(dev: ParallelText) -> ParallelText:
-    return ParallelText("", dev.sources, dev.references)
+    return ParallelText("", dev.sources, dev.references, contexts=dev.contexts)
 
 
 def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> list[TrainingStep]:

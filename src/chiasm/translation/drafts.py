@@ -23,18 +23,28 @@ from chiasm.model.parts.memory import MEMORY, match_key
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
+from chiasm.text.markup.icu import Message, parse_message
 from chiasm.text.markup.masking import mode_of, take_apart
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.engine import Engine
 from chiasm.translation.exact_match import exact_match
+from chiasm.translation.joined import message_translations
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.pair_links import link_pair
+from chiasm.translation.query import Query
+from chiasm.translation.query_decoder import QueryDecoder
 from chiasm.translation.result import Origin, Translation
 from chiasm.translation.segment import Segment, segment_of
 from chiasm.translation.source import LONGEST_SENTENCE
+from chiasm.translation.term_forms import TermForms
 
 _LOGGER = logging.getLogger("chiasm")
+_BLANK = Query("")
+
+
+def _query(line: str | Query) -> Query:
+    return line if isinstance(line, Query) else Query(line)
 
 
 def _check_side(name: str, text: str) -> None:
@@ -78,6 +88,7 @@ class Drafter:
         self._lock = self._phrases.lock  # of all that follows, too
         self._log = CorrectionLog(folder)
         self._by_source: dict[str, list[LinkedCorrection]] = {}
+        self._forms = TermForms(self.model)
         self._has_warned = False
 
     @classmethod
@@ -97,34 +108,42 @@ class Drafter:
 
     def nbest(
         self,
-        lines: Sequence[str],
+        lines: Sequence[str | Query],
         k: int,
         threads: int,
         first_line: int = 1,
         trees: Sequence[Tree] | None = None,
     ) -> Iterator[list[Translation]]:
-        """Yield each line's `k` best translations, with its exact matches first."""
-        with self._lock:
-            engine = self.engine()
-            matches = [self._matches(line) for line in lines]
-        # A blank line costs nothing, and keeps the numbers of the others.
-        rest = ["" if len(found) >= k else line for line, found in zip(lines, matches, strict=True)]
-        if trees is not None and len(trees) == len(lines):
-            trees = [tree if line else Tree() for tree, line in zip(trees, rest, strict=True)]
-        decoded = engine.nbest(rest, k, threads, first_line, trees)
-        for results, found in zip(decoded, matches, strict=True):
-            texts = {match.text for match in found}
-            yield [*found, *(result for result in results if result.text not in texts)][:k]
+        """Yield each line's `k` best translations, with its exact matches first.
+
+        An ICU message with no exact match is translated branch by branch.
+        """
+        queries = list(map(_query, lines))
+        messages = {
+            place: message
+            for place, query in enumerate(queries)
+            if (message := self._message(query, first_line + place))
+        }
+        pieces = [replace(queries[p], text=t) for p, own in messages.items() for t in own.texts()]
+        no_trees = None if trees is None else [Tree()] * len(pieces)
+        piece_lists = self._sentence_lists(pieces, k, threads, 1, no_trees)
+        rest = [_BLANK if place in messages else query for place, query in enumerate(queries)]
+        for place, found in enumerate(self._sentence_lists(rest, k, threads, first_line, trees)):
+            if message := messages.get(place):
+                lists = [next(piece_lists) for _ in message.texts()]
+                yield message_translations(self.model, queries[place].text, message, lists)
+            else:
+                yield found
 
     def translate(
         self, lines: Sequence[str], threads: int = 1, trees: Sequence[Tree] | None = None
     ) -> list[Translation]:
         return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
 
-    def has_match(self, line: str) -> bool:
+    def has_match(self, line: str | Query) -> bool:
         with self._lock:
             self._catch_up()
-            return bool(self._matches(line))
+            return bool(self._matches(_query(line)))
 
     def learn(self, source: str, target: str) -> int:
         """Write a correction to the log, and return its id."""
@@ -174,19 +193,55 @@ class Drafter:
     def _learning_engine(self) -> Engine:
         return Engine(replace(self._engine.setup, corrections=self._phrases))
 
-    def _matches(self, line: str) -> list[Translation]:
+    def _message(self, query: Query, number: int) -> Message | None:
+        """Return the ICU message that a line is, if it must be taken apart."""
+        if not isinstance(query.text, str) or mode_of(self.model.source.language) != "auto":
+            return None
+        if (message := parse_message(query.text)) is None or self.has_match(query):
+            return None
+        patterns = self._engine.setup.constraints.patterns
+        protected = [range(*found.span()) for p in patterns for found in p.finditer(query.text)]
+        if all(any(c.span[0] in span for span in protected) for c in message.choices.values()):
+            return None
+        for text in message.texts():
+            if len(text) > LONGEST_SENTENCE:  # any refusal should name the message's line
+                self._engine.read([text], number)
+        return message
+
+    def _sentence_lists(
+        self,
+        queries: Sequence[Query],
+        k: int,
+        threads: int,
+        first_line: int,
+        trees: Sequence[Tree] | None,
+    ) -> Iterator[list[Translation]]:
+        with self._lock:
+            decoder = QueryDecoder(self.engine(), self._forms)
+            matches = list(map(self._matches, queries))
+        # A blank line costs nothing, and keeps the numbers of the others.
+        rest = [_BLANK if len(found) >= k else q for q, found in zip(queries, matches, strict=True)]
+        if trees is not None and len(trees) == len(queries):
+            trees = [tree if q.text else Tree() for tree, q in zip(trees, rest, strict=True)]
+        decoded = decoder.nbest(rest, k, threads, first_line, trees)
+        for results, found in zip(decoded, matches, strict=True):
+            texts = {match.text for match in found}
+            yield [*found, *(result for result in results if result.text not in texts)][:k]
+
+    def _matches(self, query: Query) -> list[Translation]:
+        line = query.text
         if not isinstance(line, str):
             return []  # the engine refuses it
         origins: dict[str, Origin] = {}
         if entries := self._by_source.get(match_key(line)):
             origins[entries[-1].correction.target] = "learned"
-        if (memory := MEMORY.of(self.model)) and (target := memory.get(line)):
+        memory = MEMORY.of(self.model)
+        if memory and (target := memory.get(line, query.context, query.plural_form)):
             origins.setdefault(target, "memory")
-        terms = self._engine.setup.constraints.terms
         return [
             exact_match(self.model, line, text, origin, partial(self._whole_rule, line, text))
             for text, origin in origins.items()
-            if terms is None or terms.is_honoured(line, text)
+            if QueryDecoder(self._engine, self._forms).is_honoured(query, text)
         ]
 
     def _linked(self, sources: list[str], targets: list[str]) -> LinkedPair:

@@ -34,7 +34,7 @@ from chiasm.translation.rule_sources.constituents import (
     warn_of_missing_trees,
 )
 from chiasm.translation.searching import Searchers
-from chiasm.translation.segment import Segment
+from chiasm.translation.segment import Constraints, Segment
 from chiasm.translation.setup import Setup, check_range, set_up
 from chiasm.translation.source import prepare, with_constituents
 
@@ -91,13 +91,24 @@ class Engine:
         return any(source.knows(str(word)) for source in self._sources)
 
     def read(
-        self, lines: Sequence[str], first_line: int = 1, trees: Sequence[Tree] | None = None
+        self,
+        lines: Sequence[str],
+        first_line: int = 1,
+        trees: Sequence[Tree] | None = None,
+        contexts: Sequence[str] | None = None,
+        constraints: Sequence[Constraints] | None = None,
     ) -> list[Segment]:
-        """Return each line as the decoder reads it. `first_line` numbers them in messages."""
+        """Return each line as the decoder reads it. `first_line` numbers them in messages.
+
+        `constraints` has each line's own, in place of the setup's.
+        """
+        own = constraints or [self.setup.constraints] * len(lines)
         sentences = [
-            prepare(self.model, line, number, self.setup.constraints, known=self)
-            for number, line in enumerate(lines, first_line)
+            prepare(self.model, line, first_line + place, own[place], known=self)
+            for place, line in enumerate(lines)
         ]
+        if contexts and any(contexts):
+            sentences = [replace(s, context=c) for s, c in zip(sentences, contexts, strict=True)]
         sentences = [replace(s, matches=cache(partial(self._finder.find, s))) for s in sentences]
         return (
             list(map(with_constituents, sentences, trees, count(first_line)))
@@ -130,6 +141,8 @@ class Engine:
         threads: int,
         first_line: int = 1,
         trees: Sequence[Tree] | None = None,
+        contexts: Sequence[str] | None = None,
+        constraints: Sequence[Constraints] | None = None,
     ) -> Iterator[list[Translation]]:
         """Yield up to `k` distinct translations of each line, best first."""
         check_nbest(k)
@@ -137,7 +150,13 @@ class Engine:
 
         def translate(run: range) -> list[list[Translation]]:
             own = slice(run.start, run.stop)
-            sentences = self.read(lines[own], first_line + run.start, trees and trees[own])
+            sentences = self.read(
+                lines[own],
+                first_line + run.start,
+                trees and trees[own],
+                contexts and contexts[own],
+                constraints and constraints[own],
+            )
             lists = self._lists(sentences, k)
             if k == 1:
                 return lists

@@ -46,6 +46,8 @@ class Segment(Prepared):
     seams: frozenset[int] = frozenset()
     #: The spans that are constituents, if the sentence was parsed.
     constituents: frozenset[Span] = frozenset()
+    #: What tells it from other uses of the same text, such as PO's `msgctxt`.
+    context: str = ""
     #: The kind of no-break space before a token.
     no_break_spaces: dict[int, str] = field(default_factory=dict)
     #: How many of the last tokens are final marks that the search does not see, and what they give.

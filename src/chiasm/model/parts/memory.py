@@ -1,17 +1,23 @@
-"""The segments of a translation memory, for exact look-up straight from a memory map."""
+"""The units of a translation memory, for exact look-up straight from a memory map."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from typing_extensions import Self
 
+from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import excerpt
 from chiasm.kernels.arrays import Array, Int32s
 from chiasm.model.parts.part import Part
-from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
-from chiasm.text.vocabulary import Vocabulary
+from chiasm.text.corpus import FIRST_WORD
+from chiasm.text.vocabulary import Vocabulary, encode
+
+_NO_FORM = -1
+_TEXTS = ("source_", "target_", "context_")
+_COLUMNS = ("source_ids", "target_ids", "context_ids", "plural_forms", "by_source")
 
 
 def match_key(segment: str) -> str:
@@ -21,43 +27,106 @@ def match_key(segment: str) -> str:
 
 @dataclass(frozen=True)
 class Memory:
-    """The source with the id `i` has the target with the id `target_ids[i - FIRST_WORD]`."""
+    """Every distinct unit, oldest first. Unit `i` is row `i` of the ids and the plural forms."""
 
     sources: Vocabulary
     targets: Vocabulary
+    contexts: Vocabulary
+    source_ids: Int32s
     target_ids: Int32s
+    context_ids: Int32s
+    plural_forms: Int32s
+    #: The rows, sorted by their source's id.
+    by_source: Int32s
+
+    @classmethod
+    def from_units(cls, units: Iterable[MemoryUnit]) -> Self:
+        """Index the units. One that repeats keeps its last place; a blank side drops one."""
+        stripped = [u._replace(source=match_key(u.source), target=u.target.strip()) for u in units]
+        kept = [u for u in dict.fromkeys(reversed(stripped)) if u.source and u.target][::-1]
+        sources, source_ids = _numbered([unit.source for unit in kept])
+        targets, target_ids = _numbered([unit.target for unit in kept])
+        contexts, context_ids = _numbered([unit.context for unit in kept])
+        forms = [_NO_FORM if unit.plural_form is None else unit.plural_form for unit in kept]
+        by_source = np.argsort(source_ids, kind="stable").astype(np.int32)
+        ids = source_ids, target_ids, context_ids
+        return cls(sources, targets, contexts, *ids, np.array(forms, np.int32), by_source)
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
-        """Index the pairs. Of a source's targets the last is kept; a blank side drops a pair."""
-        stripped = ((match_key(source), target.strip()) for source, target in pairs)
-        latest = {source: target for source, target in stripped if source and target}
-        ids = {target: id for id, target in enumerate(dict.fromkeys(latest.values()), FIRST_WORD)}
-        target_ids = np.array([ids[target] for target in latest.values()], np.int32)
-        return cls(Vocabulary.from_words(latest), Vocabulary.from_words(ids), target_ids)
+        return cls.from_units(MemoryUnit(source, target) for source, target in pairs)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
-        sources, targets = (Vocabulary.from_arrays(arrays, side) for side in ("source_", "target_"))
-        return cls(sources, targets, arrays["target_ids"])
+        if "source_ids" not in arrays:
+            arrays = {**arrays, **_without_contexts(len(arrays["target_ids"]))}
+        sources, targets, contexts = (Vocabulary.from_arrays(arrays, name) for name in _TEXTS)
+        return cls(sources, targets, contexts, *(arrays[name] for name in _COLUMNS))
 
     def arrays(self) -> dict[str, Array]:
-        sides = self.sources.arrays("source_") | self.targets.arrays("target_")
-        return sides | {"target_ids": self.target_ids}
+        arrays = {name: getattr(self, name) for name in _COLUMNS}
+        for name, texts in zip(_TEXTS, (self.sources, self.targets, self.contexts), strict=True):
+            arrays |= texts.arrays(name)
+        return arrays
 
     def __len__(self) -> int:
         return len(self.target_ids)
 
-    def get(self, segment: str) -> str | None:
-        """Return the target of a segment, without outer white space."""
-        id = self.sources.id(match_key(segment))
-        if id == UNKNOWN_WORD:
+    def __iter__(self) -> Iterator[MemoryUnit]:
+        return map(self.unit, range(len(self)))
+
+    def unit(self, row: int) -> MemoryUnit:
+        form = int(self.plural_forms[row])
+        return MemoryUnit(
+            self.sources.word(int(self.source_ids[row])),
+            self.targets.word(int(self.target_ids[row])),
+            self.contexts.word(int(self.context_ids[row])),
+            None if form == _NO_FORM else form,
+        )
+
+    def get(self, segment: str, context: str = "", plural_form: int | None = None) -> str | None:
+        """Return the target of a segment, without outer white space.
+
+        Of several, prefer that of this plural form, then of this context, then of no context, then
+        of no plural form, and then the newest.
+        """
+        rows = self._rows_of(segment)
+        if len(rows) == 0:
             return None
-        return self.targets.word(int(self.target_ids[id - FIRST_WORD]))
+        contexts, forms = self.context_ids[rows], self.plural_forms[rows]
+        least_decisive_first = (
+            rows,
+            forms == _NO_FORM,
+            contexts == self.contexts.id(""),
+            contexts == self.contexts.id(context),
+            (forms == plural_form) & (forms != _NO_FORM),
+        )
+        return self.unit(rows[np.lexsort(least_decisive_first)[-1]]).target
+
+    def _rows_of(self, segment: str) -> Int32s:
+        rows, id_of = self.by_source.data, self.source_ids.data.__getitem__
+        id = self.sources.id(match_key(segment))
+        return self.by_source[bisect_left(rows, id, key=id_of) : bisect_right(rows, id, key=id_of)]
 
 
-def _learn(units: Iterable[tuple[str, str]] | None) -> Memory | None:
-    return None if units is None else Memory.from_pairs(units)
+def _numbered(texts: list[str]) -> tuple[Vocabulary, Int32s]:
+    vocabulary, ids = encode([texts])
+    return vocabulary, ids.words
+
+
+def _without_contexts(size: int) -> dict[str, Array]:
+    """Return the arrays that formats 1 and 2 lack. They have one target for each source."""
+    rows = np.arange(size, dtype=np.int32)
+    return Vocabulary.from_words([""]).arrays("context_") | {
+        "source_ids": rows + FIRST_WORD,
+        "context_ids": np.full_like(rows, FIRST_WORD),
+        "plural_forms": np.full_like(rows, _NO_FORM),
+        "by_source": rows,
+    }
+
+
+def _learn(units: Iterable[MemoryUnit] | None) -> Memory | None:
+    return None if units is None else Memory.from_units(units)
 
 
 MEMORY = Part(excerpt("memory", _learn, "units"), Memory.arrays, Memory.from_arrays)

@@ -1,0 +1,93 @@
+"""A translation that is put together from those of its pieces."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from chiasm.model.model import Model
+from chiasm.text.markup.icu import Message
+from chiasm.translation.fuzzy.match import Match
+from chiasm.translation.result import Origin, Translation
+from chiasm.translation.step import Step
+
+#: A whole has the first of these that any of its pieces has.
+_ORIGINS: tuple[Origin, ...] = ("decoder", "learned", "memory")
+
+
+def mean_confidence(pieces: Iterable[tuple[str, float]]) -> float:
+    """Return the mean of the confidences of some translations, weighted by their lengths."""
+    weighted = [(len(text) or 1, confidence) for text, confidence in pieces]
+    total = sum(length for length, _ in weighted)
+    # Rounded, so that the mean of equal values is that value.
+    return round(sum(length * c for length, c in weighted) / total, 12) if total else 1.0
+
+
+def message_translations(
+    model: Model, source: str, message: Message, lists: Sequence[Sequence[Translation]]
+) -> list[Translation]:
+    """Join the n-best lists of an ICU message's texts. Its n-th result has the n-th of each."""
+    found: dict[str, Translation] = {}
+    for rank in range(max(map(len, lists), default=1)):
+        pieces = [own[min(rank, len(own) - 1)] for own in lists]
+        texts = dict(zip(message.texts(), map(str, pieces), strict=True))
+        text, score = message.written(texts.__getitem__), sum((p.score for p in pieces), 0.0)
+        origin = min((p.origin for p in pieces), key=_ORIGINS.index, default=_ORIGINS[0])
+        trace = _JoinedTrace(" ".join(source.split()), pieces)
+        found.setdefault(text, Translation(model, text, score, origin, trace))
+    return list(found.values())
+
+
+@dataclass
+class _JoinedTrace:
+    """The words and steps of the pieces, one piece after the other."""
+
+    source_text: str
+    pieces: Sequence[Translation]
+    #: A piece's match is no match of the whole.
+    match: Match | None = None
+
+    @property
+    def source_words(self) -> list[str]:
+        return [word for piece in self.pieces for word in piece.source_words]
+
+    @property
+    def target_words(self) -> list[str]:
+        return [word for piece in self.pieces for word in piece.target_words]
+
+    @property
+    def unknown_places(self) -> list[int]:
+        unknown = {word for piece in self.pieces for word in piece.unknown_words}
+        return [place for place, word in enumerate(self.source_words) if word in unknown]
+
+    @property
+    def left_out_count(self) -> int:
+        return sum(piece.left_out_count for piece in self.pieces)
+
+    @property
+    def confidence(self) -> float:
+        return mean_confidence((piece.text, piece.confidence) for piece in self.pieces)
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        names = dict.fromkeys(name for piece in self.pieces for name in piece.features)
+        return {name: sum(p.features.get(name, 0.0) for p in self.pieces) for name in names}
+
+    @cached_property
+    def derivation(self) -> tuple[Step, ...]:
+        return tuple(_moved(s, by) for piece, by, _ in self._placed() for s in piece.derivation)
+
+    @cached_property
+    def alignment(self) -> list[tuple[int, int]]:
+        return [(i + a, j + b) for piece, a, b in self._placed() for i, j in piece.alignment]
+
+    def _placed(self) -> Iterator[tuple[Translation, int, int]]:
+        """Yield each piece with the places of its first source and target word."""
+        source = target = 0
+        for piece in self.pieces:
+            yield piece, source, target
+            source, target = source + len(piece.source_words), target + len(piece.target_words)
+
+
+def _moved(step: Step, by: int) -> Step:
+    children = tuple(_moved(child, by) for child in step.children)
+    return replace(step, start=step.start + by, end=step.end + by, children=children)

@@ -33,8 +33,8 @@ from chiasm.model.model import Examples, Model
 from chiasm.model.systems import SYSTEMS
 from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
-from chiasm.training.dev_set import DevSet
 from chiasm.training.assessment import assessed
+from chiasm.training.dev_set import DevSet
 from chiasm.training.language_models import class_model, word_model
 from chiasm.training.parallel_text import ParallelText, load
 from chiasm.training.tuning import tune_model
@@ -173,7 +173,10 @@ def main() -> None:
     rows = [
         [
             name,
-            *(assessed(each, dev, WORKERS).report["dev"]["bleu"] for each in (tuned, without_networks(tuned))),
+            *(
+                assessed(each, dev, WORKERS).report["dev"]["bleu"]
+                for each in (tuned, without_networks(tuned))
+            ),
         ]
         for name, tuned in models.items()
     ]

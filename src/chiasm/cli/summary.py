@@ -18,7 +18,8 @@ def table(rows: Iterable[Row]) -> str:
 
 def dev_row(dev: dict[str, Any]) -> Row:
     sentences = f"{dev['sentences']:,} {'held-out ' * dev.get('held_out', False)}sentences"
-    tuned = f"{dev['method'].upper()}, {dev['rounds']} rounds" if "method" in dev else "untuned"
+    method = "tuned for edits" if dev.get("method") == "risk" else dev.get("method", "").upper()
+    tuned = f"{method}, {dev['rounds']} rounds" if method else "untuned"
     return "Dev BLEU", f"{dev['bleu']:.2f} on {sentences} ({tuned}; tok:{dev['bleu_tokenize']})"
 
 
@@ -38,7 +39,10 @@ def training_rows(model: "Model") -> Iterator[Row]:
             yield "Languages", " → ".join(code or "not named" for code in codes)
     yield "Rules", f"{sum(len(g.table.rules) for g in model.components.grammars):,}"
     if "dev" in report:
-        yield dev_row(report["dev"])
+        yield dev_row(dev := report["dev"])
+        if "edits" in dev:
+            edits = f"{dev['edits']:.0f} characters in 100 needed an edit"
+            yield "Expect", f"{dev['exact']:.0f}% of those drafts were exact, and {edits}"
     for place, (step, seconds) in enumerate(report.get("seconds", {}).items()):
         yield "" if place else "Time", f"{seconds:6.1f} s  {step.lower()}"
 

@@ -48,7 +48,13 @@ def _translate_whole(job: Job, rewrite: Rewriter) -> None:
         return drafts
 
     patterns = job.drafter.engine().setup.constraints.patterns
-    paragraphs = ParagraphTranslator(list, *job.languages, patterns)
+    conventions = job.drafter.model.target.language.conventions
+    paragraphs = ParagraphTranslator(
+        list,
+        *job.languages,
+        patterns,
+        has_single_spaces=bool(conventions and conventions.has_single_spaces),
+    )
     drafter = UnitDrafter(draft, paragraphs, job.drafter.has_match)
     document = Document(content, job.name, drafter, job.encoding, job.languages[1], job.threshold)
     with text_output(job.output) as out:

@@ -87,7 +87,7 @@ def _origin(node: Node) -> str:
         note = (kind + node.rule.fate).capitalize() if node.rule.is_copy else ""
         return f'<td></td><td class="note">{note}</td>'
     pair = _line(example.source) + _line(example.target)
-    return f'<td class="figure">{example.line}</td><td class="example">{pair}</td>'
+    return f'<td class="figure">{example.line or "taught"}</td><td class="example">{pair}</td>'
 
 
 def _rule_table(explanation: Explanation) -> str:
@@ -122,6 +122,16 @@ def _unknown_words(explanation: Explanation) -> str:
     return f'<div class="unknown note">Unknown words: {listed}</div>' if words else ""
 
 
+def _trust(translation: Translation) -> str:
+    note, match = f"Confidence {translation.confidence:.0%}", translation.match
+    if match is None:
+        return f'<div class="note">{note}</div>'
+    pair = _line(match.source) + _line(match.target)
+    return (
+        f'<div class="note">{note}. The closest match is {match.similarity:.0%} alike:{pair}</div>'
+    )
+
+
 def fragment(explanation: Explanation) -> str:
     """For a notebook, or any other page."""
     translation = explanation.translation
@@ -134,6 +144,7 @@ def fragment(explanation: Explanation) -> str:
         _line(translation.source_text, "sentence"),
         _line(translation.text, "sentence"),
         _unknown_words(explanation),
+        _trust(translation),
         _panel("Derivation", steps, linked_trees(explanation), direction),
         _panel("Rules", "", _rule_table(explanation)),
         '<div class="panels">',

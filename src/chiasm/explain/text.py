@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chiasm.explain.display import counted, visible
 from chiasm.explain.explanation import Explanation, Node
+from chiasm.translation.fuzzy.match import Match
 
 
 def span_text(span: range) -> str:
@@ -62,10 +63,17 @@ def _origin_lines(explanation: Explanation) -> Iterator[str]:
     examples = {_rule(explanation, node): node.rule.example for node in explanation.nodes}
     for rule, example in examples.items():
         if example is not None:
-            label = f"line {example.line}:"
+            label = f"line {example.line}:" if example.line else "taught:"
             yield rule
             yield f"  {label} {visible(example.source)}"
             yield f"  {' ' * len(label)} {visible(example.target)}"
+
+
+def _match_section(match: Match | None) -> dict[str, list[str]]:
+    if match is None:
+        return {}
+    heading = f"Closest match, {match.similarity:.0%} alike"
+    return {heading: [visible(match.source), visible(match.target)]}
 
 
 def explanation_lines(explanation: Explanation) -> Iterator[str]:
@@ -74,6 +82,8 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     yield f"→ {visible(translation.text)}"
     unknown = " ".join(dict.fromkeys(translation.unknown_words))
     sections = {
+        "Confidence": [f"{translation.confidence:.0%} of the draft is expected to need no edit"],
+        **_match_section(translation.match),
         "Derivation, with the source words [start:end] of each step": tree_lines(explanation),
         "Score: each share is value × weight, and higher is better": _share_lines(explanation),
         "Unknown words": [visible(unknown) or "none"],

@@ -110,4 +110,4 @@ def word_links(found: Hypotheses, scorer: Scorer, batch: Batch) -> Links:
     if linker.size > len(linker.links.links):
         linker.links.links = np.empty(linker.size, LINK)
         _link_all(linker)
-    return linker.links
+    return linker.links.replace(links=linker.links.links[: linker.size])

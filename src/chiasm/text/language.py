@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from chiasm.kernels.arrays import Array
 from chiasm.text.alphabet import alphabet_of
 from chiasm.text.case_pattern import CasePattern, token_shape
 from chiasm.text.characters import character_tokens, clusters, text_of, token_of
+from chiasm.text.compounds import Compounds
 from chiasm.text.corpus import Sentences
 from chiasm.text.form.accelerators import Accelerator, take_accelerator
 from chiasm.text.form.apostrophes import join_apostrophes, with_plain_apostrophe
@@ -36,7 +38,7 @@ from chiasm.text.tokenizer import (
     with_explicit_joiners,
 )
 from chiasm.text.truecasing import Truecaser
-from chiasm.text.vocabulary import Vocabulary, count_words, encode, respell
+from chiasm.text.vocabulary import Vocabulary, count_words, decode, encode, respell
 
 Mode = Literal["auto", "none", "char"]
 #: The text of each token, and whether a space precedes it.
@@ -95,6 +97,7 @@ class Language:
             Punctuation.from_arrays(arrays),
             Truecaser.from_saved(settings, arrays),
             settings.get("folds_case", False),
+            Compounds.from_arrays(arrays),
             conventions=Conventions(**saved) if (saved := settings.get("conventions")) else None,
         )
 
@@ -152,6 +155,7 @@ class RawLanguage(Language):
     truecaser: Truecaser
     #: A capitalised word is read in lower case. That suits a source, whose case is never written.
     folds_case: bool = False
+    compounds: Compounds | None = None
 
     @classmethod
     def from_lines(
@@ -180,7 +184,15 @@ class RawLanguage(Language):
         truecaser = Truecaser.learn(vocabulary, text, alphabet, names)
         vocabulary, text = encode(truecaser.truecase_text(vocabulary, text))
         folds_case = typed is not None and names is None
-        language = cls(code, segmenter, punctuation, truecaser, folds_case, conventions=conventions)
+        compounds = None if names is None else Compounds.learn(count_words(vocabulary, text))
+        if compounds:
+            lines_of_tokens, split_word = decode(vocabulary, text), cache(compounds.split)
+            vocabulary, text = encode(
+                [part for token in line for part in split_word(token)] for line in lines_of_tokens
+            )
+        language = cls(
+            code, segmenter, punctuation, truecaser, folds_case, compounds, conventions=conventions
+        )
         if folds_case:
             vocabulary, text = respell(vocabulary, text, language._folded)
         return language, vocabulary, text
@@ -201,7 +213,8 @@ class RawLanguage(Language):
         return self.truecaser.alphabet.lower(token) if token_shape(token) == "C" else token
 
     def arrays(self) -> dict[str, Array]:
-        return self.punctuation.arrays() | self.truecaser.arrays()
+        compounds = self.compounds.arrays() if self.compounds else {}
+        return self.punctuation.arrays() | self.truecaser.arrays() | compounds
 
     def _nearest(self, token: str) -> str:
         is_own = self.conventions is not None and token in (OPENING_QUOTE, CLOSING_QUOTE)
@@ -216,12 +229,16 @@ class RawLanguage(Language):
         tokens, case = self.truecaser.truecase(list(map(self._nearest, normal)))
         if self.folds_case:
             tokens = list(map(self._folded, tokens))
+        if self.compounds:
+            tokens, typed = self.compounds.split_all(tokens, typed)
         marked = list(map(with_explicit_joiners, typed)) if self.segmenter else typed
         spaces = spaces_before(typed, self.segmenter)
         return Prepared(tokens, list(map(plain, typed)), marked, spaces, case)
 
     def spell(self, words: Sequence[str | int], source: Prepared) -> Spelling:
         tokens = [word if isinstance(word, str) else source.marked[word] for word in words]
+        if self.compounds:
+            tokens = self.compounds.joined(tokens)
         texts = [
             plain(token) if isinstance(word, str) else source.surfaces[word]
             for word, token in zip(words, self.truecaser.recase(tokens, source.case), strict=True)

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from chiasm.text.language_codes import base_language
+from chiasm.text.markup.icu import parse_message
 from chiasm.text.markup.placeholders import MarkupKind, find_markup
 
 Span = tuple[int, int]
 
 _TAG = re.compile(r"<(/?)(\w[\w:.-]*)(?:\s[^<>]*)?>")
 LINE_BREAK = re.compile(r"[\n\r\t]\s*")
+#: Where one paragraph, heading or item of HTML ends and the next begins.
+_BLOCK = r"(?:p|li|h[1-6]|div|t[dh]|d[dt])"
+_BLOCK_EDGE = re.compile(rf"</{_BLOCK}>\s*(?=<{_BLOCK}[\s>])")
 _ANY_TAG = re.compile(r"<[^<>]*>")
 _SPACE_OR_END = re.compile(r"\s+|\Z")
 _SPACED_STOPS = ".!?…\"'”“’»«)"
@@ -44,7 +48,9 @@ def _past_note_marks(text: str, start: int, marks: Mapping[int, int]) -> int:
 
 def placeholder_spans(text: str, patterns: Sequence[re.Pattern[str]] = ()) -> list[Span]:
     found = find_markup(text, patterns)
-    return [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
+    spans = [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
+    message = parse_message(text)
+    return spans + [choice.span for choice in message.choices.values()] if message else spans
 
 
 def split_sentences(
@@ -70,5 +76,6 @@ def split_sentences(
     for start, end in sorted(held):
         ends.difference_update(range(max(start + 1, cleared), end))
         cleared = max(cleared, end)
+    ends.update(match.end() for match in _BLOCK_EDGE.finditer(text))
     cuts = sorted(end for end in ends if 0 < end < len(text) and not text[end].isspace())
     return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]

@@ -58,12 +58,13 @@ def untuned_model(
     grammar = replace(rules.components.grammars[0], estimates=estimates)
     models = tuple(lm.model for lm in lms)
     rereads = preset.rereads_unknown and options.tokenize != "char"
+    raw_weights = preset.raw_text_weights if sides.source.language.conventions else None
     return Model(
         system=options.system,
         source=sides.source,
         target=sides.target,
         components=replace(rules.components, grammars=(grammar,), language_models=models),
-        weights=dict(preset.weights),
+        weights=preset.weights | (raw_weights or {}),
         beam=preset.beam,
         fixed_weights=preset.fixed_weights,
         tuning_method=preset.tuning_method,

@@ -14,8 +14,8 @@ from chiasm.text.vocabulary import Vocabulary
 from chiasm.training.corpus import Corpus, Pairs
 
 _CAUSE = "changes a number, a placeholder or paired marks"
-#: Words may become digits, as `October` does, in a rule with this share of its source side's count.
-_LEAST_SHARE = 0.3
+#: A word may become digits, as `October` does, by a rule with this share of its count.
+_LEAST_SHARE = 0.4
 _FEWEST_USES = 2
 
 
@@ -51,6 +51,7 @@ def _is_faithful(table: RuleTable, signatures: Signatures) -> Bools:
     )
     nodes, counts = nodes_of_rules(table), table.rules["count"]
     is_usual = counts >= np.maximum(_FEWEST_USES, _LEAST_SHARE * np.bincount(nodes, counts)[nodes])
+    is_usual &= source_sums(table, np.ones_like(signatures.changes_numbers)) == 1
     keeps_numbers = (ours == theirs) | ((ours == 0) & is_usual)
     keeps_numbers |= source_sums(table, signatures.changes_numbers) > 0
     ours, theirs = source_sums(table, signatures.marks[0]), target_sums(table, signatures.marks[1])

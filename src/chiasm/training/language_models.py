@@ -1,5 +1,6 @@
 """The language models that search consults: one of words, and perhaps one of word classes."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from chiasm.lm.ngrams import MAX_ORDER
 from chiasm.lm.pruning import least_counts
 from chiasm.search.features import SearchLanguageModel
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
+from chiasm.text.vocabulary import Vocabulary, encode
 from chiasm.text.word_classes import induce_classes
 
 
@@ -31,6 +33,8 @@ class SizeLimit:
 WORD_LIMIT = SizeLimit(unpruned=9_000_000, pruned=9_000_000, per_token=0.8)
 #: Long n-grams of classes that were seen once do not lower the perplexity.
 CLASS_LIMIT = SizeLimit(unpruned=6_000_000, pruned=4_000_000, per_token=0.35)
+_FEWEST_CLASSES = 30  # a small text gets fewer than the preset asks for
+_WHOLE_WORDS, _SUFFIX_LETTERS, _SUFFIX_ORDER = 60, 2, 4
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def word_model(
 def class_model(
     text: Sentences, vocabulary_size: int, class_count: int, workers: Workers, *, prune: bool = True
 ) -> EstimatedModel:
+    class_count = min(class_count, max(_FEWEST_CLASSES, math.isqrt(len(text.words)) // 4))
     classes = induce_classes(text, vocabulary_size, class_count)
     unseen = np.ones(vocabulary_size, bool)
     unseen[text.words] = unseen[:FIRST_WORD] = False
@@ -71,3 +76,21 @@ def class_model(
     text, limit = text.replace(words=classes[text.words]), CLASS_LIMIT if prune else None
     automaton, found = _estimate(text, FIRST_WORD + class_count, MAX_ORDER, limit, workers)
     return EstimatedModel(SearchLanguageModel("class_lm", automaton, classes), found)
+
+
+def suffix_model(text: Sentences, words: Vocabulary, workers: Workers) -> EstimatedModel:
+    """Estimate a model of the words' endings, which knows of agreement between rare words."""
+    counts = np.bincount(text.words, minlength=len(words))
+    common = set(np.argsort(-counts, kind="stable")[:_WHOLE_WORDS].tolist())
+    spellings = [
+        word if id in common else word[:1].isupper() * "^" + word[-_SUFFIX_LETTERS:].lower()
+        for id, word in enumerate(words.words())
+    ]
+    suffixes, ids = encode([spellings[FIRST_WORD:]])
+    classes = np.concatenate([np.arange(FIRST_WORD, dtype=np.int32), ids.words])
+    seen = np.zeros(len(suffixes), bool)
+    seen[classes[text.words]] = seen[:FIRST_WORD] = True
+    classes[~seen[classes]] = UNKNOWN_WORD
+    text = text.replace(words=classes[text.words])
+    automaton, found = _estimate(text, len(suffixes), _SUFFIX_ORDER, CLASS_LIMIT, workers)
+    return EstimatedModel(SearchLanguageModel("suffix_lm", automaton, classes), found)

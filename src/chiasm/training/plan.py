@@ -4,8 +4,8 @@ Without a development set, the steps of the model are there twice: once for all 
 with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
- `units` (each `MemoryUnit` of memories),
-`corpus`, `sides`, `linked`, `preset`, `seed` and `workers`.
+`units` (each `MemoryUnit` of memories), `corpus`, `sides`, `linked`, `preset`, `seed` and
+`workers`.
 """
 
 from collections.abc import Iterable
@@ -17,11 +17,11 @@ from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Int64s
-from chiasm.model.model import Examples, Model
+from chiasm.model.model import Examples, Model, Sides
 from chiasm.model.parts import PARTS
 from chiasm.model.parts.match_index import TypedPair
 from chiasm.model.systems import SYSTEMS, preset_of
-from chiasm.model.systems.system import LearnedGrammar, RuleSettings
+from chiasm.model.systems.system import LearnedGrammar, Preset, RuleSettings
 from chiasm.storage.results import Results
 from chiasm.text.corpus import Sentences
 from chiasm.training.assembly import (
@@ -35,14 +35,14 @@ from chiasm.training.assessment import assessed
 from chiasm.training.corpus import Corpus, given_links, link_words, tokenize, used_pairs
 from chiasm.training.faithful_rules import Signatures, faithful_rules, signatures_of
 from chiasm.training.held_out import HeldOut, choose_held_out, without
-from chiasm.training.language_models import class_model, word_model
+from chiasm.training.language_models import EstimatedModel, class_model, suffix_model, word_model
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.sentence_pairs import sentence_pairs
 from chiasm.training.tuning import tune_model
 
 REST = "rest_"
-#: What a development set gave: the `weights`, those of `confidence`, and the report `dev`. Plain JSON.
+#: What a development set gave, as plain JSON: `weights`, `confidence` and the report `dev`.
 Tuning = dict[str, Any]
 
 
@@ -74,7 +74,14 @@ def _target_words(corpus: Corpus) -> int:
 
 
 def _together(*values: Any) -> tuple[Any, ...]:
-    return values
+    return tuple(value for value in values if value is not None)
+
+
+def _suffix_model(
+    text: Sentences, sides: Sides, preset: Preset, workers: Workers
+) -> EstimatedModel | None:
+    is_wanted = preset.refines_raw_text and sides.target.language.conventions is not None
+    return suffix_model(text, sides.target.vocabulary, workers) if is_wanted else None
 
 
 def _units(text: ParallelText) -> Iterable[MemoryUnit] | None:
@@ -89,7 +96,7 @@ def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[MemoryUnit] |
 def _typed(text: ParallelText, corpus: Corpus) -> list[TypedPair] | None:
     if corpus.source.language.conventions is None:
         return None
-    contexts = getattr(text, "contexts", None) or [""] * len(text.sources)
+    contexts = text.contexts or [""] * len(text.sources)
     rows = corpus.used.tolist()
     return [TypedPair(text.sources[row], text.references[row][0], contexts[row]) for row in rows]
 
@@ -145,7 +152,13 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
             TrainingStep(output, estimate, (*sized, size, "workers"), title or "Language model")
             for output, estimate, size in models
         ),
-        cheap(lms, _together, *(output for output, _, _ in models)),
+        TrainingStep(
+            own + "suffix_lm",
+            _suffix_model,
+            (text, "sides", "preset", "workers"),
+            title or "Language model",
+        ),
+        cheap(lms, _together, *(output for output, _, _ in models), own + "suffix_lm"),
         TrainingStep(
             rules,
             learn_rules,

@@ -9,14 +9,36 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
+from chiasm.text.form.accelerators import MARKS
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.rule_sources.fuzzy_matches import SAME_WORDS
 
-#: Fitted to the development sets of seven memories. `benchmarks/drafts.py` checks them.
-DEFAULT_WEIGHTS = {"bias": 0.5}
-#: Of a draft whose match differs only in form. Held-out text has none, so it cannot tell.
-_WITH_SAME_WORDS = 0.93
+#: Each signal's typical value, and its default weight. Fitted to dev sets of seven memories.
+_DEFAULTS = {
+    "bias": (0.0, 0.98),
+    "length": (1.73, -0.34),
+    "unknown": (0.07, -2.2),
+    "unlinked": (0.05, -0.6),
+    "like_match": (0.33, 2.1),
+    "like_source": (0.3, 0.63),
+    "one_rule": (0.18, 0.38),
+    "lm": (-6.0, 0.07),
+    "p_source_given_target": (-0.44, 0.2),
+    "lex_target_given_source": (-0.38, 0.1),
+    "log_support": (0.79, 0.07),
+    "guesses": (0.06, -0.95),
+    "disagreement": (0.25, -1.0),
+    "unlike_matches": (0.21, -0.26),
+    "untranslated": (0.07, -1.2),
+    "unfounded": (0.08, -1.2),
+}
+_PER_WORD = ("lm", "p_source_given_target", "lex_target_given_source", "log_support", "guesses")
+_PER_LETTER = ("disagreement", "unlike_matches", "untranslated", "unfounded")
+#: Of a draft whose match differs only in form. Held-out text has none, so it cannot tell. One word
+#: in another case is often another word.
+_WITH_SAME_WORDS, _WITH_SAME_WORD = 0.93, 0.85
 #: The defaults count for as much as this many drafts.
 _PRIOR_DRAFTS = 100
 _NEWTON_STEPS = 8
@@ -24,6 +46,8 @@ _NEWTON_STEPS = 8
 
 class Evidence(Protocol):
     """What a translation tells of itself."""
+
+    text: str
 
     @property
     def source_words(self) -> list[str]: ...
@@ -40,44 +64,37 @@ class Evidence(Protocol):
 
 
 def signals_of(draft: Evidence) -> dict[str, float]:
-    """Return the signals. One whose feature the model lacks is left out."""
+    """Return the signals, less their typical values. One whose feature the model lacks is left out."""
     source, features = draft.source_words, draft.features
     letters, words = sum(map(len, source)) or 1, max(features.get("words", 1), 1)
     linked = {i for i, _ in draft.alignment}
-    similarity = draft.match.similarity if draft.match else 0.0
+    text, match = draft.text.lower(), draft.match or Match("", "", 0.0)
     signals = {
         "bias": 1.0,
         "length": math.log(1 + len(source)),
         "unknown": sum(len(word) for word in draft.unknown_words if word[1:].islower()) / letters,
         "unlinked": sum(len(w) for i, w in enumerate(source) if i not in linked) / letters,
-        "similarity": similarity,
-        "close_match": max(similarity - 0.7, 0.0),
+        "like_match": match.similarity
+        * Levenshtein.normalized_similarity(text, match.target.lower()),
+        "like_source": Levenshtein.normalized_similarity(text, " ".join(source).lower()),
         "one_rule": float(features.get("rules") == 1),
     }
     signals |= {name: features[name] / words for name in _PER_WORD if name in features}
     signals |= {name: features[name] / letters for name in _PER_LETTER if name in features}
-    return signals
-
-
-_PER_WORD = (
-    "lm",
-    "rules",
-    "glue",
-    "seen_once",
-    "p_target_given_source",
-    "p_source_given_target",
-    "lex_target_given_source",
-    "lex_source_given_target",
-)
-_PER_LETTER = ("disagreement", "unlike_matches", "untranslated", "unfounded")
+    return {name: value - _DEFAULTS[name][0] for name, value in signals.items()}
 
 
 def confidence_of(draft: Evidence, weights: Mapping[str, float]) -> float:
     if draft.features.get(SAME_WORDS):
-        return _WITH_SAME_WORDS
+        first, *others = (word for word in draft.source_words if word[0].isalnum())
+        typed = draft.match.source.translate(dict.fromkeys(map(ord, MARKS))) if draft.match else ""
+        return _WITH_SAME_WORDS if others or first in typed else _WITH_SAME_WORD
     if not draft.source_words:
         return 1.0
-    signals, weights = signals_of(draft), weights or DEFAULT_WEIGHTS
+    signals, weights = (
+        signals_of(draft),
+        weights or {name: weight for name, (_, weight) in _DEFAULTS.items()},
+    )
     logit = sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
     return (1 + math.tanh(logit / 2)) / 2
 
@@ -87,7 +104,7 @@ def calibrate(drafts: Sequence[Evidence], similarities: Sequence[float]) -> dict
     rows = list(map(signals_of, drafts))
     names = list(rows[0])
     signals = np.array([[row[name] for name in names] for row in rows])
-    weights = prior = np.array([DEFAULT_WEIGHTS.get(name, 0.0) for name in names])
+    weights = prior = np.array([_DEFAULTS[name][1] for name in names])
     stiffness = 0.2 * _PRIOR_DRAFTS * (signals.var(axis=0) + 0.01)
     for _ in range(_NEWTON_STEPS):
         expected = (1 + np.tanh(np.einsum("ds,s->d", signals, weights) / 2)) / 2

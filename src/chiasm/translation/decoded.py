@@ -22,6 +22,8 @@ from chiasm.translation.writing import write_plain_text, write_text
 
 #: In place of a grammar, for the step that translates the final marks.
 _ENDING = -3
+#: The fields of `hypotheses.STEP`.
+_StepRow = tuple[int, int, int, int, int]
 
 
 def translations(
@@ -49,7 +51,8 @@ class _DecodedTrace:
         source = batch.sentences[sentence]
         self._model, self._source, self._offered = model, source, batch.offered
         self._feature_names, self._feature_values = feature_names, found.features[hypothesis]
-        self._steps: list[tuple[int, int, int, int, int]] = found.steps_of(hypothesis).tolist()
+        self._steps: list[_StepRow] = found.steps_of(hypothesis).tolist()
+        self._steps = list(map(self._as_copy, self._steps))
         self._word_steps: list[int] = found.word_steps_of(hypothesis).tolist()
         # A copied word is named by its place in the source, so that it comes out as it was typed.
         spell, steps = batch.targets.word, self._steps
@@ -67,6 +70,11 @@ class _DecodedTrace:
             self.text: str = write_text(language, source, restored)
         else:
             self.text = write_plain_text(language, source, self._words)
+
+    def _as_copy(self, step: _StepRow) -> _StepRow:
+        """Return a step as that of a copied word, if its rule was offered as one."""
+        is_offered = step[0] == len(self._model.components.grammars)
+        return (COPY, *step[1:]) if is_offered and self._offered[step[1]].is_copy else step
 
     def _add_ending(self) -> None:
         """Add a last step, which translates the final marks that the search did not see."""

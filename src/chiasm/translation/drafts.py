@@ -24,7 +24,7 @@ from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.markup.icu import Message, parse_message
-from chiasm.text.markup.masking import mode_of, take_apart
+from chiasm.text.markup.masking import mode_of, read_apart
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.engine import Engine
@@ -260,7 +260,5 @@ class Drafter:
 
     def _read(self, side: Side, line: str) -> Segment:
         """Read a line as the decoder would, but split, stem or take for a term no word of it."""
-        text, markup = take_apart(
-            line, mode_of(side.language), self._engine.setup.constraints.patterns
-        )
+        text, markup = read_apart(side.language, line, self._engine.setup.constraints.patterns)
         return segment_of(side.language.prepare(text), markup, ())

@@ -37,6 +37,7 @@ class Segment(Prepared):
     """A placeholder is one token, and so is a term. Places are those of tokens."""
 
     markup: Markup = NO_MARKUP
+    line: str = field(default="", kw_only=True)  # as it was given
     placeholders: dict[int, Placeholder] = field(default_factory=dict)
     #: Each term's translation.
     terms: dict[int, Prepared] = field(default_factory=dict)

@@ -23,6 +23,7 @@ class Setup:
     constraints: Constraints
     workers: Workers
     corrections: CorrectionPhrases | None = None
+    guesses: bool = True  # at the translations of words that have no rule
     reranks: bool = True  # tuning starts without the rerankers
 
 
@@ -46,4 +47,5 @@ def set_up(model: Model, options: TranslateOptions, workers: Workers) -> Setup:
         terms = TermFinder(
             read_glossary(options.glossary, source.code, target.code), source, target
         )
-    return Setup(model, Constraints(compile_patterns(options.protect), terms), workers)
+    constraints = Constraints(compile_patterns(options.protect), terms)
+    return Setup(model, constraints, workers, guesses=not options.keep_unknown)

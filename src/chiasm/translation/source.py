@@ -43,7 +43,7 @@ def prepare(
     sentence, terms = constraints.terms.mark(sentence) if constraints.terms else (sentence, [])
     if model.rereads_unknown:
         sentence = reread(sentence, known or model.source.vocabulary)
-    segment = segment_of(sentence, markup, terms)
+    segment = replace(segment_of(sentence, markup, terms), line=line)
     if (endings := ENDINGS.of(model)) is None:
         return segment
     count = len(segment.tokens) - body_length(segment.tokens)

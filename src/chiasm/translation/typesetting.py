@@ -5,8 +5,10 @@ empty, and a no-break space becomes part of a word.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from chiasm.text.form.accelerators import Accelerator, with_accelerator
+from chiasm.text.form.apostrophes import opens_with_vowel
 from chiasm.text.form.conventions import Conventions
 from chiasm.text.form.endings import body_length
 from chiasm.text.form.paired_marks import CLOSING_QUOTE, OPENING_QUOTE, unpaired
@@ -28,6 +30,7 @@ def in_form(
         return spelling
     draft = _Draft(conventions, segment, words, spelling)
     draft.remove_stray_marks()
+    draft.elide()
     if segment.markup.accelerator:
         draft.add_accelerator(segment.markup.accelerator)
     draft.style_marks()
@@ -57,6 +60,25 @@ class _Draft:
             if place + 1 < self._body_length:
                 self.spaces[place + 1] = place > 0 and any(self.spaces[place : place + 2])
             self.texts[place], self.spaces[place] = "", False
+
+    def elide(self) -> None:
+        """Shorten a word before a vowel, and restore one that is short before a consonant."""
+        elisions = self._conventions.elisions
+        for place, (word, following) in enumerate(pairwise(self.texts) if elisions else ()):
+            is_word = isinstance(self._words[place], str)
+            if not (is_word and following[:1].isalpha() and following[1:] == following[1:].lower()):
+                continue
+            if opens_with_vowel(following) and (short := elisions.get(word.lower())):
+                self.texts[place] = word[: len(short)] + self._conventions.apostrophe
+                self.spaces[place + 1] = False
+            elif (
+                word.endswith("'")
+                and not opens_with_vowel(following)
+                and following[0] not in "hHyYœ"
+            ):
+                full = [key for key, short in elisions.items() if short == word[:-1].lower()]
+                if full:
+                    self.texts[place], self.spaces[place + 1] = word[:-1] + full[0][-1], True
 
     def add_accelerator(self, accelerator: Accelerator) -> None:
         held = {

@@ -5,7 +5,6 @@ cost plus their squared distance from the first weights. That is smooth, so a fe
 sentences can set dozens of weights, which MERT and MIRA would fit to noise.
 """
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,9 +14,9 @@ from chiasm.kernels.arrays import Float32s, Float64s, Int64s, starts_of
 from chiasm.tuning.pool import KBestLists
 
 #: What the scores are multiplied by in the softmax, when the weights' absolute sum is 1.
-_SHARPNESS = float(os.environ.get("SHARP", 20))
+_SHARPNESS = 20
 #: The cost, in that of an average sentence, of moving a weight by one standard deviation of score.
-_STIFFNESS = float(os.environ.get("STIFF", 0.1))
+_STIFFNESS = 1.5
 _STEPS, _STEP_SIZE = 120, 0.1
 _LEAST_SPREAD = 0.3
 

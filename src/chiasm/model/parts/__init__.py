@@ -4,9 +4,10 @@ from typing import Any
 
 from chiasm.model.parts.aligner import ALIGNER
 from chiasm.model.parts.endings import ENDINGS
+from chiasm.model.parts.lexicon import LEXICON
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
 from chiasm.model.parts.networks import NETWORKS
 from chiasm.model.parts.part import Part
 
-PARTS: list[Part[Any]] = [ALIGNER, ENDINGS, MATCH_INDEX, MEMORY, NETWORKS]
+PARTS: list[Part[Any]] = [ALIGNER, ENDINGS, LEXICON, MATCH_INDEX, MEMORY, NETWORKS]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ class TypedPair(NamedTuple):
     context: str = ""
 
 
+@lru_cache(1 << 12)
 def stem_of(token: str) -> str:
     word = plain(token).lower()
     return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM_LETTERS]
@@ -85,7 +87,7 @@ class MatchIndex:
 def _learn(
     examples: Examples, typed: Sequence[TypedPair] | None, sides: Sides, preset: Preset
 ) -> MatchIndex | None:
-    if typed is None or not preset.repairs_matches:
+    if typed is None or not preset.refines_raw_text:
         return None
     return MatchIndex.build(examples.source, sides.source.vocabulary, typed)
 

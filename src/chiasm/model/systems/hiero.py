@@ -53,7 +53,19 @@ _BEST = Preset(
     word_classes=120,
     networks=NetworkOptions(),
     rereads_unknown=True,
-    repairs_matches=True,
+    raw_text_weights={
+        "lm": 0.04,
+        "class_lm": 0.027,
+        "suffix_lm": 0.02,
+        "p_source_given_target": 0.037,
+        "lex_source_given_target": 0.036,
+        "p_target_given_source": 0.05,
+        "words": 0.125,
+        "rules": -0.03,
+        "seen_once": -0.025,
+        "swaps_gaps": -0.06,
+        "unaligned_source_words": -0.035,
+    },
     fixed_weights=("copied",),
 )
 

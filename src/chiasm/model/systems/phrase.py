@@ -51,6 +51,7 @@ _BEST = Preset(
     },
     fixed_weights=("copied",),
     distortion_limit=6,
+    raw_text_weights={"lm": 0.06, "suffix_lm": 0.025, "words": 0.12},
 )
 
 PHRASE = System(

@@ -41,7 +41,13 @@ class Preset:
     word_classes: int = 0  # for a second language model
     networks: NetworkOptions | None = None  # for reranking
     rereads_unknown: bool = False
-    repairs_matches: bool = False  # of raw text: fuzzy matches give rules and rerank
+    #: The first weights that differ for raw text. With them, its model also learns what helps a
+    #: small memory: an index of fuzzy matches, a lexicon, and a language model of suffixes.
+    raw_text_weights: dict[str, float] | None = None
+
+    @property
+    def refines_raw_text(self) -> bool:
+        return self.raw_text_weights is not None
 
 
 @dataclass(frozen=True)

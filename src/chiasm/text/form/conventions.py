@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing_extensions import Self
 
 from chiasm.text.form.accelerators import prefers_brackets, usual_marks
+from chiasm.text.form.apostrophes import elisions_in
 from chiasm.text.form.paired_marks import ANY_QUOTE, quotation_pairs
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import plain, tokenize
@@ -17,6 +18,7 @@ NO_BREAK_SPACES = "\u00a0\u202f"
 #: A space is a no-break one in drafts where it is in this share of the text's cases.
 _LEAST_SHARE_BY_MARK, _LEAST_SHARE_BY_WORD = 0.15, 0.5
 _FEWEST_BY_WORD = 3
+_FEWEST_SENTENCE_GAPS = 10
 _BEFORE_MARK = re.compile(rf"(?<=\S)([ {NO_BREAK_SPACES}])(?=([:;?!%–—»])(?!\w))")
 _AFTER_WORD = re.compile(
     rf"(?<!\w)([^\W\d_]{{1,2}}|[\d{PLACEHOLDER}]+)([ {NO_BREAK_SPACES}])(?=\S)"
@@ -36,6 +38,10 @@ class Conventions:
     #: The kind of no-break space before a mark, and after a word in lower case or a number.
     before_marks: Mapping[str, str] = field(default_factory=dict)
     after_words: Mapping[str, str] = field(default_factory=dict)
+    #: Whether it has one space between sentences, where it has several sentences in a line.
+    has_single_spaces: bool = False
+    #: The short form, without its apostrophe, of each word that is shortened before a vowel.
+    elisions: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, typed: Sequence[str], masked: Sequence[str], segmenter: str | None) -> Self:
@@ -53,6 +59,8 @@ class Conventions:
             apostrophe="’" if curly > straight else "'",
             before_marks=_for_all_high_marks(before_marks),
             after_words=_no_break_spaces(after, _LEAST_SHARE_BY_WORD, _FEWEST_BY_WORD),
+            has_single_spaces=text.count(". ") > _FEWEST_SENTENCE_GAPS + 2 * text.count(".  "),
+            elisions=elisions_in(text),
         )
 
     def space_after(self, word: str) -> str | None:

@@ -43,7 +43,9 @@ def with_plain_quotes(tokens: list[str], pairs: dict[int, int]) -> list[str]:
     return [quotes.get(place, token) for place, token in enumerate(tokens)] if pairs else tokens
 
 
-_SIDES = {OPENING_QUOTE: ("quote", False), CLOSING_QUOTE: ("quote", True)} | {
+_SIDES = {OPENING_QUOTE: ("quote", False), CLOSING_QUOTE: ("quote", True)}
+_SIDES |= {"*" + JOINER: ("emphasis", False), JOINER + "*": ("emphasis", True)}
+_SIDES |= {
     left + mark + right: (name, closes)
     for name, pair in zip("([{((", BRACKETS.items(), strict=True)
     for closes, mark in zip((False, True), pair, strict=True)

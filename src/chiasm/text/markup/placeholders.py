@@ -20,7 +20,7 @@ PLACEHOLDER = "⓿"
 
 _DEEPEST_BRACES = 8
 _MAY_HOLD_MARKUP = re.compile(
-    rf"[%{{<&`@\[\t\n\r$~\\/_°{PLACEHOLDER}]|\.\w|(?<!\w)-[-\w]|\(\)|::|[a-z][A-Z]"
+    rf"[%{{<&`@\[\t\n\r$~\\/_°{PLACEHOLDER}]|\.\w|(?<!\w)-[-\w]|\(\)|::|   |[a-z][A-Z]"
 )
 
 _FORMAT = r"[-+#0']{0,5}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?(?:hh|ll|[hlL]|[qjzt](?=[diux]))?"
@@ -42,7 +42,8 @@ _NAME = rf"""
       | v?\d{{1,4}}+ (?: \.\d{{1,4}}+ ){{2,3}}+ (?<! \.\d{{3}} ) | \d{{1,4}}+ (?:\.\d{{1,4}})?+ \.x
       | -?+ \d{{1,9}}+ (?:[.,]\d{{1,9}})?+ [ \u00a0\u202f]?+ °[CF]
       | [A-Za-z_]\w{{0,80}}+ (?: (?: ::[A-Za-z_]\w{{0,80}}+ ){{1,9}}+ (?:\(\))?+ | \(\) )
-      | _{{0,2}}+ [A-Za-z][A-Za-z0-9]{{0,80}}+ (?: _{{1,2}}+[A-Za-z0-9]{{1,80}}+ ){{1,20}}+ _{{0,2}}+
+      | _{{0,2}}+ [A-Za-z][A-Za-z0-9]{{0,80}}+
+        (?: _{{1,2}}+[A-Za-z0-9]{{1,80}}+ ){{1,20}}+ _{{0,2}}+
       | [a-z]{{2,40}}+ (?: [A-Z][a-z0-9]{{1,40}}+ ){{1,12}}+ )
     (?! {_LETTER} )
 """
@@ -57,7 +58,7 @@ class MarkupKind(Enum):
     #: Weblate's `[X12X]`, which may hide anything.
     MASK = auto()
     TAG = auto()
-    #: A line break or a tab, with the white space around it.
+    #: A line break, a tab or the spaces between columns, with the white space around it.
     BREAK = auto()
 
 
@@ -95,7 +96,9 @@ def _built_in() -> regex.Pattern[str]:
           | (?<!{_LETTER}) {_LETTER} (?:{_LETTER}|[.+-]){{0,63}}+
             @ (?:{_LETTER}|-){{1,63}}+ (?:\.(?:{_LETTER}|-)+)+ )
       | (?P<MASK> \[X\d++X\] )
-      | (?P<BREAK> (?<![ ]) [ ]*+ (?: [\t\n\r] [ \t\n\r]*+ | (?: \\[nt] (?![a-z]*+\\[^nt]) )++ ) )
+      | (?P<BREAK>
+            (?<![ ]) [ ]*+
+            (?: [\t\n\r] [ \t\n\r]*+ | (?: \\[nt] (?![a-z]*+\\[^nt]) )++ | (?<=[ ]{{3}}) ) )
       | (?P<VARIABLE>
             %% | %\#@\w++@
           | % (?: \d{{1,3}}\$ | \([^\s()]++\) ) {_CONVERSION}

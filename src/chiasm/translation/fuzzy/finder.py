@@ -6,6 +6,8 @@ and in letters.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import eq
+from statistics import fmean
 
 from rapidfuzz.distance import Levenshtein
 
@@ -13,6 +15,7 @@ from chiasm.model.corrections import LinkedCorrection, LinkedPair
 from chiasm.model.model import Examples, Model, Side
 from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.parts.match_index import MATCH_INDEX, MatchIndex, TypedPair, stem_of
+from chiasm.text.form.accelerators import MARKS
 from chiasm.text.form.endings import bodies
 from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.fuzzy.match import LinkedMatch, Match
@@ -30,16 +33,21 @@ def similarity(ours: Sequence[str], theirs: Sequence[str]) -> float:
     return (in_stems + Levenshtein.normalized_similarity(" ".join(ours), " ".join(theirs))) / 2
 
 
-def _kinship(sentence: Segment, unit: TypedPair) -> float:
-    accelerator, source = sentence.markup.accelerator, unit.source.strip()
-    typed = "".join(sentence.surfaces)
-    signs = (
-        getattr(sentence, "context", "") == unit.context,
-        source[-1:] == typed[-1:],
-        accelerator.mark in source if accelerator else not any(m in source for m in "_&~"),
-        sum(map(str.isupper, source)) == sum(map(str.isupper, typed)),
+def _signs_of_use(source: str, context: str) -> tuple[object, ...]:
+    """Return what tells a menu item from a label or a tooltip: context, marks and capitals."""
+    words, last = [word for word in source.split()[1:] if len(word) > 3], source.rstrip()[-1:]
+    return (
+        context,
+        context.rpartition("-")[2],  # `layers-action` is like `view-action`
+        any(mark in source for mark in MARKS),
+        "" if last.isalnum() else last,
+        all(word.lstrip(MARKS)[:1].isupper() for word in words),
     )
-    return sum(signs) / len(signs)
+
+
+def _kinship(sentence: Segment, unit: TypedPair) -> float:
+    ours = _signs_of_use(sentence.line, sentence.context)
+    return fmean(map(eq, ours, _signs_of_use(unit.source, unit.context)))
 
 
 class MatchFinder:

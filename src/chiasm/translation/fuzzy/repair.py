@@ -143,9 +143,22 @@ def _repair(words: Sequence[str], pair: LinkedPair, run: list[Block]) -> Repair 
     return Repair(span, tuple(source), tuple(s for _, s in rows), links, is_whole, doubts)
 
 
+def _with_copies_linked(pair: LinkedPair) -> LinkedPair:
+    """Link a word that both sides have once, such as a name or a number, to itself alone."""
+    ours = [word.lower() for word in pair.source]
+    theirs = [word.lower() for word in pair.target]
+    copies = {
+        i: theirs.index(word)
+        for i, word in enumerate(ours)
+        if theirs.count(word) == ours.count(word) == 1 and (len(word) > 2 or not word.isalpha())
+    }
+    others = [(i, j) for i, j in pair.links if i not in copies and j not in copies.values()]
+    return pair._replace(links=tuple(sorted([*others, *copies.items()])))
+
+
 def repairs(words: Sequence[str], pair: LinkedPair) -> Iterator[Repair]:
     """Yield the rules that a match gives for a sentence. Some may repeat."""
-    seen = set()
+    seen, pair = set(), _with_copies_linked(pair)
     for blocks in _cuttings(words, pair):
         for run in _runs(blocks):
             if (key := tuple(run)) not in seen and (repair := _repair(words, pair, run)):

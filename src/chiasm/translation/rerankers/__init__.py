@@ -1,11 +1,12 @@
 """The table of rerankers."""
 
+from chiasm.translation.rerankers.coverage import CoverageReranker
 from chiasm.translation.rerankers.networks import NetworkReranker
 from chiasm.translation.rerankers.reranker import Reranker
 from chiasm.translation.rerankers.wording import WordingReranker
 from chiasm.translation.setup import Setup
 
-RERANKERS: list[type[Reranker]] = [NetworkReranker, WordingReranker]
+RERANKERS: list[type[Reranker]] = [NetworkReranker, WordingReranker, CoverageReranker]
 
 
 def open_rerankers(setup: Setup) -> list[Reranker]:

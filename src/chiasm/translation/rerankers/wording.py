@@ -1,4 +1,4 @@
-"""Reranking raw text letter by letter: agreement with the other hypotheses, and with the matches."""
+"""Reranking letter by letter: agreement with the other hypotheses, and with the matches."""
 
 from itertools import pairwise
 from types import MappingProxyType
@@ -28,9 +28,11 @@ def _expected_edits(texts: list[str], others: list[str], scores: Float64s) -> Fl
 
 
 class WordingReranker(Reranker):
-    """`disagreement` is the risk of minimum Bayes-risk decoding (Kumar and Byrne 2004), in edits."""
+    """`disagreement` is the Bayes risk (Kumar and Byrne 2004), in edits."""
 
-    features = MappingProxyType({"disagreement": -0.015, "unlike_matches": -0.005, "letters": 0.0})
+    features = MappingProxyType(
+        {"disagreement": -0.025, "unlike_matches": -0.08, "letters": -0.002}
+    )
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:

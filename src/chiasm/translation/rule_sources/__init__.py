@@ -6,8 +6,9 @@ from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.corrections import Corrections
 from chiasm.translation.rule_sources.fuzzy_matches import FuzzyMatches
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
-from chiasm.translation.rule_sources.held_together import CopiedNumbers, HeldTogether
+from chiasm.translation.rule_sources.held_together import CopiedTokens, HeldTogether
 from chiasm.translation.rule_sources.rule_source import RuleSource
+from chiasm.translation.rule_sources.word_guesses import WordGuesses
 from chiasm.translation.setup import Setup
 
 RULE_SOURCES: list[type[RuleSource]] = [
@@ -15,8 +16,9 @@ RULE_SOURCES: list[type[RuleSource]] = [
     GlossaryTerms,
     Constituents,
     FuzzyMatches,
+    WordGuesses,
     HeldTogether,
-    CopiedNumbers,
+    CopiedTokens,
 ]
 
 

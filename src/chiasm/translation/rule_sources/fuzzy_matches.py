@@ -21,7 +21,7 @@ from chiasm.translation.setup import Setup
 SAME_WORDS = "match_same_words"
 
 _LONGEST_SPAN = 50
-_LEAST_SIMILARITY = 0.4
+_LEAST_SIMILARITY, _NEAR = 0.4, 0.6
 _FEWEST_WORDS = 2  # of a rule that is only a part of its match: the grammar has shorter ones
 
 
@@ -29,12 +29,13 @@ class FuzzyMatches(RuleSource):
     rule_features = MappingProxyType(
         {
             "match_rules": -0.2,
-            "match_words": -0.06,  # of the source side
+            "match_words": -0.045,  # of the source side
             "match_target_words": 0.0,
-            "match_closeness": 0.1,  # its words times its match's similarity
+            "match_closeness": 0.085,  # its words times its match's similarity
             "match_whole": 0.05,
+            "match_near": 0.15,  # a whole match's similarity beyond `_NEAR`, from 0 to 1
             "match_kinship": 0.03,
-            "match_doubts": -0.1,
+            "match_doubts": -0.135,
             SAME_WORDS: 50.0,
         }
     )
@@ -56,7 +57,7 @@ class FuzzyMatches(RuleSource):
         return Offer(list(rules.values()))
 
     def _rules(self, words: list[str], match: LinkedMatch, rank: int) -> Iterator[WrittenRule]:
-        if match.unit.similarity < _LEAST_SIMILARITY:
+        if match.unit.similarity < _LEAST_SIMILARITY or not any(map(str.isalpha, "".join(words))):
             return
         example = Example(match.line, match.unit.source, match.unit.target)
         for repair in repairs(words, match.pair):
@@ -78,6 +79,7 @@ def _features(repair: Repair, match: LinkedMatch, size: int) -> dict[str, float]
         "match_target_words": sum(isinstance(symbol, str) for symbol in repair.target),
         "match_closeness": size * match.unit.similarity,
         "match_whole": repair.is_whole,
+        "match_near": repair.is_whole * max(match.unit.similarity - _NEAR, 0) / (1 - _NEAR),
         "match_kinship": match.kinship,
         "match_doubts": repair.doubts,
     }

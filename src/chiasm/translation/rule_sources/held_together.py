@@ -14,6 +14,7 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.form.paired_marks import halves, side_of
 from chiasm.text.form.verbatim import number_signature
 from chiasm.text.markup.nesting import nested_pairs
+from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.trees.tree import Span
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
 from chiasm.translation.segment import Segment
@@ -82,14 +83,23 @@ def _crossing(group: Span, length: int, width: int) -> Iterator[Span]:
         yield from ((start, end) for start in range(max(first + 1, end - width), stop))
 
 
-class CopiedNumbers(RuleSource):
-    """Copies each number, for the systems that take no rules and whose own are not checked."""
+class CopiedTokens(RuleSource):
+    """Copies a line of only marks or of one placeholder, and
+    each number for a system whose rules are not checked."""
+
+    def __init__(self, model: Model) -> None:
+        self._copies_numbers = not SYSTEMS[model.system].can(Capability.SENTENCE_RULES)
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
-        takes_rules = SYSTEMS[setup.model.system].can(Capability.SENTENCE_RULES)
-        return cls() if setup.model.source.language.conventions and not takes_rules else None
+        return cls(setup.model) if setup.model.source.language.conventions else None
 
     def offer(self, sentence: Segment) -> Offer:
-        numbered = enumerate(sentence.body)
-        return Offer(fixed={place: [word] for place, word in numbered if number_signature(word)})
+        has_words = any(map(str.isalnum, "".join(sentence.body))) and sentence.body != [PLACEHOLDER]
+        return Offer(
+            fixed={
+                place: [token]
+                for place, token in enumerate(sentence.body)
+                if not has_words or (self._copies_numbers and number_signature(token))
+            }
+        )

@@ -1,0 +1,88 @@
+"""One-word rules for rare words: from their own links, and from those of their other forms.
+
+In a small memory many words have no rule to themselves, and would stay in the source language.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from types import MappingProxyType
+
+from typing_extensions import Self
+
+from chiasm.grammar.build import iter_rules
+from chiasm.model.model import Model
+from chiasm.model.parts.lexicon import LEXICON, Lexicon, relatives
+from chiasm.model.rules import WrittenRule
+from chiasm.text.corpus import UNKNOWN_WORD
+from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup
+
+#: A word that occurs more often than this has enough rules of its own.
+_RARE = 20
+_LEAST_PROBABILITY = 0.1
+_CACHED_WORDS = 1 << 12
+
+
+class WordGuesses(RuleSource):
+    rule_features = MappingProxyType(
+        {
+            "guesses": -0.15,
+            "guess_by_relative": -0.1,
+            "guess_inflected": -0.065,
+            "guess_p_target": 0.06,
+            "guess_p_source": 0.06,
+            "guess_copies": -0.2,
+        }
+    )
+
+    def __init__(self, model: Model, lexicon: Lexicon) -> None:
+        self._model, self._lexicon = model, lexicon
+        self._rules_for = lru_cache(_CACHED_WORDS)(self._guess)
+
+    @classmethod
+    def open(cls, setup: Setup) -> Self | None:
+        lexicon = LEXICON.of(setup.model)
+        return cls(setup.model, lexicon) if lexicon and setup.guesses else None
+
+    def offer(self, sentence: Segment) -> Offer:
+        words = dict.fromkeys(word for word in sentence.body if word.isalpha() and word.islower())
+        return Offer([rule for word in words for rule in self._rules_for(word)])
+
+    def _guess(self, word: str) -> list[WrittenRule]:
+        id = self._model.source.vocabulary.id(word)
+        if self._lexicon.words.source_counts[id] > _RARE:
+            return []
+        best: dict[str, dict[str, float]] = {}
+        for form in (word, *relatives(word, self._lexicon.source_alternations)):
+            for target, features in self._linked_words(form):
+                features["guess_by_relative"] = float(form != word)
+                best.setdefault(target, features)
+        for target, features in list(best.items()):
+            for form in relatives(target, self._lexicon.target_alternations):
+                if form in self._model.target.vocabulary:
+                    best.setdefault(form, features | {"guess_inflected": 1.0})
+        rules = [WrittenRule((word,), (target,), own, ((0, 0),)) for target, own in best.items()]
+        if rules and not any(iter_rules(self._model.components.grammars[0].table, (id,))):
+            rules.append(
+                WrittenRule((word,), (word,), {"guess_copies": 1.0}, ((0, 0),), is_copy=True)
+            )
+        return rules
+
+    def _linked_words(self, word: str) -> Iterator[tuple[str, dict[str, float]]]:
+        id = self._model.source.vocabulary.id(word)
+        if id == UNKNOWN_WORD:
+            return
+        for target, of_source, of_target in self._lexicon.words.translations(id):
+            token = self._model.target.vocabulary.word(target)
+            if (
+                of_source >= _LEAST_PROBABILITY
+                and token[:2].isalpha()
+                and not any(map(str.isdigit, token))
+            ):
+                logs = {
+                    "guess_p_target": math.log(of_source),
+                    "guess_p_source": math.log(of_target),
+                }
+                yield token, {"guesses": 1.0, **logs}

@@ -196,7 +196,11 @@ class Truecaser:
         """Return the token if there is evidence for it, or else its usual form: `May` and `may` are
         both words.
         """
-        return token if self.counts[self.forms.id(token)] > 0 else self._usual_form(token)
+        if self.counts[self.forms.id(token)] > 0:
+            return token
+        usual = self._usual_form(token)
+        is_guess = token.istitle() and usual.islower() and self.counts[self.forms.id(usual)] == 0
+        return token if is_guess else usual
 
     @cached_property
     def _in_one_case(self) -> Callable[[str], str]:

@@ -68,15 +68,18 @@ def signals_of(draft: Evidence) -> dict[str, float]:
     source, features = draft.source_words, draft.features
     letters, words = sum(map(len, source)) or 1, max(features.get("words", 1), 1)
     linked = {i for i, _ in draft.alignment}
-    text, match = draft.text.lower(), draft.match or Match("", "", 0.0)
+    match = draft.match or Match("", "", 0.0)
+
+    def like(text: str) -> float:
+        return Levenshtein.normalized_similarity(draft.text.lower(), text.lower())
+
     signals = {
         "bias": 1.0,
         "length": math.log(1 + len(source)),
         "unknown": sum(len(word) for word in draft.unknown_words if word[1:].islower()) / letters,
         "unlinked": sum(len(w) for i, w in enumerate(source) if i not in linked) / letters,
-        "like_match": match.similarity
-        * Levenshtein.normalized_similarity(text, match.target.lower()),
-        "like_source": Levenshtein.normalized_similarity(text, " ".join(source).lower()),
+        "like_match": match.similarity * like(match.target),
+        "like_source": like(" ".join(source)),
         "one_rule": float(features.get("rules") == 1),
     }
     signals |= {name: features[name] / words for name in _PER_WORD if name in features}

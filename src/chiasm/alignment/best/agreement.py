@@ -37,6 +37,9 @@ from chiasm.text.vocabulary import Vocabulary
 
 #: From coarse to fine: the letters in a stem (None for the whole word), and its smoothing in links.
 _LEVELS = ((3, 30.0), (5, 60.0), (None, 100.0))
+#: A corpus of fewer words is smoothed less in proportion, down to this share: its few links would
+#: otherwise lose to the HMM's taste for the diagonal.
+_FULLY_SMOOTHED, _LEAST_SMOOTHING = 300_000, 0.03
 _SEED_LEVEL = 1
 _HMM_ITERATIONS = 5
 _NULL_PROBABILITY = 0.2
@@ -97,7 +100,8 @@ class _Training:
 def align_by_agreement(
     bitext: Bitext, words: Words, workers: Workers
 ) -> tuple[Choices, Choices, AlignerTables]:
-    levels = [StemLevel(*stem_ids(*words, letters), smoothing) for letters, smoothing in _LEVELS]
+    share = min(max(len(bitext.given.words) / _FULLY_SMOOTHED, _LEAST_SMOOTHING), 1.0)
+    levels = [StemLevel(*stem_ids(*words, letters), share * links) for letters, links in _LEVELS]
     training, blocks = _Training(bitext, LinkCounter.of(bitext, levels), workers), blocks_of(bitext)
     hmms = _hmm(bitext.given.words), _hmm(bitext.emitted.words)
     rounds = [(Ibm1(), Ibm1()), *[hmms] * _HMM_ITERATIONS]

@@ -1,10 +1,12 @@
 from collections import Counter
+from dataclasses import replace
 
 from chiasm.explain.coverage import Fraction, measure_coverage
 from chiasm.model.folder import open_model
 from chiasm.model.rules import find_rules
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
+from chiasm.translation.engine import Engine
 
 
 def share(items, among):
@@ -15,7 +17,9 @@ def test_coverage_equals_looking_every_ngram_up(demo_model):
     model = open_model(demo_model)
     lines = [*read_lines(demo_files("test")[0]), "", "The zebra sees a zebra and a yak."]
     language, vocabulary = model.source.language, model.source.vocabulary
-    sentences = [language.prepare(line).tokens for line in lines]
+    sentences = [
+        segment.body for segment in Engine.of(replace(model, rereads_unknown=False)).read(lines)
+    ]
     tokens = [token for sentence in sentences for token in sentence]
     sides = {rule.source for rule in find_rules(model, None)}
     ruled = {token for token in tokens if (language.plain(token),) in sides}

@@ -125,10 +125,14 @@ def test_the_search_marks_the_steps_of_the_best_derivation(folder):
     model = open_model(folder)
     for sentence in SENTENCES:
         explanation, lines = (
-            explained(model, sentence),
+            explain(
+                model,
+                Engine(replace(Engine.of(model).setup, reranks=False)).translate([sentence])[0],
+            ),
             list(search_lines(Engine.of(model), sentence)),
         )
-        text, spans = "\n".join(lines), [node.source.span for node in explanation.nodes]
+        nodes = [node for node in explanation.nodes if node.rule.cause != "ending"]
+        text, spans = "\n".join(lines), [node.source.span for node in nodes]
         if explanation.hierarchical:
             marked = re.findall(r"^\* X \[(\d+):(\d+)\]", text, re.MULTILINE)
             assert {range(int(start), int(end)) for start, end in marked} == set(spans)
@@ -138,7 +142,9 @@ def test_the_search_marks_the_steps_of_the_best_derivation(folder):
             assert list(map(int, marked)) == sizes
         _, score, *words = lines[-1].split()
         assert float(score) == pytest.approx(explanation.translation.score, abs=1e-4)
-        assert words == explanation.translation.target_words
+        assert (
+            words == explanation.translation.target_words[: sum(len(n.target.words) for n in nodes)]
+        )
 
 
 def test_cells_are_called_pruned_only_under_a_beam(demo_model):

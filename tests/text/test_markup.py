@@ -36,7 +36,7 @@ def test_a_placeholder_is_found_whole(placeholder, frame):
     [
         *["50% off", "50%off", "100%ig", "%50 indirim", "5 % de plus", "a < b", "a < b > c"],
         *["if a<b and c>d", "I <3 you", "R&D; AT & T", "{ a, b }", "don`t say it`s", "@home"],
-        *["``One'' or ``two''", "[X] or [X,1]", "awww.nice", "$5 or {"],
+        *["``One'' or ``two''", "[X] or [X,1]", "awww.Nice", "$5 or {"],
     ],
 )
 def test_ordinary_text_is_left_alone(text):

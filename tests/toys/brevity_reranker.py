@@ -7,7 +7,7 @@ from chiasm.translation.rerankers.reranker import Reranker
 
 class BrevityReranker(Reranker):
     def __init__(self):
-        self.features = {"letters": -100.0}
+        self.features = {"characters": -100.0}
 
     @classmethod
     def open(cls, setup):

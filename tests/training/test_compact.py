@@ -59,8 +59,8 @@ def test_the_report_accounts_for_every_rule(folder, cli):
 def test_it_is_exported_with_the_same_scores(folder, cli, tmp_path):
     assert cli("export", folder, tmp_path / "moses", "--format", "moses").status == 0
     model, again = open_model(folder), import_model(tmp_path / "moses" / "moses.ini")
-    if "class_lm" in model.weights:  # which Moses lacks
-        model.weights["class_lm"] = 0.0
+    model = replace(model, parts={})  # Moses has only the rules and the model of words
+    model.weights.update(dict.fromkeys({"class_lm", "suffix_lm"} & set(model.weights), 0.0))
     [ours], [theirs] = (
         Engine.of(m).translate(["my sister turns the radio on"]) for m in (model, again)
     )

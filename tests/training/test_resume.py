@@ -51,15 +51,22 @@ def test_a_full_disk_is_explained_and_loses_nothing(tmp_path, demo_model, steps,
         ({"threads": 1, "memory": "2G"}, set()),
         ({"dev": demo_files("test")}, {"tuned"}),
         ({"tune": False}, {"scored"}),
-        ({"mono": ["Der Zeppelin fliegt."]}, {"lm", "class_lm", "estimates", "tuned"}),
-        ({"system": "phrase"}, {"rules", "networks", "estimates", "tuned"}),
+        (
+            {"mono": ["Der Zeppelin fliegt."]},
+            {"lm", "class_lm", "suffix_lm", "estimates", "lexicon", "match_index", "tuned"},
+        ),
+        (
+            {"system": "phrase"},
+            {"rules", "networks", "suffix_lm", "estimates", "lexicon", "match_index", "tuned"},
+        ),
     ],
 )
 def test_a_change_redoes_only_its_steps(folder, tmp_path, steps, contents, change, redone):
     options = {"dev": DEV} | change
     with steps() as done:
         chiasm.train(demo_files("train"), folder, **options)
-    assert {step for step in done if not step.startswith("round")} == {"corpus", "saving", *redone}
+    steps = {step for step in done if not step[-1].isdigit()}  # without the rounds of tuning
+    assert steps == {"sentences", "corpus", "saving", *redone}
     chiasm.train(demo_files("train"), tmp_path / "fresh", **options)
     assert contents(folder) == contents(tmp_path / "fresh")
 
@@ -99,7 +106,7 @@ def test_a_long_dev_sentence_is_refused_before_the_work(tmp_path, steps):
     dev = [("A dog.", "Ein Hund."), ("dog " * 5001, "Hund")]
     with steps() as done, pytest.raises(chiasm.ChiasmError, match="line 2 has 5,001 words"):
         chiasm.train(demo_files("train"), tmp_path / "model", dev=dev)
-    assert done == ["corpus"]
+    assert done == ["sentences", "corpus"]
 
 
 def test_more_words_than_ids_can_number_are_refused(tmp_path, monkeypatch):

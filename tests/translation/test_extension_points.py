@@ -50,7 +50,7 @@ def test_a_reranker_chooses_by_the_text(demo_model, monkeypatch):
     usual = chiasm.Translator(demo_model).translate(line)
     monkeypatch.setattr(rerankers, "RERANKERS", [*rerankers.RERANKERS, BrevityReranker])
     brief = chiasm.Translator(demo_model).translate(line)
-    assert brief.features["letters"] == len(brief.text) < len(usual.text)
+    assert brief.features["characters"] == len(brief.text) < len(usual.text)
 
 
 def test_the_command_line_offers_every_system():

@@ -47,7 +47,7 @@ def german(tmp_path_factory):
         ("Snap to guides by default in new image windows.", "Neue Fenster rasten an Linien ein."),
         ("guides", "Linien"),
         ("Show guides", "Linien zeigen"),
-        ("Show grids", "Gittern zeigen"),
+        ("Show the grids", "Zeige die Gittern"),
         ("grids", "Gittern"),
     ]
     return chiasm.train(pairs, tmp_path_factory.mktemp("german") / "m", tune=False)
@@ -119,7 +119,7 @@ def test_a_close_match_is_repaired_and_named(german):
 
 
 def test_a_correction_is_a_match(trained):
-    translator = trained(COMMANDS + WORDS)
+    translator = trained([*COMMANDS, *WORDS, ("the brush", "der Pinsel")])
     translator.learn("Flip the brush over.", "Dreh Pinsel um.")
     assert translator.translate("_Flip the brush over").text == "_Dreh Pinsel um"
     assert translator.translate("Flip the layer over.").match.target == "Dreh Pinsel um."
@@ -218,9 +218,9 @@ def test_confidence_falls_with_unknown_words(german, demo):
 
 def test_a_dropped_word_lowers_confidence(trained):
     translator = trained([*COMMANDS, *WORDS, ("Too many channels in file", "Zu viele")])
-    whole, cut = map(translator.translate, ("Print brush now", "Too many channels in file %d"))
-    assert cut.text.startswith("Zu viele")
-    assert cut.confidence < 0.9
+    whole, cut = map(translator.translate, ("Print brush %d", "Too many channels in file %d"))
+    assert cut.text == "Zu viele %d"
+    assert cut.confidence < min(whole.confidence, 0.7)
 
 
 PIECES = ["the", "dog", "sees", "a", "red", "car", "not", "and", "Zork", "today", "is", "my", ","]

@@ -43,6 +43,10 @@ def test_repairs_fit_their_sentence_and_keep_only_words_that_it_accounts_for():
             rest = iter(words[rule.span.start : rule.span.stop])
             assert all(word in rest for word in spelt)
             gaps = [s for s in rule.source if isinstance(s, int)]
-            assert gaps == sorted(s for s in rule.target if isinstance(s, int)) == [1, 2][: len(gaps)]
-            assert sorted(s for s in rule.target if isinstance(s, str)) == sorted(s * 2 for s in spelt)
+            assert (
+                gaps == sorted(s for s in rule.target if isinstance(s, int)) == [1, 2][: len(gaps)]
+            )
+            assert sorted(s for s in rule.target if isinstance(s, str)) == sorted(
+                s * 2 for s in spelt
+            )
             assert all(rule.target[j] == rule.source[i] * 2 for i, j in rule.links)

@@ -54,7 +54,7 @@ def test_spotting_finds_the_span_with_the_fewest_breaches():
 @pytest.mark.parametrize("has_aligner", [True, False])
 def test_a_correction_reaches_other_sentences_until_it_is_undone(folder, has_aligner):
     if not has_aligner:
-        change(folder, parts={})
+        change(folder, parts={n: p for n, p in open_model(folder).parts.items() if n != "aligner"})
     translator = chiasm.Translator(folder)
     before = translator.translate(OTHER).text
     id = translator.learn(*WOMBAT)

@@ -15,7 +15,10 @@ def tune(
     references: Annotated[
         list[Path], Argument(metavar="REFERENCE...", help="Their translations, one file or more.")
     ],
-    method: Annotated[Method | None, Option(help="[default: that of the model's preset]")] = None,
+    method: Annotated[
+        Method | None,
+        Option(help="[default: for edits if the model is of a memory, or else its preset's]"),
+    ] = None,
     trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,

@@ -9,6 +9,7 @@ import regex
 from chiasm.grammar.build import Rule, iter_rules
 from chiasm.grammar.table import GAP, NO_EXAMPLE
 from chiasm.model.model import Model, Side
+from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.search.features import SearchGrammar
 
 _GAP_NAME = regex.compile(r"(?<!\S)(?:\[X[12]?\]|X[12])(?!\S)")
@@ -17,7 +18,7 @@ _FATES = {"placeholder": "a placeholder", "glossary": "a glossary term", "ending
 
 @dataclass(frozen=True)
 class Example:
-    """A training pair, as tokens."""
+    """A training pair: as it was typed, or else as tokens."""
 
     line: int | None  # a correction has none
     source: str
@@ -65,6 +66,8 @@ def _example(model: Model, pair: int) -> Example | None:
     examples = model.examples
     if examples is None or pair == NO_EXAMPLE:
         return None
+    if (index := MATCH_INDEX.of(model)) and (typed := index.typed_pair(pair)):
+        return Example(int(examples.lines[pair]), typed.source, typed.target)
     source = _sentence(model.source, examples.source[pair].tolist())
     target = _sentence(model.target, examples.target[pair].tolist())
     return Example(int(examples.lines[pair]), source, target)

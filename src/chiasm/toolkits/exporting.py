@@ -8,8 +8,10 @@ from typing import Literal
 
 from chiasm.errors import ChiasmError
 from chiasm.model.model import Model
+from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
+from chiasm.text.form.endings import body_length
 from chiasm.toolkits import cdec_export, moses_export
 from chiasm.toolkits.escapes import as_known
 from chiasm.toolkits.export_folder import ExportFolder
@@ -71,6 +73,7 @@ def _clear(path: Path) -> None:
 
 def _prepared(model: Model, line: str) -> str:
     tokens = model.source.language.prepare(line).tokens
+    tokens = tokens[: body_length(tokens)] if ENDINGS.of(model) else tokens
     return escape(" ".join(as_known(tokens, model.source.vocabulary, model.accepts_escapes)))
 
 
@@ -86,6 +89,7 @@ def _notes(folder: ExportFolder) -> Iterator[str]:
     else:
         yield (
             "This model was trained on raw text. That decoder needs the model's own tokens, which "
-            "--input FILE writes, and prints tokens with spacing marks and without restored case. "
+            "--input FILE writes, and prints tokens with spacing marks and without restored case "
+            "or final marks. "
             "To use your own tokeniser throughout, train with --tokenize none."
         )

@@ -17,7 +17,7 @@ from chiasm.text.language import RawLanguage
 from chiasm.text.markup.masking import masked
 from chiasm.text.vocabulary import decode
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(rf"[\w{MARKS}]+")
 _MARKED_WORD = re.compile(rf"[^\W_]*[{MARKS}][^\W_]+")
 
 
@@ -38,13 +38,14 @@ def _without_accelerators(lines: Sequence[str], translations: Sequence[str]) -> 
 
     @cache
     def words() -> set[str]:
-        return {word for line in lines for word in _WORD.findall(line.lower())}
+        return {word for line in lines for word in _WORD.findall(line.lower()) if word.isalnum()}
 
     def bare(line: str, translation: str) -> str:
+        marked = _MARKED_WORD.findall(translation)
+        is_translated = len(marked) == 1 and marked[0] not in line
+
         def is_word(word: str) -> bool:
-            marked = _MARKED_WORD.findall(translation)
-            is_translated = len(marked) == 1 and marked[0] not in line
-            return word.lower() in words() or (is_translated and word not in line)
+            return word not in line if is_translated else word.lower() in words()
 
         return masked(take_accelerator(without_invisible(line), marks, is_word)[0], "auto")
 

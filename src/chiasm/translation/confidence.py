@@ -17,21 +17,22 @@ from chiasm.translation.rule_sources.fuzzy_matches import SAME_WORDS
 
 #: Each signal's typical value, and its default weight. Fitted to dev sets of seven memories.
 _DEFAULTS = {
-    "bias": (0.0, 0.98),
-    "length": (1.73, -0.34),
-    "unknown": (0.07, -2.2),
-    "unlinked": (0.05, -0.6),
-    "like_match": (0.33, 2.1),
-    "like_source": (0.3, 0.63),
-    "one_rule": (0.18, 0.38),
-    "lm": (-6.0, 0.07),
-    "p_source_given_target": (-0.44, 0.2),
-    "lex_target_given_source": (-0.38, 0.1),
-    "log_support": (0.79, 0.07),
-    "guesses": (0.06, -0.95),
-    "disagreement": (0.25, -1.0),
-    "unlike_matches": (0.21, -0.26),
-    "untranslated": (0.07, -1.2),
+    "bias": (0.0, 1.05),
+    "length": (1.73, -0.44),
+    "unknown": (0.07, -2.35),
+    "shortness": (0.07, -1.1),
+    "unlinked": (0.05, -0.7),
+    "like_match": (0.33, 2.3),
+    "like_source": (0.3, 0.38),
+    "one_rule": (0.18, 0.43),
+    "lm": (-6.0, 0.1),
+    "p_source_given_target": (-0.44, 0.08),
+    "lex_target_given_source": (-0.38, 0.16),
+    "log_support": (0.79, 0.08),
+    "guesses": (0.06, -1.5),
+    "disagreement": (0.25, -1.4),
+    "unlike_matches": (0.21, -0.6),
+    "untranslated": (0.07, -1.0),
     "unfounded": (0.08, -1.2),
 }
 _PER_WORD = ("lm", "p_source_given_target", "lex_target_given_source", "log_support", "guesses")
@@ -64,7 +65,7 @@ class Evidence(Protocol):
 
 
 def signals_of(draft: Evidence) -> dict[str, float]:
-    """Return the signals, less their typical values. One whose feature the model lacks is left out."""
+    """Return the signals, less their typical values, of the features that the model has."""
     source, features = draft.source_words, draft.features
     letters, words = sum(map(len, source)) or 1, max(features.get("words", 1), 1)
     linked = {i for i, _ in draft.alignment}
@@ -77,6 +78,7 @@ def signals_of(draft: Evidence) -> dict[str, float]:
         "bias": 1.0,
         "length": math.log(1 + len(source)),
         "unknown": sum(len(word) for word in draft.unknown_words if word[1:].islower()) / letters,
+        "shortness": max(math.log((letters + 4) / (len(draft.text.replace(" ", "")) + 4)), 0.0),
         "unlinked": sum(len(w) for i, w in enumerate(source) if i not in linked) / letters,
         "like_match": match.similarity * like(match.target),
         "like_source": like(" ".join(source)),

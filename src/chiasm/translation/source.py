@@ -69,7 +69,7 @@ def parse_whole(model: Model, lines: Sequence[str], parser: SyntaxParser) -> lis
 
 
 def with_constituents(sentence: Segment, tree: Tree, number: int) -> Segment:
-    """Return the sentence of this line with the spans of its parse."""
-    return replace(
-        sentence, constituents=frozenset(constituents(tree, _unspaced(sentence), number))
-    )
+    """Return the sentence of this line with the spans of its parse, less any final marks."""
+    spans, length = constituents(tree, _unspaced(sentence), number), len(sentence.body)
+    searched = frozenset((start, min(end, length)) for start, end in spans if start < length)
+    return replace(sentence, constituents=searched)

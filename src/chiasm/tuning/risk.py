@@ -16,7 +16,7 @@ from chiasm.tuning.pool import KBestLists
 #: What the scores are multiplied by in the softmax, when the weights' absolute sum is 1.
 _SHARPNESS = 20
 #: The cost, in that of an average sentence, of moving a weight by one standard deviation of score.
-_STIFFNESS = 1.5
+_STIFFNESS = 3.0
 _STEPS, _STEP_SIZE = 120, 0.1
 _LEAST_SPREAD = 0.3
 

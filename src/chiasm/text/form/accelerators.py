@@ -72,7 +72,9 @@ def take_accelerator(
         return text, None
     if match := _IN_BRACKETS.search(text):
         return text[: match.start()] + text[match.end() :], Accelerator(match[1], match[2])
-    markup = [item for item in find_markup(text) if not text[item.start : item.end].isidentifier()]
+    markup = [
+        item for item in find_markup(text) if not _IN_WORD.fullmatch(text[item.start : item.end])
+    ]
     held = {place for item in markup for place in range(item.start, item.end)}
     found = [
         match

@@ -97,14 +97,18 @@ class MatchFinder:
             rows,
             key=lambda row: -Levenshtein.normalized_similarity(ids, examples.source[row].tolist()),
         )
+        scored = []
         for row in sorted({*best[:_COMPARED], *rows[: _COMPARED // 2]}, reverse=True):
             source = tuple(map(model.source.vocabulary.word, examples.source[row].tolist()))
+            scored.append((similarity(body, source), row, source))
+        scored.sort(key=lambda entry: -entry[0])
+        for closeness, row, source in scored[: _KEPT + 1]:
             target = tuple(map(model.target.vocabulary.word, examples.target[row].tolist()))
             typed = self._index.typed_pair(row) or TypedPair(
                 _joined(model.source, source, sentence), _joined(model.target, target, sentence)
             )
             yield LinkedMatch(
-                Match(typed.source, typed.target, similarity(body, source)),
+                Match(typed.source, typed.target, closeness),
                 LinkedPair(source, target, tuple(examples.links[row])),
                 int(examples.lines[row]),
                 _kinship(sentence, typed),

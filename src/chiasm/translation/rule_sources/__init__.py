@@ -4,6 +4,7 @@ from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.corrections import Corrections
+from chiasm.translation.rule_sources.far_reordering import FarReordering
 from chiasm.translation.rule_sources.fuzzy_matches import FuzzyMatches
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
 from chiasm.translation.rule_sources.held_together import CopiedTokens, HeldTogether
@@ -18,6 +19,7 @@ RULE_SOURCES: list[type[RuleSource]] = [
     FuzzyMatches,
     WordGuesses,
     HeldTogether,
+    FarReordering,
     CopiedTokens,
 ]
 

@@ -1,4 +1,4 @@
-"""Words that stay together: what paired marks enclose, and a number with its unit."""
+"""Words that stay together: what marks or tags enclose, a line, and a number with its unit."""
 
 import re
 from collections.abc import Iterator
@@ -50,8 +50,12 @@ class HeldTogether(RuleSource):
             if tokens[place - 1][-1].isdigit() and _UNIT.fullmatch(sentence.surfaces[place]):
                 groups.append((place - 1, place + 1))
                 rules.append(self._measure(sentence, place))
+        groups += [(held.start, held.stop) for held in sentence.held if len(held) > 1]
         width = self._model.components.max_span
         spans = {span for group in groups for span in _crossing(group, len(tokens), width)}
+        for wall in (held.start for held in sentence.held if not held):  # such as a line break
+            starts = range(max(0, wall - width + 1), wall)
+            spans.update((s, e) for s in starts for e in range(wall + 1, s + width + 1))
         return Offer(rules, {"splits_group": dict.fromkeys(spans, 1.0)})
 
     def _usual_translation(self, token: str) -> str | None:

@@ -35,7 +35,7 @@ def test_a_placeholder_is_found_whole(placeholder, frame):
     "text",
     [
         *["50% off", "50%off", "100%ig", "%50 indirim", "5 % de plus", "a < b", "a < b > c"],
-        *["if a<b and c>d", "I <3 you", "R&D; AT & T", "{ a, b }", "don`t say it`s", "@home"],
+        *["if a<b and c>d", "I <3 you", "Tom&Jerry AT & T", "{ a, b }", "don`t say it`s", "@home"],
         *["``One'' or ``two''", "[X] or [X,1]", "awww.Nice", "$5 or {"],
     ],
 )

@@ -213,14 +213,14 @@ def test_thai_without_spaces_gets_a_warning_with_the_remedy(trained, caplog):
 def test_confidence_falls_with_unknown_words(german, demo):
     for translator, known in ((german, "Print folder"), (demo, "The dog is big.")):
         sure, unsure = map(translator.translate, (known, "Frobnicate seventeen widgets"))
-        assert 0 < unsure.confidence < 0.5 < sure.confidence <= 1
+        assert 0 < unsure.confidence < 0.6 < sure.confidence <= 1
 
 
 def test_a_dropped_word_lowers_confidence(trained):
     translator = trained([*COMMANDS, *WORDS, ("Too many channels in file", "Zu viele")])
     whole, cut = map(translator.translate, ("Print brush %d", "Too many channels in file %d"))
     assert cut.text == "Zu viele %d"
-    assert cut.confidence < min(whole.confidence, 0.7)
+    assert cut.confidence < 0.6 < whole.confidence
 
 
 PIECES = ["the", "dog", "sees", "a", "red", "car", "not", "and", "Zork", "today", "is", "my", ","]

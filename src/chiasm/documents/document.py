@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chiasm.documents.draft import DraftAll, DraftOne, Threshold, unchanged
 from chiasm.documents.segments import Result, in_two_passes
+from chiasm.errors import ChiasmError
 from chiasm.text.decoding import decoded
 from chiasm.translation.query import Query
 
@@ -40,6 +41,16 @@ class Document:
             for source, draft in zip(paragraphs, drafts, strict=True)
         ]
 
+    def encoded(self, text: str) -> bytes:
+        """Encode a rewritten `text()` as the file was."""
+        try:
+            return text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise ChiasmError(
+                f"{self.name}: its encoding, {self.encoding}, cannot hold the translation's "
+                f"{error.object[error.start]!r}. Save the file as UTF-8."
+            ) from None
+
     def text(self) -> str:
         """Decode the content, leaving its line ends and any byte order mark as they are."""
         return decoded(self.content, self.name, self.encoding)
@@ -55,6 +66,11 @@ class Rewritten:
     """The translated file. One that holds both sources and targets also reports on its units."""
 
     content: bytes
+    #: Reads a file of this format, and returns its structure: all that translating leaves as it
+    #: is. The result is written only if its outline equals that of the input.
+    outline: Callable[[Document], object] = field(default=lambda document: None, kw_only=True)
+    #: That of `content`, if it is not the input's and the file does not declare it.
+    encoding: str | None = field(default=None, kw_only=True)
     units: UnitCounts | None = None
     #: Each source and target language that the file names.
     languages: Sequence[tuple[str | None, str | None]] = ()

@@ -48,5 +48,5 @@ def assessed(
         "exact": round(100 * edits.count(0) / len(edits), 1),
         "edits": round(100 * sum(edits) / (sum(len(real) for _, real in pairs) or 1), 1),
     }
-    weights = calibrate(drafts, [Levenshtein.normalized_similarity(*pair) for pair in pairs])
+    weights = calibrate(model, drafts, [Levenshtein.normalized_similarity(*pair) for pair in pairs])
     return replace(model, confidence_weights=weights, report=model.report | {"dev": report})

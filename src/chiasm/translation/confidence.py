@@ -5,12 +5,13 @@ signals' weights from their defaults, and the less of it there is, the less they
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from chiasm.model.model import Model
 from chiasm.text.form.accelerators import MARKS
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.rule_sources.fuzzy_matches import SAME_WORDS
@@ -20,7 +21,7 @@ _DEFAULTS = {
     "bias": (0.0, 1.05),
     "length": (1.73, -0.44),
     "unknown": (0.07, -2.35),
-    "shortness": (0.07, -1.1),
+    "shortness": (0.09, -1.1),
     "unlinked": (0.05, -0.7),
     "like_match": (0.33, 2.3),
     "like_source": (0.3, 0.38),
@@ -42,6 +43,9 @@ _PER_LETTER = ("disagreement", "unlike_matches", "untranslated", "unfounded")
 _WITH_SAME_WORDS, _WITH_SAME_WORD = 0.93, 0.85
 #: The defaults count for as much as this many drafts.
 _PRIOR_DRAFTS = 100
+#: A draft with less of its expected length than this has dropped words, whatever else is known.
+_LEAST_FULLNESS = 0.85
+_SLACK = 4  # characters, added to each length
 _NEWTON_STEPS = 8
 
 
@@ -64,7 +68,15 @@ class Evidence(Protocol):
     def match(self) -> Match | None: ...
 
 
-def signals_of(draft: Evidence) -> dict[str, float]:
+def _fullness(draft: Evidence, model: Model) -> float:
+    """Return the draft's length, over that which its source leads one to expect."""
+    ours, theirs = model.source.language.conventions, model.target.language.conventions
+    ratio = theirs.mean_length / ours.mean_length if ours and theirs else 1.0
+    expected = sum(map(len, draft.source_words)) + _SLACK
+    return (len(draft.text.replace(" ", "")) / ratio + _SLACK) / expected
+
+
+def signals_of(draft: Evidence, model: Model) -> dict[str, float]:
     """Return the signals, less their typical values, of the features that the model has."""
     source, features = draft.source_words, draft.features
     letters, words = sum(map(len, source)) or 1, max(features.get("words", 1), 1)
@@ -78,7 +90,7 @@ def signals_of(draft: Evidence) -> dict[str, float]:
         "bias": 1.0,
         "length": math.log(1 + len(source)),
         "unknown": sum(len(word) for word in draft.unknown_words if word[1:].islower()) / letters,
-        "shortness": max(math.log((letters + 4) / (len(draft.text.replace(" ", "")) + 4)), 0.0),
+        "shortness": max(-math.log(_fullness(draft, model)), 0.0),
         "unlinked": sum(len(w) for i, w in enumerate(source) if i not in linked) / letters,
         "like_match": match.similarity * like(match.target),
         "like_source": like(" ".join(source)),
@@ -89,7 +101,7 @@ def signals_of(draft: Evidence) -> dict[str, float]:
     return {name: value - _DEFAULTS[name][0] for name, value in signals.items()}
 
 
-def confidence_of(draft: Evidence, weights: Mapping[str, float]) -> float:
+def confidence_of(draft: Evidence, model: Model) -> float:
     if draft.features.get(SAME_WORDS):
         first, *others = (word for word in draft.source_words if word[0].isalnum())
         typed = draft.match.source.translate(dict.fromkeys(map(ord, MARKS))) if draft.match else ""
@@ -97,16 +109,19 @@ def confidence_of(draft: Evidence, weights: Mapping[str, float]) -> float:
     if not draft.source_words:
         return 1.0
     signals, weights = (
-        signals_of(draft),
-        weights or {name: weight for name, (_, weight) in _DEFAULTS.items()},
+        signals_of(draft, model),
+        model.confidence_weights or {name: weight for name, (_, weight) in _DEFAULTS.items()},
     )
     logit = sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
-    return (1 + math.tanh(logit / 2)) / 2
+    ceiling = _fullness(draft, model) / _LEAST_FULLNESS if model.source.language.conventions else 1
+    return min((1 + math.tanh(logit / 2)) / 2, ceiling)
 
 
-def calibrate(drafts: Sequence[Evidence], similarities: Sequence[float]) -> dict[str, float]:
+def calibrate(
+    model: Model, drafts: Sequence[Evidence], similarities: Sequence[float]
+) -> dict[str, float]:
     """Return the weights with which confidence best predicts these similarities to references."""
-    rows = list(map(signals_of, drafts))
+    rows = [signals_of(draft, model) for draft in drafts]
     names = list(rows[0])
     signals = np.array([[row[name] for name in names] for row in rows])
     weights = prior = np.array([_DEFAULTS[name][1] for name in names])

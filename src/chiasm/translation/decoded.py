@@ -112,7 +112,7 @@ class _DecodedTrace:
 
     @cached_property
     def confidence(self) -> float:
-        return confidence_of(self, self._model.confidence_weights)
+        return confidence_of(self, self._model)
 
     @cached_property
     def features(self) -> dict[str, float]:

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple
 
-from chiasm.text.markup.placeholders import find_markup
+from chiasm.text.markup.placeholders import MarkupKind, find_markup
 
 MARKS = "_&~"
 #: A text uses a mark for accelerators if it opens a word in this share of the lines.
@@ -73,7 +73,9 @@ def take_accelerator(
     if match := _IN_BRACKETS.search(text):
         return text[: match.start()] + text[match.end() :], Accelerator(match[1], match[2])
     markup = [
-        item for item in find_markup(text) if not _IN_WORD.fullmatch(text[item.start : item.end])
+        item
+        for item in find_markup(text)
+        if item.kind is not MarkupKind.NAME or not _IN_WORD.fullmatch(text[item.start : item.end])
     ]
     held = {place for item in markup for place in range(item.start, item.end)}
     found = [

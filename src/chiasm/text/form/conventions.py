@@ -40,6 +40,7 @@ class Conventions:
     after_words: Mapping[str, str] = field(default_factory=dict)
     #: Whether it has one space between sentences, where it has several sentences in a line.
     has_single_spaces: bool = False
+    mean_length: float = 1.0  # of a line, in characters other than spaces
     #: The short form, without its apostrophe, of each word that is shortened before a vowel.
     elisions: Mapping[str, str] = field(default_factory=dict)
 
@@ -60,6 +61,7 @@ class Conventions:
             before_marks=_for_all_high_marks(before_marks),
             after_words=_no_break_spaces(after, _LEAST_SHARE_BY_WORD, _FEWEST_BY_WORD),
             has_single_spaces=text.count(". ") > _FEWEST_SENTENCE_GAPS + 2 * text.count(".  "),
+            mean_length=round((sum(map(len, text.split())) + 1) / (len(masked) + 1), 2),
             elisions=elisions_in(text),
         )
 

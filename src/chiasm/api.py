@@ -100,13 +100,15 @@ class Translator:
         encoding: str = "utf-8",
         threads: int | None = None,
         min_confidence: float = 0.0,
+        redraft: bool = False,
     ) -> None:
-        """Translate a file into `output`, as `chiasm translate` does. Its suffix is its format.
+        """Translate a file or folder into `output`, as `chiasm translate` does.
 
         A unit whose draft has a lower confidence than `min_confidence` is left untranslated.
+        With `redraft`, translations that nobody has reviewed are replaced.
         """
         from chiasm.documents.draft import Threshold
-        from chiasm.documents.files import translate_file
+        from chiasm.documents.files import translate_path
         from chiasm.documents.job import Job
 
         job = Job(
@@ -116,8 +118,9 @@ class Translator:
             encoding,
             thread_count(threads),
             threshold=Threshold(min_confidence),
+            redraft=redraft,
         )
-        translate_file(job, format)
+        translate_path(job, format)
 
     def nbest(self, sentence: str, n: int) -> list[Translation]:
         """Return up to `n` distinct translations, best first."""

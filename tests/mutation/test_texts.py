@@ -8,7 +8,7 @@ from lxml import etree
 import chiasm
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.bilingual.reading import read_memories
-from chiasm.documents.files import translate_file
+from chiasm.documents.files import translate_path
 from chiasm.documents.formats import format_of
 from chiasm.documents.job import Job
 from chiasm.documents.lines import translate_lines
@@ -35,7 +35,7 @@ def test_documents(survives, sample, write, drafter, tmp_path, name):
     output, format = tmp_path / "out", format_of(Path(name)).name.replace("lines", "text")
 
     def read(content):
-        translate_file(Job(drafter, write(name, content), output, "utf-8", 1), format)
+        translate_path(Job(drafter, write(name, content), output, "utf-8", 1), format)
         return output.read_bytes()
 
     def use(result):

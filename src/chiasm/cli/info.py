@@ -72,16 +72,18 @@ def info(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Describe a model, or how much of a text it covers."""
+    from chiasm.documents.reading import read_paragraphs
     from chiasm.explain.coverage import coverage_lines, measure_coverage
     from chiasm.model.corrections import LOG, CorrectionLog
     from chiasm.model.folder import open_model, size_on_disk
-    from chiasm.text.reading import iter_lines
 
     if verify:
         _verify(folder)
     model = open_model(folder)
     if coverage is not None:
-        print(*coverage_lines(measure_coverage(model, iter_lines(coverage, encoding))), sep="\n")
+        print(
+            *coverage_lines(measure_coverage(model, read_paragraphs(coverage, encoding))), sep="\n"
+        )
         return
     rows = [("Model", f"{folder}, {size_on_disk(folder) / 1e6:,.1f} MB"), *_rows(model)]
     _, corrections = CorrectionLog(folder).catch_up()

@@ -15,13 +15,19 @@ def translate(
     folder: ModelFolder,
     file: Annotated[
         Path | None,
-        Argument(help="Sentences, one per line, or a document. [default: standard input]"),
+        Argument(
+            help="Sentences, one per line; a document; or a folder. [default: standard input]"
+        ),
     ] = None,
     output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="[default: standard output]")
+        Path | None, Option("-o", "--output", metavar="PATH", help="[default: standard output]")
     ] = None,
     format: Annotated[
-        Format | None, Option(help="[default: by the file's suffix, or else lines]")
+        Format | None,
+        Option(
+            metavar="NAME",
+            help=f"One of {', '.join(FORMAT_NAMES)}. [default: by the suffix, or else lines]",
+        ),
     ] = None,
     glossary: Annotated[
         Path | None, Option(metavar="FILE", help="Terms to use always, as TSV, CSV or TBX.")
@@ -32,6 +38,9 @@ def translate(
     min_confidence: Annotated[
         float, Option(metavar="P", help="Leave units untranslated whose confidence is lower.")
     ] = 0.0,
+    redraft: Annotated[
+        bool, Option("--redraft", help="Also replace translations that nobody has reviewed.")
+    ] = False,
     nbest: Annotated[
         int | None, Option(min=1, metavar="N", help="Print the N best translations, as Moses does.")
     ] = None,
@@ -46,9 +55,9 @@ def translate(
     threads: Threads = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Translate text line by line, or a Markdown, HTML, PO or XLIFF file."""
+    """Translate text line by line, or documents, software strings and subtitles."""
     from chiasm.documents.draft import Threshold
-    from chiasm.documents.files import translate_file
+    from chiasm.documents.files import translate_path
     from chiasm.documents.job import Job
     from chiasm.execution.resources import decoding_workers
     from chiasm.translation.drafts import Drafter
@@ -58,5 +67,7 @@ def translate(
     threshold = Threshold(min_confidence)
     with decoding_workers(threads, scheduler) as workers:
         drafter = Drafter.open(folder, options, workers)
-        job = Job(drafter, file, output, encoding, workers.jobs_at_once, nbest, trees, threshold)
-        translate_file(job, format.value if format else None)
+        job = Job(
+            drafter, file, output, encoding, workers.jobs_at_once, nbest, trees, threshold, redraft
+        )
+        translate_path(job, format.value if format else None)

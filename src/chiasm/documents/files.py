@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from chiasm.documents.document import Document, Rewriter, Rewritten
 from chiasm.documents.draft import Draft, UnitDrafter
-from chiasm.documents.formats import format_of
-from chiasm.documents.job import Job, Tally, progress_bar
+from chiasm.documents.formats import LINES, DocumentFormat, format_of, is_for_translating
+from chiasm.documents.job import Job, progress_bar
 from chiasm.documents.lines import translate_lines
 from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
+from chiasm.storage.folders import files_in, make_folder
 from chiasm.storage.output import text_output
 from chiasm.text.language_codes import base_language
 from chiasm.text.reading import read_bytes
@@ -19,9 +22,54 @@ from chiasm.translation.source import LONGEST_SENTENCE
 _LOGGER = logging.getLogger("chiasm")
 
 
-def translate_file(job: Job, format_name: str | None = None) -> None:
-    """Translate the job's file in the named format, or else in that of its suffix."""
+def translate_path(job: Job, format_name: str | None = None) -> None:
+    """Translate the job's file or folder, and sum up the work."""
+    if job.file and job.file.is_dir():
+        return _translate_folder(job, job.file, format_name)
     format = format_of(job.file, format_name)
+    _translate_file(job, format)
+    _sum_up(job, counts_segments=format is not LINES)
+
+
+def _sum_up(job: Job, counts_segments: bool, opening: str = "") -> None:
+    parts = (
+        opening,
+        str(job.tally) * counts_segments,
+        str(job.threshold) * (job.threshold.minimum > 0),
+    )
+    if summary := " ".join(filter(None, parts)):
+        _LOGGER.info(summary)
+    job.tally.warn()
+
+
+def _translate_folder(job: Job, folder: Path, format_name: str | None) -> None:
+    """Translate each file into the same place under the output. A bad one stops no other."""
+    if job.output is None or job.output.is_file() or job.nbest or job.trees:
+        raise ChiasmError(
+            f"{folder} is a folder. Name a folder for its translations with -o, and give neither "
+            "--nbest nor --trees."
+        )
+    found = files_in(folder, without=job.output)
+    wanted = [path for path in found if format_name or is_for_translating(path)]
+    if not wanted:
+        raise ChiasmError(f"{folder} has no file of a format that can be translated.")
+    failed = []
+    for path in wanted:
+        output = job.output / path.relative_to(folder)
+        try:
+            format = format_of(path, format_name)
+            make_folder(output.parent)
+            _translate_file(replace(job, file=path, output=output), format)
+        except ChiasmError as error:
+            _LOGGER.warning(str(error))
+            failed.append(str(path))
+    done, others = len(wanted) - len(failed), len(found) - len(wanted)
+    _sum_up(job, True, f"Files: {done:,} translated, {others:,} of other kinds passed over.")
+    if failed:
+        raise ChiasmError(f"Not translated, for the causes above: {', '.join(failed)}.")
+
+
+def _translate_file(job: Job, format: DocumentFormat) -> None:
     if format.load_rewriter is None:
         return translate_lines(job)
     for name, value in ("--nbest", job.nbest), ("--trees", job.trees):
@@ -35,7 +83,7 @@ def translate_file(job: Job, format_name: str | None = None) -> None:
 
 def _translate_whole(job: Job, rewrite: Rewriter) -> None:
     """Read the file, rewrite it, and write nothing until all of it is translated."""
-    content, tally = read_bytes(job.file), Tally()
+    content, tally = read_bytes(job.file), job.tally
 
     def draft(sentences: Sequence[Query]) -> list[Draft]:
         _check_lengths(job, [sentence.text for sentence in sentences])
@@ -48,24 +96,35 @@ def _translate_whole(job: Job, rewrite: Rewriter) -> None:
         return drafts
 
     patterns = job.drafter.engine().setup.constraints.patterns
-    conventions = job.drafter.model.target.language.conventions
-    paragraphs = ParagraphTranslator(
-        list,
-        *job.languages,
-        patterns,
-        has_single_spaces=bool(conventions and conventions.has_single_spaces),
-    )
+    paragraphs = ParagraphTranslator.for_model(list, job.drafter.model, patterns)
     drafter = UnitDrafter(draft, paragraphs, job.drafter.has_match)
     document = Document(content, job.name, drafter, job.encoding, job.languages[1], job.threshold)
+    document = replace(document, redraft=job.redraft)
     with text_output(job.output) as out:
         result = rewrite(document)
+        _check_structure(document, result)
         out.buffer.write(result.content)
     _warn_of_other_languages(job, result)
-    summary = ""
-    if units := result.units:
-        summary = f"Units: {units.filled:,} filled, {units.left_alone:,} left alone. "
-    _LOGGER.info(f"{summary}{tally}" + (f" {job.threshold}" if job.threshold.minimum else ""))
-    tally.warn()
+    tally.add_units(result.units)
+
+
+def _check_structure(document: Document, result: Rewritten) -> None:
+    """Read the result back, and refuse it unless its structure is the input's."""
+    written = replace(
+        document, content=result.content, encoding=result.encoding or document.encoding
+    )
+    try:
+        is_intact = result.content == document.content or result.outline(written) == result.outline(
+            document
+        )
+    except ChiasmError:
+        is_intact = False
+    if not is_intact:
+        raise ChiasmError(
+            f"{document.name}: its translation would not have the same structure, so nothing is "
+            "written. That is a fault of chiasm's. Translate the file in parts, "
+            "or convert it to XLIFF."
+        )
 
 
 def _check_lengths(job: Job, sentences: Sequence[str]) -> None:

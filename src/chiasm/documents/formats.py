@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chiasm.bilingual.tables import format_suffix
+from chiasm.documents.unsupported import is_document, refuse_unsupported
 from chiasm.errors import ChiasmError
 
 if TYPE_CHECKING:  # it imports the decoder
@@ -75,8 +76,16 @@ def format_of(path: Path | None, name: str | None = None) -> DocumentFormat:
     """Return the format called `name`, or else that of the path's suffix, or else `lines`."""
     if name is None:
         suffix = format_suffix(path) if path else None
+        if path:
+            refuse_unsupported(path)
         return next((format for format in FORMATS if suffix in format.suffixes), LINES)
     for format in FORMATS:
         if format.name == name:
             return format
     raise ChiasmError(f"There is no format {name!r}. Choose one of {', '.join(FORMAT_NAMES)}.")
+
+
+def is_for_translating(path: Path) -> bool:
+    """Say whether a folder's file is a document, even one that we must refuse, and not an asset."""
+    suffix = format_suffix(path)
+    return suffix == ".txt" or any(suffix in own.suffixes for own in FORMATS) or is_document(suffix)

@@ -4,8 +4,10 @@ import logging
 from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from operator import add
 from pathlib import Path
 
+from chiasm.documents.document import UnitCounts
 from chiasm.documents.draft import Threshold
 from chiasm.execution.progress import Advance, progress
 from chiasm.translation.drafts import Drafter
@@ -19,15 +21,22 @@ _LOGGER = logging.getLogger("chiasm")
 class Tally:
     origins: Counter[str] = field(default_factory=Counter)
     left_out: int = 0
+    units: UnitCounts | None = None  # of files that hold both sources and targets
 
     def add(self, result: Translation) -> None:
         self.origins[result.origin] += 1
         self.left_out += result.left_out_count
 
+    def add_units(self, units: UnitCounts | None) -> None:
+        if units:
+            self.units = UnitCounts(*map(add, units, self.units or (0, 0)))
+
     def __str__(self) -> str:
+        units = "Units: {:,} filled, {:,} left alone. ".format(*self.units) if self.units else ""
         return (
-            f"Segments: {self.origins['decoder']:,} translated, {self.origins['memory']:,} from "
-            f"the memory, {self.origins['learned']:,} from corrections."
+            f"{units}Segments: {self.origins['decoder']:,} translated, "
+            f"{self.origins['memory']:,} from the memory, "
+            f"{self.origins['learned']:,} from corrections."
         )
 
     def warn(self) -> None:
@@ -40,7 +49,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Job:
-    """One file to translate. `None` is standard input or output; `output` may be `file` itself."""
+    """A file or folder to translate. `None` is standard input or output; the two may be equal."""
 
     drafter: Drafter
     file: Path | None
@@ -51,6 +60,9 @@ class Job:
     nbest: int | None = None
     trees: str | None = None
     threshold: Threshold = field(default_factory=Threshold)
+    #: Whether translations that nobody has reviewed are replaced.
+    redraft: bool = False
+    tally: Tally = field(default_factory=Tally)
 
     @property
     def name(self) -> str:

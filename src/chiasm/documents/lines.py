@@ -1,9 +1,8 @@
 """Translating a sentence per line, from a file or a pipe."""
 
-import logging
 import sys
 
-from chiasm.documents.job import Job, Tally, progress_bar
+from chiasm.documents.job import Job, progress_bar
 from chiasm.errors import ChiasmError
 from chiasm.storage.output import text_output
 from chiasm.text.reading import iter_lines
@@ -19,7 +18,7 @@ from chiasm.translation.source import parse
 def translate_lines(job: Job) -> None:
     """Write each line's translation as soon as the line arrives."""
     nbest, trees = job.nbest, job.trees
-    model, file, tally = job.drafter.model, job.file, Tally()
+    model, file, tally = job.drafter.model, job.file, job.tally
     check_nbest(nbest or 1)
     if nbest and job.threshold.minimum:
         raise ChiasmError("--min-confidence does not apply to --nbest. Leave one of them out.")
@@ -44,9 +43,6 @@ def translate_lines(job: Job) -> None:
             out.flush()
         if parser:
             parser.finish()
-    if job.threshold.minimum:
-        logging.getLogger("chiasm").info(str(job.threshold))
-    tally.warn()
 
 
 def _output_lines(job: Job, number: int, found: list[Translation]) -> list[str]:

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from typing_extensions import Self
+
 from chiasm.documents.segments import Translate, TranslateOne, in_one_batch, split_outer_space
+from chiasm.model.model import Model
 from chiasm.text.language_codes import base_language
 from chiasm.text.segmentation import segmenter_for_code
 from chiasm.text.sentences import LINE_BREAK, Span, placeholder_spans, split_sentences, tag_pairs
@@ -30,6 +33,22 @@ class ParagraphTranslator:
     is_known: Callable[[str], bool] = lambda text: False
     #: Whether the memory has one space between sentences, where a source may have two.
     has_single_spaces: bool = False
+    is_abbreviation: Callable[[str], bool] = lambda word: False
+
+    @classmethod
+    def for_model(
+        cls, translate: Translate, model: Model, patterns: Sequence[re.Pattern[str]]
+    ) -> Self:
+        """Return one that cuts and joins sentences as the model's training text does."""
+        source, target = model.source.language, model.target.language
+        return cls(
+            translate,
+            source.code,
+            target.code,
+            patterns,
+            has_single_spaces=bool(target.conventions and target.conventions.has_single_spaces),
+            is_abbreviation=source.is_abbreviation,
+        )
 
     def __call__(self, paragraphs: Sequence[str]) -> list[str]:
         def rewrite(translate: TranslateOne) -> list[str]:
@@ -67,7 +86,7 @@ class ParagraphTranslator:
         return (start, end) if not is_cut and len(self._split(text[start:end])) > 1 else None
 
     def _split(self, text: str) -> list[str]:
-        return split_sentences(text, self.source_language, self.patterns)
+        return split_sentences(text, self.source_language, self.patterns, self.is_abbreviation)
 
     def _gap(self, gap: str, translation: str) -> str:
         if LINE_BREAK.search(gap):

@@ -1,6 +1,7 @@
 """From a client's texts, which may be paragraphs or HTML, to sentences and back."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from chiasm.api import Translation
@@ -13,9 +14,8 @@ from chiasm.server.request_queue import RequestQueue
 
 def paragraph_translator(model: ServedModel, translate: Translate) -> ParagraphTranslator:
     translator = model.translator
-    return ParagraphTranslator(
-        translate, *translator.languages, model.patterns, translator.has_match
-    )
+    paragraphs = ParagraphTranslator.for_model(translate, translator._drafter.model, model.patterns)
+    return replace(paragraphs, is_known=translator.has_match)
 
 
 async def translate_texts(

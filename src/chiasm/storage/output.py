@@ -1,6 +1,7 @@
 """Writing a result to standard output, or to a file that appears only when it is whole."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,8 +20,13 @@ def _open(path: Path) -> TextIO:
 @contextmanager
 def _replacing(path: Path) -> Iterator[TextIO]:
     unfinished = path.with_name(f".{os.getpid()}.{path.name}")  # the suffix picks the compression
+    mode = path.stat().st_mode if path.exists() else None
+    if mode is not None and not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise ChiasmError(f"{path} is read-only. Make it writable, or choose another place.")
     try:
         with _open(unfinished) as file:
+            if mode is not None:
+                unfinished.chmod(stat.S_IMODE(mode))
             yield file
         unfinished.replace(path)
     finally:

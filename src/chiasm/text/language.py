@@ -111,6 +111,10 @@ class Language:
         """Return the line without its accelerator and invisible characters, and the accelerator."""
         return line, None
 
+    def is_abbreviation(self, word: str) -> bool:
+        """Say whether the training text's sentences go on after this word and a full stop."""
+        return False
+
     def prepare(self, line: str) -> Prepared:
         tokens = split_on_spaces(line)
         spaces = [place > 0 for place in range(len(tokens))]
@@ -208,6 +212,11 @@ class RawLanguage(Language):
             return line, None
         marks = self.conventions.accelerator_marks
         return take_accelerator(without_invisible(line), marks, self.truecaser.knows)
+
+    def is_abbreviation(self, word: str) -> bool:
+        if word.isdecimal() and len(word) <= 2 and self.conventions:
+            return self.conventions.has_ordinal_stops
+        return word.lower() in self.truecaser.abbreviations
 
     def _folded(self, token: str) -> str:
         return self.truecaser.alphabet.lower(token) if token_shape(token) == "C" else token

@@ -1,7 +1,7 @@
 """Splitting a paragraph into sentences, around its markup."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from chiasm.text.language_codes import base_language
 from chiasm.text.markup.icu import parse_message
@@ -14,6 +14,7 @@ LINE_BREAK = re.compile(r"[\n\r\t]\s*")
 #: Where one paragraph, heading or item of HTML ends and the next begins.
 _BLOCK = r"(?:p|li|h[1-6]|div|t[dh]|d[dt])"
 _BLOCK_EDGE = re.compile(rf"</{_BLOCK}>\s*(?=<{_BLOCK}[\s>])")
+_WORD_AND_STOP, _LONGEST_ABBREVIATION = re.compile(r"\b(\w+)\. +$"), 16
 _ANY_TAG = re.compile(r"<[^<>]*>")
 _SPACE_OR_END = re.compile(r"\s+|\Z")
 _SPACED_STOPS = ".!?…\"'”“’»«)"
@@ -46,6 +47,14 @@ def _past_note_marks(text: str, start: int, marks: Mapping[int, int]) -> int:
     return space.end()
 
 
+def _goes_on(text: str, start: int, is_abbreviation: Callable[[str], bool]) -> bool:
+    """Say whether the full stop before `start` is that of an abbreviation or an ordinal."""
+    word = _WORD_AND_STOP.search(text, max(start - _LONGEST_ABBREVIATION, 0), start)
+    if word is None:
+        return False
+    return is_abbreviation(word[1]) or (text[start].islower() and not text[:1].islower())
+
+
 def placeholder_spans(text: str, patterns: Sequence[re.Pattern[str]] = ()) -> list[Span]:
     found = find_markup(text, patterns)
     spans = [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
@@ -54,7 +63,10 @@ def placeholder_spans(text: str, patterns: Sequence[re.Pattern[str]] = ()) -> li
 
 
 def split_sentences(
-    text: str, language: str | None, patterns: Sequence[re.Pattern[str]] = ()
+    text: str,
+    language: str | None,
+    patterns: Sequence[re.Pattern[str]] = (),
+    is_abbreviation: Callable[[str], bool] = lambda word: False,
 ) -> list[str]:
     """Split `text` into sentences, each with the white space that follows it.
 
@@ -70,7 +82,8 @@ def split_sentences(
     for sentence in segment(base_language(language) or "en", text):
         start = text.find(sentence.strip(), end)
         if start >= 0 and any(map(str.isalnum, sentence)):
-            ends.add(_past_note_marks(text, start, marks))
+            if not _goes_on(text, start, is_abbreviation):
+                ends.add(_past_note_marks(text, start, marks))
             end = start + len(sentence.strip())
     cleared = 0
     for start, end in sorted(held):

@@ -6,7 +6,7 @@ finds no word, and a break, goes to the gap between words that the fewest links 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import accumulate
 
 from chiasm.text.markup.masking import TOP, Element, Tag
@@ -20,29 +20,37 @@ _UNLINKED = -1
 class _Placing:
     def __init__(self, links: Sequence[tuple[int, int]], source_length: int, length: int) -> None:
         self._sources: list[list[int]] = [[] for _ in range(length)]
+        firsts, lasts = [length] * (source_length + 1), [-1] * (source_length + 1)
         for source, target in links:
             self._sources[target].append(source)
+            firsts[source], lasts[source] = min(firsts[source], target), max(lasts[source], target)
+        #: By source word: the first target of it or a later one, and the last of an earlier one.
+        #: They bound each search, so that many tags take linear time.
+        self._first_from = list(accumulate(reversed(firsts), min))[::-1]
+        self._last_before = list(accumulate(lasts, max, initial=-1))
         self._owners = [TOP] * length
         self._held = {TOP: range(source_length)}
         self.runs = {TOP: range(length)}
 
-    def place(self, index: int, parent: int, held: range, others: Sequence[range]) -> None:
-        """Choose an element's run of target words. `others` are what its siblings held."""
+    def place(self, index: int, parent: int, held: range, others: Set[int]) -> None:
+        """Choose an element's run of target words. `others` are the words of all siblings."""
         self._held[index] = held
-        if held and held == self._held[parent] and not others:
+        if held and held == self._held[parent] and len(others) == len(held):
             run = self.runs[parent]
         else:
             run = self._best_run(parent, held, others) or self._fallback(parent, held)
         self.runs[index] = run
         self._owners[run.start : run.stop] = [index] * len(run)
 
-    def _best_run(self, parent: int, held: range, others: Sequence[range]) -> range:
+    def _best_run(self, parent: int, held: range, others: Set[int]) -> range:
         best, best_total, total, start = range(0), 0, 0, 0
-        for place in self.runs[parent] if held else ():
+        run = self.runs[parent]
+        first, stop = self._first_from[held.start], self._last_before[held.stop] + 1
+        for place in range(max(first, run.start), min(stop, run.stop)) if held else ():
             sources = self._sources[place]
             is_own = any(source in held for source in sources)
             if self._owners[place] != parent or (
-                total > 0 and not is_own and any(s in other for s in sources for other in others)
+                total > 0 and not is_own and not others.isdisjoint(sources)
             ):
                 total = 0
                 continue
@@ -63,21 +71,23 @@ class _Placing:
         run, held = self.runs[parent], self._held[parent]
         if cut <= held.start or cut >= held.stop:
             return run.start if cut <= held.start else run.stop
-        changes = [sum(1 if s >= cut else -1 for s in self._sources[place]) for place in run]
+        first = min(max(self._first_from[cut], run.start), run.stop)
+        while first > run.start and not self._sources[first - 1]:
+            first -= 1
+        near = range(first, min(self._last_before[cut] + 1, run.stop))
+        changes = [sum(1 if s >= cut else -1 for s in self._sources[place]) for place in near]
         crossings = list(accumulate(changes, initial=0))
-        return run.start + crossings.index(min(crossings))
+        return first + crossings.index(min(crossings))
 
 
 def _runs(
     elements: Sequence[Element], held: Sequence[range], placing: _Placing
 ) -> dict[int, range]:
-    families = defaultdict(list)
+    families: defaultdict[int, set[int]] = defaultdict(set)
+    for element, words in zip(elements, held, strict=True):
+        families[element.parent].update(words)
     for index, element in enumerate(elements):
-        if held[index]:
-            families[element.parent].append(index)
-    for index, element in enumerate(elements):
-        others = [held[other] for other in families[element.parent] if other != index]
-        placing.place(index, element.parent, held[index], others)
+        placing.place(index, element.parent, held[index], families[element.parent])
     return placing.runs
 
 

@@ -23,6 +23,8 @@ _BEFORE_MARK = re.compile(rf"(?<=\S)([ {NO_BREAK_SPACES}])(?=([:;?!%–—»])(?
 _AFTER_WORD = re.compile(
     rf"(?<!\w)([^\W\d_]{{1,2}}|[\d{PLACEHOLDER}]+)([ {NO_BREAK_SPACES}])(?=\S)"
 )
+_ORDINAL = re.compile(r"\w \d{1,2}\. \w")
+_FINAL_NUMBER = re.compile(r"\w \d{1,2}\.$", re.MULTILINE)
 _NUMBER = "0"
 
 
@@ -40,6 +42,8 @@ class Conventions:
     after_words: Mapping[str, str] = field(default_factory=dict)
     #: Whether it has one space between sentences, where it has several sentences in a line.
     has_single_spaces: bool = False
+    #: Whether its sentences go on after a small number and a full stop, as in `am 3. Mai`.
+    has_ordinal_stops: bool = False
     mean_length: float = 1.0  # of a line, in characters other than spaces
     #: The short form, without its apostrophe, of each word that is shortened before a vowel.
     elisions: Mapping[str, str] = field(default_factory=dict)
@@ -61,6 +65,7 @@ class Conventions:
             before_marks=_for_all_high_marks(before_marks),
             after_words=_no_break_spaces(after, _LEAST_SHARE_BY_WORD, _FEWEST_BY_WORD),
             has_single_spaces=text.count(". ") > _FEWEST_SENTENCE_GAPS + 2 * text.count(".  "),
+            has_ordinal_stops=len(_ORDINAL.findall(text)) > 1 + len(_FINAL_NUMBER.findall(text)),
             mean_length=round((sum(map(len, text.split())) + 1) / (len(masked) + 1), 2),
             elisions=elisions_in(text),
         )

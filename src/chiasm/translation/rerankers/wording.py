@@ -16,6 +16,7 @@ from chiasm.translation.rerankers.reranker import Candidates, Reranker
 from chiasm.translation.segment import Segment
 from chiasm.translation.setup import Setup
 
+_LONGEST_SENTENCE = 150  # words; edit distance takes quadratic time
 _VOTERS = 30  # the best hypotheses
 _SHARPNESS = 5.0  # of their votes, by score
 _MATCH_SHARPNESS = 10.0  # of the matches' votes, by similarity
@@ -53,6 +54,8 @@ class WordingReranker(Reranker):
 
 def _columns(sentence: Segment, texts: list[str], scores: Float64s) -> Float64s:
     columns = np.zeros((len(texts), 3))
+    if len(sentence.body) > _LONGEST_SENTENCE:
+        return columns
     columns[:, 0] = _expected_edits(texts, texts[:_VOTERS], _SHARPNESS * scores[:_VOTERS])
     if matches := sentence.matches():
         targets = [as_letters(match.pair.target) for match in matches]

@@ -1,0 +1,84 @@
+"""No file is damaged, and a folder is translated file by file."""
+
+import stat
+
+import pytest
+
+import chiasm
+from chiasm.documents import formats
+from chiasm.documents.document import Rewritten
+from chiasm.documents.formats import DocumentFormat
+from chiasm.documents.sentences import ParagraphTranslator
+from chiasm.model.folder import open_model
+
+DOG, HUND = "The dog is big.\n", "Der Hund ist groß.\n"
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.DOC", "a.rtf", "a.xlsx", "a.resx", "a.tmx.gz"])
+def test_a_format_that_we_lack_is_refused_by_name(cli, demo_model, write, name):
+    path = write(name, DOG)
+    cli("translate", demo_model, path, "-o", path).assert_refused(name, "--format lines")
+    assert path.read_text() == DOG
+
+
+@pytest.mark.parametrize(
+    ("name", "more"), [("a.rtf", ["--format", "lines"]), ("corpus.en", []), ("a.txt", [])]
+)
+def test_lines_stay_lines(cli, demo_model, write, name, more):
+    assert cli("translate", demo_model, write(name, DOG), *more).out == HUND
+
+
+def test_a_result_of_another_structure_is_not_written(cli, demo_model, write, monkeypatch):
+    def rewrite(document):
+        return Rewritten(b"one line\n", outline=lambda own: own.text().count("\n"))
+
+    lossy = DocumentFormat("lossy", (".lossy",), lambda: rewrite)
+    monkeypatch.setattr(formats, "FORMATS", (*formats.FORMATS, lossy))
+    path = write("a.lossy", DOG * 2)
+    cli("translate", demo_model, path, "-o", path).assert_refused("structure")
+    assert [own.read_text() for own in path.parent.iterdir()] == [DOG * 2]
+
+
+def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_stays(cli, demo_model, write):
+    path = write("a.md", DOG)
+    path.chmod(0o600)
+    assert cli("translate", demo_model, path, "-o", path).status == 0
+    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == (HUND, 0o600)
+    path.chmod(0o444)
+    cli("translate", demo_model, write("b.md", "Hello."), "-o", path).assert_refused("read-only")
+    assert path.read_text() == HUND
+
+
+def test_one_bad_file_does_not_stop_a_folder(cli, demo_model, write, tmp_path):
+    for name in "in/a.md", "in/deep/z.txt", "in/b.pdf", "in/logo.png", "in/.git/x.md":
+        write(name, DOG)
+    write("in/c.po", "msgid oops")
+    out = tmp_path / "in" / "de"
+    for _ in range(2):  # the second run does not translate the first one's output
+        outcome = cli("translate", demo_model, tmp_path / "in", "-o", out)
+        outcome.assert_refused("b.pdf is a PDF", "c.po, line 1")
+        assert outcome.err.count("Files: 2 translated, 1 of other kinds passed over. Segm") == 1
+    files = {str(p.relative_to(out)): p.read_text() for p in out.rglob("*") if p.is_file()}
+    assert files == {"a.md": HUND, "deep/z.txt": HUND}
+
+
+def test_a_folder_needs_a_folder(cli, demo_model, write, tmp_path):
+    write("in/a.md", DOG)
+    cli("translate", demo_model, tmp_path / "in").assert_refused("-o")
+
+
+def test_coverage_reads_a_document(cli, demo_model, write):
+    po = write("a.po", 'msgid "The zebra is big."\nmsgstr ""\n')
+    plain = write("a.txt", "The zebra is big.\n")
+    assert cli("info", demo_model, "--coverage", po) == cli("info", demo_model, "--coverage", plain)
+
+
+@pytest.mark.parametrize("code", ["de", "deu", "ger", "de_AT", None])
+def test_sentences_are_cut_where_the_memory_would_cut_them(tmp_path, code):
+    pairs = [(f"Am {n}. Mai kam er bzw. Anna.", f"On May {n} he or Anna came.") for n in range(4)]
+    chiasm.train(pairs, tmp_path / "m", source_lang=code, tune=False)
+    bracket = ParagraphTranslator.for_model(
+        lambda texts: [f"[{text}]" for text in texts], open_model(tmp_path / "m"), ()
+    )
+    text = "Am 3. Oktober kam Frau Meier bzw. Herr Roth."
+    assert bracket([f"{text} Es war kalt."]) == [f"[{text}] [Es war kalt.]"]

@@ -12,7 +12,7 @@ from chiasm.bilingual.tables import format_suffix
 from chiasm.bilingual.units import MemoryFile, MemoryUnit, Unit
 from chiasm.errors import ChiasmError
 
-SUFFIXES = (".tmx", ".xlf", ".xliff", ".po", ".tsv", ".csv")
+SUFFIXES = (".tmx", ".xlf", ".xliff", ".po", ".pot", ".tsv", ".csv")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,7 @@ def _units(path: Path, encoding: str) -> Iterator[Unit]:
             from chiasm.bilingual.xliff import read_xliff
 
             return read_xliff(path)
-        case ".po":
+        case ".po" | ".pot":
             from chiasm.bilingual.po import read_po
 
             return read_po(path, encoding)

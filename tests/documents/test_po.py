@@ -1,6 +1,9 @@
 import pytest
 
+from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.bilingual.po import read_po
+from chiasm.bilingual.reading import read_memories
+from chiasm.documents.draft import Threshold
 from chiasm.documents.po import fill_po
 from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
@@ -139,3 +142,38 @@ def test_reading_and_filling_decode_alike(write, shout, charset, encoding, door)
     units = read_po(write("a.po", filled), encoding)
     found = [(*(variant.text for variant in unit.variants), unit.is_draft) for unit in units]
     assert found == [("door", "Tür", False), ("Tür", "TÜR", True)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "charset"),
+    [("utf-8", "UTF-8"), ("latin-1", "ISO-8859-1"), ("cp1252", "CP1252"), ("utf-16", "UTF-8")],
+)
+@pytest.mark.parametrize("field", ["Content-Type: text/plain; charset=CHARSET", "X-Other: a"])
+def test_a_filled_template_names_its_charset(msgfmt, encoding, charset, field):
+    head = header().replace("Content-Type: text/plain; charset=UTF-8", field)
+    source = document(
+        f'{head}msgid "a"\nmsgstr ""\n'.encode(encoding), "a", lambda _: ["ü"], encoding
+    )
+    filled = fill_po(source)
+    assert f"charset={charset}\\n".encode() in filled.content
+    assert filled.content.endswith('msgstr "ü"\n'.encode(charset))
+    assert filled.outline(document(filled.content, "a", list)) == filled.outline(source)
+    msgfmt(filled.content)
+
+
+def test_a_pot_file_is_a_memory(write):
+    content = f'{header(charset="ISO-8859-1")}msgid "door"\nmsgstr "Tür"\n'.encode("latin-1")
+    memories = read_memories([write("a.pot", content)], "utf-8", LanguagePair())
+    assert [(pair.source, pair.target) for pair in memories.pairs] == [("door", "Tür")]
+
+
+def test_redrafting_replaces_only_fuzzy_translations(shout, msgfmt):
+    done = header() + 'msgid "a"\nmsgstr "b"\n\n'
+    entry = '#, fuzzy\nmsgid "c"\nmsgid_plural "d"\nmsgstr[0] "%s"\nmsgstr[1] "%s"\n'
+    source = (done + entry % ("e", "f")).encode()
+    filled = fill_po(document(source, "a.po", shout, redraft=True))
+    assert filled.content.decode() == f"{done}{NOTE}\n" + entry % ("C", "D")
+    assert fill_po(document(filled.content, "a.po", shout, redraft=True)).content == filled.content
+    refused = document(source, "a.po", shout, threshold=Threshold(0.9), redraft=True)
+    assert fill_po(refused).content == source
+    msgfmt(filled.content)

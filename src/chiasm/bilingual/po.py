@@ -35,7 +35,7 @@ _BEFORE_MSGSTR = re.compile(
 )
 #: Quotation marks are not paired here: in Shift JIS a character may end in a backslash's byte.
 _UNDECODED_HEADER = re.compile(rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*msgid\s*""\s*msgstr((?:\s*".*)+)')
-_CHARSET = re.compile(rb"Content-Type:[^\\]*charset=(?!CHARSET)([\w.:-]+)")
+_CHARSET = re.compile(rb"(?i)Content-Type:[^\\]*charset=(?!CHARSET)([\w.:-]+)")
 _ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
 _ESCAPES = str.maketrans({character: "\\" + name for name, character in _ESCAPED.items()})
 _BYTE = r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]{1,2}))"
@@ -128,6 +128,8 @@ class PoFile:
     header: str
     #: Without the header and the obsolete entries.
     entries: list[PoEntry]
+    #: The header's string, if there is one and `charset` did not come from it.
+    header_without_charset: Msgstr | None = None
 
     @property
     def languages(self) -> tuple[str | None, str | None]:
@@ -158,15 +160,17 @@ class PoFile:
 
 def parse_po(content: bytes, name: str, encoding: str) -> PoFile:
     """Parse the file called `name`. `encoding` applies if its header names no charset."""
-    charset = _declared_charset(content, name)
-    if charset:
-        text = _decoded_as_declared(content, name, charset)
+    if declared := _declared_charset(content, name):
+        text, charset = _decoded_as_declared(content, name, declared), declared
     else:
-        text, charset = decoded(content, name, encoding), encoding
+        text = decoded(content, name, encoding)
+        charset = encoding if _extends_ascii(encoding) else "utf-8"  # gettext reads no UTF-16
     check_line_ends(text, name)
-    entries = list(_entries(text, name, charset if _extends_ascii(charset) else "utf-8"))
-    header = next((entry.targets[0].text for entry in entries if entry.is_header), "")
-    return PoFile(name, text, charset, header, [entry for entry in entries if not entry.is_header])
+    entries = list(_entries(text, name, charset))
+    header = next((entry.targets[0] for entry in entries if entry.is_header), None)
+    messages = [entry for entry in entries if not entry.is_header]
+    fields = header.text if header else ""
+    return PoFile(name, text, charset, fields, messages, None if declared else header)
 
 
 def read_po(path: Path, encoding: str) -> Iterator[Unit]:

@@ -1,88 +1,31 @@
 """The running text of a Markdown block as a segment, and back."""
 
 import re
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from chiasm.documents.edits import Edit, apply_edits
-from chiasm.documents.html import VERBATIM, rewrite_attributes
+from chiasm.documents.html import html_outline, rewrite_html
+from chiasm.documents.html_tokens import is_verbatim, tokenize
+from chiasm.documents.markdown_parser import ATTRIBUTE_LIST, parser
 from chiasm.documents.plain_text import unwrapped
 from chiasm.documents.segments import SegmentBuilder, TranslateOne
+from chiasm.documents.templates import TEMPLATE, escape_braces
 from chiasm.text.markup.nesting import nested_pairs
 
-_Rule = Callable[[StateInline, bool], bool]
-
-#: Text to CommonMark, but markup to its common dialects: addresses, footnote marks, task boxes,
-#: alerts, templates, heading ids and formulas.
-_DIALECT = re.compile(
-    r"""(?:https?://|www\.) [^\s<>\[\]`\u3000-\u303f]* [^\s<>\[\]`\u3000-\u303f.,;:!?)"'*_~]
-    | \[\^[^\]\s]+\]:? | ^\[[ xX]\](?=[ ]) | ^\[![A-Z]+\]\n?
-    | \{\{[^{}]*\}\} | \{%[^{}]*%\} | \{[\#:][^{}]*\}
-    | \$\$[^$]+\$\$ | \$[^\s$\d`](?:[^$`]*[^\s$`])?\$(?!\w)""",
-    re.VERBOSE,
-)
-_PLAIN = re.compile(r"(?:(?!https?://|www\.)[^\n!$&*<\[\\\]_`{~])+")
 _SPECIAL = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;|$)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_MARKER = re.compile(
     r"(?m)^([ \t]*)(\d+(?=[.)](?:\s|$))|(?=[>=]|#+(?:\s|$)|[-+](?:[\s-]|$)))"
 )
+#: A dialect's marker. Not every dialect has a backslash escape for it.
+_DIALECT_MARKER = re.compile(r"(?m)^(?:!(?=!!)|\?(?=\?\?)|:(?=::|[ \t])|/(?=//)|%(?=%))")
+#: A task's box must stay first, and a block's id or attributes last.
+_TASK_BOX = re.compile(r"\[[ xX]\][ \t]+")
+_BLOCK_ID = re.compile(rf"(?<=\s)(?:{ATTRIBUTE_LIST}|\^[A-Za-z0-9-]+|\{{/\*[^{{}}]*\*/\}})\Z")
 _TITLE = re.compile(r"""(?s)(?<=\s)(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')(?=\s*\)$)""")
 _HTML_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
-_NO_TRANSLATION = re.compile(r"""(?i)\stranslate\s*=\s*["']?no\b""")
-_EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "del"}
-
-
-@cache
-def parser() -> MarkdownIt:
-    """Return a Markdown parser whose inline tokens have their source span in `meta`."""
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    markdown.disable(["inline", "fragments_join"])
-    ruler = markdown.inline.ruler
-    ruler.at("text", _text_or_dialect)
-    for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
-        ruler.at(name, _noting_spans(name, rule))
-    return markdown
-
-
-def _text_or_dialect(state: StateInline, silent: bool) -> bool:
-    dialect = _DIALECT.match(state.src, state.pos, state.posMax)
-    found = dialect or _PLAIN.match(state.src, state.pos, state.posMax)
-    if found is None:
-        return False
-    if dialect and not silent:
-        state.push("dialect", "", 0)
-    elif not silent:
-        state.pending += found[0]
-    state.pos = found.end()
-    return True
-
-
-def _noting_spans(name: str, rule: _Rule) -> _Rule:
-    def noting(state: StateInline, silent: bool) -> bool:
-        # Pending text becomes a token first, but a line break may trim all of it away.
-        start, count = state.pos, len(state.tokens) + (bool(state.pending) and name != "newline")
-        if not rule(state, silent):
-            return False
-        new = [] if silent else state.tokens[count:]
-        if name in ("emphasis", "strikethrough"):
-            for token in new:
-                token.meta["span"] = start, start + len(token.content)
-                start += len(token.content)
-        elif name == "link" and new:
-            label_end = state.md.helpers.parseLinkLabel(state, start, True)
-            new[0].meta["span"] = start, start + 1
-            new[-1].meta.update(span=(label_end, state.pos), opening=new[0])
-        else:
-            for token in new:
-                token.meta["span"] = start, state.pos
-        return True
-
-    return noting
+_EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "del", "==": "mark"}
 
 
 def _parse(text: str, references: dict[str, Any]) -> list[Token]:
@@ -90,13 +33,41 @@ def _parse(text: str, references: dict[str, Any]) -> list[Token]:
 
 
 def _escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    return escape_braces(_SPECIAL.sub(r"\\\g<0>", text))
+
+
+def inline_outline(source: str, references: dict[str, Any]) -> list[str]:
+    """List a text's code, link targets and tags, sorted, since they move with their words."""
+    found = []
+    for token in _parse(source, references):
+        if token.type in ("link_open", "image"):
+            found.append(f"{token.type} {token.attrs.get('href', token.attrs.get('src'))}")
+        elif token.type == "code_inline" or _is_reference_or_code(token):
+            found.append(" ".join(token.content.split()))
+        elif token.type == "html_inline" and token.content.strip("</>") not in _EMPHASIS.values():
+            found.append(" ".join("".join(map("".join, html_outline(token.content))).split()))
+    return sorted(found)
+
+
+def _is_reference_or_code(token: Token) -> bool:
+    text = token.content
+    return token.type == "dialect" and bool(text[0] in "![" or TEMPLATE.match(text))
 
 
 def rewrite_inline(
     source: str, references: dict[str, Any], translate: TranslateOne, is_cell: bool = False
 ) -> str:
     """Translate a block's running text. In a table's cell, the caller escapes the bars."""
+    box, block_id = _TASK_BOX.match(source), _BLOCK_ID.search(source)
+    start = box.end() if box else 0
+    end = max(start, len(source[: block_id.start()].rstrip())) if block_id else len(source)
+    draft = _rewrite_words(source[start:end], references, translate, is_cell)
+    return source[:start] + draft + source[end:]
+
+
+def _rewrite_words(
+    source: str, references: dict[str, Any], translate: TranslateOne, is_cell: bool
+) -> str:
     tokens = _parse(source, references)
     reader = _InlineReader(source, references, translate)
     reader.read(tokens)
@@ -112,7 +83,11 @@ def rewrite_inline(
             text = text[:-1] + r"\!"
         if index and markup[parts[index - 1]].endswith("]") and text.startswith(("(", ":")):
             text = "\\" + text
-        parts[index] = text
+        parts[index] = (
+            _DIALECT_MARKER.sub(lambda mark: f"&#{ord(mark[0])};", text)
+            if (not index or markup[parts[index - 1]].endswith("\n"))
+            else text
+        )
     draft = _joined(parts, markup)
     if _emphasis(_parse(draft, references)) != _emphasis(tokens):
         # Markers count only beside certain characters, which tags need not mind.
@@ -177,7 +152,9 @@ class _InlineReader:
             elif token.nesting > 0 or index in partners:
                 self._flush().open(self._markup(token))
             elif token.nesting < 0 or index in closers:
-                self._flush().close(self._markup(token))
+                attributes = _attribute_list(tokens[index + 1 : index + 2])
+                self._flush().close(self._markup(token) + attributes)
+                index += bool(attributes)
             else:
                 self._flush().add_atom(self._markup(token))
             index += 1
@@ -198,8 +175,8 @@ class _InlineReader:
         if token.tag in ("em", "strong", "s"):
             return token.markup
         markup = typed = self._typed(token)
-        if token.type == "html_inline" and not _is_verbatim(typed):
-            markup = rewrite_attributes(typed, self._translate)
+        if token.type == "html_inline":
+            markup = rewrite_html(typed, self._translate)
         elif token.type == "image":
             markup = self._image(token, typed)
         elif token.type == "link_close":
@@ -230,15 +207,21 @@ def _with_label(ending: str, label: str) -> str:
     return f"][{label}]" if ending in ("]", "][]") else ending
 
 
+def _attribute_list(following: list[Token]) -> str:
+    """Return the attributes that follow a link or a span, which must not be parted from it."""
+    typed = "".join(token.content for token in following if token.type == "dialect")
+    return typed if re.fullmatch(ATTRIBUTE_LIST, typed) else ""
+
+
 def _is_verbatim(tag: str) -> bool:
-    name = _HTML_TAG.match(tag)
-    return bool((name and name[2].lower() in VERBATIM) or _NO_TRANSLATION.search(tag))
+    return any(map(is_verbatim, tokenize(tag)))
 
 
 def _html_pairs(tokens: list[Token]) -> dict[int, int]:
     """Map the index of each HTML start tag to that of its end tag in the same Markdown element."""
     partners: dict[int, int] = {}
     levels: list[list[tuple[int, str, bool]]] = [[]]
+    highlights = 0
     for index, token in enumerate(tokens):
         if token.nesting > 0:
             levels.append([])
@@ -246,4 +229,7 @@ def _html_pairs(tokens: list[Token]) -> dict[int, int]:
             partners |= nested_pairs(levels.pop())
         elif token.type == "html_inline" and (tag := _HTML_TAG.match(token.content)):
             levels[-1].append((index, tag[2].lower(), bool(tag[1])))
+        elif token.type == "dialect" and token.content == "==":
+            levels[-1].append((index, "==", highlights % 2 == 1))
+            highlights += 1
     return partners | nested_pairs(levels[0])

@@ -9,6 +9,7 @@ from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.segments import Translate, TranslateOne, in_one_batch, split_outer_space
 
 _MARGIN = re.compile(r"\ufeff?\s*(?P<bullet>(?:[-*+•>#]+|\d{1,3}[.)])[ \t]+)?")
+_LAYOUT = re.compile(r"(?:[-=_*~]{4,})?")
 _WIDE = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _WRAP_IN_WIDE_TEXT = re.compile(rf"(?<={_WIDE})[ \t]*\r?\n[ \t]*(?={_WIDE})")
 #: Matching other blanks too saves trying each of them as the start of a wrap.
@@ -22,7 +23,22 @@ def rewrite_text_file(document: Document) -> Rewritten:
     """Translate a text file, and encode the result as UTF-8."""
     text = document.text()
     check_line_ends(text, document.name)
-    return Rewritten(translate_text(text, document.translate).encode())
+    content = translate_text(text, document.translate).encode()
+    return Rewritten(content, outline=lambda file: text_outline(file.text()), encoding="utf-8")
+
+
+def text_outline(text: str) -> list[str]:
+    """List the blank lines and rules, and the indentation of each block of text between them.
+
+    Other lines are not counted, since a translation is wrapped anew.
+    """
+    outline, is_in_block = [], False
+    for line in text.split("\n"):
+        is_layout = bool(_LAYOUT.fullmatch(line.strip()))
+        if is_layout or not is_in_block:
+            outline.append(line if is_layout else split_outer_space(line)[0] + "text")
+        is_in_block = not is_layout
+    return outline
 
 
 def translate_text(text: str, translate: Translate) -> str:

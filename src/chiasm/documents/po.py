@@ -1,11 +1,12 @@
 """Filling the empty entries of a gettext PO file, and changing nothing else."""
 
+import codecs
 import logging
 import re
 from dataclasses import replace
 
 from chiasm.bilingual.format_strings import FormatSyntax
-from chiasm.bilingual.po import PluralForms, PoEntry, parse_po, quoted
+from chiasm.bilingual.po import PluralForms, PoEntry, PoFile, parse_po, quoted
 from chiasm.documents.document import Document, Rewritten, UnitCounts
 from chiasm.documents.draft import NOTE_START, Draft, DraftOne, combined
 from chiasm.documents.edits import Edit, apply_edits
@@ -14,10 +15,14 @@ from chiasm.errors import ChiasmError
 from chiasm.translation.query import Query
 
 _NOTE = re.compile(rf"# {NOTE_START}confidence[^\r\n]*")
+_CONTENT_TYPE = re.compile(r"(?im)^Content-Type:.*")
 
 
 def fill_po(document: Document) -> Rewritten:
-    """Give each empty entry a draft and a comment on it, and mark it fuzzy."""
+    """Give each empty entry a draft and a comment on it, and mark it fuzzy.
+
+    To redraft is to take the fuzzy entries for empty too.
+    """
     file = parse_po(document.content, document.name, document.encoding)
     has_plurals = any(entry.plural for entry in file.entries)
     forms = file.plural_forms() if has_plurals else None
@@ -27,33 +32,83 @@ def fill_po(document: Document) -> Rewritten:
             "have. msginit writes the line for a language."
         )
     newline = "\r\n" if "\r\n" in file.text else "\n"
-    drafts = document.in_one_batch(lambda one: [_drafts(e, forms, one) for e in file.entries])
+    drafts = document.in_one_batch(
+        lambda one: [_drafts(e, forms, one, document.redraft) for e in file.entries]
+    )
     edits = [
         _fill(entry, forms, own, newline)
         for entry, own in zip(file.entries, drafts, strict=True)
         if own and document.threshold.admits(combined(own.values()).confidence)
     ]
+    changes = [*_charset_declaration(file, newline), *(edit for own in edits for edit in own)]
+    return Rewritten(
+        _encoded(apply_edits(file.text, changes), file) if edits else document.content,
+        UnitCounts(len(edits), len(file.entries) - len(edits)),
+        [file.languages],
+        outline=lambda read: _outline(read, forms),
+        encoding=file.charset if edits else None,
+    )
+
+
+def _encoded(text: str, file: PoFile) -> bytes:
     try:
-        content = apply_edits(file.text, (edit for own in edits for edit in own)).encode(
-            file.charset
-        )
+        return text.encode(file.charset)
     except UnicodeEncodeError as error:
         raise ChiasmError(
             f"{file.name}: its charset, {file.charset}, cannot hold the translations' "
             f"{error.object[error.start]!r}. Convert the file with msgconv -t UTF-8."
         ) from None
-    counts = UnitCounts(len(edits), len(file.entries) - len(edits))
-    return Rewritten(content, counts, [file.languages])
+
+
+def _charset_declaration(file: PoFile, newline: str) -> list[Edit]:
+    """Return the edit that names the charset, as gettext spells it, in a header that does not."""
+    if (header := file.header_without_charset) is None:
+        return []
+    name = codecs.lookup(file.charset).name.upper().removesuffix("-SIG")
+    name = name.replace("ISO8859", "ISO-8859").replace("EUC_", "EUC-")
+    if (place := file.text.find("charset=CHARSET", header.start, header.end)) >= 0:
+        return [Edit(place, place + len("charset=CHARSET"), f"charset={name}")]
+    field = f"Content-Type: text/plain; charset={name}"
+    fields, count = _CONTENT_TYPE.subn(field, header.text)
+    return [
+        Edit(header.start, header.end, quoted(fields if count else f"{field}\n{fields}", newline))
+    ]
+
+
+def _outline(document: Document, forms: PluralForms | None) -> list[object]:
+    """List the header but for its charset, the obsolete entries, and what stays of the others."""
+    file = parse_po(document.content, document.name, document.encoding)
+    fields = [line for line in _CONTENT_TYPE.sub("", file.header).split("\n") if line]
+    obsolete = re.findall(r"(?m)^#~.*", file.text)
+    return [fields, obsolete, *(_entry_outline(entry, forms) for entry in file.entries)]
+
+
+def _entry_outline(entry: PoEntry, forms: PluralForms | None) -> object:
+    """Return an entry's sources and comments, and its translations if they are finished."""
+    count = _forms_of(entry, forms).count
+    targets = [target.text for target in entry.targets][:count]
+    is_finished = "fuzzy" not in entry.flags and len(targets) == count and all(targets)
+    comments = re.findall(r"#[^\r\n]*", _NOTE.sub("", entry.comments))
+    return (
+        (entry.context, entry.singular, entry.plural),
+        [comment for comment in comments if not comment.startswith("#,")],
+        [flag for flag in entry.flags if flag != "fuzzy"],
+        targets if is_finished else None,
+    )
 
 
 def _forms_of(entry: PoEntry, forms: PluralForms | None) -> PluralForms:
     return forms if forms and entry.plural is not None else PluralForms.assumed(len(entry.targets))
 
 
-def _drafts(entry: PoEntry, forms: PluralForms | None, draft_one: DraftOne) -> dict[int, Draft]:
+def _drafts(
+    entry: PoEntry, forms: PluralForms | None, draft_one: DraftOne, redraft: bool
+) -> dict[int, Draft]:
     """Return a draft for each empty form, or for none if one of them cannot be used."""
     forms = _forms_of(entry, forms)
     filled = {form for form, target in enumerate(entry.targets) if target.text}
+    if redraft and "fuzzy" in entry.flags:
+        filled = set()
     empty = (form for form in range(forms.count) if form not in filled)
     drafts = {form: _draft(entry, form, forms, draft_one) for form in empty}
     return drafts if all(draft.text for draft in drafts.values()) else {}

@@ -30,6 +30,8 @@ from toys.documents import document
         ("a ==b== #c @d :e: ++f+g++ %%h%% ^i", "A ==B== #c @d :e: ++f+g++ %%h%% ^i"),
         ("a\n:   b\n\n    c\n\n*[d]: e", "A\n:   B\n\n    C\n\n*[d]: E"),
         ("import A from 'b';\n\n[TOC]\n\n$$\na\n\n- b\n$$\n\n<C d={[\n e]}>", None),
+        ("a `b\n--c` d", "A `b\n--c` D"),
+        ("a &lt; b", "A &lt; B"),
         ("import the file\n", "IMPORT THE FILE\n"),
         ("{% if a %}\nb\n{% endif %}", "{% if a %}\nB\n{% endif %}"),
         ("{% highlight c %}\na\n\nb\n{% endhighlight %}", None),

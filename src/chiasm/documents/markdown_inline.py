@@ -15,6 +15,8 @@ from chiasm.documents.templates import TEMPLATE, escape_braces
 from chiasm.text.markup.nesting import nested_pairs
 
 _SPECIAL = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;|$)|(?<![^\W_])_|_(?![^\W_])")
+#: MkDocs shows a backslash before these.
+_REFERENCES = {"<": "&lt;", "&": "&amp;"}
 _BLOCK_MARKER = re.compile(
     r"(?m)^([ \t]*)(\d+(?=[.)](?:\s|$))|(?=[>=]|#+(?:\s|$)|[-+](?:[\s-]|$)))"
 )
@@ -33,7 +35,7 @@ def _parse(text: str, references: dict[str, Any]) -> list[Token]:
 
 
 def _escape(text: str) -> str:
-    return escape_braces(_SPECIAL.sub(r"\\\g<0>", text))
+    return escape_braces(_SPECIAL.sub(lambda m: _REFERENCES.get(m[0], "\\" + m[0]), text))
 
 
 def inline_outline(source: str, references: dict[str, Any]) -> list[str]:
@@ -83,11 +85,9 @@ def _rewrite_words(
             text = text[:-1] + r"\!"
         if index and markup[parts[index - 1]].endswith("]") and text.startswith(("(", ":")):
             text = "\\" + text
-        parts[index] = (
-            _DIALECT_MARKER.sub(lambda mark: f"&#{ord(mark[0])};", text)
-            if (not index or markup[parts[index - 1]].endswith("\n"))
-            else text
-        )
+        if not index or markup[parts[index - 1]].endswith("\n"):
+            text = _escape_line_start(text)
+        parts[index] = text
     draft = _joined(parts, markup)
     if _emphasis(_parse(draft, references)) != _emphasis(tokens):
         # Markers count only beside certain characters, which tags need not mind.
@@ -107,7 +107,11 @@ def _move_spaces_out(parts: list[str], markup: dict[str, str]) -> None:
 
 def _joined(parts: list[str], markup: dict[str, str]) -> str:
     text = "".join(markup[part] if index % 2 else part for index, part in enumerate(parts))
-    text = re.sub(r"(?<=\s)#+$", r"\\\g<0>", text.removesuffix("\\\n").strip())
+    return re.sub(r"(?<=\s)#+$", r"\\\g<0>", text.removesuffix("\\\n").strip())
+
+
+def _escape_line_start(text: str) -> str:
+    text = _DIALECT_MARKER.sub(lambda mark: f"&#{ord(mark[0])};", text.lstrip(" "))
     return _BLOCK_MARKER.sub(r"\1\2\\", text)
 
 

@@ -1,0 +1,1 @@
+"""Rewriting files of software strings. Their parsers are in `bilingual/strings/`."""

@@ -1,0 +1,145 @@
+"""Translating Android's `strings.xml`."""
+
+import re
+from dataclasses import dataclass, replace
+from html import escape
+
+from lxml import etree
+
+from chiasm.bilingual.strings.android import AndroidEntry, Inline, android_entries, parse_resources
+from chiasm.bilingual.strings.entries import Member, PlacedEntry, Span, StringsFile
+from chiasm.bilingual.strings.values import android_syntaxes
+from chiasm.bilingual.xml_file import local_name
+from chiasm.documents.document import Document, Rewritten
+from chiasm.documents.draft import Draft, DraftOne
+from chiasm.documents.segments import SegmentBuilder
+from chiasm.documents.strings.keyed import KeyedRewriter, outline_of
+from chiasm.documents.strings.messages import NOT_XML, draft_message
+from chiasm.documents.xml_edits import XmlText
+from chiasm.translation.query import Query
+
+_QUANTITY = re.compile(r"""\squantity\s*=\s*["'](\w+)["']""")
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\t": "\\t"})
+_CDATA = re.compile(r'"?<!\[CDATA\[(?:(?!\]\]>).)*\]\]>"?', re.DOTALL)
+
+
+def rewrite_android(document: Document) -> Rewritten:
+    resources = _Resources.read(document)
+    rewriter = KeyedRewriter(document, resources.file, resources.draft, marks_plurals=True)
+    edits, counts = rewriter.edits()
+    return Rewritten(resources.xml.encoded_with(edits), counts, outline=_outline)
+
+
+def _outline(document: Document) -> object:
+    return outline_of(_Resources.read(document).file)
+
+
+@dataclass(frozen=True)
+class _Resources:
+    xml: XmlText
+    entries: dict[PlacedEntry, AndroidEntry]
+
+    @classmethod
+    def read(cls, document: Document) -> "_Resources":
+        root = parse_resources(document.content, document.name)
+        xml = XmlText(document.content, document.name, root)
+        return cls(xml, {_placed(entry, xml): entry for entry in android_entries(root)})
+
+    @property
+    def file(self) -> StringsFile:
+        return StringsFile(self.xml.text, list(self.entries))
+
+    def draft(self, placed: PlacedEntry, query: Query, one: DraftOne) -> Draft:
+        entry, old = self.entries[placed], self.xml.text[slice(*placed.span)]
+        if len(entry.element):
+            return self._draft_with_markup(entry, query, one, old)
+        draft = _draft(entry, query, one)
+        return replace(draft, text=old if draft.text == entry.text else _spelled(draft.text, old))
+
+    def _draft_with_markup(
+        self, entry: AndroidEntry, query: Query, one: DraftOne, old: str
+    ) -> Draft:
+        builder, drafts = SegmentBuilder(), [Draft("")]
+        for piece in entry.pieces:
+            self._add(piece, builder)
+
+        def translate(segment: str) -> str:
+            drafts.append(_draft(entry, replace(query, text=segment), one))
+            return drafts[-1].text
+
+        parts = builder.translated(translate)
+        if parts is None:
+            return replace(drafts[-1], text=old)
+        spelled = (builder.markup[p] if i % 2 else _xml_text(p) for i, p in enumerate(parts))
+        before, after = str(entry.pieces[0]).startswith(" "), str(entry.pieces[-1]).endswith(" ")
+        return replace(drafts[-1], text=_held_ends(" " * before + "".join(spelled) + " " * after))
+
+    def _add(self, piece: str | Inline, builder: SegmentBuilder) -> None:
+        if isinstance(piece, str):
+            for index, part in enumerate(re.split(r"([\n\t\r\f]| {2,})", piece)):
+                if index % 2:  # a segment would make one space of it
+                    builder.add_atom(_xml_text(part))
+                else:
+                    builder.add_text(part, _xml_text)
+        elif not local_name(piece.element):
+            builder.add_atom(etree.tostring(piece.element, encoding="unicode", with_tail=False))
+        else:
+            start, tag, end = self.xml.places[piece.element]
+            if piece.kind == "whole":
+                builder.add_atom(self.xml.text[start:end])
+            elif piece.kind == "open":
+                builder.open(tag)
+            else:
+                builder.close(self.xml.text[self.xml.text.rindex("<", start, end) : end])
+
+
+def _draft(entry: AndroidEntry, query: Query, one: DraftOne) -> Draft:
+    syntaxes = android_syntaxes(entry.text)
+    return draft_message(query, syntaxes, one) or Draft(query.text)
+
+
+def _placed(entry: AndroidEntry, xml: XmlText) -> PlacedEntry:
+    start, tag, end = xml.places[entry.element]
+    member = None
+    if entry.category and (quantity := _QUANTITY.search(tag)):
+        member = Member((start, end), (start + quantity.start(1), start + quantity.end(1)))
+    return PlacedEntry(
+        key=entry.key,
+        text=entry.text,
+        line=entry.line,
+        category=entry.category,
+        is_translatable=entry.is_translatable,
+        span=_content_span(xml.text, start + len(tag), end),
+        member=member,
+    )
+
+
+def _content_span(text: str, start: int, end: int) -> Span:
+    """Return the place of an element's content, without the white space around it."""
+    content = text[start : max(start, text.rfind("<", start, end))]
+    core = content.strip(" \t\r\n")
+    start += content.index(core)
+    return start, start + len(core)
+
+
+def _spelled(text: str, old: str) -> str:
+    """Spell a text as the old one was: in CDATA, in double quotes, or bare."""
+    if _CDATA.fullmatch(old):
+        return "<![CDATA[" + _held_ends(_escaped(text)).replace("]]>", "]]\\u003e") + "]]>"
+    if old.startswith('"') and old.endswith('"'):
+        return f'"{_xml_text(text)}"'
+    return _held_ends(_xml_text(text))
+
+
+def _escaped(text: str) -> str:
+    text = NOT_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", text.translate(_ESCAPES))
+    return re.sub("(?<= ) ", r"\\u0020", text)
+
+
+def _xml_text(text: str) -> str:
+    return escape(_escaped(text), quote=False)
+
+
+def _held_ends(spelled: str) -> str:
+    """Escape the spaces that would be trimmed, and a first character that makes a reference."""
+    return re.sub(r"\A[@?]", r"\\\g<0>", re.sub(r"\A | \Z", r"\\u0020", spelled))

@@ -48,6 +48,8 @@ class PlacedEntry(Entry):
     member: Member | None = None
     #: Whether it is in a YAML collection in brackets, where more characters are special.
     is_in_flow: bool = False
+    #: One inside the span, as after the `|` of a YAML scalar.
+    comment: str = ""
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,10 @@ def parse_json(text: str, name: str) -> StringsFile:
     try:
         _DECODER.decode(bare)
     except json.JSONDecodeError as error:
+        is_space = bare.startswith("\xa0", error.pos)
+        cause = "a no-break space, where only a plain one may be" if is_space else error.msg
         raise ChiasmError(
-            f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}: column "
+            f"{name}, line {error.lineno}: this is not valid JSON ({cause}: column "
             f"{error.colno}). Mend that line, or export the file again."
         ) from None
     except RecursionError:

@@ -29,6 +29,11 @@ _TYPED_ELSEWHERE = re.compile(
     r"(?i)y|n|yes|no|on|off|true|false|null|:.+|0o[0-7]+|[-+]?[.,]?\d[\d.,_]*(?:e[-+]?\d+)?"
 )
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
+_BLOCK_HEADER = re.compile(r"[|>][-+\d]*([^\r\n]*)")
+#: Rails writes `[:day, :month]`, which libyaml refuses. While it reads, a character that Unicode
+#: reserves for such uses takes the place of the colon.
+_SYMBOL_COLON = re.compile(r"([\[,][ \t]*):(?=[A-Za-z])")
+_COLON_STAND_IN = "\ufdd0"
 _LOCALE = re.compile(r"([a-z]{2,3})(?:[-_][A-Za-z0-9]{2,4}){0,2}")
 UNPRINTABLE = re.compile("[^\t\n\r -~\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -103,7 +108,8 @@ class _Walk:
     stack: list[_Collection] = field(default_factory=list)
 
     def strings(self) -> Iterator[PlacedEntry]:
-        for event in yaml.parse(self.text.removeprefix("\ufeff"), _LOADER):
+        text = _SYMBOL_COLON.sub(rf"\1{_COLON_STAND_IN}", self.text.removeprefix("\ufeff"))
+        for event in yaml.parse(text, _LOADER):
             if isinstance(event, yaml.CollectionStartEvent):
                 self._open(event)
                 continue
@@ -112,6 +118,7 @@ class _Walk:
                 separator = "," if done.is_flow else ""
                 yield from with_categories(self.text, done.strings, done.count // 2, separator)
             elif isinstance(event, yaml.ScalarEvent) and self.stack:
+                event.value = event.value.replace(_COLON_STAND_IN, ":")
                 self._scalar(event, self.stack[-1])
             if self.stack:
                 self.stack[-1].count += 1
@@ -119,6 +126,11 @@ class _Walk:
     def _span(self, event: Any) -> Span:
         mark = self.text.startswith("\ufeff")
         return event.start_mark.index + mark, event.end_mark.index + mark
+
+    def _starts_line(self, place: int) -> bool:
+        while place and self.text[place - 1] == " ":
+            place -= 1
+        return self.text.endswith(("\n", "\r"), 0, place)
 
     def _open(self, event: yaml.CollectionStartEvent) -> None:
         if len(self.stack) == MAX_DEPTH:
@@ -135,13 +147,16 @@ class _Walk:
             start = found.end()
         span = start, start + len(self.text[start:end].rstrip(" \t\r\n"))
         entry = PlacedEntry(key=(), text=event.value, line=self.line_of(start), span=span)
+        if header := _BLOCK_HEADER.match(self.text, *span):
+            entry = replace(entry, comment=header[1])
         if parent.expects_key:
             parent.name = event.value, span
             if len(self.stack) == 1:
                 self.roots.append(entry)
         elif not parent.is_in_key and _holds_text(event):
             name = parent.name[1]
-            is_movable = parent.is_mapping and not event.anchor
+            is_apart = parent.is_flow or self._starts_line(name[0])
+            is_movable = parent.is_mapping and is_apart and not event.anchor
             member = Member((name[0], span[1]), name) if is_movable else None
             key = parent.next_key()
             parent.strings.append(replace(entry, key=key, member=member, is_in_flow=parent.is_flow))

@@ -20,6 +20,7 @@ from chiasm.translation.query import Query
 
 _QUANTITY = re.compile(r"""\squantity\s*=\s*["'](\w+)["']""")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\t": "\\t"})
+_BREAK = re.compile(r"([ \n\t\r\f]{2,}|[\n\t\r\f])")
 _CDATA = re.compile(r'"?<!\[CDATA\[(?:(?!\]\]>).)*\]\]>"?', re.DOTALL)
 
 
@@ -70,13 +71,13 @@ class _Resources:
         parts = builder.translated(translate)
         if parts is None:
             return replace(drafts[-1], text=old)
-        spelled = (builder.markup[p] if i % 2 else _xml_text(p) for i, p in enumerate(parts))
+        spelled = _joined(parts, builder.markup)
         before, after = str(entry.pieces[0]).startswith(" "), str(entry.pieces[-1]).endswith(" ")
-        return replace(drafts[-1], text=_held_ends(" " * before + "".join(spelled) + " " * after))
+        return replace(drafts[-1], text=_held_ends(" " * before + spelled + " " * after))
 
     def _add(self, piece: str | Inline, builder: SegmentBuilder) -> None:
         if isinstance(piece, str):
-            for index, part in enumerate(re.split(r"([\n\t\r\f]| {2,})", piece)):
+            for index, part in enumerate(_BREAK.split(piece)):
                 if index % 2:  # a segment would make one space of it
                     builder.add_atom(_xml_text(part))
                 else:
@@ -91,6 +92,17 @@ class _Resources:
                 builder.open(tag)
             else:
                 builder.close(self.xml.text[self.xml.text.rindex("<", start, end) : end])
+
+
+def _joined(parts: list[str], markup: dict[str, str]) -> str:
+    """Spell a translated segment. A line break has its own spaces, and gets no more."""
+    spelled = [markup[part] if index % 2 else _xml_text(part) for index, part in enumerate(parts)]
+    for index in range(1, len(parts), 2):
+        if spelled[index].startswith(("\\", " ")):
+            spelled[index - 1] = spelled[index - 1].rstrip(" ")
+        if not spelled[index].endswith((">", "&gt;")):
+            spelled[index + 1] = spelled[index + 1].lstrip(" ")
+    return "".join(spelled)
 
 
 def _draft(entry: AndroidEntry, query: Query, one: DraftOne) -> Draft:

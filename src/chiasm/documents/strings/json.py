@@ -14,7 +14,7 @@ def rewrite_json(document: Document) -> Rewritten:
 
 
 def _speller(source: str, encoding: str) -> Spell:
-    is_ascii = not is_unicode(encoding) or (source.isascii() and "\\u" in source)
+    is_ascii = not is_unicode(encoding) or (source.lstrip("\ufeff").isascii() and "\\u" in source)
 
     def spell(entry: PlacedEntry, text: str) -> str:
         spelled = json.dumps(text, ensure_ascii=is_ascii)

@@ -64,7 +64,8 @@ class KeyedRewriter:
         for category, numbers in rule.numbers.items():
             own = unit.get(category)
             # Russian `one` also serves 21, and so cannot translate "One file".
-            if own and len(numbers) > 1 and has_directive(other.text) > has_directive(own.text):
+            lacks_number = own and has_directive(other.text) and not has_directive(own.text)
+            if own and own.is_translatable and lacks_number and len(numbers) > 1:
                 own = other
             if own or is_sure or "one" in unit:
                 forms.append(_Form(category, own or other))
@@ -144,5 +145,5 @@ def outline_of(file: StringsFile) -> object:
             cuts.append(Edit(*entry.member.span, ""))
         else:
             keys.append(entry.key[bool(file.locale) :])
-            cuts += [Edit(*entry.span, "")] if entry.is_translatable else []
+            cuts += [Edit(*entry.span, entry.comment)] if entry.is_translatable else []
     return keys, re.sub(r"[\s,]+", "", apply_edits(file.text, cuts))

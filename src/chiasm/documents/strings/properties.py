@@ -16,7 +16,7 @@ def rewrite_properties(document: Document) -> Rewritten:
 
 def _speller(source: str, encoding: str) -> Spell:
     """A file in ASCII stays so, which Java 8's Latin-1 and Java 9's UTF-8 both read."""
-    is_ascii = source.isascii() or not is_unicode(encoding)
+    is_ascii = source.lstrip("\ufeff").isascii() or not is_unicode(encoding)
     special = re.compile(r"[^ -~]|\\" if is_ascii else r"[\0-\x1f\\]")
 
     def spell(entry: PlacedEntry, text: str) -> str:

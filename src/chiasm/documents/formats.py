@@ -58,6 +58,36 @@ def _xliff() -> Rewriter:
     return fill_xliff
 
 
+def _json() -> Rewriter:
+    from chiasm.documents.strings.json import rewrite_json
+
+    return rewrite_json
+
+
+def _yaml() -> Rewriter:
+    from chiasm.documents.strings.yaml import rewrite_yaml
+
+    return rewrite_yaml
+
+
+def _properties() -> Rewriter:
+    from chiasm.documents.strings.properties import rewrite_properties
+
+    return rewrite_properties
+
+
+def _android() -> Rewriter:
+    from chiasm.documents.strings.android import rewrite_android
+
+    return rewrite_android
+
+
+def _qt() -> Rewriter:
+    from chiasm.documents.strings.qt import fill_qt
+
+    return fill_qt
+
+
 LINES = DocumentFormat("lines", (), None)
 
 FORMATS = (
@@ -67,6 +97,11 @@ FORMATS = (
     DocumentFormat("html", (".html", ".htm", ".xhtml"), _html),
     DocumentFormat("po", (".po", ".pot"), _po),
     DocumentFormat("xliff", (".xlf", ".xliff"), _xliff),
+    DocumentFormat("json", (".json", ".arb"), _json),
+    DocumentFormat("yaml", (".yml", ".yaml"), _yaml),
+    DocumentFormat("properties", (".properties",), _properties),
+    DocumentFormat("android", (".xml",), _android),
+    DocumentFormat("qt", (".ts",), _qt),
 )
 
 FORMAT_NAMES = tuple(format.name for format in FORMATS)

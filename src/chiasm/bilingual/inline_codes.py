@@ -35,15 +35,27 @@ class _Code:
 
 
 class InlineCodes:
-    """The inline elements of one source. `segment` is its text, with tags for them."""
+    """The inline elements of one source. `segment` is its text, with tags for them.
 
-    def __init__(self, source: Element) -> None:
+    A `cp` element is read as its character, or with `cp_is_code` as a tag, which survives
+    translation.
+    """
+
+    def __init__(self, source: Element, *, cp_is_code: bool = False) -> None:
+        self._cp_is_code = cp_is_code
         spelt = {int(tag.strip("</gx>")) for tag in _TAG.findall(_all_text(source))}
         self._free = (number for number in count(1) if number not in spelt)
         self._numbers: dict[_Identity, int] = {}
         self._codes: dict[str, _Code] = {}
         self._source = source
         self.segment = "".join(self._spell(source, Counter(), self._codes))
+
+    def element_of(self, tag: str) -> Element | None:
+        """Return the source's element that a tag stands for, or None for any other text."""
+        return self._codes[tag].element if tag in self._codes else None
+
+    def unused_tag(self) -> str:
+        return f"<x{next(self._free)}/>"
 
     def read(self, target: Element) -> str:
         """Return a translation's segment, in which each element has the tag that it has here."""
@@ -75,13 +87,15 @@ class InlineCodes:
         found = {} if codes is None else codes
         for child in parent:
             name = local_name(child)
-            if name == "cp":
+            if name == "cp" and not self._cp_is_code:
                 yield _character(child)
+            elif codes is None and child.get("mtype") == "x-sdl-deleted":
+                pass  # a tracked deletion in Trados
             elif child in closing_tags:
                 found[closing_tags[child]] = _Code(child)
                 yield closing_tags[child]
             elif name:
-                key = name, child.get("id") or child.get("mid") or child.get("x")
+                key = name, _id_of(child)
                 identity = (*key, seen[key])
                 seen[key] += 1
                 if codes is None and name in _ANNOTATING and identity not in self._numbers:
@@ -115,6 +129,22 @@ class InlineCodes:
                 parent[-1].tail = (parent[-1].tail or "") + piece
             elif piece:
                 parent.text = (parent.text or "") + piece
+
+
+def split_at_tags(segment: str) -> list[str]:
+    """Return a segment's tags and the texts between them, in order."""
+    return [piece for piece in _TAG.split(segment) if piece]
+
+
+def is_locked_content(element: Element) -> bool:
+    """Tell whether a code stands for text that Trados has locked, and keeps in another unit."""
+    return element.get("xid", "").startswith("lockTU_")
+
+
+def _id_of(element: Element) -> str | None:
+    """Return what a code shares with its copy in a target. Locked content gets a new id there."""
+    ids = map(element.get, ("id", "mid", "x", "hex"))
+    return "locked" if is_locked_content(element) else next(filter(None, ids), None)
 
 
 def _spans(parent: Element) -> dict[Element, Element]:

@@ -12,7 +12,7 @@ from chiasm.bilingual.tables import format_suffix
 from chiasm.bilingual.units import MemoryFile, MemoryUnit, Unit
 from chiasm.errors import ChiasmError
 
-SUFFIXES = (".tmx", ".xlf", ".xliff", ".po", ".pot", ".tsv", ".csv")
+SUFFIXES = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".po", ".pot", ".tsv", ".csv")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +51,8 @@ def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> 
             source, target = map(str.strip, languages.texts(unit, file.name))
             if not source or not target:
                 skipped["no translation" if source else "no source"] += 1
+            elif unit.is_locked:
+                skipped["a lock"] += 1
             elif unit.is_draft:
                 skipped["a fuzzy or unreviewed translation"] += 1
             else:
@@ -75,7 +77,7 @@ def _units(path: Path, encoding: str) -> Iterator[Unit]:
             from chiasm.bilingual.tmx import read_tmx
 
             return read_tmx(path)
-        case ".xlf" | ".xliff":
+        case ".xlf" | ".xliff" | ".sdlxliff":
             from chiasm.bilingual.xliff import read_xliff
 
             return read_xliff(path)

@@ -19,6 +19,7 @@ class Unit:
     is_draft: bool = False  # marked as fuzzy, or as awaiting review
     context: str = ""
     plural_form: int | None = None
+    is_locked: bool = False
 
 
 class MemoryUnit(NamedTuple):

@@ -13,6 +13,7 @@ from chiasm.text.reading import read_bytes
 Element: TypeAlias = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 MAX_DEPTH = 256
 
 _TOO_DEEP = f"elements are nested more than {MAX_DEPTH} deep. Look for end tags that are misplaced."

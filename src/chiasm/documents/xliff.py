@@ -1,116 +1,98 @@
-"""Filling the empty targets of XLIFF 1.2 and 2, and changing nothing else."""
+"""Filling the targets of XLIFF 1.2, XLIFF 2 and SDLXLIFF, and changing nothing else."""
 
-from collections.abc import Iterator
-from copy import deepcopy
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from itertools import groupby
 
-from lxml import etree
-
-from chiasm.bilingual.inline_codes import InlineCodes
-from chiasm.bilingual.xliff import (
-    context_of,
-    is_to_translate,
-    languages_of,
-    plural_form_of,
-    sentence_markers,
-    units_of,
-)
-from chiasm.bilingual.xml_file import Element, local_name, parse_xml
+from chiasm.bilingual.xliff import languages_of, texts_of
+from chiasm.bilingual.xliff_segments import Segment, has_text, is_blank, segments_of, units_of
+from chiasm.bilingual.xliff_states import Stage
+from chiasm.bilingual.xml_file import Element, line_of, local_name, parse_xml
 from chiasm.documents.document import Document, Rewritten, UnitCounts
-from chiasm.documents.draft import Draft, DraftOne, combined
+from chiasm.documents.draft import Draft, combined
 from chiasm.documents.edits import Edit
+from chiasm.documents.trados import obstacle, state_edits
+from chiasm.documents.xliff_drafts import draft_segment
 from chiasm.documents.xliff_notes import note_edits
-from chiasm.documents.xml_edits import XmlText, set_attributes, with_attributes
+from chiasm.documents.xliff_outline import xliff_outline
+from chiasm.documents.xliff_targets import target_edits
+from chiasm.documents.xml_edits import XmlText, set_attributes
 from chiasm.text.language_codes import standard_code
-from chiasm.translation.query import Query
-
-_REVIEW_1 = {"state": "needs-review-translation"}
-_REVIEW_2 = {"state": "initial", "subState": "chiasm:needs-review-translation"}
-_SETTLED = ("final", "signed-off", "reviewed")
 
 
 def fill_xliff(document: Document) -> Rewritten:
-    """Give each empty target a draft and a note on it, and mark it for review.
+    """Give each target that awaits translation a draft, and mark it for review.
 
     XLIFF 2 allows targets only if it names their language, so a file may be given that too.
     """
     root = parse_xml(document.content, document.name, "xliff")
     xml = XmlText(document.content, document.name, root)
-    units = list(units_of(root))
-    wanted = list(filter(_wants_draft, units))
-    drafts = document.in_one_batch(lambda one: {unit: _draft(unit, one) for unit in wanted})
-    drafts = {unit: d for unit, d in drafts.items() if document.threshold.admits(d.confidence)}
-    edits = [edit for unit, draft in drafts.items() for edit in _fill(unit, draft.text, xml)]
-    edits += note_edits(drafts, xml)
+    segments = list(segments_of(root))
+    wanted = [segment for segment in segments if _wants_draft(segment, document.redraft)]
+    drafts = _drafts(_unhindered(wanted, document.name), document)
+    edits = list(_edits(segments, drafts, xml))
     lacks_language = root.get("version", "").startswith("2") and not root.get("trgLang")
     if drafts and lacks_language and (code := standard_code(document.target_language)):
         edits.append(set_attributes(xml.places[root], {"trgLang": escape(code)}))
-    counts = UnitCounts(len(drafts), len(units) - len(drafts))
+    filled = len({segment.unit for segment in drafts})
+    counts = UnitCounts(filled, len(list(units_of(root))) - filled)
     languages = dict.fromkeys(map(languages_of, root.iter("{*}file")))
-    return Rewritten(xml.encoded_with(edits), counts, list(languages))
+    return Rewritten(xml.encoded_with(edits), counts, list(languages), outline=xliff_outline)
 
 
-def _is_blank(element: Element) -> bool:
-    """Tell whether an element has no text or codes. Some tools write empty segment markers."""
-    inner = element.iterdescendants(etree.Element)
-    has_codes = any(local_name(child) not in ("mrk", "g") for child in inner)
-    return not has_codes and not "".join(map(str, element.itertext())).strip()
-
-
-def _wants_draft(unit: Element) -> bool:
-    source, target = unit.find("{*}source"), unit.find("{*}target")
-    if source is None or _is_blank(source) or not is_to_translate(unit):
+def _wants_draft(segment: Segment, redraft: bool) -> bool:
+    if segment.stage in (Stage.APPROVED, Stage.LOCKED):
         return False
-    if unit.get("approved") == "yes" or unit.get("state") in _SETTLED:
+    if redraft and segment.stage in (Stage.NEW, Stage.DRAFT):
+        return True
+    if segment.is_trados and segment.stage is not Stage.NEW:
         return False
-    return target is None or (_is_blank(target) and target.get("state") not in _SETTLED)
+    return _is_empty(segment) or (segment.stage is Stage.NEW and _is_a_copy(segment))
 
 
-def _source(unit: Element) -> Element:
-    *_, source = unit.iterchildren("{*}source", "{*}seg-source")
-    return source
+def _is_empty(segment: Segment) -> bool:
+    """A marker with codes but no text is empty too: tools prepare a target's markers so."""
+    is_marker = local_name(segment.source) == "mrk"
+    return not has_text(segment.target) if is_marker else is_blank(segment.target)
 
 
-def _fill(unit: Element, draft: str, xml: XmlText) -> Iterator[Edit]:
-    text, places, source = xml.text, xml.places, _source(unit)
-    target = unit.find("{*}target")
-    if target is None:
-        start = end = places[source].end
-        indent = xml.indent_of(source)
-        tag = f"<{source.prefix}:target>" if source.prefix else "<target>"
-        if space := source.get("{http://www.w3.org/XML/1998/namespace}space"):
-            tag = with_attributes(tag, {"xml:space": space})
-    else:
-        indent, (start, tag, end) = "", places[target]
-    if local_name(unit) == "segment":
-        yield set_attributes(places[unit], _REVIEW_2)
-    else:
-        tag = with_attributes(tag, _REVIEW_1)
-    tag = tag.removesuffix(">").removesuffix("/").rstrip()
-    if "\r\n" in text[places[unit].start : places[unit].end]:
-        draft = draft.replace("\n", "\r\n")
-    yield Edit(start, end, f"{indent}{tag}>{draft}</{tag.split()[0][1:]}>")
+def _is_a_copy(segment: Segment) -> bool:
+    source, target = texts_of(segment)
+    return source.split() == target.split()
 
 
-def _draft(unit: Element, draft_one: DraftOne) -> Draft:
-    """Return a unit's draft, whose text is XML."""
-    source, use, pieces = _source(unit), (context_of(unit), plural_form_of(unit)), []
-    draft = etree.Element(source.tag, nsmap=source.nsmap)  # type: ignore[arg-type]
-    draft.text = source.text
-    draft.extend(map(deepcopy, source))
-    # Under a name that is not XLIFF's, a marker is one code, and its text is not translated.
-    for marker in list(draft.iter("{*}mrk")):
-        if marker.get("translate") == "no" or marker.get("mtype") == "protected":
-            marker.tag += "-protected"
-    for segment in sentence_markers(draft) or [draft]:
-        codes = InlineCodes(segment)
-        pieces.append(draft_one(Query(codes.segment, *use)))
-        codes.write(pieces[-1].text, segment)
-    for marker in list(draft.iter("{*}mrk-protected")):
-        marker.tag = marker.tag.removesuffix("-protected")
-    return combined(pieces, _content(draft))
+def _drafts(wanted: Sequence[Segment], document: Document) -> dict[Segment, Draft]:
+    drafts = document.in_one_batch(lambda one: {s: draft_segment(s, one) for s in wanted})
+    return {s: d for s, d in drafts.items() if d and document.threshold.admits(d.confidence)}
 
 
-def _content(element: Element) -> str:
-    whole = etree.tostring(element, encoding="unicode")
-    return whole[whole.index(">") + 1 : whole.rindex("<")]
+def _edits(
+    segments: Sequence[Segment], drafts: Mapping[Segment, Draft], xml: XmlText
+) -> Iterator[Edit]:
+    """Yield the edits of targets, states and notes. Trados has its own states, and no notes."""
+    noted: dict[Element, Draft] = {}
+    for unit, group in groupby(segments, lambda segment: segment.unit):
+        own = list(group)
+        if drafted := [segment for segment in own if segment in drafts]:
+            yield from target_edits(own, drafts, xml)
+            if own[0].is_trados:
+                yield from state_edits(drafted, xml)
+            else:
+                noted[unit] = combined(drafts[segment] for segment in drafted)
+    yield from note_edits(noted, xml)
+
+
+def _unhindered(segments: Sequence[Segment], name: str) -> list[Segment]:
+    """Return the segments that can be filled, and warn of the others that have text."""
+    by_obstacle: dict[str | None, list[Segment]] = defaultdict(list)
+    for segment in segments:
+        by_obstacle[obstacle(segment)].append(segment)
+    for cause, own in by_obstacle.items():
+        if cause and (left := [s for s in own if s.is_to_translate and has_text(s.source)]):
+            logging.getLogger("chiasm").warning(
+                f"{name}, line {line_of(left[0].source)}: some segments are left alone "
+                f"({len(left):,}), because {cause}."
+            )
+    return by_obstacle[None]

@@ -11,26 +11,34 @@ from chiasm.documents.xml_edits import XmlText
 
 def note_edits(drafts: Mapping[Element, Draft], xml: XmlText) -> Iterator[Edit]:
     """Yield the edits for each `trans-unit` or `segment`. They go after those of the targets."""
-    by_unit: dict[Element, dict[str, str]] = defaultdict(dict)
+    by_unit: dict[Element, dict[Element, str]] = defaultdict(dict)
     for element, draft in drafts.items():
         unit = element.getparent()
         if unit is None or local_name(element) != "segment":
             yield _version_1(element, draft, xml)
         else:
-            by_unit[unit][_label(element, unit)] = draft.note
+            by_unit[unit][element] = draft.note
     for unit, notes in by_unit.items():
-        yield from _version_2(unit, notes, xml)
+        yield from _version_2(unit, _labelled(notes, unit), xml)
 
 
-def _label(segment: Element, unit: Element) -> str:
-    """Return how a segment's note starts. XLIFF 2 has notes only for a whole unit."""
+def is_own_note(element: Element) -> bool:
+    return local_name(element) == "note" and (element.text or "").startswith(NOTE_START)
+
+
+def _labelled(notes: Mapping[Element, str], unit: Element) -> dict[str, str]:
+    """Key each segment's note by how it starts. XLIFF 2 has notes only for a whole unit."""
     segments = unit.findall("{*}segment")
-    return NOTE_START + (f"segment {segments.index(segment) + 1}, " if len(segments) > 1 else "")
+    return {
+        NOTE_START + (f"segment {number}, " if len(segments) > 1 else ""): notes[segment]
+        for number, segment in enumerate(segments, 1)
+        if segment in notes
+    }
 
 
 def _version_1(unit: Element, draft: Draft, xml: XmlText) -> Edit:
     note = _element(unit, "note", ' from="chiasm"', NOTE_START + draft.note)
-    if (earlier := _earlier(unit, NOTE_START)) is not None:
+    if (earlier := _earlier(unit).get(NOTE_START)) is not None:
         return _replacing(earlier, note, xml)
     first, *others = unit.iterchildren("{*}source", "{*}seg-source", "{*}target", "{*}note")
     end = xml.places[[first, *others][-1]].end
@@ -39,10 +47,11 @@ def _version_1(unit: Element, draft: Draft, xml: XmlText) -> Edit:
 
 def _version_2(unit: Element, texts: Mapping[str, str], xml: XmlText) -> Iterator[Edit]:
     notes, new = unit.find("{*}notes"), []
+    earlier = {} if notes is None else _earlier(notes)
     for label, text in texts.items():
         note = _element(unit, "note", ' category="chiasm"', label + text)
-        if notes is not None and (earlier := _earlier(notes, label)) is not None:
-            yield _replacing(earlier, note, xml)
+        if label in earlier:
+            yield _replacing(earlier[label], note, xml)
         else:
             new.append(note)
     whole = _element(unit, "notes", "", "".join(new))
@@ -56,9 +65,9 @@ def _version_2(unit: Element, texts: Mapping[str, str], xml: XmlText) -> Iterato
         yield _replacing(notes, whole, xml)
 
 
-def _earlier(parent: Element, label: str) -> Element | None:
-    notes = parent.iterchildren("{*}note")
-    return next((n for n in notes if (n.text or "").startswith(label + "confidence")), None)
+def _earlier(parent: Element) -> dict[str, Element]:
+    """Return the notes of earlier runs, by what stands before their confidence."""
+    return {(n.text or "").partition("confidence")[0]: n for n in parent if is_own_note(n)}
 
 
 def _element(parent: Element, name: str, attributes: str, content: str) -> str:

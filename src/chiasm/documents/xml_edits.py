@@ -4,7 +4,7 @@ A serialiser would also respell quotes, character references, empty elements and
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from lxml import etree
@@ -79,6 +79,18 @@ def _places(text: str) -> list[ElementPlace]:
 def set_attributes(place: ElementPlace, attributes: dict[str, str]) -> Edit:
     end = place.start + len(place.start_tag)
     return Edit(place.start, end, with_attributes(place.start_tag, attributes))
+
+
+def without_attributes(tag: str, names: Container[str]) -> str:
+    """Return a start tag that lacks these attributes."""
+    found = (found for found in _ATTRIBUTE.finditer(tag) if found[1] in names)
+    return apply_edits(tag, (Edit(len(tag[: f.start()].rstrip()), f.end(), "") for f in found))
+
+
+def with_content(tag: str, content: str) -> str:
+    """Return the element that has this start tag, which may be that of an empty one."""
+    tag = tag.removesuffix(">").removesuffix("/").rstrip()
+    return f"{tag}>{content}</{tag.split()[0][1:]}>"
 
 
 def with_attributes(tag: str, attributes: dict[str, str]) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
-from chiasm.bilingual.tables import Row, read_rows
+from chiasm.bilingual.tables import Row, as_typed, read_rows
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.errors import ChiasmError
 from chiasm.text.language_codes import standard_code
@@ -22,7 +22,7 @@ _MORE_NAMES = {"chinese": "zh", "hindi": "hi", "français": "fr", "español": "e
 
 
 @dataclass(frozen=True)
-class _Columns:
+class Columns:
     languages: dict[int, str | None]  # of each column of text, the source first
     fuzzy: int | None = None
     context: int | None = None
@@ -36,16 +36,21 @@ def is_header(cells: Sequence[str]) -> bool:
     return _named_by(cells) is not None
 
 
-def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
+def find_columns(rows: list[Row], path: Path) -> tuple[Columns, list[Row]]:
+    """Return a table's columns, and its rows without the titles and the header."""
     titles = len(list(takewhile(_is_title, rows)))
     if titles < len(rows) and (columns := _named_by(rows[titles].cells)):
         header = rows[titles].cells
         rows = [row for row in rows[titles:] if row.cells != header]
         _check_within(range(len(header)), rows, path)
-    else:
-        columns = _Columns(dict.fromkeys(_only_two_columns(rows, path)))
+        return columns, rows
+    return Columns(dict.fromkeys(_only_two_columns(rows, path))), rows
+
+
+def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
+    columns, rows = find_columns(rows, path)
     for row in rows:
-        cells: dict[int | None, str] = dict(enumerate(row.cells))
+        cells: dict[int | None, str] = dict(enumerate(map(as_typed, row.cells)))
         variants = (Variant(code, cells.get(i, "")) for i, code in columns.languages.items())
         is_draft = cells.get(columns.fuzzy, "").lower() in ("true", "yes", "1")
         yield Unit(row.line, tuple(variants), is_draft, cells.get(columns.context, ""))
@@ -85,7 +90,7 @@ def _check_within(columns: Sequence[int], rows: Sequence[Row], path: Path) -> No
                 )
 
 
-def _named_by(cells: Sequence[str]) -> _Columns | None:
+def _named_by(cells: Sequence[str]) -> Columns | None:
     """Return the columns that these cells name, or None if they are no header."""
     names = [cell.lower() for cell in cells]
     fuzzy = names.index("fuzzy") if "fuzzy" in names else None
@@ -95,7 +100,7 @@ def _named_by(cells: Sequence[str]) -> _Columns | None:
         for role in (_SOURCE, _TARGET)
     )
     if source and target:
-        return _Columns(dict.fromkeys(source + target), fuzzy, context)
+        return Columns(dict.fromkeys(source + target), fuzzy, context)
     codes = {column: code for column, name in enumerate(names) if (code := _language(name))}
     keyless = {column: code for column, code in codes.items() if code not in _KEYS}
     if len(keyless) + len(source + target) >= 2:
@@ -103,7 +108,7 @@ def _named_by(cells: Sequence[str]) -> _Columns | None:
     if len(set(codes.values())) + len(source + target) < 2:
         return None
     unnamed = (source, target) if len(codes) == 1 else ([], [])
-    return _Columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])}, fuzzy, context)
+    return Columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])}, fuzzy, context)
 
 
 def _language(name: str) -> str | None:

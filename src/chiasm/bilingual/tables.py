@@ -16,6 +16,15 @@ _CSV_DELIMITERS = ",;\t"
 _SAMPLED_LINES = 1000
 _QUOTED = r'"[^"\t]*(?:""[^"\t]*)*"'
 _QUOTED_OR_PLAIN_CELL = re.compile(rf'(?:({_QUOTED})|([^"\t\n]*))[\t\n]')
+_FORMULA = re.compile(r'[\s"]*[-=+@－＝＋＠]')
+_NUMBER = re.compile(r"[-+]\d+([.,]\d+)*")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    #: Whether a quotation mark at the start of a cell is syntax. In some TSV it is text.
+    has_quoting: bool
 
 
 @dataclass(frozen=True)
@@ -32,15 +41,34 @@ def format_suffix(path: Path) -> str:
 def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
     """Read the rows that are not empty, headers included, and strip their cells."""
     lines = read_lines(path, encoding)
-    if format_suffix(path) == ".csv":
-        sample = lines[:_SAMPLED_LINES]
-        rows = _quoted_rows(lines, max(_CSV_DELIMITERS, key=partial(_regular_rows, sample)), path)
-    elif _is_quoted_by_a_spreadsheet(lines):
-        rows = _quoted_rows(lines, "\t", path)
+    return parse_rows(lines, dialect_of(lines, format_suffix(path)), str(path))
+
+
+def dialect_of(lines: list[str], suffix: str) -> Dialect:
+    if suffix == ".csv":
+        regularity = partial(_regular_rows, lines[:_SAMPLED_LINES])
+        return Dialect(max(_CSV_DELIMITERS, key=regularity), has_quoting=True)
+    return Dialect("\t", _is_quoted_by_a_spreadsheet(lines))
+
+
+def parse_rows(lines: list[str], dialect: Dialect, name: str) -> list[Row]:
+    """Do as `read_rows`, with the lines of the file called `name`."""
+    if dialect.has_quoting:
+        rows = _quoted_rows(lines, dialect.delimiter, name)
     else:
-        rows = (Row(number, line.split("\t")) for number, line in enumerate(lines, 1))
+        rows = (Row(number, line.split(dialect.delimiter)) for number, line in enumerate(lines, 1))
     stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
     return [row for row in stripped if any(row.cells)]
+
+
+def as_text(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula."""
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def as_typed(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
@@ -54,7 +82,7 @@ def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
     return '"' in text and place == len(text) and not (has_plain and has_needless_quotes)
 
 
-def _quoted_rows(lines: list[str], delimiter: str, path: Path) -> Iterator[Row]:
+def _quoted_rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
     reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
     start = 1
     try:
@@ -63,7 +91,7 @@ def _quoted_rows(lines: list[str], delimiter: str, path: Path) -> Iterator[Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         raise ChiasmError(
-            f"{path}, line {start}: this row is not valid CSV ({error}). A cell that starts with "
+            f"{name}, line {start}: this row is not valid CSV ({error}). A cell that starts with "
             'a quotation mark must end with one, and those inside it are doubled: "a ""b"" c".'
         ) from None
 

@@ -88,6 +88,30 @@ def _qt() -> Rewriter:
     return fill_qt
 
 
+def _csv() -> Rewriter:
+    from chiasm.documents.tables import fill_csv
+
+    return fill_csv
+
+
+def _tsv() -> Rewriter:
+    from chiasm.documents.tables import fill_tsv
+
+    return fill_tsv
+
+
+def _srt() -> Rewriter:
+    from chiasm.documents.subtitles import rewrite_srt
+
+    return rewrite_srt
+
+
+def _vtt() -> Rewriter:
+    from chiasm.documents.subtitles import rewrite_vtt
+
+    return rewrite_vtt
+
+
 LINES = DocumentFormat("lines", (), None)
 
 FORMATS = (
@@ -96,12 +120,16 @@ FORMATS = (
     DocumentFormat("markdown", (".md", ".markdown"), _markdown),
     DocumentFormat("html", (".html", ".htm", ".xhtml"), _html),
     DocumentFormat("po", (".po", ".pot"), _po),
-    DocumentFormat("xliff", (".xlf", ".xliff"), _xliff),
     DocumentFormat("json", (".json", ".arb"), _json),
     DocumentFormat("yaml", (".yml", ".yaml"), _yaml),
     DocumentFormat("properties", (".properties",), _properties),
     DocumentFormat("android", (".xml",), _android),
     DocumentFormat("qt", (".ts",), _qt),
+    DocumentFormat("xliff", (".xlf", ".xliff", ".sdlxliff"), _xliff),
+    DocumentFormat("csv", (".csv",), _csv),
+    DocumentFormat("tsv", (".tsv",), _tsv),
+    DocumentFormat("srt", (".srt",), _srt),
+    DocumentFormat("vtt", (".vtt",), _vtt),
 )
 
 FORMAT_NAMES = tuple(format.name for format in FORMATS)

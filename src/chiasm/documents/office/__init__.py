@@ -1,0 +1,1 @@
+"""Word and PowerPoint files (Office Open XML, ECMA-376)."""

@@ -112,6 +112,12 @@ def _vtt() -> Rewriter:
     return rewrite_vtt
 
 
+def _office() -> Rewriter:
+    from chiasm.documents.office.rewriting import rewrite_office_file
+
+    return rewrite_office_file
+
+
 LINES = DocumentFormat("lines", (), None)
 
 FORMATS = (
@@ -130,6 +136,8 @@ FORMATS = (
     DocumentFormat("tsv", (".tsv",), _tsv),
     DocumentFormat("srt", (".srt",), _srt),
     DocumentFormat("vtt", (".vtt",), _vtt),
+    DocumentFormat("docx", (".docx",), _office),
+    DocumentFormat("pptx", (".pptx",), _office),
 )
 
 FORMAT_NAMES = tuple(format.name for format in FORMATS)

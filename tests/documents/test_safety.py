@@ -70,7 +70,9 @@ def test_a_folder_needs_a_folder(cli, demo_model, write, tmp_path):
 def test_coverage_reads_a_document(cli, demo_model, write):
     po = write("a.po", 'msgid "The zebra is big."\nmsgstr ""\n')
     plain = write("a.txt", "The zebra is big.\n")
-    assert cli("info", demo_model, "--coverage", po) == cli("info", demo_model, "--coverage", plain)
+    reports = {cli("info", demo_model, "--coverage", path).out for path in (po, plain)}
+    assert len(reports) == 1
+    assert "zebra" in reports.pop()
 
 
 @pytest.mark.parametrize("code", ["de", "deu", "ger", "de_AT", None])

@@ -25,7 +25,9 @@ class Document:
     target_language: str | None = None
     #: A format asks it once of each unit's draft, and leaves the unit as it is if refused.
     threshold: Threshold = field(default_factory=Threshold)
+    #: Whether translations that nobody has reviewed are replaced.
     redraft: bool = False
+    source_language: str | None = None
 
     def in_one_batch(self, rewrite: Callable[[DraftOne], Result]) -> Result:
         """Run `rewrite` once to learn its queries, and again with their drafts.

@@ -99,7 +99,7 @@ def _translate_whole(job: Job, rewrite: Rewriter) -> None:
     paragraphs = ParagraphTranslator.for_model(list, job.drafter.model, patterns)
     drafter = UnitDrafter(draft, paragraphs, job.drafter.has_match)
     document = Document(content, job.name, drafter, job.encoding, job.languages[1], job.threshold)
-    document = replace(document, redraft=job.redraft)
+    document = replace(document, redraft=job.redraft, source_language=job.languages[0])
     with text_output(job.output) as out:
         result = rewrite(document)
         _check_structure(document, result)

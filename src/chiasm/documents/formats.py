@@ -136,8 +136,8 @@ FORMATS = (
     DocumentFormat("tsv", (".tsv",), _tsv),
     DocumentFormat("srt", (".srt",), _srt),
     DocumentFormat("vtt", (".vtt",), _vtt),
-    DocumentFormat("docx", (".docx",), _office),
-    DocumentFormat("pptx", (".pptx",), _office),
+    DocumentFormat("docx", (".docx", ".docm", ".dotx", ".dotm"), _office),
+    DocumentFormat("pptx", (".pptx", ".pptm", ".potx", ".ppsx"), _office),
 )
 
 FORMAT_NAMES = tuple(format.name for format in FORMATS)

@@ -67,7 +67,7 @@ def _wants_draft(row: Row, source: int, target: int) -> bool:
 
 
 def _source_and_target(columns: Columns, document: Document) -> tuple[int, int]:
-    """Return the column of the target language, after the first of the others."""
+    """Return the column of the source language, or else the first other, and the target's."""
     languages, wanted = columns.languages, standard_code(document.target_language)
     targets = (
         [column for column, code in languages.items() if code and code == wanted]
@@ -80,7 +80,9 @@ def _source_and_target(columns: Columns, document: Document) -> tuple[int, int]:
             f"{', '.join(filter(None, languages.values())):.200}, and the model's target language "
             f"is {wanted or 'not named'}. Head two columns `source` and `target`."
         )
-    return next(column for column in languages if column != targets[0]), targets[0]
+    others = [column for column in languages if column != targets[0]]
+    ours = standard_code(document.source_language)
+    return next((c for c in others if codes_agree(languages[c], ours)), others[0]), targets[0]
 
 
 def _drafts(

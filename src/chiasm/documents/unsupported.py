@@ -12,8 +12,7 @@ _BY_PO = "Convert it to PO or XLIFF, as the Translate Toolkit or po4a does, and 
 _FORMATS = (
     (".pdf", "a PDF", "Ask for the document that it was made from, or save it as .docx."),
     (".doc .dot .rtf .odt .ott .fodt .pages .wpd", "a word processor's file", "Save it as .docx."),
-    (".docm .dotx .dotm", "a Word template or macro file", "Save it as .docx."),
-    (".ppt .pps .ppsx .pptm .potx .odp .key", "a presentation", "Save it as .pptx."),
+    (".ppt .pps .odp .key", "a presentation", "Save it as .pptx."),
     (".xls .xlsx .xlsm .xlsb .ods .numbers", "a spreadsheet", "Save its sheet as CSV."),
     (".tmx .sdltm", "a translation memory", "Give it to `chiasm train`."),
     (".tbx .sdltb", "a glossary", "Give it to --glossary."),

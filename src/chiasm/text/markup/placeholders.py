@@ -138,7 +138,8 @@ def find_markup(
 ) -> list[MarkupMatch]:
     """Return the markup in the text, in order.
 
-    Matches that overlap become one, and a user's pattern wins a tie.
+    Matches that overlap become one, and a user's pattern wins a tie, except with a tag, which
+    must still pair.
     """
     found = [
         MarkupMatch(*match.span(), MarkupKind.VARIABLE)
@@ -148,7 +149,8 @@ def find_markup(
     ]
     if built_in and _MAY_HOLD_MARKUP.search(text):
         matches = _built_in().finditer(text)
-        found += [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
+        own = [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
+        found = [item for item in own if item.kind is MarkupKind.TAG] + found + own
     elif found:
         found += [
             MarkupMatch(*match.span(), MarkupKind.VARIABLE)

@@ -120,6 +120,10 @@ class Language:
         spaces = [place > 0 for place in range(len(tokens))]
         return Prepared(tokens, list(tokens), list(tokens), spaces, CasePattern.NONE)
 
+    def joined(self, tokens: Sequence[str]) -> str:
+        """Return the text of a training sentence's tokens, as nearly as they tell it."""
+        return self.restore(tokens, Prepared([], [], [], [], CasePattern.NONE))
+
     def restore(self, words: Sequence[str | int], source: Prepared) -> str:
         """Text from tokens of this language. A number stands for that source token, as typed."""
         return join(*self.spell(words, source))

@@ -12,7 +12,7 @@ from statistics import fmean
 from rapidfuzz.distance import Levenshtein
 
 from chiasm.model.corrections import LinkedCorrection, LinkedPair
-from chiasm.model.model import Examples, Model, Side
+from chiasm.model.model import Examples, Model
 from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.parts.match_index import MATCH_INDEX, MatchIndex, TypedPair, stem_of
 from chiasm.text.form.accelerators import MARKS
@@ -105,7 +105,7 @@ class MatchFinder:
         for closeness, row, source in scored[: _KEPT + 1]:
             target = tuple(map(model.target.vocabulary.word, examples.target[row].tolist()))
             typed = self._index.typed_pair(row) or TypedPair(
-                _joined(model.source, source, sentence), _joined(model.target, target, sentence)
+                model.source.language.joined(source), model.target.language.joined(target)
             )
             yield LinkedMatch(
                 Match(typed.source, typed.target, closeness),
@@ -113,7 +113,3 @@ class MatchFinder:
                 int(examples.lines[row]),
                 _kinship(sentence, typed),
             )
-
-
-def _joined(side: Side, tokens: Sequence[str], like: Segment) -> str:
-    return side.language.restore(tokens, like)

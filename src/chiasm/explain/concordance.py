@@ -1,4 +1,4 @@
-"""A concordance: the training pairs and corrections that hold a phrase, and how they translate it."""
+"""A concordance: the units that hold a phrase, and how they translate it."""
 
 import re
 from collections import Counter

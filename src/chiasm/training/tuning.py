@@ -35,6 +35,8 @@ from chiasm.tuning.risk import minimise_risk
 
 _LOGGER = logging.getLogger("chiasm")
 _ROUNDS_FOR_EDITS = 3
+#: The search shares the weights, so the first round's are fitted to lists that it no longer makes.
+_ROUNDS_WITH_RERANKERS = 2
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class _Task:
 
 
 def _tune_in_stages(engine: Engine, task: _Task) -> tuple[Model, Tuned]:
-    """Tune the search alone, which is quick, and then for a round with the rerankers."""
+    """Tune the search alone, which is quick, and then briefly with the rerankers."""
     setup, reranked = engine.setup, set(engine.reranker_features)
     search_only = Engine(replace(setup, reranks=False))
     model, first = task.tune(search_only, "round", "Tuning", task.options.max_rounds)
@@ -83,7 +85,10 @@ def _tune_in_stages(engine: Engine, task: _Task) -> tuple[Model, Tuned]:
             model, weights={n: w for n, w in model.weights.items() if n not in reranked}
         )
     model, last = task.tune(
-        Engine(replace(setup, model=model)), "rescored", "Tuning the reranking", 1
+        Engine(replace(setup, model=model)),
+        "rescored",
+        "Tuning the reranking",
+        _ROUNDS_WITH_RERANKERS,
     )
     if first.improved:
         _, before = task.tune(engine, "before", "Scoring the old weights", 0)

@@ -65,7 +65,7 @@ def test_no_repeat_is_held_out_even_in_another_case_or_with_tags(write, demo_pai
 @pytest.mark.parametrize(
     ("arguments", "mention"),
     [
-        (["a.tsv", "b.txt"], "is a memory, and"),
+        (["a.tsv", "b.txt"], "no partner among: b.txt"),
         (["b.txt"], ".tmx"),
         (["a.tsv", "--alignment", "b.txt"], "does not apply to memories"),
         (["missing.tmx"], "no such file"),

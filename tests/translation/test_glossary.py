@@ -57,7 +57,7 @@ def test_tbx_gives_each_synonym_the_preferred_term(write):
 @pytest.mark.parametrize(
     ("name", "content", "mention"),
     [
-        ("terms.xlsx", "", "must end in"),
+        ("terms.docx", "", "must end in"),
         ("spaces.tsv", "file Datei\n", "no term with a translation"),
         ("empty.csv", "", "no term with a translation"),
         ("broken.tbx", "<tbx>\n<text></tbx>", "line 2"),

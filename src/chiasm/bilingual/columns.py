@@ -1,20 +1,35 @@
 """A table as a memory: which columns hold the text, and in which languages."""
 
 import locale
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import dropwhile
 from pathlib import Path
 
-from chiasm.bilingual.tables import Row, as_typed, read_rows
+from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.bilingual.tables import Row, as_typed
 from chiasm.bilingual.units import Unit, Variant
 from chiasm.errors import ChiasmError
-from chiasm.text.language_codes import standard_code
+from chiasm.text.language_codes import base_language, standard_code
 
 _SOURCE = re.compile(r"(source|src|original|msgid)([ _-]?(text|segment|string|term))?")
 _TARGET = re.compile(r"(target|tgt|trg|translation|msgstr)([ _-]?(text|segment|string|term))?")
+#: These name a column only if none has a name above.
+_OTHER_SOURCE = re.compile(
+    "terms?|begriff|benennung|quelle|quelltext|ausgangstext|terme|término|termine|termo|термин"
+    "|原文|术语|用語"
+)
+_OTHER_TARGET = re.compile(
+    "translations|übersetzung|ziel|zieltext|cible|traduction|traducción|traduzione|tradução"
+    "|vertaling|перевод|译文|翻译|訳文|訳語"
+)
+#: Language codes that are everyday words too, so that two of them may be a pair.
+_WORDS = re.compile(
+    "a[mns]|be|d[ae]|e[lstu]|h[aei]|i[dst]|ja|l[ao]|m[iy]|n[aeo]|or|s[aeiou]|t[aeio]|vi|yo|z[au]"
+)
 _CODE = re.compile(r"([a-z]{2,3})([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?")
 #: Beside two languages, these head a column of keys, and are not Indonesian and Norwegian.
 _KEYS = ("id", "no")
@@ -28,27 +43,32 @@ class Columns:
     context: int | None = None
 
 
-def read_table(path: Path, encoding: str) -> Iterator[Unit]:
-    return table_units(read_rows(path, encoding), path)
-
-
 def is_header(cells: Sequence[str]) -> bool:
     return _named_by(cells) is not None
 
 
-def find_columns(rows: list[Row], path: Path) -> tuple[Columns, list[Row]]:
+def has_header(rows: list[Row]) -> bool:
+    return _header(rows) is not None
+
+
+def find_columns(rows: list[Row], path: Path | str) -> tuple[Columns, list[Row]]:
     """Return a table's columns, and its rows without the titles and the header."""
-    titles = len(list(takewhile(_is_title, rows)))
-    if titles < len(rows) and (columns := _named_by(rows[titles].cells)):
-        header = rows[titles].cells
-        rows = [row for row in rows[titles:] if row.cells != header]
-        _check_within(range(len(header)), rows, path)
+    if found := _header(rows):
+        header, columns = found
+        rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
+        _check_within(range(len(header.cells)), rows, path)
         return columns, rows
     return Columns(dict.fromkeys(_only_two_columns(rows, path))), rows
 
 
-def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
-    columns, rows = find_columns(rows, path)
+def table_units(rows: list[Row], name: str, asked: LanguagePair) -> Iterator[Unit]:
+    if names_languages_by_row(rows):
+        for row in (row for row in rows if len(row.cells) >= 4):
+            codes, texts = map(standard_code, row.cells[2:4]), map(as_typed, row.cells[:2])
+            yield Unit(row.line, tuple(map(Variant, codes, texts)))
+        return
+    _warn_if_doubtful(rows, name, asked)
+    columns, rows = find_columns(rows, name)
     for row in rows:
         cells: dict[int | None, str] = dict(enumerate(map(as_typed, row.cells)))
         variants = (Variant(code, cells.get(i, "")) for i, code in columns.languages.items())
@@ -56,12 +76,58 @@ def table_units(rows: list[Row], path: Path) -> Iterator[Unit]:
         yield Unit(row.line, tuple(variants), is_draft, cells.get(columns.context, ""))
 
 
-def _is_title(row: Row) -> bool:
+def names_languages_by_row(rows: list[Row]) -> bool:
+    """Tell whether every row is a pair and then its two languages: `dog,Hund,EN,DE`."""
+    full = [row.cells for row in rows if len(_filled(row)) > 1]
+    return (
+        bool(full)
+        and all(len(cells) >= 4 and all(map(is_language_code, cells[2:4])) for cells in full)
+        and not all(is_language_code(cell) for cells in full for cell in cells[:2])
+    )
+
+
+def is_language_code(text: str) -> bool:
+    code = _CODE.fullmatch(text.lower())
+    return code is not None and _names().get(code[1]) == code[1]
+
+
+def _header(rows: list[Row]) -> tuple[Row, Columns] | None:
+    """Find the header. Codes are none if the rows below have codes in the same columns."""
+    first = next(dropwhile(is_title, rows), None)
+    if first is None or (columns := _named_by(first.cells)) is None:
+        return None
+    if len(_filled(first)) < len(columns.languages) + 2 or not all(columns.languages.values()):
+        return first, columns
+    below = [row.cells for row in rows if row.line > first.line and row.cells != first.cells]
+    coded = sum(
+        all(i < len(cells) and is_language_code(cells[i]) for i in columns.languages)
+        for cells in below
+    )
+    return None if 2 * coded > len(below) else (first, columns)
+
+
+def _warn_if_doubtful(rows: list[Row], name: str, asked: LanguagePair) -> None:
+    """Warn of a header that may be a pair of words, unless the asked languages bear it out."""
+    if (found := _header(rows)) is None:
+        return
+    header, columns = found
+    words = [header.cells[column].lower() for column in columns.languages]
+    expected = {base_language(code) for code in (asked.source, asked.target) if code}
+    is_expected = expected and expected <= set(words)
+    if len(words) == 2 and all(map(_WORDS.fullmatch, words)) and not is_expected:
+        logging.getLogger("chiasm").warning(
+            f"{name}, line {header.line}: `{words[0]}` and `{words[1]}` are taken for a header "
+            "that names two languages. If they are a pair of words, put a row with `source` and "
+            "`target` above them."
+        )
+
+
+def is_title(row: Row) -> bool:
     """Tell whether a row has words in one cell at most, as a title beside a date does."""
     return sum(any(map(str.isalpha, cell)) for cell in row.cells) < 2
 
 
-def _only_two_columns(rows: Sequence[Row], path: Path) -> list[int]:
+def _only_two_columns(rows: Sequence[Row], path: Path | str) -> list[int]:
     if 2 * sum(len(row.cells) < 2 for row in rows) > len(rows):
         raise ChiasmError(
             f"{path}: most rows have only one cell. Source and target are parted by a tab in a "
@@ -78,7 +144,7 @@ def _filled(row: Row) -> list[int]:
     return [column for column, cell in enumerate(row.cells) if cell]
 
 
-def _check_within(columns: Sequence[int], rows: Sequence[Row], path: Path) -> None:
+def _check_within(columns: Sequence[int], rows: Sequence[Row], path: Path | str) -> None:
     for row in rows:
         for column in _filled(row):
             if column not in columns:
@@ -95,10 +161,7 @@ def _named_by(cells: Sequence[str]) -> Columns | None:
     names = [cell.lower() for cell in cells]
     fuzzy = names.index("fuzzy") if "fuzzy" in names else None
     context = next((i for i, name in enumerate(names) if name in ("context", "msgctxt")), None)
-    source, target = (
-        [column for column, name in enumerate(names) if role.fullmatch(name)][:1]
-        for role in (_SOURCE, _TARGET)
-    )
+    source, target = _first(names, _SOURCE, _OTHER_SOURCE), _first(names, _TARGET, _OTHER_TARGET)
     if source and target:
         return Columns(dict.fromkeys(source + target), fuzzy, context)
     codes = {column: code for column, name in enumerate(names) if (code := _language(name))}
@@ -111,11 +174,15 @@ def _named_by(cells: Sequence[str]) -> Columns | None:
     return Columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])}, fuzzy, context)
 
 
+def _first(names: list[str], *roles: re.Pattern[str]) -> list[int]:
+    """Return the first column with one of these names, alone in a list, or an empty list."""
+    return [i for role in roles for i, name in enumerate(names) if role.fullmatch(name)][:1]
+
+
 def _language(name: str) -> str | None:
     """Return the code for a heading such as `de-at`, `german` or `deutsch (de-at)`."""
     name = name.removesuffix(")").rpartition("(")[2]
-    code = _CODE.fullmatch(name)
-    return standard_code(name) if code and _names().get(code[1]) == code[1] else _names().get(name)
+    return standard_code(name) if is_language_code(name) else _names().get(name)
 
 
 @cache

@@ -1,15 +1,18 @@
-"""Glossaries: tables (TSV, CSV, and OmegaT's `.txt`), and TBX 2 and 3."""
+"""Glossaries: tables (TSV, CSV, XLSX, and OmegaT's `.txt`), and TBX 2 and 3."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from chiasm.bilingual.columns import is_header, table_units
+from chiasm.bilingual.columns import has_header, is_header, names_languages_by_row, table_units
 from chiasm.bilingual.language_pair import LanguagePair, choose_pair
-from chiasm.bilingual.tables import Row, format_suffix, read_rows
+from chiasm.bilingual.path_kinds import WORKBOOK_SUFFIXES
+from chiasm.bilingual.tables import Row, format_suffix, rows_of
 from chiasm.bilingual.units import MemoryFile, Unit, Variant
 from chiasm.errors import ChiasmError
 from chiasm.text.glossary import Term
 from chiasm.text.language_codes import standard_code
+from chiasm.text.reading import read_lines
 
 _TABLES = (".tsv", ".csv", ".txt", ".tab", ".utf8")
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "usageStatus")
@@ -23,18 +26,37 @@ def read_glossary(
     encoding: str = "utf-8",
 ) -> list[Term]:
     """Read the terms for two of the file's languages. `encoding` is that of a table."""
-    suffix = format_suffix(path)
-    if suffix != ".tbx" and suffix not in _TABLES:
-        raise ChiasmError(f"{path}: a glossary's name must end in .tsv, .csv or .tbx.")
-    units = _concepts(path) if suffix == ".tbx" else _rows(path, encoding)
-    file = MemoryFile(str(path), list(units))
-    terms = list(_terms(file, LanguagePair(source_lang, target_lang))) if file.units else []
+    asked = LanguagePair(source_lang, target_lang)
+    files = [file for file in _files(path, encoding, asked) if file.units]
+    terms = [term for file in files for term in _terms(file, asked)]
     if not terms:
         raise ChiasmError(
             f"{path}: there is no term with a translation. A table needs a term in its first "
             "column and the translation in its second."
         )
     return terms
+
+
+def _files(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
+    suffix = format_suffix(path)
+    if suffix == ".tbx":
+        return [MemoryFile(str(path), list(_concepts(path)))]
+    if suffix in WORKBOOK_SUFFIXES:
+        from chiasm.bilingual.workbooks import read_sheets
+
+        tables = read_sheets(path)
+    elif suffix in _TABLES:
+        lines = ["" if _is_comment(line) else line for line in read_lines(path, encoding)]
+        tables = {str(path): rows_of(lines, path)}
+    else:
+        raise ChiasmError(f"{path}: a glossary's name must end in .tsv, .csv, .xlsx or .tbx.")
+    return [MemoryFile(name, list(_units(rows, name, asked))) for name, rows in tables.items()]
+
+
+def _is_comment(line: str) -> bool:
+    """Tell whether a line starts with `#`, other than as the heading of a column of numbers."""
+    first, *cells = (cell.strip() for cell in re.split("[,;\t]", line))
+    return first.startswith("#") and not (first == "#" and is_header(cells))
 
 
 def _terms(file: MemoryFile, asked: LanguagePair) -> Iterator[Term]:
@@ -55,16 +77,30 @@ def _terms(file: MemoryFile, asked: LanguagePair) -> Iterator[Term]:
             yield from (Term(text, target) for text in synonyms or [source])
 
 
-def _rows(path: Path, encoding: str) -> Iterator[Unit]:
-    """Read a table's terms. `#` lines are comments, as are further columns without a header."""
-    rows = read_rows(path, encoding)
-    rows = [row for row in rows if len(row.cells) > 1 or not row.cells[0].startswith("#")]
-    first = next((row for row in rows if sum(map(bool, row.cells)) > 1), None)
-    if first is None:
+def _units(rows: list[Row], name: str, asked: LanguagePair) -> Iterator[Unit]:
+    """Read a table's terms. Without a header, the columns after the second are comments."""
+    full = [row for row in rows if sum(map(bool, row.cells)) > 1]
+    if not full:
         return iter(())
-    if not is_header(first.cells):
-        rows = [Row(row.line, row.cells[:2]) for row in rows]
-    return table_units(rows, path)
+    if not has_header(rows) and not names_languages_by_row(rows):
+        _check_not_numbered(full, name)
+        start = min(next(i for i, cell in enumerate(row.cells) if cell) for row in full)
+        rows = [Row(row.line, row.cells[start : start + 2]) for row in full]
+    return table_units(rows, name, asked)
+
+
+def _check_not_numbered(rows: list[Row], name: str) -> None:
+    """Refuse a table whose first column has numbers or ids, under a header in unknown words."""
+    body = rows[1:] or rows
+    if not all(re.search(r"\d", row.cells[0]) and any(row.cells[2:]) for row in body):
+        return
+    prefixes = {re.sub(r"[\d\W]", "", row.cells[0]) for row in body}
+    if prefixes == {""} or (len(prefixes) == 1 and len(body) > 2):
+        raise ChiasmError(
+            f"{name}, line {body[0].line}: the first column has numbers such as "
+            f"{body[0].cells[0]!r:.40}, so it is not clear which columns hold the terms. Name "
+            "them in a first row, with `source` and `target` or with language codes."
+        )
 
 
 def _concepts(path: Path) -> Iterator[Unit]:

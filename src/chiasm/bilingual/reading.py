@@ -1,18 +1,21 @@
 """The pairs of one or several memories, each once for its context and plural form."""
 
-from collections import Counter
+import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from chiasm.bilingual.columns import read_table
+from chiasm.bilingual.columns import table_units
 from chiasm.bilingual.language_pair import LanguagePair, choose_pair
-from chiasm.bilingual.tables import format_suffix
+from chiasm.bilingual.path_kinds import WORKBOOK_SUFFIXES
+from chiasm.bilingual.tables import format_suffix, read_rows
 from chiasm.bilingual.units import MemoryFile, MemoryUnit, Unit
 from chiasm.errors import ChiasmError
 
-SUFFIXES = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".po", ".pot", ".tsv", ".csv")
+_NAMED = 5
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,41 +39,67 @@ class Memories:
     skipped: dict[str, int]  # by cause
 
 
-def is_memory(path: Path) -> bool:
-    return format_suffix(path) in SUFFIXES
-
-
 def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> Memories:
     """Read and merge memories. `encoding` applies to a file that does not declare its own."""
-    files = [MemoryFile(str(path), list(_units(path, encoding))) for path in paths]
+    files = [file for path in paths for file in read_memory(path, encoding, asked)]
+    return merged(files, " and ".join(map(str, paths)), asked)
+
+
+def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
+    """Read one file. Each sheet of a workbook is a memory of its own."""
+    if format_suffix(path) not in WORKBOOK_SUFFIXES:
+        return [MemoryFile(str(path), list(_units(path, encoding, asked)))]
+    from chiasm.bilingual.workbooks import read_sheets
+
+    sheets = read_sheets(path).items()
+    return [MemoryFile(name, list(table_units(rows, name, asked))) for name, rows in sheets]
+
+
+def merged(files: Sequence[MemoryFile], name: str, asked: LanguagePair) -> Memories:
+    """Merge the files' usable units, and warn of the others. `name` stands for all the files."""
     languages = choose_pair([file for file in files if file.units], asked)
     pairs: dict[MemoryUnit, MemoryPair] = {}
-    skipped: Counter[str] = Counter()
+    skipped: dict[str, list[str]] = {}
     for file in files:
         for unit in file.units:
             source, target = map(str.strip, languages.texts(unit, file.name))
-            if not source or not target:
-                skipped["no translation" if source else "no source"] += 1
-            elif unit.is_locked:
-                skipped["a lock"] += 1
-            elif unit.is_draft:
-                skipped["a fuzzy or unreviewed translation"] += 1
-            else:
-                use = unit.context, unit.plural_form
-                key = MemoryUnit(normalize("NFC", source), normalize("NFC", target), *use)
-                if pairs.pop(key, None):
-                    skipped["a duplicate"] += 1
-                pairs[key] = MemoryPair(source, target, file.name, unit.line, *use)
+            if cause := _fault(unit, source, target):
+                skipped.setdefault(cause, []).append(f"line {unit.line} of {file.name}")
+                continue
+            use = unit.context, unit.plural_form
+            key = MemoryUnit(normalize("NFC", source), normalize("NFC", target), *use)
+            if older := pairs.pop(key, None):
+                skipped.setdefault("a duplicate", []).append(f"line {older.line} of {older.file}")
+            pairs[key] = MemoryPair(source, target, file.name, unit.line, *use)
+    counts = {cause: len(places) for cause, places in skipped.items()}
     if not pairs:
-        causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())
+        causes = "; ".join(f"{count:,} with {cause}" for cause, count in counts.items())
         raise ChiasmError(
-            f"There are no translated units in {' and '.join(map(str, paths))} "
-            f"({causes or 'no unit at all'}). Give a memory that holds finished translations."
+            f"There are no translated units in {name} ({causes or 'no unit at all'}). "
+            "Give a memory that holds finished translations."
         )
-    return Memories(languages, list(pairs.values()), dict(skipped))
+    for cause, places in skipped.items():
+        units = f"{len(places):,} unit{'s' * (len(places) > 1)}"
+        logging.getLogger("chiasm").warning(f"Skipped {units} with {cause}: {first_few(places)}")
+    return Memories(languages, list(pairs.values()), counts)
 
 
-def _units(path: Path, encoding: str) -> Iterator[Unit]:
+def first_few(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
+
+
+def _fault(unit: Unit, source: str, target: str) -> str | None:
+    """Return why a unit is not learned from, if it is not."""
+    if not source or not target:
+        return "no translation" if source else "no source"
+    if unit.is_locked:
+        return "a lock"
+    if unit.is_draft:
+        return "a fuzzy or unreviewed translation"
+    return "a broken character" if _SURROGATE.search(source + target) else None
+
+
+def _units(path: Path, encoding: str, asked: LanguagePair) -> Iterator[Unit]:
     """Read a file by its suffix. Readers are imported here, as lxml would slow every start."""
     match format_suffix(path):
         case ".tmx":
@@ -85,5 +114,9 @@ def _units(path: Path, encoding: str) -> Iterator[Unit]:
             from chiasm.bilingual.po import read_po
 
             return read_po(path, encoding)
+        case ".ts":
+            from chiasm.bilingual.strings.memories import read_qt
+
+            return read_qt(path)
         case _:
-            return read_table(path, encoding)
+            return table_units(read_rows(path, encoding), str(path), asked)

@@ -1,18 +1,20 @@
 """Tables of text: TSV and CSV, as spreadsheets and scripts write them."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from chiasm.errors import ChiasmError
 from chiasm.text.reading import read_lines
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-_CSV_DELIMITERS = ",;\t"
+#: Of two that fit equally well, the earlier is the rarer in text, and so the likelier delimiter.
+_CSV_DELIMITERS = "\t;,"
 _SAMPLED_LINES = 1000
 _QUOTED = r'"[^"\t]*(?:""[^"\t]*)*"'
 _QUOTED_OR_PLAIN_CELL = re.compile(rf'(?:({_QUOTED})|([^"\t\n]*))[\t\n]')
@@ -25,6 +27,8 @@ class Dialect:
     delimiter: str
     #: Whether a quotation mark at the start of a cell is syntax. In some TSV it is text.
     has_quoting: bool
+    #: Whether spaces may come before the quotation mark that opens a cell.
+    is_padded: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,21 +44,30 @@ def format_suffix(path: Path) -> str:
 
 def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
     """Read the rows that are not empty, headers included, and strip their cells."""
-    lines = read_lines(path, encoding)
-    return parse_rows(lines, dialect_of(lines, format_suffix(path)), str(path))
+    return rows_of(read_lines(path, encoding), path)
+
+
+def rows_of(lines: list[str], path: Path) -> list[Row]:
+    """Do as `read_rows`, with lines that have been read from `path`."""
+    dialect = dialect_of(lines, format_suffix(path))
+    if format_suffix(path) == ".csv":
+        _warn_of_rival(lines, dialect.delimiter, path)
+        dialect = replace(dialect, is_padded=_is_padded(lines, dialect.delimiter))
+    return parse_rows(lines, dialect, str(path))
 
 
 def dialect_of(lines: list[str], suffix: str) -> Dialect:
     if suffix == ".csv":
-        regularity = partial(_regular_rows, lines[:_SAMPLED_LINES])
-        return Dialect(max(_CSV_DELIMITERS, key=regularity), has_quoting=True)
+        fits = {delimiter: _fit(lines, delimiter) for delimiter in _CSV_DELIMITERS}
+        best = max(fits, key=fits.__getitem__)
+        return Dialect(best if fits[best][0] else ",", has_quoting=True)
     return Dialect("\t", _is_quoted_by_a_spreadsheet(lines))
 
 
 def parse_rows(lines: list[str], dialect: Dialect, name: str) -> list[Row]:
     """Do as `read_rows`, with the lines of the file called `name`."""
     if dialect.has_quoting:
-        rows = _quoted_rows(lines, dialect.delimiter, name)
+        rows = _quoted_rows(lines, dialect, name)
     else:
         rows = (Row(number, line.split(dialect.delimiter)) for number, line in enumerate(lines, 1))
     stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
@@ -82,8 +95,23 @@ def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
     return '"' in text and place == len(text) and not (has_plain and has_needless_quotes)
 
 
-def _quoted_rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
+def _reader(lines: list[str], delimiter: str, is_padded: bool) -> Any:
+    ended = (line + "\n" for line in lines)
+    return csv.reader(ended, delimiter=delimiter, strict=True, skipinitialspace=is_padded)
+
+
+def _is_padded(lines: list[str], delimiter: str) -> bool:
+    """Tell whether quotation marks after a delimiter and a space are always around a cell."""
+    try:
+        return any(f"{delimiter} " in line for line in lines) and bool(
+            list(_reader(lines, delimiter, is_padded=True))
+        )
+    except csv.Error:
+        return False
+
+
+def _quoted_rows(lines: list[str], dialect: Dialect, name: str) -> Iterator[Row]:
+    reader = _reader(lines, dialect.delimiter, dialect.is_padded)
     start = 1
     try:
         for cells in reader:
@@ -96,11 +124,31 @@ def _quoted_rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
         ) from None
 
 
+def _fit(lines: list[str], delimiter: str) -> tuple[int, int, int]:
+    """Rank a delimiter by the rows that it splits alike, the lines in which no space follows it
+    as one follows punctuation, and the lines that it ends as it does before an empty target."""
+    sample, unspaced = lines[:_SAMPLED_LINES], re.compile(f"{delimiter}(?! )")
+    return (
+        _regular_rows(sample, delimiter),
+        sum(bool(unspaced.search(line)) for line in sample),
+        sum(line.endswith(delimiter) for line in sample),
+    )
+
+
+def _warn_of_rival(lines: list[str], delimiter: str, path: Path) -> None:
+    fit = _fit(lines, delimiter)
+    if delimiter == ";" and fit[0] and _fit(lines, ",") == fit:
+        logging.getLogger("chiasm").warning(
+            f"{path}: commas and semicolons part its rows equally well, and semicolons are used. "
+            "If that is wrong, put the header `source,target` first."
+        )
+
+
 def _regular_rows(lines: list[str], delimiter: str) -> int:
     """Count the rows that this delimiter splits into the same number of cells, two or more."""
     widths: Counter[int] = Counter()
     try:
-        for cells in csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True):
+        for cells in _reader(lines, delimiter, _is_padded(lines, delimiter)):
             widths[len(cells)] += len(cells) > 1
     except csv.Error:
         pass  # the rows before the fault are the evidence

@@ -30,7 +30,7 @@ def translate(
         ),
     ] = None,
     glossary: Annotated[
-        Path | None, Option(metavar="FILE", help="Terms to use always, as TSV, CSV or TBX.")
+        Path | None, Option(metavar="FILE", help="Terms to use always, as TSV, CSV, XLSX or TBX.")
     ] = None,
     protect: Annotated[
         list[str] | None, Option(metavar="REGEX", help="Copy what matches. May be repeated.")
@@ -63,7 +63,7 @@ def translate(
     from chiasm.translation.drafts import Drafter
 
     file = None if file == Path("-") else file
-    options = TranslateOptions(pop_limit, keep_unknown, glossary, protect or ())
+    options = TranslateOptions(pop_limit, keep_unknown, glossary, protect or (), encoding)
     threshold = Threshold(min_confidence)
     with decoding_workers(threads, scheduler) as workers:
         drafter = Drafter.open(folder, options, workers)

@@ -15,12 +15,15 @@ from chiasm.text.markup.icu import paired_branches
 from chiasm.text.reading import read_parallel
 
 if TYPE_CHECKING:
+    from chiasm.bilingual.inputs import FilePair
     from chiasm.bilingual.language_pair import LanguagePair
     from chiasm.bilingual.reading import Memories
 
 FilePath: TypeAlias = str | os.PathLike[str]
-#: The paths of memories or of files that match line by line, or rows of (source, target).
-PairsOrPaths: TypeAlias = FilePath | Sequence[FilePath] | Iterable[Sequence[Any]]
+#: Paths of memories, folders and files that go in pairs; or rows of (source, target).
+PairsOrPaths: TypeAlias = FilePath | Sequence[FilePath] | Iterable[FilePath | Sequence[Any]]
+
+_SAMPLED_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def _from_files(paths: list[Path], encoding: str, many_references: bool) -> Para
         raise ChiasmError(
             f"Expected a source file and a target file, but got {len(paths)} "
             f"file{'s' * (len(paths) != 1)}. Give two files that match line by line. "
-            "`train` also takes memories, known by their suffix: .tmx, .xliff, .po, .tsv or .csv."
+            "`train` also takes memories, known by a suffix such as .tmx, .xliff, .po or .tsv."
         )
     sources, *targets = read_parallel(paths, encoding)
     references = [list(row) for row in zip(*targets, strict=True)]
@@ -123,20 +126,72 @@ def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> Pa
     return ParallelText("the given pairs", [p[0] for p in pairs], [p[1] for p in pairs])
 
 
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _is_two_paths(row: Any) -> bool:
+    return isinstance(row, list | tuple) and len(row) == 2 and all(map(_is_path, row))
+
+
+def _are_files(one: FilePath, other: FilePath) -> bool:
+    """Tell whether both name files, or one does and the other seems to be a mistyped name."""
+    from chiasm.bilingual.path_kinds import exists, is_folder
+
+    if isinstance(one, os.PathLike) and isinstance(other, os.PathLike):
+        return True
+    paths = Path(one), Path(other)
+    found = [exists(path) and not is_folder(path) for path in paths]
+    return one != other and (all(found) or (any(found) and all(path.suffix for path in paths)))
+
+
+def _names_files(rows: list[Any]) -> bool:
+    """Tell whether rows name files, and are not sentences.
+
+    Half of the pairs are enough, so that a missing file is reported and its name not learned.
+    """
+    from chiasm.bilingual.path_kinds import exists, is_memory
+
+    if not rows or not all(_is_path(row) or _is_two_paths(row) for row in rows):
+        return False
+    if paths := [Path(row) for row in rows if _is_path(row)]:
+        return len(paths) == len(rows) or any(exists(path) or is_memory(path) for path in paths)
+    sample = rows[:_SAMPLED_ROWS]
+    return 2 * sum(_are_files(*row) for row in sample) >= len(sample)
+
+
+def _inputs(row: Any) -> "list[Path | FilePair]":
+    from chiasm.bilingual.inputs import FilePair, stands_alone
+
+    paths = list(map(Path, _listed(row)))
+    return [*paths] if len(paths) == 1 or any(map(stands_alone, paths)) else [FilePair(*paths)]
+
+
+def _one_corpus(given: "list[Path | FilePair]", many_references: bool) -> list[Path] | None:
+    """Return the files if they are just one source and its translations, line by line."""
+    from chiasm.bilingual.inputs import FilePair, stands_alone
+
+    paths = [path for item in given for path in ([item] if isinstance(item, Path) else item)]
+    if any(map(stands_alone, paths)) or (len(paths) > 1 and FilePair(*paths[:2]).is_keyed):
+        return None
+    has_references = many_references and len(paths) == len(given)
+    return paths if len(paths) <= 2 or has_references else None
+
+
 def load_with_languages(
     data: PairsOrPaths, encoding: str, asked: "LanguagePair", many_references: bool = False
 ) -> tuple[ParallelText, "LanguagePair"]:
-    """Load text or memories. The memories may name the languages that were not asked for."""
-    from chiasm.bilingual.reading import SUFFIXES, is_memory, read_memories
+    """Load any mix of inputs. Memories may name the languages that were not asked for.
+
+    One pair of text files stays plain text. Beside any other input, its lines are units.
+    """
+    from chiasm.bilingual.inputs import read_inputs
 
     rows = _listed(data)
-    memories = [row for row in rows if isinstance(row, str | os.PathLike) and is_memory(Path(row))]
-    if not memories:
+    if not _names_files(rows):
         return load(rows, encoding, many_references), asked
-    if others := [row for row in rows if row not in memories]:
-        raise ChiasmError(
-            f"{memories[0]} is a memory, and {others[0]!s:.200} is not. Give only memories "
-            f"({', '.join(SUFFIXES)}), or a source and a target file that match line by line."
-        )
-    found = read_memories(list(map(Path, memories)), encoding, asked)
-    return _from_memories(" and ".join(map(str, memories)), found), found.languages
+    given = [item for row in rows for item in _inputs(row)]
+    if paths := _one_corpus(given, many_references):
+        return _from_files(paths, encoding, many_references), asked
+    found = read_inputs(given, encoding, asked)
+    return _from_memories(" and ".join(map(str, given)), found), found.languages

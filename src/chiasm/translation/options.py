@@ -11,6 +11,7 @@ class TranslateOptions:
     keep_unknown: bool = False
     glossary: Path | None = None
     protect: Sequence[str] = ()
+    glossary_encoding: str = "utf-8"  # of a table
 
 
 DEFAULT_OPTIONS = TranslateOptions()

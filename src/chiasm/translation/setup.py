@@ -11,6 +11,7 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.glossary import TermFinder
 from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.translation.correction_phrases import CorrectionPhrases
+from chiasm.translation.glossary_check import warn_if_useless
 from chiasm.translation.options import TranslateOptions
 from chiasm.translation.segment import Constraints
 
@@ -44,8 +45,10 @@ def set_up(model: Model, options: TranslateOptions, workers: Workers) -> Setup:
     if options.glossary is not None:
         from chiasm.bilingual.glossaries import read_glossary
 
-        terms = TermFinder(
-            read_glossary(options.glossary, source.code, target.code), source, target
+        glossary = read_glossary(
+            options.glossary, source.code, target.code, options.glossary_encoding
         )
+        terms = TermFinder(glossary, source, target)
+        warn_if_useless(options.glossary, glossary, terms, model)
     constraints = Constraints(compile_patterns(options.protect), terms)
     return Setup(model, constraints, workers, guesses=not options.keep_unknown)

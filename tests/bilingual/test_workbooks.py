@@ -72,6 +72,11 @@ def test_a_damaged_workbook_is_refused(book, write):
             read(damaged)
 
 
+def test_a_strict_workbook_is_refused_by_name(shared_data):
+    with pytest.raises(ChiasmError, match="Strict Open XML"):
+        read(shared_data / "client-files" / "859.xlsx")
+
+
 def test_the_unpacked_size_is_limited(book, monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_MEGABYTES", 1)
     path = book(terms=[[f"{n} " + "a" * 30_000, "b"] for n in range(40)])

@@ -45,6 +45,11 @@ def _all_sheets(path: Path) -> dict[str, list[Row]]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of each feature that openpyxl would not save
             book = load_workbook(content, read_only=True, data_only=True, keep_links=False)
+            if not book.sheetnames:  # openpyxl finds none in the namespaces of the strict format
+                raise ChiasmError(
+                    f"{path}: no sheet can be read, as in a Strict Open XML Spreadsheet. "
+                    "Save it as an Excel Workbook."
+                )
             visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
             return {f"{path} (sheet {sheet.title})": list(_rows(sheet)) for sheet in visible}
     except ChiasmError:

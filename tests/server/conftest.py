@@ -59,7 +59,7 @@ def start():
         def start_server(*translators, key=None, loopback=True, **limits):
             catalog = Catalog([(f"model {n}", t) for n, t in enumerate(translators)])
             app = create_app(catalog, Access(loopback, key), 2, RequestLimits(**limits))
-            server = new_server(app, RequestLimits())
+            server = new_server(app, RequestLimits(**limits))
             listener = stack.enter_context(bind("127.0.0.1", 0))
             address = address_of(listener)
             thread = threading.Thread(target=server.run, args=([listener],))

@@ -196,3 +196,53 @@ def test_an_icu_message_keeps_its_syntax(client):
     marked = client.get("/translate", params={"q": source, "langpair": "en|de"})
     assert marked.json()["responseData"]["translatedText"] == text
     assert client.post("/page/drafts", json={"text": source}).json()["text"] == text
+
+
+def test_traditional_and_simplified_chinese(start, tiny_model):
+    models = {code: chiasm.Translator(tiny_model("de", code)) for code in ("zh-CN", "zh-TW")}
+    models["zh-CN"].learn("Tür", "门")
+    models["zh-TW"].learn("Tür", "門")
+    client = start(*models.values())
+    for target, word in ("zh_Hant", "門"), ("zh-Hans", "门"), ("zh", "门"):
+        assert libre(client, "Tür", "de", target).json() == {"translatedText": word}
+    assert {"zh-Hans", "zh-Hant"} < {row["code"] for row in client.get("/languages").json()}
+
+
+def test_alternatives(client, translator):
+    best, *others = map(str, translator.nbest(ENGLISH, 3))
+    assert len(others) == 2
+    reply = libre(client, ENGLISH, alternatives=2).json()
+    assert reply == {"translatedText": best, "alternatives": others}
+    form = {"q": ENGLISH, "source": "en", "target": "de", "alternatives": "2"}
+    assert client.post("/translate", data=form).json() == reply
+    batch = libre(client, [f"{ENGLISH}\n{ENGLISH}", ""], alternatives=1).json()
+    assert batch["alternatives"] == [[f"{others[0]}\n{others[0]}"], []]
+    assert libre(client, ENGLISH, alternatives=2, format="html").json()["alternatives"] == []
+    for none in (0, -1, None):
+        assert libre(client, ENGLISH, alternatives=none).json() == {"translatedText": best}
+    for bad in ("two", [1], 11):
+        assert "alternatives" in libre(client, ENGLISH, alternatives=bad).json()["error"]
+
+
+def test_the_source_language_is_detected(start, translator, tiny_model):
+    client = start(translator, chiasm.Translator(tiny_model("nl", "de")))  # it knows German words
+    english = {"confidence": 100, "language": "en"}
+    reply = libre(client, ENGLISH, "auto").json()
+    assert reply == {"translatedText": GERMAN, "detectedLanguage": english}
+    assert libre(client, [ENGLISH, ""], "auto").json()["detectedLanguage"] == [english] * 2
+    assert libre(client, GERMAN, "auto").json()["detectedLanguage"]["language"] == "nl"
+    assert libre(client, "Zork", "auto").json()["detectedLanguage"]["confidence"] == 0
+
+
+def test_a_suggestion_is_a_correction(start, translator):
+    form = {"q": ENGLISH, "s": "Schwesterherz hört Radio.", "source": "en", "target": "de"}
+    assert start(translator, loopback=False).post("/suggest", data=form).status_code == 403
+    client = start(translator, key="sesame")
+    assert client.post("/suggest", data=form).status_code == 401
+    form["api_key"] = "sesame"
+    foreign = {"Origin": "https://other.example"}
+    assert client.post("/suggest", data=form, headers=foreign).status_code == 403
+    assert client.post("/suggest", json=form | {"s": None}).status_code == 400
+    assert translator.learned() == []
+    assert client.post("/suggest", data=form).json() == {"success": True}
+    assert libre(client, ENGLISH, api_key="sesame").json() == {"translatedText": form["s"]}

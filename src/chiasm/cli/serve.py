@@ -36,13 +36,15 @@ def serve(
             "The API key is empty, or holds what cannot go in an HTTP header. "
             "Use ASCII letters, digits and punctuation."
         )
-    from chiasm.api import Translator
     from chiasm.execution.threads import thread_count
     from chiasm.server import listening
     from chiasm.server.catalog import Catalog
+    from chiasm.server.held_translator import HeldTranslator
+    from chiasm.translation.options import TranslateOptions
 
     patterns = protect or []
-    translators = [(str(f), Translator(f, glossary=glossary, protect=patterns)) for f in folders]
-    catalog = Catalog(translators, patterns)
+    options = TranslateOptions(glossary=glossary, protect=patterns)
+    # The catalog alone refers to a translator, so that its memory is freed when it is replaced.
+    catalog = Catalog([(str(f), HeldTranslator(f, options)) for f in folders], patterns)
     with suppress(KeyboardInterrupt):
         listening.serve(catalog, host, port, api_key, thread_count(threads))

@@ -9,7 +9,7 @@ from chiasm.model.model import Model
 from chiasm.model.version1 import check_model
 from chiasm.search.reordering import ORIENTATION_FEATURES
 from chiasm.storage.manifest import FolderFormat, Tree
-from chiasm.storage.reader import open_folder
+from chiasm.storage.reader import load_folder, open_folder
 from chiasm.storage.schema import by_name, check, number, require
 from chiasm.storage.writer import FolderWriter, writing_folder
 
@@ -43,6 +43,11 @@ _MODEL = FolderFormat(
 
 def open_model(folder: Path, verify_afresh: bool = False) -> Model:
     return open_folder(_MODEL, folder, verify_afresh)
+
+
+def load_model(folder: Path) -> Model:
+    """Read the whole model into memory, where `open_model` maps it."""
+    return load_folder(_MODEL, folder)
 
 
 def writing(folder: Path, task: str) -> AbstractContextManager[FolderWriter[Model]]:

@@ -49,14 +49,14 @@ class Access:
                 "To reach it by another name, start it with --api-key.",
             )
 
-    def check_key(self, headers: Headers, parameter: object = None) -> None:
-        """Refuse a request without the key, as a bearer token or as its protocol's `parameter`."""
+    def check_key(self, headers: Headers, *parameters: str) -> None:
+        """Refuse a request without the key, as a bearer token or as one of `parameters`."""
         if self.key is None:
             return
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        given = token if scheme.lower() == "bearer" else str(parameter or "")
-        if not hmac.compare_digest(given.encode(errors="replace"), self.key.encode()):
-            message = "The API key is wrong." if given else "This server needs its API key."
+        given, key = [token] if scheme.lower() == "bearer" else parameters, self.key.encode()
+        if not any(hmac.compare_digest(one.encode(errors="replace"), key) for one in given):
+            message = "The API key is wrong." if any(given) else "This server needs its API key."
             raise Refusal(HTTPStatus.UNAUTHORIZED, message)
 
     def check_origin(self, headers: Headers) -> None:
@@ -66,7 +66,7 @@ class Access:
         if is_foreign or site not in ("same-origin", "none"):
             raise Refusal(HTTPStatus.FORBIDDEN, "Pages of other origins may not use this route.")
 
-    def check_private(self, headers: Headers) -> None:
+    def check_private(self, headers: Headers, *parameters: str) -> None:
         self.check_origin(headers)
         if not self.has_private_routes:
             raise Refusal(
@@ -74,4 +74,4 @@ class Access:
                 "Corrections are off, as this server is open to other machines. "
                 "Start it with --api-key to turn them on.",
             )
-        self.check_key(headers)
+        self.check_key(headers, *parameters)

@@ -5,15 +5,16 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from chiasm.server import apy, corrections, libretranslate, page
+from chiasm.server import apy, corrections, files, libretranslate, page
 from chiasm.server.access import Access
 from chiasm.server.catalog import Catalog
+from chiasm.server.following import Follower
 from chiasm.server.gate import Gate, error_reply
 from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
@@ -24,7 +25,8 @@ _DESCRIPTION = """\
 If the server has an API key, send it as `Authorization: Bearer KEY`, or in the protocol's own \
 parameter. A request may have {request_bytes:,} bytes, {request_texts:,} texts and \
 {request_characters:,} characters; more gets a 413. The queue holds {queue_requests:,} requests \
-and {queue_characters:,} characters; more gets a 429."""
+and {queue_characters:,} characters; more gets a 429. A request with a file may have \
+{upload_bytes:,} bytes."""
 _ERROR = {
     "description": "A refusal. `error` says why, or `responseDetails` in APy's protocol.",
     "content": {"application/json": {"schema": {"type": "object"}}},
@@ -33,7 +35,17 @@ _ERROR = {
 
 def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLimits) -> ASGIApp:
     service = Service(catalog, access, RequestQueue(threads, limits))
+    follower = Follower(catalog)
+
+    async def follow_folders(request: Request) -> None:
+        if request.scope["path"] != "/health":  # which waits for nothing
+            await follower.catch_up()
+
+    def max_bytes(path: str) -> int:
+        return limits.upload_bytes if path == files.UPLOAD_PATH else limits.request_bytes
+
     app = FastAPI(
+        dependencies=[Depends(follow_folders)],
         title="chiasm",
         version=version("chiasm"),
         description=_DESCRIPTION.format(**asdict(limits)),
@@ -57,6 +69,7 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
 
     for routes in (libretranslate.routes, apy.routes, corrections.routes, page.routes):
         app.include_router(routes(service))
+    app.include_router(files.routes(service, limits))
 
     @app.get("/health", summary="Check that the server is up", tags=["Server"])
     async def health() -> dict[str, Any]:
@@ -65,7 +78,7 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
 
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Gate, access=access, max_bytes=limits.request_bytes)
+    app.add_middleware(Gate, access=access, max_bytes=max_bytes)
     return app
 
 

@@ -59,7 +59,7 @@ def _is_from_omegat(request: Request) -> bool:
 
 async def translate(service: Service, request: Request, given: Parameters) -> JSONResponse:
     try:
-        service.access.check_key(request.headers, given.values.get("key"))
+        service.access.check_key(request.headers, *given.keys("key"))
         model, texts = service.catalog.find_pair(given.text("langpair")), [given.text("q")]
         marks = given.text("markUnknown", "yes").lower() in ("yes", "true", "1")
         spell = with_unknown_marked if marks else str
@@ -75,7 +75,7 @@ def routes(service: Service) -> APIRouter:
     @router.get("/translate", summary="Translate a text", openapi_extra=_SCHEMA)
     async def translate_query(request: Request) -> JSONResponse:
         """The translation is in `responseData.translatedText`."""
-        return await translate(service, request, Parameters(dict(request.query_params)))
+        return await translate(service, request, Parameters.of_address(request))
 
     @router.get("/listPairs", summary="List the language pairs")
     async def list_pairs() -> JSONResponse:

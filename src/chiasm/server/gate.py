@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from collections.abc import Callable
 from http import HTTPStatus
 
 from starlette.datastructures import Headers
@@ -32,7 +33,8 @@ def error_reply(refusal: Refusal) -> JSONResponse:
 class Gate:
     """Checks the host and the size, adds the browser's policies, and keeps text out of the log."""
 
-    def __init__(self, app: ASGIApp, access: Access, max_bytes: int) -> None:
+    def __init__(self, app: ASGIApp, access: Access, max_bytes: Callable[[str], int]) -> None:
+        """`max_bytes` gives the limit on the body for a path."""
         self._app, self._access, self._max_bytes = app, access, max_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -43,11 +45,11 @@ class Gate:
 
         # OmegaT appends /translate to an address that may end in a slash.
         scope["path"] = "/" + scope["path"].lstrip("/")
-        headers = Headers(scope=scope)
+        headers, limit = Headers(scope=scope), self._max_bytes(scope["path"])
         try:
             self._access.check_host(headers)
-            self._check_size(int(headers.get("content-length", 0)))
-            body = await self._body(receive)
+            _check_size(int(headers.get("content-length", 0)), limit)
+            body = await _body(receive, limit)
             if body is not None:
                 await self._app(scope, _replay(body, receive), send_with_policies)
         except Refusal as refusal:
@@ -59,19 +61,21 @@ class Gate:
             failure = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed. See its log.")
             await error_reply(failure)(scope, receive, send_with_policies)
 
-    def _check_size(self, size: int) -> None:
-        if size > self._max_bytes:
-            raise too_large("too many bytes", self._max_bytes)
 
-    async def _body(self, receive: Receive) -> bytes | None:
-        """Read the body, or return None if the client has left. A chunked one states no size."""
-        body = bytearray()
-        while (message := await receive())["type"] == "http.request":
-            body += message.get("body", b"")
-            self._check_size(len(body))
-            if not message.get("more_body"):
-                return bytes(body)
-        return None
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise too_large("too many bytes", limit)
+
+
+async def _body(receive: Receive, limit: int) -> bytes | None:
+    """Read the body, or return None if the client has left. A chunked one states no size."""
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        _check_size(len(body), limit)
+        if not message.get("more_body"):
+            return bytes(body)
+    return None
 
 
 def _replay(body: bytes, receive: Receive) -> Receive:

@@ -12,6 +12,7 @@ from chiasm.errors import ChiasmError
 from chiasm.server.access import Access, is_loopback
 from chiasm.server.app import create_app
 from chiasm.server.catalog import Catalog
+from chiasm.server.connection import connection_class
 from chiasm.server.page import warm_up
 from chiasm.server.request_queue import RequestLimits
 
@@ -46,7 +47,7 @@ def address_of(listener: socket.socket) -> str:
 def new_server(app: ASGIApp, limits: RequestLimits) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
-        http="h11",
+        http=connection_class(limits.stall_seconds),
         ws="none",
         lifespan="off",
         # APy's text and key are in the address, so it can be long, and must not be logged.
@@ -61,8 +62,7 @@ def new_server(app: ASGIApp, limits: RequestLimits) -> uvicorn.Server:
 
 def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int) -> None:
     bind(host, port).close()  # to refuse a bad address before the wait for the compiler
-    for model in catalog.models:
-        warm_up(model)
+    _warm_up_all(catalog)
     with bind(host, port) as listener:
         access, limits = Access(is_loopback(listener.getsockname()[0]), key), RequestLimits()
         server = new_server(create_app(catalog, access, threads, limits), limits)
@@ -72,6 +72,12 @@ def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int)
             server.run([listener])
         finally:
             logger.removeFilter(_is_own)
+
+
+def _warm_up_all(catalog: Catalog) -> None:
+    """Apart from `serve`, whose variables would keep a model in memory after it is replaced."""
+    for model in catalog.models:
+        warm_up(model)
 
 
 def _is_own(record: logging.LogRecord) -> bool:

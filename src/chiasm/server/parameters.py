@@ -1,27 +1,84 @@
 """A request's parameters, whether they come in the address, as a form or as JSON."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from email.message import Message
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 from typing_extensions import Self
 
 from chiasm.server.refusal import Refusal
 
+_KEYS = ("key", "api_key")
+#: What `surrogateescape` makes of a byte that it cannot decode.
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
 
 @dataclass(frozen=True)
 class Parameters:
     values: dict[str, Any]
+    #: The query and any form, with their escapes.
+    unparsed: tuple[str, ...] = ()
+
+    @classmethod
+    def of_address(cls, request: Request) -> Self:
+        return cls({})._with_form(request.scope["query_string"], "utf-8")
 
     @classmethod
     async def of(cls, request: Request) -> Self:
-        values: dict[str, Any] = dict(request.query_params)
-        if request.headers.get("content-type", "").lower().startswith("application/json"):
-            return cls(values | await _json_object(request))
+        given, header = cls.of_address(request), Message()
+        header["content-type"] = request.headers.get("content-type", "")
+        if header.get_content_type() == "application/json":
+            return replace(given, values=given.values | await _json_object(request))
+        if header.get_content_type() == "application/x-www-form-urlencoded":
+            return given._with_form(await request.body(), header.get_content_charset("utf-8"))
         async with request.form(max_files=0) as form:
-            texts = form.getlist("q")
-            return cls(values | dict(form) | ({"q": texts} if len(texts) > 1 else {}))
+            return given.updated(form.multi_items())
+
+    def updated(self, fields: Iterable[tuple[str, Any]]) -> Self:
+        """Return these parameters and a form's, in which a repeated `q` is a list."""
+        pairs = list(fields)
+        texts = [value for name, value in pairs if name == "q"]
+        values = self.values | dict(pairs) | ({"q": texts} if len(texts) > 1 else {})
+        return replace(self, values=values)
+
+    def _with_form(self, form: bytes, charset: str) -> Self:
+        """Add a query or form, whose characters may be escaped or not."""
+        message = f"The parameters are not in {charset:.20}. Send them as UTF-8."
+        try:
+            text = form.decode(charset)
+            fields = parse_qsl(text, True, encoding=charset, errors="surrogateescape")
+        except (LookupError, ValueError):
+            raise Refusal(HTTPStatus.BAD_REQUEST, message) from None
+        if any(_UNDECODED.search(value) for name, value in fields if name not in _KEYS):
+            raise Refusal(HTTPStatus.BAD_REQUEST, message)
+        return replace(self.updated(fields), unparsed=(*self.unparsed, text))
+
+    def keys(self, name: str) -> list[str]:
+        """Return each reading of an API key, since OmegaT and `curl -d` do not escape it.
+
+        It is read as decoded, as it was sent, and as all that follows its name.
+        """
+        readings = [str(self.values.get(name) or "")]
+        for text in self.unparsed:
+            rest = f"&{text}".partition(f"&{name}=")[2]
+            readings += [rest.partition("&")[0], rest]
+        return readings
+
+    def count(self, name: str, limit: int) -> int:
+        """Return a whole number, which is 0 if it is missing or negative."""
+        try:
+            number = int(self.values.get(name) or 0)
+        except (OverflowError, TypeError, ValueError):
+            message = f"The parameter {name} must be a whole number."
+            raise Refusal(HTTPStatus.BAD_REQUEST, message) from None
+        if number > limit:
+            raise Refusal(HTTPStatus.BAD_REQUEST, f"The parameter {name} must be at most {limit}.")
+        return max(number, 0)
 
     def text(self, name: str, default: str | None = None) -> str:
         value = self.values.get(name)

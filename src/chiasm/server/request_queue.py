@@ -21,6 +21,14 @@ class RequestLimits:
     #: The queue counts what is being translated, too.
     queue_requests: int = 128
     queue_characters: int = 500_000
+    #: Of a request to translate a file, with its other parameters.
+    upload_bytes: int = 20_000_000
+    queue_files: int = 8
+    #: Of all the translated files that wait to be fetched.
+    download_bytes: int = 200_000_000
+    download_seconds: float = 1800
+    #: How long a client may be silent before its request is whole.
+    stall_seconds: float = 30
 
 
 def too_large(amount: str, limit: int) -> Refusal:
@@ -53,6 +61,12 @@ class RequestQueue:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
         except ChiasmError as error:
             raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from None
+        except ValueError as error:
+            # Any parser may meet Python's limit on digits, which has no exception of its own.
+            if "integer string conversion" not in str(error):
+                raise
+            message = "A number or character reference has thousands of digits. Take it out."
+            raise Refusal(HTTPStatus.BAD_REQUEST, message) from None
         finally:
             self.requests -= 1
             self._characters -= size

@@ -1,15 +1,20 @@
 """From a client's texts, which may be paragraphs or HTML, to sentences and back."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from chiasm.api import Translation
 from chiasm.documents.html import rewrite_html
 from chiasm.documents.segments import Translate, in_one_batch
 from chiasm.documents.sentences import ParagraphTranslator
+from chiasm.errors import ChiasmError
 from chiasm.server.catalog import ServedModel
 from chiasm.server.request_queue import RequestQueue
+
+#: The last character of Unicode has seven digits, and zeros may pad them.
+_HUGE_REFERENCE = re.compile(r"&#(?:[0-9]{33}|[xX][0-9a-fA-F]{33})")
 
 
 def paragraph_translator(model: ServedModel, translate: Translate) -> ParagraphTranslator:
@@ -35,6 +40,35 @@ async def translate_texts(
     paragraphs = paragraph_translator(model, sentences)
 
     def pages() -> list[str]:
+        if huge := next(filter(None, map(_HUGE_REFERENCE.search, texts)), None):
+            raise ChiasmError(
+                f"The character reference {huge[0]:.12}… has more than 32 digits. Take it out."
+            )
         return in_one_batch(lambda one: [rewrite_html(text, one) for text in texts], paragraphs)
 
     return await queue.run(texts, pages if html else partial(paragraphs, texts))
+
+
+def alternatives_of(
+    model: ServedModel, texts: Sequence[str], drafts: Sequence[str], count: int
+) -> list[list[str]]:
+    """Return up to `count` translations of each text that differ from its draft.
+
+    The nth has each sentence's nth alternative, or its best translation if it has fewer.
+    """
+
+    @cache
+    def ranked(sentence: str) -> list[str]:
+        try:
+            return list(map(str, model.translator.nbest(sentence, count + 1)))
+        except ChiasmError:  # the greedy decoders keep no alternatives
+            return [model.translator.translate(sentence).text]
+
+    def at_rank(rank: int, lines: Sequence[str]) -> list[str]:
+        return [found[rank if rank < len(found) else 0] for found in map(ranked, lines)]
+
+    ranks = [paragraph_translator(model, partial(at_rank, n))(texts) for n in range(count + 1)]
+    return [
+        [text for text in dict.fromkeys(found) if text != draft][:count]
+        for draft, *found in zip(drafts, *ranks, strict=True)
+    ]

@@ -88,6 +88,16 @@ def map_array(path: Path) -> Array:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
+def load_array(path: Path) -> Array | None:
+    """Read an array into memory, or return `None` if the very bytes read do not match its name."""
+    content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest()[:_DIGITS] != path.stem:
+        return None
+    array: Array = np.load(io.BytesIO(content))
+    array.flags.writeable = False  # as a mapped one is, so that the same kernels serve
+    return array
+
+
 class ArrayLocation(NamedTuple):
     """Where a flat array lies in a file."""
 

@@ -36,4 +36,4 @@ class Follower:
             except ChiasmError as error:
                 old.reject(error)
         if old.fault != earlier_fault:
-            _LOGGER.warning(f"{old.fault} Until then, the model that was in {folder} answers.")
+            _LOGGER.warning(f"{old.fault} Meanwhile, the model that was in {folder} answers.")

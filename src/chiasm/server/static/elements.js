@@ -8,3 +8,23 @@ export function element(tag, properties, ...children) {
 }
 
 export const note = (...children) => element("p", { className: "note" }, ...children);
+
+export const button = (label, onclick, properties = {}) =>
+  element("button", { type: "button", className: "quiet", onclick, ...properties }, label);
+
+/** Make `nodes` the children. Those in order are not moved, and so keep the focus and the caret. */
+export function setChildren(parent, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...parent.childNodes]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/** Return a function that gives each object one lasting view, made by `make`. */
+export function viewsOf(make) {
+  const views = new WeakMap();
+  return (item) => views.get(item) ?? views.set(item, make(item)).get(item);
+}

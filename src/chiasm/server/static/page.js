@@ -1,225 +1,89 @@
-import { byId, element, note } from "./elements.js";
-import { explanation } from "./inspector.js";
+// Starts the page, and connects the source box, the list of pairs and the key to the state.
+
+import { drawAside } from "./aside-view.js";
+import { drawConcordance } from "./concordance.js";
+import { drawCorrections } from "./corrections-view.js";
+import { translate } from "./drafting.js";
+import { drawEditor } from "./editor-view.js";
+import { byId } from "./elements.js";
+import { startFiles } from "./files.js";
+import { drawInspector } from "./inspector.js";
+import { problem, show } from "./messages.js";
+import { startNavigation } from "./navigation.js";
+import { restoreSaved, savePair, saveWork } from "./saving.js";
+import { request } from "./server.js";
+import { changed, newPair, onChange, state } from "./state.js";
+import { refresh } from "./teaching.js";
+import { directionOf } from "./text.js";
+import { drawTranslation } from "./translation-view.js";
 
 const TYPING_PAUSE_MS = 250;
-const CORRECTIONS_AT_ONCE = 20;
-const ORIGIN_LABELS = { memory: "memory", learned: "taught" };
+const source = byId("source");
+let pause;
 
-const state = { key: "", canTeach: false, text: "", drafts: [], chosen: null, listed: 0 };
-const running = new Map();
+function drawControls() {
+  source.dir = directionOf(state.text);
+  if (byId("unlock").hidden !== state.isLocked) return;
+  byId("unlock").hidden = !state.isLocked;
+  (state.isLocked ? byId("key") : source).focus();
+}
 
-/** A call cancels the one before it in the same `lane`, so that no stale reply is shown. */
-async function call(method, path, body, lane) {
-  const controller = new AbortController();
-  if (lane) {
-    running.get(lane)?.abort();
-    running.set(lane, controller);
+function readSource() {
+  Object.assign(state, { text: source.value, caret: source.selectionEnd });
+  for (const sentence of state.pair.sentences) {
+    if (!sentence.message?.isProblem) sentence.message = null;
   }
-  const headers = { "Content-Type": "application/json" };
-  if (state.key) headers.Authorization = `Bearer ${state.key}`;
-  const query = new URLSearchParams({ langpair: byId("model").value });
-  const options = { method, headers, body: JSON.stringify(body), signal: controller.signal };
-  const reply = await fetch(`${path}?${query}`, options).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer.");
-  });
-  if (reply.status === 401) byId("unlock").hidden = false;
-  if (!reply.ok) throw new Error((await reply.json()).error);
-  return reply.status === 204 ? null : reply.json();
+  changed();
+  clearTimeout(pause);
+  pause = setTimeout(() => translate(state.pair), TYPING_PAUSE_MS);
 }
 
-/** An event handler whose failure is shown. */
-const reporting = (action) => async (event) => {
-  try {
-    byId("problem").textContent = "";
-    await action(event);
-  } catch (error) {
-    if (error.name !== "AbortError") byId("problem").textContent = error.message;
-  }
-};
-
-const say = (message) => (byId("status").textContent = message);
-const words = () => [...byId("translation").querySelectorAll(".word")];
-
-function inspect(draft, word) {
-  for (const span of words()) {
-    const sharesRule = word?.rule != null && span.draft === draft && span.word.rule === word.rule;
-    span.classList.toggle("lit", span.word === word || sharesRule);
-    span.classList.toggle("pointed", span.word === word);
-  }
-  byId("inspector").replaceChildren(explanation(draft, word));
+function switchPair() {
+  state.pair = state.pairs[byId("model").selectedIndex];
+  savePair();
+  changed();
+  if (!state.isLocked) refresh(state.pair);
 }
 
-function wordView(draft, { text, word }) {
-  if (!word) return text;
-  const span = element("span", { className: "word", role: "button", tabIndex: -1, draft, word }, text);
-  if (word.unknown) {
-    span.classList.add("unknown");
-    span.title = "Unknown word";
-  }
-  span.onpointerenter = () => inspect(draft, word);
-  span.onfocus = reporting(async () => {
-    for (const other of words()) other.tabIndex = other === span ? 0 : -1;
-    const choosing = choose(state.drafts.indexOf(draft));
-    inspect(draft, word);
-    await choosing;
-  });
-  return span;
-}
-
-function showDrafts() {
-  const sentences = state.drafts.map((draft) => {
-    const pieces = draft.pieces.map((piece) => wordView(draft, piece));
-    const sentence = element("p", { className: "sentence", dir: draft.direction }, ...pieces);
-    if (draft.origin in ORIGIN_LABELS) sentence.dataset.origin = ORIGIN_LABELS[draft.origin];
-    return sentence;
-  });
-  byId("translation").replaceChildren(...sentences);
-  const unknown = [...new Set(state.drafts.flatMap((draft) => draft.unknown_words))];
-  const list = unknown.flatMap((word) => [", ", element("bdi", {}, word)]).slice(1);
-  byId("unknown").replaceChildren("Unknown: ", ...list);
-  byId("unknown").hidden = !unknown.length;
-  byId("details").hidden = byId("copy").hidden = !sentences.length;
-}
-
-function markChosen() {
-  const sentences = [...byId("translation").children];
-  sentences.forEach((sentence, i) => sentence.classList.toggle("chosen", i === state.chosen));
-  const first = sentences[state.chosen].querySelector(".word") ?? words()[0];
-  if (first && !words().some((span) => span.tabIndex === 0)) first.tabIndex = 0;
-  const draft = state.drafts[state.chosen];
-  byId("correction").value = draft.text;
-  for (const button of byId("alternatives").querySelectorAll("button")) {
-    button.ariaPressed = button.textContent === draft.text;
-  }
-  inspect(draft, null);
-}
-
-function pick(draft) {
-  const old = state.drafts[state.chosen];
-  state.text = state.text.replace(old.text, () => draft.text);
-  state.drafts[state.chosen] = draft;
-  showDrafts();
-  markChosen();
-}
-
-/** Make a sentence the one whose alternatives are listed, and that is corrected. */
-async function choose(index) {
-  if (index === state.chosen) return;
-  state.chosen = index;
-  byId("alternatives").replaceChildren();
-  markChosen();
-  const { source, text } = state.drafts[index];
-  const found = await call("POST", "page/alternatives", { text: source }, "alternatives");
-  const items = found.map((draft) => {
-    const properties = { dir: draft.direction, ariaPressed: draft.text === text };
-    const button = element("button", { ...properties, onclick: () => pick(draft) }, draft.text);
-    return element("li", {}, button);
-  });
-  const none = element("li", { className: "note" }, "The model has no other translation.");
-  byId("alternatives").replaceChildren(...(items.length > 1 ? items : [none]));
-}
-
-async function translate() {
-  byId("translation").ariaBusy = true;
-  const reply = await call("POST", "page/drafts", { text: byId("source").value }, "drafts");
-  running.get("alternatives")?.abort();
-  const index = Math.min(state.chosen ?? 0, reply.drafts.length - 1);
-  Object.assign(state, reply, { chosen: null });
-  byId("translation").ariaBusy = false;
-  showDrafts();
-  if (index >= 0) await choose(index);
-}
-
-function correctionView({ id, source, target }) {
-  const undo = reporting(async () => {
-    await call("DELETE", `corrections/${id}`);
-    say("The correction is undone.");
-    await refresh();
-    byId(byId("taught").hidden ? "source" : "taught-title").focus();
-  });
-  const button = { className: "quiet", ariaLabel: `Undo: ${source}`, onclick: undo };
-  const sides = [source, target].map((text) => element("span", { dir: "auto" }, text));
-  return element("li", {}, ...sides, element("button", button, "Undo"));
-}
-
-async function listCorrections() {
-  if (!state.canTeach) return;
-  const all = await call("GET", "corrections", undefined, "corrections");
-  const shown = all.reverse().slice(0, state.listed + CORRECTIONS_AT_ONCE);
-  byId("corrections").replaceChildren(...shown.map(correctionView));
-  byId("taught-title").textContent = `Corrections (${all.length.toLocaleString("en")})`;
-  byId("taught").hidden = !all.length;
-  byId("more").hidden = shown.length === all.length;
-}
-
-const refresh = () => Promise.all([translate(), listCorrections()]);
-
-async function teach(event) {
+async function unlock(event) {
   event.preventDefault();
-  const pair = { source: state.drafts[state.chosen].source, target: byId("correction").value };
-  await call("POST", "corrections", pair);
-  say("Taught. Sentences that share its phrases can use them now.");
-  await refresh();
+  state.key = byId("key").value;
+  await refresh(state.pair);
+  const { failure } = state.pair;
+  show(byId("key-failure"), failure && problem(failure));
+  state.isLocked = failure !== null;
+  changed();
 }
 
-function moveFocus(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const all = words();
-  const here = all.indexOf(event.target);
-  const sentence = event.target.parentElement;
-  const forward = sentence.dir === "rtl" ? -1 : 1;
-  const targets = {
-    ArrowRight: all[here + forward],
-    ArrowLeft: all[here - forward],
-    ArrowDown: sentence.nextElementSibling?.querySelector(".word"),
-    ArrowUp: sentence.previousElementSibling?.querySelector(".word"),
-    Home: all[0],
-    End: all.at(-1),
-    Enter: byId("correction"),
-    " ": byId("correction"),
-  };
-  if (!(event.key in targets)) return;
+/** The first click of two may move another button under the pointer, so the second is dropped. */
+function dropSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
   event.preventDefault();
-  targets[event.key]?.focus();
+  event.stopPropagation();
+}
+
+function connect() {
+  const views = [drawTranslation, drawEditor, drawAside, drawCorrections, drawConcordance];
+  for (const listener of [...views, drawControls, drawInspector, saveWork]) onChange(listener);
+  source.oninput = readSource;
+  byId("model").onchange = switchPair;
+  byId("retry").onclick = () => refresh(state.pair);
+  byId("unlock").onsubmit = unlock;
+  document.addEventListener("click", dropSecondClick, { capture: true });
+  startNavigation();
+  startFiles();
 }
 
 async function start() {
-  const { models, can_teach, needs_key } = await call("GET", "page/settings");
-  state.canTeach = can_teach;
+  const { models, can_teach, needs_key } = await (await request("page/settings")).json();
+  Object.assign(state, { canTeach: can_teach, isLocked: needs_key, text: source.value });
+  state.pairs = models.map(newPair);
+  restoreSaved();
+  if (source.value !== state.text) source.value = state.text;
   byId("model").append(...models.map(({ name, langpair }) => new Option(name, langpair)));
-  if (!can_teach) byId("teach").before(note("Teaching is off: the server has no API key."));
-  byId("teach").hidden = !can_teach;
-  byId("unlock").hidden = !needs_key;
-  if (needs_key) byId("key").focus();
-  else await refresh();
+  byId("model").value = state.pair.langpair;
+  connect();
+  switchPair();
 }
 
-let pause;
-byId("source").oninput = () => {
-  say("");
-  clearTimeout(pause);
-  pause = setTimeout(reporting(translate), TYPING_PAUSE_MS);
-};
-byId("model").onchange = reporting(refresh);
-byId("translation").onkeydown = moveFocus;
-byId("teach").onsubmit = reporting(teach);
-byId("correction").onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("teach").requestSubmit();
-};
-byId("copy").onclick = reporting(async () => {
-  if (!navigator.clipboard) throw new Error("Browsers copy only on localhost or over HTTPS.");
-  await navigator.clipboard.writeText(state.text);
-  say("Copied.");
-});
-byId("more").onclick = reporting(() => {
-  state.listed += CORRECTIONS_AT_ONCE;
-  return listCorrections();
-});
-byId("unlock").onsubmit = reporting(async (event) => {
-  event.preventDefault();
-  state.key = byId("key").value;
-  await refresh();
-  byId("unlock").hidden = true;
-  byId("source").focus();
-});
-reporting(start)();
+start().catch((error) => show(byId("failure"), problem(`${error.message} Reload the page.`)));

@@ -1,0 +1,34 @@
+"""The concordance as the page shows it."""
+
+from chiasm.explain.concordance import Span, concordance
+from chiasm.server.catalog import ServedModel
+from chiasm.server.page_drafts import Json
+
+_MOST_UNITS = 20
+_MOST_TRANSLATIONS = 10
+
+
+def _cut(text: str, span: Span | None) -> list[str]:
+    """Return the text before, in and after the span. JavaScript counts characters differently."""
+    start, end = span or (0, 0)
+    return [text[:start], text[start:end], text[end:]]
+
+
+def search(model: ServedModel, phrase: str) -> Json:
+    drafter = model.translator._drafter
+    with drafter._lock:
+        drafter._catch_up()
+        corrections = list(drafter._log.in_force.values())
+    found = concordance(drafter.model, corrections, phrase, _MOST_UNITS)
+    return {
+        "count": found.count,
+        "translations": found.translations[:_MOST_TRANSLATIONS],
+        "hits": [
+            {
+                "source": _cut(hit.source, hit.source_span),
+                "target": _cut(hit.target, hit.target_span),
+                "line": hit.line,
+            }
+            for hit in found.hits
+        ],
+    }

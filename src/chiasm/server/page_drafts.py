@@ -1,0 +1,97 @@
+"""Drafts as the page shows them: in the source's shape, and cut into words to point at."""
+
+from dataclasses import asdict, replace
+from functools import cache
+from typing import Any
+
+from chiasm.api import Translation
+from chiasm.errors import ChiasmError
+from chiasm.explain.explanation import Node, roots_of
+from chiasm.server.catalog import ServedModel
+from chiasm.server.texts import paragraph_translator
+from chiasm.server.words import pieces, unknown_places, unknown_words
+from chiasm.translation.correction_phrases import FEATURE as LEARNED
+
+Json = dict[str, Any]
+
+_ALTERNATIVES = 5
+
+
+def _rule(node: Node, with_example: bool) -> Json:
+    rule = node.rule
+    return {
+        "source": rule.source,
+        "target": rule.target,
+        "places": node.source.words,
+        "cause": rule.cause if rule.is_copy else None,
+        "is_learned": LEARNED in rule.features,
+        "example": asdict(rule.example) if with_example and rule.example else None,
+    }
+
+
+def _draft(source: str, translation: Translation, with_memory: bool) -> Json:
+    """Describe a sentence's translation. Training text is quoted only `with_memory`."""
+    nodes = [node for root in roots_of(translation) for node in root.subtree()]
+    writers = {place: index for index, node in enumerate(nodes) for place in node.target.words}
+    unknown, text = unknown_places(translation), translation.text.strip() or source
+    is_decoded = translation.origin == "decoder"
+    match = translation.match if with_memory and is_decoded else None
+
+    def word(place: int) -> Json:
+        links = [i for i, j in translation.alignment if j == place]
+        return {"rule": writers.get(place), "links": links, "unknown": place in unknown}
+
+    return {
+        "source": source,
+        "text": text,
+        "origin": translation.origin,
+        "confidence": translation.confidence,
+        "match": asdict(match) if match else None,
+        "source_pieces": [
+            {"text": piece, "place": place}
+            for piece, place in pieces(source, translation.source_words)
+        ],
+        "pieces": [
+            {"text": piece, "word": None if place is None else word(place)}
+            for piece, place in pieces(text, translation.target_words if is_decoded else [text])
+        ],
+        "rules": [_rule(node, with_memory) for node in nodes],
+        "unknown_words": unknown_words(translation),
+    }
+
+
+def text_drafts(model: ServedModel, text: str, with_memory: bool) -> Json:
+    """Return a draft for each sentence, repeats included, and the `gaps` around the drafts.
+
+    There is one more gap than drafts. Taken in turn, they make up `text`, the whole translation.
+    """
+    paragraphs = paragraph_translator(model, list)
+    # A correction that arrives between the two passes must not change where the text is cut.
+    paragraphs = replace(paragraphs, is_known=cache(paragraphs.is_known))
+    sources: list[str] = []
+
+    def collect(sentence: str) -> str:
+        sources.append(sentence)
+        return sentence
+
+    paragraphs.paragraph(collect, text)
+    distinct = list(dict.fromkeys(sources))
+    found = zip(distinct, model.translator.translate_batch(distinct, 1), strict=True)
+    by_source = {source: _draft(source, result, with_memory) for source, result in found}
+    whole = paragraphs.paragraph(lambda source: by_source[source]["text"], text)
+    drafts, gaps = [], [""]
+    for piece, place in pieces(whole, [by_source[source]["text"] for source in sources]):
+        if place is None:
+            gaps[-1] += piece
+        else:
+            drafts.append(by_source[sources[place]])
+            gaps.append("")
+    return {"text": whole, "drafts": drafts, "gaps": gaps}
+
+
+def alternative_drafts(model: ServedModel, sentence: str, with_memory: bool) -> list[Json]:
+    try:
+        found = model.translator.nbest(sentence, _ALTERNATIVES)
+    except ChiasmError:  # the greedy decoders keep no alternatives
+        found = [model.translator.translate(sentence)]
+    return [_draft(sentence, translation, with_memory) for translation in found]

@@ -381,7 +381,8 @@ def test_a_file_is_chosen_or_dropped_and_downloaded(visit, client, write):
     serve_files(page)
     expect(page.locator("#concordance")).to_be_visible()
     with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Shift+Tab")
+        page.locator("#source").press("Shift+Tab")
+        expect(page.get_by_role("button", name="Choose a file")).to_be_focused()
         page.keyboard.press("Enter")
     chooser.value.set_files(write("a.txt", f"{ENGLISH}\n"))
     with page.expect_download() as download:

@@ -12,6 +12,11 @@ export const note = (...children) => element("p", { className: "note" }, ...chil
 export const button = (label, onclick, properties = {}) =>
   element("button", { type: "button", className: "quiet", onclick, ...properties }, label);
 
+/** Set a property unless it has that value, since even then a long text may be laid out again. */
+export function update(object, name, value) {
+  if (object[name] !== value) object[name] = value;
+}
+
 /** Make `nodes` the children. Those in order are not moved, and so keep the focus and the caret. */
 export function setChildren(parent, nodes) {
   const wanted = new Set(nodes);

@@ -5,7 +5,7 @@ import { drawConcordance } from "./concordance.js";
 import { drawCorrections } from "./corrections-view.js";
 import { translate } from "./drafting.js";
 import { drawEditor } from "./editor-view.js";
-import { byId } from "./elements.js";
+import { byId, update } from "./elements.js";
 import { startFiles } from "./files.js";
 import { drawInspector } from "./inspector.js";
 import { problem, show } from "./messages.js";
@@ -22,7 +22,7 @@ const source = byId("source");
 let pause;
 
 function drawControls() {
-  source.dir = directionOf(state.text);
+  update(source, "dir", directionOf(state.text));
   if (byId("unlock").hidden !== state.isLocked) return;
   byId("unlock").hidden = !state.isLocked;
   (state.isLocked ? byId("key") : source).focus();

@@ -1,7 +1,7 @@
 // The translation as running text, with the editor under the chosen sentence.
 
 import { editor } from "./editor-view.js";
-import { byId, element, setChildren, viewsOf } from "./elements.js";
+import { byId, element, setChildren, update, viewsOf } from "./elements.js";
 import { news, problem, show, showInView } from "./messages.js";
 import { shownDraft, state, textOf, wholeText } from "./state.js";
 import { directionOf, percent } from "./text.js";
@@ -40,7 +40,7 @@ function drawSentence(sentence, gap, isChosen) {
   const view = viewOf(sentence);
   const { words } = view;
   const shown = shownDraft(sentence) ?? sentence.typed;
-  if (view.gap.data !== gap) view.gap.data = gap;
+  update(view.gap, "data", gap);
   if (view.drawn !== shown) {
     const hadFocus = words.contains(document.activeElement);
     words.replaceChildren(...wordViews(sentence));
@@ -48,7 +48,7 @@ function drawSentence(sentence, gap, isChosen) {
     view.drawn = shown;
     if (hadFocus) firstWordOf(sentence).focus();
   }
-  words.dataset.label = labelOf(sentence);
+  update(words.dataset, "label", labelOf(sentence));
   words.classList.toggle("chosen", isChosen);
   if (isChosen && editor.parentNode !== view.whole) view.whole.append(editor);
   return view.whole;
@@ -70,9 +70,9 @@ function drawFailure({ failure, sentences, translated }) {
 export function drawTranslation(pair) {
   const { sentences, gaps, chosen } = pair;
   const views = sentences.map((sentence, i) => drawSentence(sentence, gaps[i], sentence === chosen));
-  lastGap.data = gaps.at(-1);
+  update(lastGap, "data", gaps.at(-1));
   setChildren(byId("translation"), [...views, lastGap]);
-  byId("translation").dir = directionOf(wholeText(pair));
+  update(byId("translation"), "dir", directionOf(wholeText(pair)));
   byId("translation").ariaBusy = pair.translated !== state.text && !pair.failure;
   byId("copy").hidden = !sentences.length;
   if (chosen && !viewOf(chosen).words.querySelector('[tabindex="0"]')) setTabStop(firstWordOf(chosen));

@@ -432,5 +432,5 @@ def test_a_key_and_right_to_left_text(visit, start, translator):
 
 def test_the_api_page_lists_the_routes(visit, client):
     page = visit(client, "/docs")
-    expect(page.get_by_role("heading", name="POST /translate")).to_be_visible()
+    expect(page.get_by_role("heading", name="POST /translate", exact=True)).to_be_visible()
     expect(page.locator("main")).to_contain_text("markUnknown")

@@ -8,7 +8,7 @@ const code = (text) => element("code", {}, text);
 const prose = (text = "") => text.split("`").map((part, i) => (i % 2 ? code(part) : part));
 
 function bodyFields({ requestBody }) {
-  const own = requestBody?.content["application/json"].schema ?? {};
+  const own = Object.values(requestBody?.content ?? {})[0]?.schema ?? {};
   const body = own.$ref ? schema.components.schemas[own.$ref.split("/").at(-1)] : own;
   return Object.entries(body.properties ?? {}).map(([name, { description }]) => ({
     name,

@@ -20,6 +20,7 @@ from chiasm.cli import (
     info,
     learn,
     lm,
+    pair,
     rules,
     search,
     serve,
@@ -42,6 +43,7 @@ app = typer.Typer(
 )
 for _command in (
     demo.demo,
+    pair.pair,
     train.train,
     translate.translate,
     explain.explain,

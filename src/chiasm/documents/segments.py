@@ -14,6 +14,7 @@ TranslateOne = Callable[[str], str]
 Result = TypeVar("Result")
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
+Function = TypeVar("Function", bound=Callable[..., object])
 
 _TAG = re.compile(r"(</?g\d+>|<x\d+/>)")
 _BLANKS = re.compile(r"[ \t\r\n\f]+")
@@ -34,11 +35,23 @@ def in_two_passes(
     provisional: Callable[[Question], Answer],
 ) -> Result:
     """Do as `in_one_batch`, for any kind of question. The first pass gets `provisional` answers."""
-    asked: dict[Question, Answer] = {}
-    unchanged = rewrite(lambda question: asked.setdefault(question, provisional(question)))
+    asked: list[Question] = []
+
+    def record(question: Question) -> Answer:
+        asked.append(question)
+        return provisional(question)
+
+    unchanged = rewrite(record)
     if not asked:
         return unchanged
-    return rewrite(dict(zip(asked, answer_all(list(asked)), strict=True)).__getitem__)
+    questions = asked if hasattr(answer_all, "wants_repeats") else list(dict.fromkeys(asked))
+    return rewrite(dict(zip(questions, answer_all(questions), strict=True)).__getitem__)
+
+
+def with_repeats(answer_all: Function) -> Function:
+    """Mark a function to be given each question as often as it is asked, and not just once."""
+    vars(answer_all)["wants_repeats"] = True
+    return answer_all
 
 
 def split_outer_space(text: str) -> tuple[str, str, str]:

@@ -124,10 +124,12 @@ def test_words_are_learned_from_groups():
 
 
 def test_known_words_tell_which_sentence_is_missing():
-    source = ["Red fox ran far off.", "Old cat sat all day.", "Big dog ate our pie."]
-    target = [source[i].lower().translate(CIPHER).capitalize() for i in (0, 2)]
+    source = [sentence[:30] for sentence in invented(12, numbers=0)[0]]
     words = [(word, word.translate(CIPHER)) for word in " ".join(source).lower().split()]
-    assert links(source, target, words)[::2] == ["[0]:[0]", "[2]:[1]"]
+    for missing in (3, 8):
+        target = [own.lower().translate(CIPHER).capitalize() for own in source]
+        del target[missing]
+        assert f"[{missing}]:[]" in links(source, target, words)
 
 
 def test_paragraphs_tell_which_sentences_merge():

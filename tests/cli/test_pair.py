@@ -60,7 +60,7 @@ def test_two_formats_pair_by_sentence_and_keep_the_codes_that_they_share(cli, wr
     cli("pair", source, target, "-o", tmp_path / "m.tsv")
     assert pairs_in(tmp_path / "m.tsv") == [
         ("Anna built hut 7 in 1921.", "Anna baute Hütte 7 1921."),
-        ("It has <g2>48</g2> beds.", "Sie hat <g2>48</g2> Betten."),
+        ("It has <g1>48</g1> beds.", "Sie hat <g1>48</g1> Betten."),
         ("Call <g1>555</g1> now.", "Ruf <g1>555</g1> an."),
     ]
 

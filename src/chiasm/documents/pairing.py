@@ -1,6 +1,8 @@
 """Pairing the sentences of a document with those of its translation."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +20,7 @@ from chiasm.model.model import Model
 from chiasm.model.parts.lexicon import LEXICON, LinkCounts
 
 _LEAST_LINK_PROBABILITY = 0.1
+_NUMBER = re.compile(r"\d+")
 _UNSPACED_STOPS = ("。", "！", "？")
 
 
@@ -82,23 +85,35 @@ def _split(segment: str, language: str | None) -> list[str]:
     return [sentence for sentence in sentences if without_codes(sentence)]
 
 
-def _with_shared_codes(source: str, target: str) -> Sequence[str]:
+def _with_shared_codes(source: str, target: str) -> tuple[str, str]:
     """Keep the inline codes if both sides have as many of each kind, and otherwise drop them.
 
     Each file numbers its own, so the nth of a kind is taken to be the nth on the other side.
     """
-    codes = [INLINE_CODE.findall(text) for text in (source, target)]
-    ours, theirs = (sorted(_openers(own), key=lambda code: code[1]) for own in codes)
-    is_alike = [code[1] for code in ours] == [code[1] for code in theirs]
-    if not is_alike or any(len(set(own)) < len(own) for own in codes):
+    ours, theirs = _code_names(source), _code_names(target)
+    if sorted(ours.values()) != sorted(theirs.values()):
         return without_codes(source), without_codes(target)
-    renamed = dict(zip(theirs, ours, strict=True))
-    renamed |= {"</" + old[1:]: "</" + new[1:] for old, new in renamed.items()}
-    return source, INLINE_CODE.sub(lambda code: renamed.get(code[0], code[0]), target)
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(ours.values()), 1)}
+
+    def renumbered(text: str, names: dict[int, tuple[str, int]]) -> str:
+        return INLINE_CODE.sub(
+            lambda code: _NUMBER.sub(str(numbers[names[code.start()]]), code[0]), text
+        )
+
+    return renumbered(source, ours), renumbered(target, theirs)
 
 
-def _openers(codes: list[str]) -> list[str]:
-    return [code for code in codes if not code.startswith("</")]
+def _code_names(text: str) -> dict[int, tuple[str, int]]:
+    """Name each code, by its position, with its kind and its place among those of that kind."""
+    names, opened, counts = {}, {}, Counter[str]()
+    for code in INLINE_CODE.finditer(text):
+        if code[0].startswith("</"):
+            names[code.start()] = opened.get(code[0].replace("/", ""), ("unopened", 0))
+        else:
+            kind = code[0][1]
+            counts[kind] += 1
+            names[code.start()] = opened[code[0]] = kind, counts[kind]
+    return names
 
 
 def _word_pairs(model: Model) -> Iterator[tuple[str, str]]:

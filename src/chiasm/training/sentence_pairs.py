@@ -23,14 +23,10 @@ def _sentences(source: str, target: str, options: TrainOptions) -> _Sentences | 
 
 
 def _pieces(unit: _Sentences, groups: list[Group]) -> Iterator[tuple[str, str]]:
-    """Cut a unit between groups that touch, if one is sure. So no sentence is lost."""
-    cuts = [(0, 0)]
-    for before, group in pairwise(groups):
-        is_adjacent = (before.source.stop, before.target.stop) == (
-            cut := (group.source.start, group.target.start)
-        )
-        if is_adjacent and not (before.is_doubtful and group.is_doubtful):
-            cuts.append(cut)
+    """Cut a unit wherever two groups touch. An omitted sentence stays with its neighbours."""
+    starts = {(group.source.start, group.target.start) for group in groups}
+    ends = {(group.source.stop, group.target.stop) for group in groups}
+    cuts = [(0, 0), *sorted(starts & ends)]
     ours, theirs = unit
     for (i, j), (k, m) in pairwise([*cuts, (len(ours), len(theirs))]):
         yield "".join(ours[i:k]).strip(), "".join(theirs[j:m]).strip()

@@ -20,6 +20,7 @@ _LENGTH_SHAPE = 2.0  # of the gamma distribution of a sentence's length
 _SPREAD, _SPREAD_WEIGHT = 0.6, 10  # of the difference of the lengths' square roots
 _USUAL_LENGTH = 100  # characters, to which both sides are scaled
 _ENDING_WEIGHT = 5.0
+_MERGE_ODDS, _MERGE_WEIGHT, _LEAST_MERGE_ODDS = 0.135, 30, 0.03
 #: The log odds of a group going on past a break, against those after a full stop.
 _PAST_PARAGRAPH, _PAST_CLAUSE = -2.5, 1.0
 _PARAGRAPH_MISMATCH = -1.5
@@ -40,7 +41,20 @@ def weigh(
     )
     spread = (np.abs(misfits).sum() + _SPREAD * _SPREAD_WEIGHT) / (len(groups) + _SPREAD_WEIGHT)
     endings = _ending_scores(source, target, groups)
-    return Evidence(source=ours, target=theirs, spread=spread, endings=endings.ravel())
+    return Evidence(
+        source=ours,
+        target=theirs,
+        spread=spread,
+        per_merge=_per_merge(groups),
+        endings=endings.ravel(),
+    )
+
+
+def _per_merge(groups: Array) -> float:
+    """Return the log odds of two sentences against one on a side, where the other has one."""
+    sizes = groups[:, 1] - groups[:, 0] + groups[:, 3] - groups[:, 2]
+    merged = (sizes == 3).sum() / 2 + _MERGE_ODDS * _MERGE_WEIGHT
+    return math.log(max(merged / ((sizes == 2).sum() + _MERGE_WEIGHT), _LEAST_MERGE_ODDS))
 
 
 def _side(text: Text, other: Text, links: Array, groups: Array, scale: float, units: Array) -> Side:

@@ -18,7 +18,7 @@ Paragraphs = Sequence[Sequence[str]]
 
 _LATER_PASSES = 2
 _SURE = 0.5  # the probability of a group that is learned from
-_DOUBTFUL = 0.8
+_DOUBTFUL = 0.9
 _REACH, _MARGIN = 4, 4
 _SAME_RATIO = 1.15
 _NO_GROUPS = np.zeros((0, 4), np.int64)

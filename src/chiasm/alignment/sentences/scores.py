@@ -18,7 +18,6 @@ from chiasm.kernels.struct import Struct
 MOST_MERGED, _MOST_IN_GROUP = 5, 6
 #: How many source and target sentences a group may have.
 SHAPES = [(a, b) for a in range(1, _MOST_IN_GROUP) for b in range(1, _MOST_IN_GROUP + 1 - a)]
-_PER_MERGE, _PER_CROSSING = -2.0, 0.0
 _WORD_WEIGHT = 0.5
 
 
@@ -49,15 +48,15 @@ class Evidence(Struct):
     source: Side
     target: Side
     spread: float
+    #: The score of each sentence beyond a group's first two.
+    per_merge: float
     endings: Float64s
 
 
 def score_groups(evidence: Evidence, band: Band) -> Float32s:
     """Return the scores by the cell at which a group ends, and then by its shape."""
     scores = np.full(band.starts[-1] * len(SHAPES), -np.inf, np.float32)
-    priors = np.array(
-        [_PER_MERGE * (a + b - 2) + _PER_CROSSING * (min(a, b) - 1) for a, b in SHAPES]
-    )
+    priors = evidence.per_merge * (np.sum(SHAPES, axis=1) - 2)
     ours, theirs = np.zeros((2, MOST_MERGED**2))
     _score_band(evidence, band, np.ravel(SHAPES), priors, ours, theirs, scores)
     return scores

@@ -90,7 +90,8 @@ def test_a_model_finds_omissions_that_lengths_cannot(cli, write, demo_model, dem
         right.intersection(cli("pair", source, target, "--links", *more).out.splitlines())
         for more in ((), ("--model", demo_model))
     )
-    assert len(alone) < len(helped) >= len(right) - 2
+    assert len(alone) < len(helped)
+    assert len(helped) > 0.8 * len(right)
 
 
 def test_mistakes_are_refused_and_nothing_is_written(cli, write, files, tmp_path):

@@ -105,7 +105,7 @@ def _with_shared_codes(source: str, target: str) -> tuple[str, str]:
 
 def _code_names(text: str) -> dict[int, tuple[str, int]]:
     """Name each code, by its position, with its kind and its place among those of that kind."""
-    names, opened, counts = {}, {}, Counter[str]()
+    names, opened, counts = {}, dict[str, tuple[str, int]](), Counter[str]()
     for code in INLINE_CODE.finditer(text):
         if code[0].startswith("</"):
             names[code.start()] = opened.get(code[0].replace("/", ""), ("unopened", 0))

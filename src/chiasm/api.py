@@ -147,10 +147,11 @@ def train(
     data: PairsOrPaths,
     folder: FilePath,
     *,
+    add: bool = False,
     dev: PairsOrPaths | None = None,
     mono: FilePath | Sequence[str] | None = None,
-    system: SystemName = TrainOptions.system,
-    preset: PresetName = TrainOptions.preset,
+    system: SystemName | None = None,
+    preset: PresetName | None = None,
     tokenize: Tokenization | None = None,
     alignment: FilePath | None = None,
     tune: bool = TrainOptions.tune,
@@ -170,6 +171,10 @@ def train(
     `data` and `dev` are (source, target) pairs, the paths of a source and a target file, or the
     paths of one or several translation memories. `dev` may have several references.
 
+    With `add`, the model in `folder` is trained again on its own pairs, its corrections and `data`,
+    which may be empty. It keeps its options, `dev` and `mono`. Otherwise `system` is by default
+    `hiero`, and `preset` is `best`.
+
     `mono` is more target text for the language model: a path, or lines. `alignment` names a file
     of word links; with it `tokenize` is `none` by default, because links count tokens. Otherwise it
     is `auto`. The `joint_` options are for the system `joint`.
@@ -179,30 +184,50 @@ def train(
     """
     from chiasm.bilingual.language_pair import LanguagePair
     from chiasm.execution.resources import resources
-    from chiasm.training import pipeline
+    from chiasm.training import growing, pipeline
     from chiasm.training.corpus import GivenLinks
 
-    tokenize = tokenize or (TrainOptions.tokenize if alignment is None else "none")
-    joint, seed = (joint_training, joint_stop, joint_distortion), seed % 2**63
-    options = TrainOptions(system, preset, tokenize, tune, source_lang, target_lang, seed, *joint)
+    if add and alignment is not None:
+        raise ChiasmError("--add aligns all pairs afresh, so --alignment does not apply. Give one.")
+    folder, asked = Path(folder), LanguagePair(source_lang, target_lang)
+    choices: dict[str, Any] = {
+        "system": system,
+        "preset": preset,
+        "tokenize": tokenize or (None if alignment is None else "none"),
+        "joint_training": joint_training,
+        "joint_stop": joint_stop,
+        "joint_distortion": joint_distortion,
+    }
+    choices = {name: value for name, value in choices.items() if value is not None}
+    if base := growing.open_base(folder) if add else None:
+        choices = growing.kept_options(base, choices)
+        asked = growing.kept_languages(base, folder, asked)
+    options = TrainOptions(tune=tune, seed=seed % 2**63, **choices)
     if isinstance(mono, str | os.PathLike):
         mono = read_lines(Path(mono), encoding)
     links = None
     if alignment is not None:
         links = GivenLinks(str(alignment), read_lines(Path(alignment), encoding))
-    text, languages = load_with_languages(data, encoding, LanguagePair(source_lang, target_lang))
-    dev_text = None
+    text, languages = load_with_languages(data, encoding, asked)
+    dev_text, mono, growth = None, list(mono or ()), None
     if dev is not None:
         dev_text, _ = load_with_languages(dev, encoding, languages, many_references=True)
+    if base:
+        if not (source_lang and target_lang):
+            growing.check_same_languages(base, folder, text)
+        text, growth = growing.grown_text(base, folder, text)
+        mono = growing.kept_mono(base, folder, mono)
+        dev_text = dev_text or growing.kept_dev(base, folder)
     with resources(threads, memory, scheduler) as allowed:
         pipeline.train(
             text,
-            Path(folder),
+            folder,
             replace(options, source_lang=languages.source, target_lang=languages.target),
             dev=dev_text,
-            mono=list(mono or ()),
+            mono=mono,
             links=links,
             resources=allowed,
+            growth=growth,
         )
     return Translator(folder)
 

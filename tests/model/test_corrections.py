@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from chiasm.errors import ChiasmError
@@ -37,7 +39,7 @@ def test_a_reader_is_told_of_each_change_once(tmp_path):
 def test_a_line_torn_at_any_byte_is_ignored_and_mended(tmp_path):
     append(tmp_path, lesson(1), lesson(2, "üü"))
     whole = (tmp_path / LOG).read_bytes()
-    for size in range(whole.index(b"\n") + 1, len(whole)):
+    for size in range(whole.index(b"\n") + 1, len(whole) - 1):
         (tmp_path / LOG).write_bytes(whole[:size])
         reader = CorrectionLog(tmp_path)
         assert reader.catch_up() == ([], [lesson(1)])
@@ -89,3 +91,43 @@ def test_a_lesson_that_is_repeated_at_once_is_kept_once(tmp_path):
             log.append(log.entry_for(source, "x", pair))
     assert CorrectionLog(tmp_path).catch_up() == ([], [lesson(1), lesson(2, "another"), lesson(3)])
     assert (tmp_path / LOG).read_bytes().count(b"\n") == 3
+
+
+def sources(folder):
+    return {e.correction.id: e.correction.source for e in CorrectionLog(folder).catch_up()[1]}
+
+
+@pytest.mark.parametrize("ending", [b"", b"\r", b" "])
+def test_a_last_line_without_its_newline_counts(tmp_path, ending):
+    append(tmp_path, lesson(1), lesson(2, "c"))
+    (tmp_path / LOG).write_bytes(b"\xef\xbb\xbf" + (tmp_path / LOG).read_bytes()[:-1] + ending)
+    reader = CorrectionLog(tmp_path)
+    assert reader.catch_up() == ([], [lesson(1), lesson(2, "c")])
+    append(tmp_path, lesson(3, "d"))
+    assert reader.catch_up() == ([], [lesson(3, "d")])
+    assert sources(tmp_path) == {1: "a b", 2: "c", 3: "d"}
+
+
+def test_a_last_line_that_an_editor_damaged_is_named(tmp_path):
+    append(tmp_path, lesson(1, "c"))
+    (tmp_path / LOG).write_bytes((tmp_path / LOG).read_bytes()[:-1].replace(b'"c"', b'"c""'))
+    with pytest.raises(ChiasmError, match="line 1"):
+        sources(tmp_path)
+
+
+@pytest.mark.parametrize("has_keys", [True, False])
+@pytest.mark.parametrize("joint", [b"\n", b""])
+def test_joined_logs_keep_the_corrections_of_both(tmp_path, joint, has_keys):
+    shared, logs = [lesson(1, "shared"), lesson(2, "undone")], []
+    for own in (
+        [Undo(2), lesson(3, "ours"), lesson(4, "ours too")],
+        [lesson(3, "slip"), Undo(3), lesson(4, "theirs")],
+    ):
+        append(tmp_path, *shared, *own)
+        logs.append((tmp_path / LOG).read_bytes().rstrip())
+        (tmp_path / LOG).unlink()
+    joined = joint.join(logs)
+    (tmp_path / LOG).write_bytes(joined if has_keys else re.sub(rb', "key": "\w+"', b"", joined))
+    assert sources(tmp_path) == {1: "shared", 3: "ours", 4: "ours too", 6: "theirs"}
+    append(tmp_path, Undo(4))
+    assert sources(tmp_path) == {1: "shared", 3: "ours", 6: "theirs"}

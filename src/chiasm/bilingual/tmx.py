@@ -9,6 +9,12 @@ from chiasm.bilingual.xml_file import XML_LANG, Element, line_of, open_xml
 from chiasm.errors import ChiasmError
 from chiasm.text.language_codes import codes_agree, standard_code
 
+#: The types of the properties that chiasm writes.
+CONTEXT, PLURAL_FORM, CONTROL_PICTURES = "x-context", "x-plural-form", "x-control-pictures"
+#: XML cannot hold these control characters. A unit with `CONTROL_PICTURES` has ␛ and the like.
+PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n\r"}
+_CONTROLS = {picture: code for code, picture in PICTURES.items()}
+
 
 def read_tmx(path: Path) -> Iterator[Unit]:
     root = open_xml(path, "tmx")
@@ -19,17 +25,28 @@ def read_tmx(path: Path) -> Iterator[Unit]:
             _segments(unit, path), key=lambda s: (s[0] != source, not codes_agree(s[0], source))
         )
         codes = InlineCodes(segments[0][1]) if segments else None
-        variants = (Variant(language, codes.read(seg)) for language, seg in segments if codes)
-        yield Unit(line_of(unit), tuple(variants), context=_context(unit))
+        properties = {p.get("type", "").lower(): p.text or "" for p in unit.iter("{*}prop")}
+        controls = _CONTROLS if CONTROL_PICTURES in properties else {}
+        variants = (
+            Variant(language, codes.read(seg).translate(controls))
+            for language, seg in segments
+            if codes
+        )
+        form = properties.get(PLURAL_FORM, "").strip()
+        yield Unit(
+            line_of(unit),
+            tuple(variants),
+            context=_context(properties).translate(controls),
+            plural_form=int(form) if form.isdecimal() and len(form) < 4 else None,
+        )
 
 
-def _context(unit: Element) -> str:
+def _context(properties: dict[str, str]) -> str:
     """Return the `x-context` property, or the place of one of OmegaT's alternative translations.
 
     OmegaT marks those by a `file` property, and narrows it with an `id` or a `path`.
     """
-    properties = {p.get("type", "").lower(): p.text or "" for p in unit.iter("{*}prop")}
-    names = ["x-context", "path", "id", "file"] if "file" in properties else ["x-context"]
+    names = [CONTEXT, "path", "id", "file"] if "file" in properties else [CONTEXT]
     return next(filter(None, map(properties.get, names)), "")
 
 

@@ -15,18 +15,24 @@ from chiasm.cli.parameters import (
     Threads,
 )
 from chiasm.cli.summary import training_summary
+from chiasm.errors import ChiasmError
 from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 
 
 def train(
     files: Annotated[
-        list[Path],
+        list[Path] | None,
         Argument(
             metavar="SOURCE TARGET | MEMORY...",
             help="Two text files that match line by line, or memories: TMX, XLIFF, PO, TSV, CSV.",
         ),
-    ],
+    ] = None,
+    *,
     output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The model folder.")],
+    add: Annotated[
+        bool,
+        Option("--add", help="Keep what MODEL holds, and add its corrections and these files."),
+    ] = False,
     dev: Annotated[
         tuple[Path, Path] | None,
         Option(metavar="SOURCE REFERENCE", help="Pairs to tune on. [default: hold some out]"),
@@ -34,8 +40,12 @@ def train(
     mono: Annotated[
         Path | None, Option(metavar="TEXT", help="More target text, for the language model.")
     ] = None,
-    system: Annotated[SystemName, Option(help="The kind of model.")] = TrainOptions.system,
-    preset: Annotated[PresetName, Option(help="The recipe.")] = TrainOptions.preset,
+    system: Annotated[
+        SystemName | None, Option(help=f"The kind of model. [default: {TrainOptions.system}]")
+    ] = None,
+    preset: Annotated[
+        PresetName | None, Option(help=f"The recipe. [default: {TrainOptions.preset}]")
+    ] = None,
     tokenize: Annotated[
         Tokenization | None,
         Option(
@@ -60,7 +70,9 @@ def train(
 ) -> None:
     """Learn a translator from parallel text, or from translation memories."""
     options = dict(locals())  # each has the name of a keyword of `api.train`
+    if not files and not add:
+        raise ChiasmError("There is nothing to train on. Give two text files, or memories.")
     from chiasm import api
 
-    api.train(options.pop("files"), options.pop("output"), **options)
+    api.train(options.pop("files") or [], options.pop("output"), **options)
     print(training_summary(output), file=sys.stderr)

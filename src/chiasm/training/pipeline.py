@@ -10,16 +10,20 @@ from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
 from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
+from chiasm.model.parts.originals import ORIGINALS
+from chiasm.model.parts.set_aside import SET_ASIDE
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
 from chiasm.storage.results import Results, announced
 from chiasm.training.assembly import with_parts
 from chiasm.training.corpus import GivenLinks, warn_of_drift
 from chiasm.training.dev_set import check_dev, check_lengths
+from chiasm.training.growing import Growth, originals_of
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.plan import REST, Tuning, settings, training_steps
+from chiasm.training.replacing import set_aside_by_adding, set_aside_by_replacing
 from chiasm.training.reuse import finished_outputs, record_steps
 
 
@@ -69,6 +73,7 @@ def train(
     mono: list[str],
     links: GivenLinks | None,
     resources: Resources,
+    growth: Growth | None = None,
 ) -> None:
     if dev is not None:
         check_dev(dev)
@@ -81,6 +86,10 @@ def train(
             )
     given = {"text": text, "dev": dev, "mono": mono, "links": links} | settings(options)
     with writing(folder, "train") as writer:
+        if growth is None:
+            aside = set_aside_by_replacing(folder, text, (options.source_lang, options.target_lang))
+        else:
+            aside = set_aside_by_adding(folder, growth)
         remove_scratch(writer.work)
         steps = training_steps(options, links is not None)
         run = StepRunner(steps, given, Results(writer.work), finished_outputs(folder))
@@ -91,5 +100,8 @@ def train(
         with resources.workers(needs, writer.work) as workers:
             run.means["workers"] = workers
             model = _trained(run, dev is not None, options.tune)
+        dev_pairs = dev and run.value("dev_pairs")
+        originals = originals_of(model, text, run.value("corpus"), mono, dev_pairs, bool(links))
+        parts = model.parts | {ORIGINALS.name: originals, SET_ASIDE.name: aside}
         with announced("saving"):
-            writer.save(model)
+            writer.save(replace(model, parts=parts))

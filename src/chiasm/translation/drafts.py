@@ -5,7 +5,6 @@ The decoder in turn has the phrases of the learned pairs among its rules.
 """
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -16,16 +15,18 @@ from typing_extensions import Self
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
-from chiasm.model.corrections import Correction, CorrectionLog, LinkedCorrection, LinkedPair, Undo
+from chiasm.model.corrections import Correction, LinkedCorrection, LinkedPair, Undo
 from chiasm.model.folder import open_model
 from chiasm.model.model import Side
 from chiasm.model.parts.memory import MEMORY, match_key
+from chiasm.model.parts.set_aside import log_for
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.markup.icu import Message, parse_message
 from chiasm.text.markup.masking import mode_of, read_apart
 from chiasm.text.trees.tree import Tree
+from chiasm.translation.correction_checks import check_pair, check_side, markup_doubt
 from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.engine import Engine
 from chiasm.translation.exact_match import exact_match
@@ -47,36 +48,12 @@ def _query(line: str | Query) -> Query:
     return line if isinstance(line, Query) else Query(line)
 
 
-def _check_side(name: str, text: str) -> None:
-    if not isinstance(text, str):
-        raise ChiasmError(f"The {name} is a {type(text).__name__}. Give text as a string.")
-    if not text.strip():
-        raise ChiasmError(f"The {name} is empty. Give a sentence and its translation.")
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise ChiasmError(f"The {name} is not valid Unicode. Check its encoding.") from None
+def _knows(side: Side, tokens: Sequence[str]) -> bool:
+    return all(token in side.vocabulary for token in tokens)
 
 
-def _check_pair(source: Segment, target: Segment) -> None:
-    if (length := max(len(source.tokens), len(target.tokens))) > LONGEST_SENTENCE:
-        raise ChiasmError(
-            f"The pair has a side of {length:,} words, and the limit is {LONGEST_SENTENCE:,}. "
-            "Teach one sentence at a time."
-        )
-    ours, theirs = _markup_of(source), _markup_of(target)
-    for text in theirs - ours:
-        if text in ours and not text.startswith(("&", "%%")):  # those only spell a character
-            raise ChiasmError(
-                f"The target has {text} {theirs[text]} times, and the source has {ours[text]}. "
-                "Give each placeholder and tag no more often than the source does."
-            )
-
-
-def _markup_of(segment: Segment) -> Counter[str]:
-    markup = segment.markup
-    tags = (element.opening for element in markup.elements if element.closing)
-    return Counter([*(p.text for p in markup.placeholders), *(tag.text.strip() for tag in tags)])
+def _caseless(*sides: Sequence[str]) -> list[list[str]]:
+    return [[token.lower() for token in side] for side in sides]
 
 
 class Drafter:
@@ -86,7 +63,9 @@ class Drafter:
         self.model, self._engine = engine.model, engine
         self._phrases = CorrectionPhrases(self.model)
         self._lock = self._phrases.lock  # of all that follows, too
-        self._log = CorrectionLog(folder)
+        self._log = log_for(self.model, folder)
+        self._stamp = self.model.finished_steps.get("keys", {}).get("linked", "")
+        self._in_use: dict[int, LinkedCorrection] = {}  # by id, in this model's tokens
         self._by_source: dict[str, list[LinkedCorrection]] = {}
         self._forms = TermForms(self.model)
         self._has_warned = False
@@ -145,18 +124,17 @@ class Drafter:
             self._catch_up()
             return bool(self._matches(_query(line)))
 
-    def learn(self, source: str, target: str) -> int:
-        """Write a correction to the log, and return its id."""
-        _check_side("source", source)
-        _check_side("target", target)
-        ours, theirs = self._read(self.model.source, source), self._read(self.model.target, target)
-        _check_pair(ours, theirs)
+    def learn(self, source: str, target: str, place: str = "") -> int:
+        """Write a correction to the log, and return its id. A warning starts with `place`."""
+        ours, theirs = self._checked(source, target)
         pair = self._linked(ours.tokens, theirs.tokens)
         with self._log.locked():
             with self._lock:
                 self._catch_up()
-                entry = self._log.entry_for(source.strip(), target.strip(), pair)
+                entry = self._log.entry_for(source.strip(), target.strip(), pair, self._stamp)
             self._log.append(entry)
+        if doubt := markup_doubt(ours, theirs):
+            _LOGGER.warning(place + doubt)
         if not SYSTEMS[self.model.system].can(Capability.SENTENCE_RULES) and not self._has_warned:
             self._has_warned = True
             _LOGGER.warning(
@@ -164,6 +142,10 @@ class Drafter:
                 "same sentence. To learn its phrases too, train with --system hiero or phrase."
             )
         return entry.correction.id
+
+    def check(self, source: str, target: str) -> str | None:
+        """Refuse a pair that `learn` would refuse. Return the warning that it would give."""
+        return markup_doubt(*self._checked(source, target))
 
     def learned(self) -> list[Correction]:
         with self._lock:
@@ -180,14 +162,42 @@ class Drafter:
                     )
             self._log.append(Undo(int(id)))
 
+    def _checked(self, source: str, target: str) -> tuple[Segment, Segment]:
+        check_side("source", source)
+        check_side("target", target)
+        ours, theirs = self._read(self.model.source, source), self._read(self.model.target, target)
+        check_pair(ours, theirs)
+        return ours, theirs
+
     def _catch_up(self) -> None:
         gone, come = self._log.catch_up()
-        for entry in gone:
+        for logged in gone:
+            entry = self._in_use.pop(logged.correction.id)
             self._by_source[match_key(entry.correction.source)].remove(entry)
             self._phrases.remove(entry)
-        for entry in come:
+        for logged in come:
+            entry = self._in_use[logged.correction.id] = self._in_own_tokens(logged)
             self._by_source.setdefault(match_key(entry.correction.source), []).append(entry)
             self._phrases.add(entry)
+
+    def _in_own_tokens(self, entry: LinkedCorrection) -> LinkedCorrection:
+        """Read a correction afresh: another model may have given it other tokens.
+
+        That is slow, so tokens are trusted if this model knows them all, as after `train --add`.
+        """
+        (_, source, target), old = entry.correction, entry.pair
+        if entry.model == self._stamp or (
+            _knows(self.model.source, old.source) and _knows(self.model.target, old.target)
+        ):
+            return entry
+        sources = self._read(self.model.source, source).tokens
+        targets = self._read(self.model.target, target).tokens
+        links = old.links
+        if _caseless(sources, targets) != _caseless(old.source, old.target):
+            hints = partial(self._phrases.index.hints, sources, targets)
+            is_short = all(0 < len(side) <= LONGEST_SENTENCE for side in (sources, targets))
+            links = link_pair(self.model, sources, targets, hints) if is_short else ()
+        return replace(entry, pair=LinkedPair(tuple(sources), tuple(targets), links))
 
     @cached_property
     def _learning_engine(self) -> Engine:

@@ -8,6 +8,17 @@ from chiasm.model.parts.lexicon import LEXICON
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
 from chiasm.model.parts.networks import NETWORKS
+from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.part import Part
+from chiasm.model.parts.set_aside import SET_ASIDE
 
-PARTS: list[Part[Any]] = [ALIGNER, ENDINGS, LEXICON, MATCH_INDEX, MEMORY, NETWORKS]
+PARTS: list[Part[Any]] = [
+    ALIGNER,
+    ENDINGS,
+    LEXICON,
+    MATCH_INDEX,
+    MEMORY,
+    NETWORKS,
+    ORIGINALS,
+    SET_ASIDE,
+]

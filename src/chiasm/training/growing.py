@@ -1,0 +1,203 @@
+"""What `train --add` trains on: a model's own pairs, then its corrections, then the new pairs.
+
+The result is a memory, in which the last translation of a segment answers. Corrections are learned
+from, but stay in the log and out of the memory, so that they can still be undone.
+"""
+
+import json
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.bilingual.units import MemoryUnit
+from chiasm.errors import ChiasmError
+from chiasm.model.corrections import LOG, Correction, name_of_pair, pairs_conflict
+from chiasm.model.folder import open_model
+from chiasm.model.holdings import has_typed_pairs, held_units
+from chiasm.model.model import Model
+from chiasm.model.parts.memory import MEMORY, match_key
+from chiasm.model.parts.originals import ORIGINALS, Originals, strings_of
+from chiasm.model.parts.set_aside import languages_of, log_for
+from chiasm.text.markup.icu import paired_branches
+from chiasm.text.string_table import StringTable
+from chiasm.training.corpus import Corpus
+from chiasm.training.other_languages import reads_as_other_pair
+from chiasm.training.parallel_text import ParallelText, Places
+
+_log = logging.getLogger("chiasm")
+_JOINT_OPTIONS = ("joint_training", "joint_stop", "joint_distortion")
+
+
+class PlacedUnit(NamedTuple):
+    unit: MemoryUnit
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The model that is added to, and the keys of its corrections that newer pairs overrule."""
+
+    base: Model
+    overruled: list[str]
+
+
+def open_base(folder: Path) -> Model:
+    """Open the model that is to be added to."""
+    if not folder.exists():
+        raise ChiasmError(f"There is no model {folder} to add to. Check -o, or leave out --add.")
+    model = open_model(folder)
+    if model.examples is None:
+        raise ChiasmError(
+            f"{folder} was imported, and holds no training pairs, so nothing can be added to it. "
+            "Train on its corpus and the new files together, into a new folder."
+        )
+    return model
+
+
+def kept_options(base: Model, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the given options over the model's. Those of its system go only with that system."""
+    is_same = given.get("system", base.system) == base.system
+    names = ["tokenize", *(("system", "preset", *_JOINT_OPTIONS) if is_same else ())]
+    return {name: base.options[name] for name in names if name in base.options} | dict(given)
+
+
+def kept_languages(base: Model, folder: Path, asked: LanguagePair) -> LanguagePair:
+    own, given = languages_of(base), (asked.source, asked.target)
+    if pairs_conflict(own, given):
+        raise ChiasmError(
+            f"{folder} translates {name_of_pair(own)}, and cannot take {name_of_pair(given)}. "
+            "Train that pair into another folder, without --add."
+        )
+    return LanguagePair(asked.source or own[0], asked.target or own[1])
+
+
+def check_same_languages(base: Model, folder: Path, text: ParallelText) -> None:
+    if reads_as_other_pair(base, text):
+        raise ChiasmError(
+            f"The words of {text.name} are not those of the languages of {folder}, in that order. "
+            "Check the files. If they are right, say so with --source-lang and --target-lang."
+        )
+
+
+def kept_mono(base: Model, folder: Path, given: list[str]) -> list[str]:
+    """Return the model's further target text, and then the given lines that it lacks."""
+    originals = ORIGINALS.of(base)
+    if originals is None:
+        _log.warning(
+            f"{folder} did not keep any --mono or --dev text. If it had some, give it now."
+        )
+        return given
+    kept = strings_of(originals.mono)
+    known = set(kept)
+    return kept + [line for line in given if line not in known]
+
+
+def kept_dev(base: Model, folder: Path) -> ParallelText | None:
+    originals = ORIGINALS.of(base)
+    if originals is None or not (rows := originals.dev_rows()):
+        return None
+    contexts = [row[0] for row in rows]
+    return ParallelText(
+        f"the development set kept in {folder}",
+        [row[1] for row in rows],
+        [row[2:] for row in rows],
+        contexts=contexts if any(contexts) else [],
+    )
+
+
+def placed_units(text: ParallelText) -> list[PlacedUnit]:
+    """Return each unit of the text with its place. Pairs of plain text count as units."""
+    if text.is_from_memories:
+        return list(map(PlacedUnit, text.units, text.places.files, text.places.lines))
+    pairs = enumerate(zip(text.sources, text.targets, strict=True), 1)
+    return [PlacedUnit(MemoryUnit(*pair), text.name, line) for line, pair in pairs]
+
+
+def grown_text(base: Model, folder: Path, new: ParallelText) -> tuple[ParallelText, Growth]:
+    if (originals := ORIGINALS.of(base)) and originals.had_links:
+        _log.warning(f"{folder} was trained with --alignment. Its pairs are now aligned afresh.")
+    held = [PlacedUnit(unit, str(folder), n) for n, unit in enumerate(held_units(base, folder), 1)]
+    added, log = placed_units(new), log_for(base, folder)
+    taught = [entry.correction for entry in log.catch_up()[1]]
+    overruled = _overruled(taught, added)
+    rows = {c: PlacedUnit(MemoryUnit(c.source, c.target), str(folder / LOG), c.id) for c in taught}
+    former = [rows.pop(correction) for correction in overruled]
+    given = [*held, *former, *added]
+    units = _distinct(given)
+    text = _as_text(f"{folder} and {new.name}" if added else str(folder), units, [*rows.values()])
+    skipped = dict(new.skipped)
+    if repeats := len(given) - len(units):
+        skipped["a duplicate"] = skipped.get("a duplicate", 0) + repeats
+    return replace(text, skipped=skipped), Growth(base, [log.key_of(c.id) for c in overruled])
+
+
+def _overruled(taught: list[Correction], added: list[PlacedUnit]) -> list[Correction]:
+    """Return the corrections of each segment for which the new pairs lack the taught target."""
+    offered: dict[str, set[str]] = {}
+    for unit, _, _ in added:
+        if unit.target.strip():
+            offered.setdefault(match_key(unit.source), set()).add(match_key(unit.target))
+    latest = {match_key(c.source): match_key(c.target) for c in taught}
+    changed = {key for key, target in latest.items() if target not in offered.get(key, {target})}
+    overruled = [c for c in taught if match_key(c.source) in changed]
+    if overruled:
+        ids = ", ".join(str(c.id) for c in overruled[:10]) + ", …" * (len(overruled) > 10)
+        _log.warning(f"The new pairs overrule these corrections, which no longer answer: {ids}.")
+    return overruled
+
+
+def _distinct(rows: list[PlacedUnit]) -> list[PlacedUnit]:
+    """Keep each unit once, in its last place."""
+    last: dict[MemoryUnit, PlacedUnit] = {}
+    for row in rows:
+        key = row.unit._replace(source=match_key(row.unit.source), target=row.unit.target.strip())
+        last.pop(key, None)
+        last[key] = row
+    return list(last.values())
+
+
+def _as_text(name: str, units: list[PlacedUnit], taught: list[PlacedUnit]) -> ParallelText:
+    known = {row.unit for row in units}
+    rows = [*units, *(row for row in _distinct(taught) if row.unit not in known)]
+    rows += [
+        row._replace(unit=row.unit._replace(source=source, target=target))
+        for row in rows
+        for source, target in dict.fromkeys(paired_branches(row.unit.source, row.unit.target))
+    ]
+    contexts = [row.unit.context for row in rows]
+    return ParallelText(
+        name,
+        [row.unit.source for row in rows],
+        [[row.unit.target] for row in rows],
+        Places([row.file for row in rows], [row.line for row in rows]),
+        contexts=contexts if any(contexts) else [],
+        units=[row.unit for row in units],
+    )
+
+
+def originals_of(
+    model: Model,
+    text: ParallelText,
+    corpus: Corpus,
+    mono: list[str],
+    dev: ParallelText | None,
+    had_links: bool,
+) -> Originals:
+    """Return what the model was given, less what its other parts hold."""
+    rows = range(0 if MEMORY.of(model) is not None else len(text.sources))
+    indexed = set(corpus.used.tolist()) if rows and has_typed_pairs(model) else set()
+    pairs = ((text.sources[row], text.references[row][0]) for row in rows if row not in indexed)
+    dev = dev or ParallelText("", [], [])
+    dev_rows = zip(
+        dev.contexts or [""] * len(dev.sources), dev.sources, dev.references, strict=True
+    )
+    return Originals(
+        StringTable.of(side for pair in pairs if all(map(str.strip, pair)) for side in pair),
+        StringTable.of(mono),
+        StringTable.of(json.dumps([context, source, *rest]) for context, source, rest in dev_rows),
+        had_links,
+    )

@@ -1,0 +1,51 @@
+"""Teaching a model every pair of a memory, as corrections."""
+
+import logging
+from pathlib import Path
+
+from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.errors import ChiasmError
+from chiasm.model.parts.memory import match_key
+from chiasm.model.parts.set_aside import languages_of
+from chiasm.training.growing import PlacedUnit, placed_units
+from chiasm.training.parallel_text import load_with_languages
+from chiasm.translation.drafts import Drafter
+
+_log = logging.getLogger("chiasm")
+
+
+def teach_file(folder: Path, path: Path, encoding: str) -> list[int]:
+    """Teach the pairs that the model was not taught yet, and return their ids.
+
+    A pair that cannot be taught is named and passed over. A run that was stopped can be repeated.
+    """
+    drafter = Drafter.open(folder)
+    text, _ = load_with_languages([path], encoding, LanguagePair(*languages_of(drafter.model)))
+    for cause, count in text.skipped.items():
+        _log.warning(f"{path}: skipped {count:,} with {cause}.")
+    taught = {match_key(c.source): c.target for c in drafter.learned()}
+    ids = []
+    for unit, file, line in _one_for_each_source(placed_units(text), path):
+        if taught.get(match_key(unit.source)) == unit.target:
+            continue
+        place = f"{file}, line {line}: "
+        try:
+            drafter.check(unit.source, unit.target)
+        except ChiasmError as fault:
+            _log.warning(f"{place}not learned. {fault}")
+        else:
+            ids.append(drafter.learn(unit.source, unit.target, place))
+    return ids
+
+
+def _one_for_each_source(rows: list[PlacedUnit], path: Path) -> list[PlacedUnit]:
+    last = {match_key(row.unit.source): row for row in rows}
+    if others := [
+        row for row in rows if last[match_key(row.unit.source)].unit.target != row.unit.target
+    ]:
+        _log.warning(
+            f"{path}: a correction has no context or plural form, so only the last translation of "
+            f"a source is learned. That leaves out {len(others):,}, the first on line "
+            f"{others[0].line}. `chiasm train --add` keeps them all."
+        )
+    return list(last.values())

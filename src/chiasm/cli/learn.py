@@ -11,10 +11,10 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
 def _learn_file(folder: Path, name: str, encoding: str) -> None:
-    from chiasm.bilingual.reading import is_memory
+    from chiasm.bilingual.inputs import stands_alone
     from chiasm.training.teaching import teach_file
 
-    if not is_memory(Path(name)):
+    if not stands_alone(Path(name)):
         raise ChiasmError(
             "TARGET is missing. Give the sentence and its translation, in quotes, or a memory."
         )

@@ -34,7 +34,8 @@ class Translator:
 
     A higher `pop_limit` searches more widely and more slowly; the default is the model's own.
     With `keep_unknown` every unknown word is copied: none is split, stemmed or left out.
-    `glossary` names a file of terms that are always used. Text that matches one of the regular
+    `glossary` names a file of terms, in `encoding`, that are always used.
+    Text that matches one of the regular
     expressions in `protect` comes through unchanged.
     """
 
@@ -46,10 +47,11 @@ class Translator:
         keep_unknown: bool = False,
         glossary: FilePath | None = None,
         protect: Sequence[str] = (),
+        encoding: str = "utf-8",
     ) -> None:
         terms = None if glossary is None else Path(glossary)
         self._drafter = Drafter.open(
-            Path(folder), TranslateOptions(pop_limit, keep_unknown, terms, protect)
+            Path(folder), TranslateOptions(pop_limit, keep_unknown, terms, protect, encoding)
         )
 
     @property

@@ -363,22 +363,15 @@ def test_the_concordance_marks_a_phrase_and_its_translation(visit, client, trans
     expect(page.locator("#found")).to_contain_text("is in 0 units")
 
 
-def serve_files(page):
-    """Stand in for the file routes."""
-
-    def upload(route):
-        if b'filename="a.txt"' in route.request.post_data_buffer:
-            route.fulfill(json={"translatedFileUrl": "/download_file/a.txt"})
-        else:
-            route.fulfill(status=400, json={"error": "That format is not supported."})
-
-    page.route("**/translate_file", upload)
-    page.route("**/download_file/a.txt", lambda route: route.fulfill(body=f"{GERMAN}\n"))
+def test_taught_names_a_lost_placeholder(visit, client):
+    page = visit(client)
+    enter(page, "Delete %s")
+    teach(page, "Löschen")
+    expect(page.locator("#outcome")).to_have_text(re.compile("Taught, with a doubt.*%s"))
 
 
 def test_a_file_is_chosen_or_dropped_and_downloaded(visit, client, write):
     page = visit(client)
-    serve_files(page)
     expect(page.locator("#concordance")).to_be_visible()
     with page.expect_file_chooser() as chooser:
         page.locator("#source").press("Shift+Tab")

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
+from types import MappingProxyType
 from typing import TextIO
 
 from lxml import etree
@@ -17,8 +18,14 @@ _TAG = re.compile(r"<(g|/g)(\d+)>|<(x)(\d+)/>")
 _NO_CHARACTER = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
-def write_tmx(file: TextIO, units: Iterable[MemoryUnit], source: str, target: str) -> None:
-    """Write the units in order. `source` and `target` are language codes."""
+def write_tmx(
+    file: TextIO,
+    units: Iterable[MemoryUnit],
+    source: str,
+    target: str,
+    notes: Mapping[int, str] = MappingProxyType({}),
+) -> None:
+    """Write the units in order. `source` and `target` are language codes; `notes` go by place."""
     header = {
         "creationtool": "chiasm",
         "creationtoolversion": version("chiasm"),
@@ -31,7 +38,11 @@ def write_tmx(file: TextIO, units: Iterable[MemoryUnit], source: str, target: st
     file.write('<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n')
     file.write(f"{_spelt(etree.Element('header', header))}\n<body>\n")
     for number, unit in enumerate(units, 1):
-        file.write(f"{_spelt(_element(_writable(unit, number), (source, target)))}\n")
+        element = _element(_writable(unit, number), (source, target))
+        if note := notes.get(number - 1):
+            element.insert(0, etree.Element("note"))
+            element[0].text = _NO_CHARACTER.sub("\ufffd", note).translate(PICTURES)
+        file.write(f"{_spelt(element)}\n")
     file.write("</body>\n</tmx>\n")
 
 

@@ -74,8 +74,9 @@ def info(
     """Describe a model, or how much of a text it covers."""
     from chiasm.documents.reading import read_paragraphs
     from chiasm.explain.coverage import coverage_lines, measure_coverage
-    from chiasm.model.corrections import LOG, CorrectionLog
+    from chiasm.model.corrections import LOG
     from chiasm.model.folder import open_model, size_on_disk
+    from chiasm.model.parts.set_aside import log_for
 
     if verify:
         _verify(folder)
@@ -86,7 +87,7 @@ def info(
         )
         return
     rows = [("Model", f"{folder}, {size_on_disk(folder) / 1e6:,.1f} MB"), *_rows(model)]
-    _, corrections = CorrectionLog(folder).catch_up()
+    _, corrections = log_for(model, folder).catch_up()
     if corrections:
         rows.insert(1, ("Corrections", f"{len(corrections):,} in {LOG}"))
     print(table([*rows, ("Arrays", "all intact")] if verify else rows))

@@ -26,10 +26,11 @@ def search(
     """Show the units that hold a phrase, and how they translate it."""
     from chiasm.explain.concordance import concordance
     from chiasm.explain.display import counted, visible
-    from chiasm.model.corrections import CorrectionLog
     from chiasm.model.folder import open_model
+    from chiasm.model.parts.set_aside import log_for
 
-    model, (_, corrections) = open_model(folder), CorrectionLog(folder).catch_up()
+    model = open_model(folder)
+    _, corrections = log_for(model, folder).catch_up()
     found = concordance(model, corrections, text, limit)
     shown = f", of which the latest {limit:,} are shown" * (found.count > limit)
     print(f"“{visible(text)}” is in {counted(found.count, 'unit')}{shown}.")

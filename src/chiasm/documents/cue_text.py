@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from chiasm.documents.cue_lines import wrapped
 from chiasm.documents.plain_text import unwrapped
+from chiasm.documents.references import unescape
 from chiasm.documents.segments import SegmentBuilder, TranslateOne, split_outer_space
 from chiasm.text.markup.nesting import nested_pairs
 
@@ -39,7 +40,7 @@ def _vtt_escaped(text: str) -> str:
 
 SRT = CueSyntax(_SRT_TAG, str, _srt_escaped)
 #: Ruby text spells out the source's words, so it is kept whole.
-WEBVTT = CueSyntax(re.compile(r"(<rt>[^<\r\n]*</rt>|<[^<>\r\n]*>)"), html.unescape, _vtt_escaped)
+WEBVTT = CueSyntax(re.compile(r"(<rt>[^<\r\n]*</rt>|<[^<>\r\n]*>)"), unescape, _vtt_escaped)
 
 
 def translate_cue(

@@ -2,20 +2,18 @@
 
 import csv
 import logging
-import re
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import TextIO
-from xml.sax.saxutils import escape, quoteattr
 
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.bilingual.tables import as_text, format_suffix
+from chiasm.bilingual.tmx_writing import write_tmx
+from chiasm.bilingual.units import MemoryUnit
 from chiasm.documents.pairing import Pair
 from chiasm.errors import ChiasmError
 from chiasm.storage.output import text_output
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 #: ISO 639 keeps these for local use.
 _UNNAMED_SOURCE, _UNNAMED_TARGET = "qaa", "qab"
 
@@ -53,20 +51,10 @@ def _write_tmx(pairs: Sequence[Pair], languages: LanguagePair, out: TextIO) -> N
             f"TMX needs two languages, so the memory names {' and '.join(codes)}. "
             "For a CAT tool, pair again with --source-lang and --target-lang."
         )
-    out.write(
-        '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
-        f'<header creationtool="chiasm" creationtoolversion="{version("chiasm")}" '
-        f'segtype="sentence" o-tmf="chiasm" adminlang="en" srclang={quoteattr(codes[0])} '
-        'datatype="plaintext"/>\n<body>\n'
-    )
-    for pair in pairs:
-        source, target = (escape(_NOT_XML.sub(" ", text)) for text in pair[:2])
-        note = ""
-        if source and target and pair.group.is_doubtful:
-            note, target = f"<note>Doubtful ({pair.group.probability:.2f}): {target}</note>", ""
-        variants = "".join(
-            f"<tuv xml:lang={quoteattr(code)}><seg>{text}</seg></tuv>"
-            for code, text in zip(codes, (source, target), strict=True)
-        )
-        out.write(f"<tu>{note}{variants}</tu>\n")
-    out.write("</body>\n</tmx>\n")
+    notes = {
+        place: f"Doubtful ({pair.group.probability:.2f}): {pair.target}"
+        for place, pair in enumerate(pairs)
+        if pair.source and pair.target and pair.group.is_doubtful
+    }
+    units = (MemoryUnit(p.source, "" if n in notes else p.target) for n, p in enumerate(pairs))
+    write_tmx(out, units, *codes, notes)

@@ -18,7 +18,7 @@ def search(model: ServedModel, phrase: str) -> Json:
     drafter = model.translator._drafter
     with drafter._lock:
         drafter._catch_up()
-        corrections = list(drafter._log.in_force.values())
+        corrections = list(drafter._in_use.values())
     found = concordance(drafter.model, corrections, phrase, _MOST_UNITS)
     return {
         "count": found.count,

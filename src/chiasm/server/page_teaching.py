@@ -14,6 +14,7 @@ def teach(model: ServedModel, source: str, target: str) -> Json:
     system = SYSTEMS[translator._drafter.model.system]
     return {
         "id": id,
+        "warning": translator._drafter.check(source, target),
         "overridden_by": None if draft.origin == "learned" else draft.text,
         "learns_phrases": system.can(Capability.SENTENCE_RULES),
     }

@@ -1,6 +1,5 @@
 """From a client's texts, which may be paragraphs or HTML, to sentences and back."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -12,9 +11,6 @@ from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
 from chiasm.server.catalog import ServedModel
 from chiasm.server.request_queue import RequestQueue
-
-#: The last character of Unicode has seven digits, and zeros may pad them.
-_HUGE_REFERENCE = re.compile(r"&#(?:[0-9]{33}|[xX][0-9a-fA-F]{33})")
 
 
 def paragraph_translator(model: ServedModel, translate: Translate) -> ParagraphTranslator:
@@ -40,10 +36,6 @@ async def translate_texts(
     paragraphs = paragraph_translator(model, sentences)
 
     def pages() -> list[str]:
-        if huge := next(filter(None, map(_HUGE_REFERENCE.search, texts)), None):
-            raise ChiasmError(
-                f"The character reference {huge[0]:.12}… has more than 32 digits. Take it out."
-            )
         return in_one_batch(lambda one: [rewrite_html(text, one) for text in texts], paragraphs)
 
     return await queue.run(texts, pages if html else partial(paragraphs, texts))

@@ -27,11 +27,12 @@ async function listCorrections(pair) {
 
 export const refresh = (pair) => Promise.all([translate(pair), listCorrections(pair)]);
 
-function outcome({ overridden_by, learns_phrases }) {
+function outcome({ overridden_by, learns_phrases, warning }) {
   if (overridden_by !== null) {
     const cause = "Taught, but the glossary or a protected pattern overrides it.";
     return problem(`${cause} The model still drafts ${quoted(overridden_by)}`);
   }
+  if (warning) return problem(`Taught, with a doubt. ${warning}`);
   if (learns_phrases) return news("Taught. Sentences that share its phrases can use them now.");
   return news("Taught, for this very sentence only: the model's system does not learn phrases.");
 }

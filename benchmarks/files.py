@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks.measure import print_table
+from chiasm.cli.main import collect_seldom
 from chiasm.documents.document import Document
 from chiasm.documents.draft import Draft
 from chiasm.documents.formats import format_of
@@ -65,6 +66,7 @@ def seconds(name: str, content: str | bytes) -> float:
 
 
 def main() -> None:
+    collect_seldom()  # as the command does
     rows = []
     for name, make in makers().items():
         small, large = (seconds(name, make(size)) for size in _SIZES)

@@ -84,3 +84,9 @@ def test_sentences_are_cut_where_the_memory_would_cut_them(tmp_path, code):
     )
     text = "Am 3. Oktober kam Frau Meier bzw. Herr Roth."
     assert bracket([f"{text} Es war kalt."]) == [f"[{text}] [Es war kalt.]"]
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md", "a.vtt"])
+def test_a_reference_of_thousands_of_digits_is_refused_by_line(cli, demo_model, write, name):
+    path = write(name, f"WEBVTT\n\n00:01.000 --> 00:02.000\nA &#{'1' * 5000}; dog\n")
+    cli("translate", demo_model, path).assert_refused(f"{name}, line 4")

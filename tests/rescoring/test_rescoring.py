@@ -22,7 +22,7 @@ LINES = [*read_lines(demo_files("test")[0])[:25], "My Zork turns the Blip on.", 
 def train(folder, **options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(networks, "_FEWEST_WORDS", 0)
-        chiasm.train(demo_files("train"), folder, **options)
+        chiasm.train(demo_files("train"), folder, tokenize="none", **options)
     return folder
 
 

@@ -129,7 +129,7 @@ def test_a_released_model_is_added_to(tmp_path, name, caplog):
     folder = Path(shutil.copytree(FORMATS / name, tmp_path / "m"))
     system = open_model(folder).system
     translator = train([("The bird.", "L'oiseau.")], folder, add=True)
-    assert "--mono" in caplog.text
+    assert ("--mono" in caplog.text) == (name < "3")  # earlier formats kept no such text
     assert MemoryUnit("The red house.", "La maison rouge.") in held(folder)
     assert translator.translate("The bird.").text == "L'oiseau."
     assert (open_model(folder).system, translator.languages) == (system, ("en", "fr"))

@@ -1,5 +1,6 @@
 """The `chiasm` command. Each command imports what it needs when it runs, to keep `--help` quick."""
 
+import gc
 import io
 import os
 import sys
@@ -93,7 +94,13 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+def collect_seldom() -> None:
+    """Run the cycle collector less often: it would walk a large document again and again."""
+    gc.set_threshold(100_000)
+
+
 def main() -> None:
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")

@@ -23,8 +23,9 @@ def train(
     files: Annotated[
         list[Path] | None,
         Argument(
-            metavar="SOURCE TARGET | MEMORY...",
-            help="Two text files that match line by line, or memories: TMX, XLIFF, PO, TSV, CSV.",
+            metavar="INPUT...",
+            help="Pairs of text files or of software strings, memories (TMX, XLIFF, PO, Qt, TSV, "
+            "CSV, XLSX), and folders of memories. Later ones are newer.",
         ),
     ] = None,
     *,

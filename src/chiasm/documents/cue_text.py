@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from html import unescape
 
 from chiasm.documents.cue_lines import wrapped
 from chiasm.documents.plain_text import unwrapped
-from chiasm.documents.references import unescape
 from chiasm.documents.segments import SegmentBuilder, TranslateOne, split_outer_space
 from chiasm.text.markup.nesting import nested_pairs
 

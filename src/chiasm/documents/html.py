@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from html import escape
+from html import escape, unescape
 
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.edits import Edit, apply_edits
@@ -15,7 +15,6 @@ from chiasm.documents.html_attributes import shown_values
 from chiasm.documents.html_encoding import read_page
 from chiasm.documents.html_tokens import Token, break_between_texts, runs, split_at_code, tokenize
 from chiasm.documents.plain_text import unwrapped
-from chiasm.documents.references import unescape
 from chiasm.documents.segments import SegmentBuilder, Translate, TranslateOne, in_one_batch
 from chiasm.documents.templates import escape_braces
 

@@ -8,6 +8,7 @@ import webencodings
 
 from chiasm.documents.document import Document
 from chiasm.documents.html_tokens import Token, tokenize
+from chiasm.documents.references import check_references
 from chiasm.errors import ChiasmError
 from chiasm.text.decoding import decoded
 
@@ -19,7 +20,6 @@ _MARKS = {
 }
 _XML_DECLARATION = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)""")
 _CHARSET = re.compile(r"""(?i)charset\s*=\s*["']?([\w.:-]+)""")
-_ENDLESS_REFERENCE = re.compile("&#[0-9]{4301}")
 
 
 @dataclass(frozen=True)
@@ -42,23 +42,13 @@ def read_page(document: Document) -> Page:
     content, name = document.content, document.name
     marked = next((codec for mark, codec in _MARKS.items() if content.startswith(mark)), None)
     label = None if marked else _declared(content.decode("latin-1"), name)
-    if label:
+    if label and webencodings.lookup(label):  # browsers pass over a name that they do not know
         page = _as_declared(content, name, label)
     else:
         codec = marked or document.encoding
         page = Page(decoded(content, name, codec), codec, codec)
     check_references(page.text, name)
     return page
-
-
-def check_references(text: str, name: str) -> None:
-    """Refuse a character reference of more digits than `int` reads, on which the parser fails."""
-    if reference := _ENDLESS_REFERENCE.search(text):
-        line = text.count("\n", 0, reference.start()) + 1
-        raise ChiasmError(
-            f"{name}, line {line}: a character reference has thousands of digits. "
-            "Correct it, or write its & as &amp;."
-        )
 
 
 def _declared(text: str, name: str) -> str | None:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from html import unescape
 from html.parser import HTMLParser
 from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
-from chiasm.documents.references import unescape
 from chiasm.documents.templates import TEMPLATE, is_statement, masked
 
 Attributes = Mapping[str, str | None]

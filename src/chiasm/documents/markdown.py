@@ -16,9 +16,9 @@ from chiasm.bilingual.line_ends import check_line_ends
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.edits import Edit, apply_edits
 from chiasm.documents.html import html_outline, rewrite_html
-from chiasm.documents.html_encoding import check_references
 from chiasm.documents.markdown_inline import inline_outline, rewrite_inline
 from chiasm.documents.markdown_parser import MOST_LEVELS, parser
+from chiasm.documents.references import check_references
 from chiasm.documents.segments import Translate, TranslateOne, in_one_batch, split_outer_space
 from chiasm.documents.templates import statements
 from chiasm.errors import ChiasmError

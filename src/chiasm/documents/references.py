@@ -1,6 +1,5 @@
 """Character references, such as `&#233;`, in HTML and WebVTT."""
 
-import html
 import re
 
 from chiasm.errors import ChiasmError
@@ -9,10 +8,11 @@ from chiasm.errors import ChiasmError
 _HUGE_REFERENCE = re.compile(r"&#(?:[0-9]{33}|[xX][0-9a-fA-F]{33})")
 
 
-def unescape(text: str) -> str:
-    """Replace each reference by its character. Python cannot read one of thousands of digits."""
-    if huge := _HUGE_REFERENCE.search(text):
+def check_references(text: str, name: str) -> None:
+    """Refuse a reference of absurdly many digits, since the parser fails on thousands."""
+    if reference := _HUGE_REFERENCE.search(text):
+        line = text.count("\n", 0, reference.start()) + 1
         raise ChiasmError(
-            f"The character reference {huge[0]:.12}… has more than 32 digits. Take it out."
+            f"{name}, line {line}: a character reference has more than 32 digits. "
+            "Correct it, or write its & as &amp;."
         )
-    return html.unescape(text)

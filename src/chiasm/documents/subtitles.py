@@ -7,6 +7,7 @@ from itertools import groupby
 
 from chiasm.documents.cue_text import SRT, WEBVTT, CueSyntax, translate_cue
 from chiasm.documents.document import Document, Rewritten
+from chiasm.documents.references import check_references
 from chiasm.documents.segments import TranslateOne, in_one_batch
 from chiasm.errors import ChiasmError
 
@@ -27,6 +28,7 @@ def rewrite_srt(document: Document) -> Rewritten:
 
 
 def rewrite_vtt(document: Document) -> Rewritten:
+    check_references(document.text(), document.name)
     return _rewrite(document, _vtt_text_lines, WEBVTT)
 
 

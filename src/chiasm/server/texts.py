@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from chiasm.api import Translation
 from chiasm.documents.html import rewrite_html
+from chiasm.documents.references import check_references
 from chiasm.documents.segments import Translate, in_one_batch
 from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
@@ -36,6 +37,8 @@ async def translate_texts(
     paragraphs = paragraph_translator(model, sentences)
 
     def pages() -> list[str]:
+        for text in texts:
+            check_references(text, "The text")
         return in_one_batch(lambda one: [rewrite_html(text, one) for text in texts], paragraphs)
 
     return await queue.run(texts, pages if html else partial(paragraphs, texts))

@@ -12,7 +12,6 @@ from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.form.paired_marks import halves, side_of
-from chiasm.text.form.verbatim import number_signature
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.trees.tree import Span
@@ -104,6 +103,6 @@ class CopiedTokens(RuleSource):
             fixed={
                 place: [token]
                 for place, token in enumerate(sentence.body)
-                if not has_words or (self._copies_numbers and number_signature(token))
+                if not has_words or (self._copies_numbers and token[0].isdecimal())
             }
         )

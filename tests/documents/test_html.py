@@ -93,7 +93,10 @@ def test_latin_1_is_read_as_browsers_read_it(shout):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"<meta charset=x>", "charset x"), (b"<meta charset=utf-8>\n\xe9", "line 2: .* not utf-8")],
+    [
+        (b"<meta charset=iso-2022-kr>", "charset iso-2022-kr"),
+        (b"<meta charset=utf-8>\n\xe9", "line 2: .* not utf-8"),
+    ],
 )
 def test_a_false_declaration_is_refused(shout, content, message):
     with pytest.raises(ChiasmError, match=message):

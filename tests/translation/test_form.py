@@ -97,6 +97,7 @@ def test_names_and_measures_stay_whole(german, demo, name):
 
 def test_a_typed_line_break_stays_between_words(german):
     assert german.translate("Layer\\nWindow").text == "Ebene\\nFenster"
+    assert german.translate("Open image\\nClose").text == "Bild öffnen\\nSchließen"
 
 
 def test_a_rule_cannot_change_a_number(german):

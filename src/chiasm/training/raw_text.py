@@ -13,8 +13,8 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.form.accelerators import MARKS, take_accelerator, usual_marks
 from chiasm.text.form.endings import Endings, bodies, body_length
 from chiasm.text.form.invisible import without_invisible
-from chiasm.text.language import RawLanguage
 from chiasm.text.markup.masking import masked
+from chiasm.text.raw_language import RawLanguage
 from chiasm.text.vocabulary import decode
 
 _WORD = re.compile(rf"[\w{MARKS}]+")

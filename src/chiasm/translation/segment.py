@@ -58,6 +58,11 @@ class Segment(Prepared):
     matches: Callable[[], list[LinkedMatch]] = field(default=list, compare=False)
 
     @property
+    def breaks(self) -> list[int]:
+        """The tokens before which a line or a column ends."""
+        return [held.start for held in self.held if not held and 0 < held.start < len(self.body)]
+
+    @property
     def body(self) -> list[str]:
         """The tokens that are searched."""
         return self.tokens[: len(self.tokens) - self.final_count]

@@ -5,7 +5,7 @@ empty, and a no-break space becomes part of a word.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from chiasm.text.form.accelerators import Accelerator, with_accelerator
 from chiasm.text.form.apostrophes import opens_with_vowel
@@ -30,6 +30,7 @@ def in_form(
         return spelling
     draft = _Draft(conventions, segment, words, spelling)
     draft.remove_stray_marks()
+    draft.capitalise_lines(links)
     draft.elide()
     if segment.markup.accelerator:
         draft.add_accelerator(segment.markup.accelerator)
@@ -60,6 +61,18 @@ class _Draft:
             if place + 1 < self._body_length:
                 self.spaces[place + 1] = place > 0 and any(self.spaces[place : place + 2])
             self.texts[place], self.spaces[place] = "", False
+
+    def capitalise_lines(self, links: Sequence[tuple[int, int]]) -> None:
+        """Open a line with a capital after a break, if the source does."""
+        segment = self._segment
+        places = [place for place in segment.breaks if segment.surfaces[place].istitle()]
+        ordered = sorted(links, reverse=True) if places else []
+        firsts = dict(
+            zip((i for i, _ in ordered), accumulate((j for _, j in ordered), min), strict=True)
+        )
+        for first in (firsts[place] for place in places if place in firsts):
+            if isinstance(self._words[first], str) and self.texts[first].islower():
+                self.texts[first] = self.texts[first].capitalize()
 
     def elide(self) -> None:
         """Shorten a word before a vowel, and restore one that is short before a consonant."""

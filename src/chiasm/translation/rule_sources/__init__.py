@@ -3,11 +3,12 @@
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.translation.rule_sources.constituents import Constituents
+from chiasm.translation.rule_sources.copied_tokens import CopiedTokens
 from chiasm.translation.rule_sources.corrections import Corrections
 from chiasm.translation.rule_sources.far_reordering import FarReordering
 from chiasm.translation.rule_sources.fuzzy_matches import FuzzyMatches
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
-from chiasm.translation.rule_sources.held_together import CopiedTokens, HeldTogether
+from chiasm.translation.rule_sources.held_together import HeldTogether
 from chiasm.translation.rule_sources.rule_source import RuleSource
 from chiasm.translation.rule_sources.word_guesses import WordGuesses
 from chiasm.translation.setup import Setup

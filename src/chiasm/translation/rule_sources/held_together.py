@@ -13,7 +13,6 @@ from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.form.paired_marks import halves, side_of
 from chiasm.text.markup.nesting import nested_pairs
-from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.trees.tree import Span
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
 from chiasm.translation.segment import Segment
@@ -21,14 +20,15 @@ from chiasm.translation.setup import Setup
 
 _UNIT = re.compile(r"[kKMGT]i?B|[kKMG]?(?:Hz|W|bps)|[kcmµ]?[mg]|m[slLV]|px|pt|[dp]pi|fps|dB|V|kWh")
 _FEWEST_USES = 2
+_LONGEST_SYMBOL = 3  # a memory may write a unit its own way, as `Mo` or `кг`, but not spell it out
 
 
 class HeldTogether(RuleSource):
     """Charges for a rule whose span has only a part of a group, and offers rules for the whole."""
 
     rule_features = MappingProxyType({"keeps_pair": -0.02, "keeps_unit": 1.0})
-    span_features = MappingProxyType({"splits_group": -0.15})
-    fixed_features = ("keeps_unit",)
+    span_features = MappingProxyType({"splits_group": -0.15, "crosses_break": -0.5})
+    fixed_features = ("keeps_unit", "crosses_break")
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -52,10 +52,13 @@ class HeldTogether(RuleSource):
         groups += [(held.start, held.stop) for held in sentence.held if len(held) > 1]
         width = self._model.components.max_span
         spans = {span for group in groups for span in _crossing(group, len(tokens), width)}
-        for wall in (held.start for held in sentence.held if not held):  # such as a line break
-            starts = range(max(0, wall - width + 1), wall)
-            spans.update((s, e) for s in starts for e in range(wall + 1, s + width + 1))
-        return Offer(rules, {"splits_group": dict.fromkeys(spans, 1.0)})
+        across = {
+            (start, end): 1.0
+            for place in sentence.breaks
+            for start in range(max(0, place - width + 1), place)
+            for end in range(place + 1, start + width + 1)
+        }
+        return Offer(rules, {"splits_group": dict.fromkeys(spans, 1.0), "crosses_break": across})
 
     def _usual_translation(self, token: str) -> str | None:
         """Return the one word that most often translates the token alone, if any does often."""
@@ -73,7 +76,9 @@ class HeldTogether(RuleSource):
 
     def _measure(self, sentence: Segment, unit: int) -> WrittenRule:
         source = tuple(sentence.tokens[unit - 1 : unit + 1])
-        target = source[0], self._usual_translation(source[1]) or sentence.surfaces[unit]
+        usual = self._usual_translation(source[1]) or ""
+        is_symbol = 0 < len(usual) <= _LONGEST_SYMBOL and usual.lower() != source[1].lower()
+        target = source[0], usual if is_symbol else sentence.surfaces[unit]
         return WrittenRule(source, target, {"keeps_unit": 1.0}, ((0, 0), (1, 1)))
 
 
@@ -84,25 +89,3 @@ def _crossing(group: Span, length: int, width: int) -> Iterator[Span]:
         yield from ((start, end) for end in range(first + 1, min(stop, start + width + 1)))
     for end in range(stop + 1, min(length, stop + width - 2) + 1):
         yield from ((start, end) for start in range(max(first + 1, end - width), stop))
-
-
-class CopiedTokens(RuleSource):
-    """Copies a line of only marks or of one placeholder, and
-    each number for a system whose rules are not checked."""
-
-    def __init__(self, model: Model) -> None:
-        self._copies_numbers = not SYSTEMS[model.system].can(Capability.SENTENCE_RULES)
-
-    @classmethod
-    def open(cls, setup: Setup) -> Self | None:
-        return cls(setup.model) if setup.model.source.language.conventions else None
-
-    def offer(self, sentence: Segment) -> Offer:
-        has_words = any(map(str.isalnum, "".join(sentence.body))) and sentence.body != [PLACEHOLDER]
-        return Offer(
-            fixed={
-                place: [token]
-                for place, token in enumerate(sentence.body)
-                if not has_words or (self._copies_numbers and token[0].isdecimal())
-            }
-        )

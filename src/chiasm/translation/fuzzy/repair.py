@@ -16,6 +16,7 @@ from chiasm.model.corrections import LinkedPair
 
 #: A rule has at most this many blocks.
 _MOST_BLOCKS = 7
+_LONGEST_SMALL_WORD = 3
 
 
 class Block(NamedTuple):
@@ -139,6 +140,9 @@ def _repair(words: Sequence[str], pair: LinkedPair, run: list[Block]) -> Repair 
     rows = sorted([*((j, pair.target[j]) for j in kept), *gaps], key=lambda row: row[0])
     places = {j: place for place, (j, symbol) in enumerate(rows) if isinstance(symbol, str)}
     links = tuple((symbols[i], places[j]) for i, j in pair.links if i in symbols and j in places)
+    unlinked = set(symbols.values()).difference(i for i, _ in links)
+    if not is_whole and any(len(str(source[i])) > _LONGEST_SMALL_WORD for i in unlinked):
+        return None  # that word's translation may lie outside, and would be dropped
     span = range(run[0].ours.start, run[-1].ours.stop)
     return Repair(span, tuple(source), tuple(s for _, s in rows), links, is_whole, doubts)
 

@@ -41,7 +41,7 @@ def training_rows(model: "Model") -> Iterator[Row]:
     if "dev" in report:
         yield dev_row(dev := report["dev"])
         if "edits" in dev:
-            edits = f"{dev['edits']:.0f} characters in 100 needed an edit"
+            edits = f"{dev['edits']:.0f}% of characters needed an edit"
             yield "Expect", f"{dev['exact']:.0f}% of those drafts were exact, and {edits}"
     for place, (step, seconds) in enumerate(report.get("seconds", {}).items()):
         yield "" if place else "Time", f"{seconds:6.1f} s  {step.lower()}"

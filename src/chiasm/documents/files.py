@@ -98,8 +98,17 @@ def _translate_whole(job: Job, rewrite: Rewriter) -> None:
     patterns = job.drafter.engine().setup.constraints.patterns
     paragraphs = ParagraphTranslator.for_model(list, job.drafter.model, patterns)
     drafter = UnitDrafter(draft, paragraphs, job.drafter.has_match)
-    document = Document(content, job.name, drafter, job.encoding, job.languages[1], job.threshold)
-    document = replace(document, redraft=job.redraft, source_language=job.languages[0])
+    source, target = job.languages
+    document = Document(
+        content,
+        job.name,
+        drafter,
+        job.encoding,
+        target,
+        job.threshold,
+        redraft=job.redraft,
+        source_language=source,
+    )
     with text_output(job.output) as out:
         result = rewrite(document)
         _check_structure(document, result)

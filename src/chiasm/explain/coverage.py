@@ -11,9 +11,8 @@ from chiasm.grammar.table import NO_NODE, ROOT, RuleTable, child
 from chiasm.kernels.arrays import Bools
 from chiasm.kernels.kernel import kernel
 from chiasm.model.model import Model
-from chiasm.model.parts.endings import ENDINGS
+from chiasm.model.parts.endings import searched_tokens
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
-from chiasm.text.form.endings import body_length
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.toolkits.escapes import as_known
 
@@ -66,8 +65,7 @@ def measure_coverage(model: Model, lines: Iterable[str]) -> Coverage:
         as_known(prepare_masked(language, line).tokens, vocabulary, model.accepts_escapes)
         for line in lines
     ]
-    if ENDINGS.of(model):  # final marks need no rule
-        sentences = [tokens[: body_length(tokens)] for tokens in sentences]
+    sentences = [searched_tokens(model, tokens) for tokens in sentences]
     tokens = [token for sentence in sentences for token in sentence]
     text = Sentences.from_lists(vocabulary.ids(sentence).tolist() for sentence in sentences)
     matched = np.zeros((len(tokens), LONGEST_NGRAM), np.bool_)

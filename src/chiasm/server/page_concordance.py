@@ -16,10 +16,7 @@ def _cut(text: str, span: Span | None) -> list[str]:
 
 def search(model: ServedModel, phrase: str) -> Json:
     drafter = model.translator._drafter
-    with drafter._lock:
-        drafter._catch_up()
-        corrections = list(drafter._in_use.values())
-    found = concordance(drafter.model, corrections, phrase, _MOST_UNITS)
+    found = concordance(drafter.model, drafter.corrections_in_use(), phrase, _MOST_UNITS)
     return {
         "count": found.count,
         "translations": found.translations[:_MOST_TRANSLATIONS],

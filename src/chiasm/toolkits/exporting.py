@@ -8,10 +8,9 @@ from typing import Literal
 
 from chiasm.errors import ChiasmError
 from chiasm.model.model import Model
-from chiasm.model.parts.endings import ENDINGS
+from chiasm.model.parts.endings import searched_tokens
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
-from chiasm.text.form.endings import body_length
 from chiasm.toolkits import cdec_export, moses_export
 from chiasm.toolkits.escapes import as_known
 from chiasm.toolkits.export_folder import ExportFolder
@@ -72,8 +71,7 @@ def _clear(path: Path) -> None:
 
 
 def _prepared(model: Model, line: str) -> str:
-    tokens = model.source.language.prepare(line).tokens
-    tokens = tokens[: body_length(tokens)] if ENDINGS.of(model) else tokens
+    tokens = searched_tokens(model, model.source.language.prepare(line).tokens)
     return escape(" ".join(as_known(tokens, model.source.vocabulary, model.accepts_escapes)))
 
 

@@ -12,6 +12,7 @@ from chiasm.search.forest import NONE
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.markup.masking import NO_MARKUP, mode_of
 from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.text.tokenizer import join
 from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.confidence import confidence_of
 from chiasm.translation.fuzzy.match import Match
@@ -86,8 +87,7 @@ class _DecodedTrace:
 
     @property
     def source_text(self) -> str:
-        words = zip(self._source.spaces, self._source.surfaces, strict=True)
-        return "".join(" " * space + word for space, word in words).removeprefix(" ")
+        return join(self._source.surfaces, self._source.spaces).removeprefix(" ")
 
     @property
     def source_words(self) -> list[str]:

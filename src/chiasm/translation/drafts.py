@@ -152,6 +152,12 @@ class Drafter:
             self._catch_up()
             return [entry.correction for entry in self._log.in_force.values()]
 
+    def corrections_in_use(self) -> list[LinkedCorrection]:
+        """List the corrections in force, in this model's tokens."""
+        with self._lock:
+            self._catch_up()
+            return list(self._in_use.values())
+
     def undo(self, id: int) -> None:
         with self._log.locked():
             with self._lock:

@@ -3,9 +3,10 @@
 from operator import attrgetter
 
 from chiasm.execution.steps import excerpt
+from chiasm.model.model import Model
 from chiasm.model.parts.part import Part
 from chiasm.storage.manifest import Tree
-from chiasm.text.form.endings import Ending, Endings
+from chiasm.text.form.endings import Ending, Endings, body_length
 
 
 def _to_tree(endings: Endings) -> Tree:
@@ -17,3 +18,8 @@ def _from_tree(tree: Tree) -> Endings:
 
 
 ENDINGS = Part(excerpt("endings", attrgetter("endings"), "corpus"), _to_tree, _from_tree)
+
+
+def searched_tokens(model: Model, tokens: list[str]) -> list[str]:
+    """Return the tokens that need rules: not the final marks, if the model has this part."""
+    return tokens[: body_length(tokens)] if ENDINGS.of(model) else tokens

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from chiasm.grammar.build import build_trie
-from chiasm.grammar.table import GAP, ROOT, RuleTable
+from chiasm.grammar.table import GAP, ROOT, RuleColumns, RuleTable, TargetSides
 from chiasm.kernels.arrays import Array, ranges
 from chiasm.model.model import Model
 from chiasm.search.features import SearchGrammar
@@ -47,8 +47,8 @@ def _with_rules(table: RuleTable, nodes: Array, indices: Array) -> RuleTable:
     rules["target"] = rules["links"] = np.arange(len(rules))
     return RuleTable(
         nodes=nodes,
-        rules=rules,
-        targets=targets,
+        rules=RuleColumns.of(rules),
+        targets=TargetSides.of(targets),
         links=links,
         features=table.feature_rows(indices).ravel(),
         feature_count=table.feature_count,

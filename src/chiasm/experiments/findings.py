@@ -22,8 +22,8 @@ _SENTENCES_EACH_WAY = 4
 
 
 def _gap_counts(table: RuleTable) -> Int64s:
-    gaps_before = starts_of(table.targets.words < 0)
-    return np.diff(gaps_before[table.targets.starts])[table.rules["target"]]
+    sides = table.targets.unpacked()
+    return np.diff(starts_of(sides.words < 0)[sides.starts])[table.rules["target"]]
 
 
 def frequent_rules(model: Model, limit: int, least_gaps: int = 0) -> list[Json]:

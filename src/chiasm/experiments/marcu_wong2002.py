@@ -123,7 +123,7 @@ def _phrase_pairs(model: Model) -> Iterator[Json]:
     (grammar,) = model.components.grammars
     table = grammar.table
     order = np.argsort(-table.rules["count"], kind="stable")
-    for rank in np.flatnonzero(table.targets.lengths()[table.rules["target"][order]] > 1):
+    for rank in np.flatnonzero(table.targets_of(order).lengths() > 1):
         rule = write_rule(model, grammar, rule_at(table, int(order[rank])))
         sides = {"source": side_text(rule.source), "target": side_text(rule.target)}
         if all(sum(any(map(str.isalpha, w)) for w in s.split()) > 1 for s in sides.values()):

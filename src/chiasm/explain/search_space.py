@@ -5,6 +5,8 @@ Both are read from the forest that the search of one sentence leaves behind.
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from chiasm.explain.display import counted, visible
 from chiasm.explain.text import span_text
 from chiasm.kernels.arrays import Record
@@ -57,7 +59,7 @@ class _Items:
         if edge["grammar"] == COPY:
             return [*tails, self.source[edge["start"]]]
         table = self._grammars[edge["grammar"]].table
-        target = table.targets[table.rules["target"][edge["rule"]]].tolist()
+        target = table.targets_of(np.array([edge["rule"]])).words.tolist()
         parts = [tails[-s - 1] if s < 0 else self._plain(self._word(s)) for s in target]
         return parts if any(symbol < 0 for symbol in target) else [*tails, *parts]
 

@@ -16,7 +16,7 @@ from chiasm.grammar.orientation import COLUMNS
 from chiasm.grammar.packing import choose_levels, nearest_levels
 from chiasm.grammar.rule_sides import RuleSides
 from chiasm.grammar.scoring import RankedRules
-from chiasm.grammar.table import RULE, RuleTable
+from chiasm.grammar.table import RULE, RuleColumns, RuleTable, TargetSides
 from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences, select_runs
 
@@ -153,12 +153,14 @@ def assemble(
     records = map(_renumbered, _drain(rules), target_places, link_places)
     table = RuleTable(
         nodes=nodes,
-        rules=_scatter(records, places, RULE, 1),
-        targets=Sentences(words=target_words, starts=target_starts),
+        rules=RuleColumns.of(_scatter(records, places, RULE, 1)),
+        targets=TargetSides.of(Sentences(words=target_words, starts=target_starts)),
         links=Links(links=link_values, starts=link_starts),
         feature_count=feature_count,
         **_features(features, places, feature_count, packed),
     )
+    if packed:
+        table = table.replace(rules=table.rules.packed(), targets=table.targets.packed())
     if not any(map(len, orientations)):
         return table, np.empty(0, np.float32)
     return table, _scatter(_drain(orientations), places, np.float32, COLUMNS)

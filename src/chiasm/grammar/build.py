@@ -8,7 +8,16 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from chiasm.grammar.grouping import sort_order
-from chiasm.grammar.table import NO_EXAMPLE, NO_NODE, NODE, ROOT, RULE, RuleTable
+from chiasm.grammar.table import (
+    NO_EXAMPLE,
+    NO_NODE,
+    NODE,
+    ROOT,
+    RULE,
+    RuleColumns,
+    RuleTable,
+    TargetSides,
+)
 from chiasm.kernels.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import Links, Sentences
 
@@ -83,8 +92,8 @@ def build_table(rules: Iterable[Rule], feature_count: int) -> RuleTable:
     order = np.argsort(node_of[source_places], kind="stable")
     return RuleTable(
         nodes=nodes,
-        rules=records[order],
-        targets=Sentences.from_lists(targets),
+        rules=RuleColumns.of(records[order]),
+        targets=TargetSides.of(Sentences.from_lists(targets)),
         links=Links.from_lists(links),
         features=features.reshape(len(given), feature_count)[order].ravel(),
         feature_count=feature_count,

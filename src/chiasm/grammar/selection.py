@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from chiasm.grammar.table import ROOT, RuleTable
+from chiasm.grammar.table import ROOT, RuleColumns, RuleTable
 from chiasm.kernels.arrays import Bools, Int32s, Int64s, starts_of
 from chiasm.kernels.kernel import kernel
+from chiasm.text.corpus import Sentences
 
 
 @kernel
@@ -28,17 +29,17 @@ def source_sums(table: RuleTable, values: Int64s) -> Int64s:
 
 
 @kernel
-def _sum_along(table: RuleTable, values: Int64s, sums: Int64s) -> None:
+def _sum_along(sides: Sentences, values: Int64s, sums: Int64s) -> None:
     for side in range(len(sums)):
-        for place in range(table.targets.starts[side], table.targets.starts[side + 1]):
-            if table.targets.words[place] >= 0:
-                sums[side] += values[table.targets.words[place]]
+        for place in range(sides.starts[side], sides.starts[side + 1]):
+            if sides.words[place] >= 0:
+                sums[side] += values[sides.words[place]]
 
 
 def target_sums(table: RuleTable, values: Int64s) -> Int64s:
     """Return for each rule the sum of its target words' values."""
     sums = np.zeros(len(table.targets), np.int64)
-    _sum_along(table, values, sums)
+    _sum_along(table.targets.unpacked(), values, sums)
     return sums[table.rules["target"]]
 
 
@@ -46,6 +47,8 @@ def select_rules(table: RuleTable, kept: Bools) -> RuleTable:
     """Return the table with only these rules. Its trie and its stores of sides stay whole."""
     nodes = np.array(table.nodes)
     nodes["first_rule"] = starts_of(kept)[table.nodes["first_rule"]]
-    field = "codes" if len(table.codes) else "features"
-    values = getattr(table, field).reshape(len(kept), -1)[kept].ravel()
-    return table.replace(nodes=nodes, rules=table.rules[kept], **{field: values})
+    rules = RuleColumns.of(table.rules.take(np.flatnonzero(kept)))
+    if len(table.codes):
+        codes = table.codes.reshape(len(kept), -1)[kept].ravel()
+        return table.replace(nodes=nodes, rules=rules.packed(), codes=codes)
+    return table.replace(nodes=nodes, rules=rules, features=table.feature_rows(kept).ravel())

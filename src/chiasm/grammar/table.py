@@ -6,15 +6,19 @@ source gap, counting from 1, is `-k`. Sides may have any length, and a rule has 
 Trie nodes are numbered breadth first from `ROOT`, so a node's children are consecutive and sorted
 by symbol, and rules are in the order of their nodes. A last, empty node closes both ranges.
 
-A large table is *packed*: each feature has `LEVELS` values, and a rule has one byte to choose one.
+A *packed* table is about a third of the size. Its integers take only the bits that they need, its
+counts are rounded to 11 binary digits, and a rule has one byte for each feature, which chooses one
+of that feature's `LEVELS` values.
 """
 
 from typing import Annotated
 
 import numpy as np
+from typing_extensions import Self
 
-from chiasm.kernels.arrays import Array, Bytes, Float32s, record
+from chiasm.kernels.arrays import Array, Bytes, Float32s, Int32s, ranges, record, starts_of
 from chiasm.kernels.kernel import kernel
+from chiasm.kernels.packed import FULL_WIDTH, PackedInts, read_run, value_at
 from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Links, Sentences
 
@@ -24,6 +28,8 @@ ROOT = 0
 NO_NODE = -1
 NO_EXAMPLE = -1
 LEVELS = 256
+LONGEST_PACKED_SIDE = 256
+_DROPPED_COUNT_BITS = 13
 
 NODE = record(symbol=np.int32, first_child=np.int32, first_rule=np.int32)
 RULE = record(
@@ -32,12 +38,84 @@ RULE = record(
     count=np.float32,  # how often the rule was extracted, before any smoothing
     example=np.int32,  # a training pair that it came from, or NO_EXAMPLE
 )
+_FIELDS = ("target", "links", "count", "example")
+
+
+class RuleColumns(Struct):
+    """The fields of `RULE`, each as a column."""
+
+    target: PackedInts
+    links: PackedInts
+    count: PackedInts  # a float's bits, without the last `count_shift`
+    example: PackedInts
+    count_shift: int = 0
+
+    @classmethod
+    def of(cls, rules: Array) -> Self:
+        return cls(**{name: PackedInts.plain(rules[name].view(np.int32)) for name in _FIELDS})
+
+    def packed(self) -> Self:
+        columns = {name: getattr(self, name) for name in _FIELDS}
+        half = 1 << (_DROPPED_COUNT_BITS - 1)
+        rounded = (self["count"].view(np.int32) + half) >> _DROPPED_COUNT_BITS
+        columns["count"] = PackedInts.plain(rounded)
+        packed = {name: column.packed() for name, column in columns.items()}
+        return type(self)(**packed, count_shift=_DROPPED_COUNT_BITS)
+
+    def __len__(self) -> int:
+        return self.target.size
+
+    def __getitem__(self, field: str) -> Array:
+        """Return one field of all rules."""
+        return self._typed(field, getattr(self, field).unpacked())
+
+    def take(self, rows: Array) -> Array:
+        """Return some rules as records."""
+        rules = np.empty(len(rows), RULE)
+        for field in _FIELDS:
+            rules[field] = self._typed(field, getattr(self, field).take(rows))
+        return rules
+
+    def _typed(self, field: str, values: Int32s) -> Array:
+        return (values << self.count_shift).view(np.float32) if field == "count" else values
+
+
+class TargetSides(Struct):
+    """Side `i` is `symbols[starts[i]:starts[i + 1]]`."""
+
+    symbols: PackedInts
+    starts: PackedInts
+
+    @classmethod
+    def of(cls, sides: Sentences) -> Self:
+        if len(sides.words) >= 1 << 31:
+            raise MemoryError("the target sides of one grammar have 2³¹ symbols or more")
+        return cls(symbols=PackedInts.plain(sides.words), starts=PackedInts.plain(sides.starts))
+
+    def packed(self) -> Self:
+        if np.diff(self.starts.unpacked()).max(initial=0) > LONGEST_PACKED_SIDE:
+            return self
+        return type(self)(symbols=self.symbols.packed(), starts=self.starts.packed())
+
+    def __len__(self) -> int:
+        return self.starts.size - 1
+
+    def select(self, rows: Array) -> Sentences:
+        firsts = self.starts.take(rows)
+        lengths = self.starts.take(rows + 1) - firsts
+        return Sentences(
+            words=self.symbols.take(ranges(firsts, lengths)), starts=starts_of(lengths)
+        )
+
+    def unpacked(self) -> Sentences:
+        starts = self.starts.unpacked().astype(np.int64)
+        return Sentences(words=self.symbols.unpacked(), starts=starts)
 
 
 class RuleTable(Struct):
     nodes: Annotated[Array, NODE]
-    rules: Annotated[Array, RULE]
-    targets: Sentences  # target sides, which rules may share
+    rules: RuleColumns
+    targets: TargetSides  # which rules may share
     links: Links  # links between words only; positions count words and gaps alike
     #: Unweighted; logarithms are natural. By rule and feature or, if packed, by feature and level.
     features: Float32s
@@ -51,15 +129,28 @@ class RuleTable(Struct):
             return self.features.reshape(shape)[rules]
         return self.features[LEVELS * np.arange(shape[1]) + self.codes.reshape(shape)[rules]]
 
+    def targets_of(self, rules: Array) -> Sentences:
+        return self.targets.select(self.rules.target.take(rules))
+
 
 NO_RULES = RuleTable(
     nodes=np.array([(0, 1, 0), (0, 1, 0)], NODE),
-    rules=np.empty(0, RULE),
-    targets=Sentences.from_lists([]),
+    rules=RuleColumns.of(np.empty(0, RULE)),
+    targets=TargetSides.of(Sentences.from_lists([])),
     links=Links.from_lists([]),
     features=np.empty(0, np.float32),
     feature_count=0,
 )
+
+
+@kernel(inline=True)
+def side_at(sides: TargetSides, side: int, buffer: Int32s) -> Int32s:
+    """Return a side. A packed one is unpacked into `buffer`, of `LONGEST_PACKED_SIDE` symbols."""
+    start, stop = value_at(sides.starts, side), value_at(sides.starts, side + 1)
+    if sides.symbols.width == FULL_WIDTH:
+        return sides.symbols.bits[start:stop]
+    read_run(sides.symbols, start, buffer[: stop - start])
+    return buffer[: stop - start]
 
 
 @kernel(inline=True)

@@ -25,7 +25,7 @@ class Heap(Struct):
 
 
 @kernel(inline=True)
-def _pack(score: float, index: int) -> int:
+def scored_key(score: float, index: int) -> int:
     bits = int(np.int64(np.float32(score).view(np.int32)))
     ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # negative floats sort backwards as integers
     return (ordered << 32) | (_LOW_BITS - index)
@@ -40,15 +40,17 @@ def _rise(keys: Int64s, hole: int, key: int) -> None:
 
 
 @kernel
-def push_onto(keys: Int64s, size: int, score: float, index: int) -> None:
-    """Add to the heap that is the first `size` of `keys`. The caller makes sure of the room."""
-    _rise(keys, size, _pack(score, index))
+def push(heap: Heap, score: float, index: int) -> None:
+    """The caller makes sure of the room."""
+    _rise(heap.keys, heap.size, scored_key(score, index))
+    heap.size += 1
 
 
 @kernel
-def pop_from(keys: Int64s, size: int) -> int:
-    """Remove the highest score from the first `size` of `keys`, and return its index."""
-    size -= 1
+def pop(heap: Heap) -> int:
+    """Remove the highest score, and return its index."""
+    heap.size -= 1
+    keys, size = heap.keys, heap.size
     top, last = keys[0], keys[size]
     keys[size] = _LOWEST_KEY
     # Sink the hole to a leaf without branching on the scores, then let the last key rise from it.
@@ -63,12 +65,20 @@ def pop_from(keys: Int64s, size: int) -> int:
 
 
 @kernel(inline=True)
-def push(heap: Heap, score: float, index: int) -> None:
-    heap.size += 1
-    push_onto(heap.keys, heap.size - 1, score, index)
+def take_best(keys: Int64s) -> int:
+    """Return the index in the highest of some unordered keys, and put the last key in its place.
+
+    That is quicker than a heap if only a few are ever taken.
+    """
+    best, top = 0, keys[0]
+    for place in range(1, len(keys)):
+        best, top = (place, keys[place]) if keys[place] > top else (best, top)
+    keys[best] = keys[len(keys) - 1]
+    return _LOW_BITS - (top & _LOW_BITS)
 
 
 @kernel(inline=True)
-def pop(heap: Heap) -> int:
-    heap.size -= 1
-    return pop_from(heap.keys, heap.size + 1)
+def best_score(heap: Heap) -> float:
+    """Return the highest score, in single precision."""
+    ordered = heap.keys[0] >> 32
+    return float(np.int32(ordered ^ ((ordered >> 31) & 0x7FFFFFFF)).view(np.float32))

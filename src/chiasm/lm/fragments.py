@@ -19,14 +19,21 @@ from chiasm.kernels.arrays import Array, Int32s, Record, record
 from chiasm.kernels.hashing import pair_key
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
-from chiasm.lm.automaton import Automaton, longest_match, state_after, unigram
+from chiasm.lm.automaton import (
+    REST_UNIT,
+    Automaton,
+    extends_left,
+    longest_match,
+    state_after,
+    unigram,
+)
 from chiasm.text.corpus import SENTENCE_START, UNKNOWN_WORD
 
 CLOSED = 1
 #: The state of the fragment without words.
 NO_WORDS = 0
 
-_CACHE_BITS = 13
+_CACHE_BITS = 15
 _JOIN = record(key=np.int64, correction=np.float32, left=np.int32, right=np.int32)
 
 
@@ -71,8 +78,8 @@ def append_word(scorer: FragmentScorer, state: int, word: int) -> tuple[float, i
     automaton = scorer.automaton
     ngram = word_unigram(scorer, word)
     entry = automaton.entries[ngram]
-    score = entry.rest if entry.extends_left else entry.log_prob
-    left = 2 * ngram if entry.extends_left else CLOSED
+    score = entry.rest * REST_UNIT if extends_left(entry) else entry.log_prob
+    left = 2 * ngram if extends_left(entry) else CLOSED
     correction, state = join(scorer, state, pair_key(left, state_after(automaton, ngram)))
     return score + correction, state
 
@@ -114,12 +121,12 @@ def _rescore_opening(automaton: Automaton, first: int, opening: int, joined: Rec
         if entries[state].length > done:  # the state still reaches back into `first`
             ngram, backoff = longest_match(automaton, state, entries[alone].word)
         entry = entries[ngram]
-        if not left & CLOSED and entry.context == left >> 1 and entry.extends_left:
+        if not left & CLOSED and entry.context == left >> 1 and extends_left(entry):
             left = 2 * ngram
-            correction += entry.rest - entries[alone].rest
+            correction += (entry.rest - entries[alone].rest) * REST_UNIT
         else:
             left |= CLOSED
-            correction += backoff + entry.log_prob - entries[alone].rest
+            correction += backoff + entry.log_prob - entries[alone].rest * REST_UNIT
         state = state_after(automaton, ngram)
     joined.right = state
     if opening & CLOSED:  # the next word matches nothing that crosses the boundary

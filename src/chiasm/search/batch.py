@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from chiasm.grammar.table import NO_RULES, ROOT, RuleTable, child
+from chiasm.grammar.table import NO_RULES, ROOT, RuleTable, child, side_at
 from chiasm.kernels.arrays import Float32s, Int32s
 from chiasm.kernels.kernel import kernel
+from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.search.features import Scorer
 from chiasm.search.reordering import ORIENTATIONS
@@ -75,9 +76,10 @@ def row(sentences: Sentences, index: int) -> Int32s:
 
 @kernel
 def target_side(scorer: Scorer, batch: Batch, grammar: int, rule: int) -> Int32s:
+    """The next call may overwrite the result."""
     if grammar == NO_GRAMMAR:
         return batch.copies.words[0:0]
     if grammar == COPY:
         return row(batch.copies, rule)
     table = scorer.grammars[grammar].table
-    return row(table.targets, table.rules[rule].target)
+    return side_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)

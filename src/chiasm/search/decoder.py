@@ -58,7 +58,7 @@ class Decoder(ABC):
         *others, last = self._scorer.grammars
         if not last.is_per_sentence or last.table is table:
             return
-        estimates = side_estimates(table.targets, self._scorer.lms, 0, len(table.targets))
+        estimates = side_estimates(table.targets.unpacked(), self._scorer.lms)
         last = last.replace(table=table, estimates=estimates[table.rules["target"]].ravel())
         self._scorer.grammars = (*others, last)
         # The old grammar's sides get the keys of lone options, which nothing looks up.

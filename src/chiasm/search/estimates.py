@@ -1,8 +1,8 @@
 """What a rule's target side is likely to score, worked out once for a whole grammar.
 
-Ranking a source side's rules then reads only consecutive memory. Each rule has a row: its number of
-target words, and then what each language model gives those words alone, in `UNIT`s. No weight
-enters, so tuning leaves the rows as they are.
+Ranking a source side's rules then reads only consecutive memory. Each rule has a row of bytes: its
+number of target words, and then what each language model gives those words alone, per word and in
+`UNIT`s. No weight enters, so tuning leaves the rows as they are.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ import numpy as np
 
 from chiasm.execution.workers import Workers
 from chiasm.grammar.table import RuleTable
-from chiasm.kernels.arrays import Int16s
+from chiasm.kernels.arrays import Bytes, Int32s, starts_of
 from chiasm.kernels.kernel import kernel
 from chiasm.lm.fragments import NO_WORDS, FragmentScorer, append_word
 from chiasm.search.batch import row
@@ -20,55 +20,53 @@ from chiasm.search.features import Components, SearchGrammar, SearchLanguageMode
 from chiasm.text.corpus import Sentences
 
 #: In nats.
-UNIT = 1 / 64
-_LOWEST = -(1 << 15)
-_SIDES_PER_JOB = 1 << 18
+UNIT = -1 / 12
+_HIGHEST = 255
+_SIDES_PER_JOB = 1 << 16
+
+
+@kernel(inline=True)
+def _count_words(side: Int32s) -> int:
+    words = 0
+    for position in range(len(side)):
+        words += side[position] >= 0
+    return words
 
 
 @kernel
-def _score_sides(lm: FragmentScorer, sides: Sentences, first: int, scores: Int16s) -> None:
+def _score_sides(lm: FragmentScorer, sides: Sentences, scores: Bytes) -> None:
     for index in range(len(scores)):
-        side, state, total = row(sides, first + index), NO_WORDS, 0.0
+        side, state, total = row(sides, index), NO_WORDS, 0.0
         for position in range(len(side)):
             if side[position] < 0:
                 state = NO_WORDS
             else:
                 gain, state = append_word(lm, state, side[position])
                 total += gain
-        scores[index] = max(_LOWEST, min(total / UNIT, 0))
+        scores[index] = max(0, min(total / max(_count_words(side), 1) / UNIT + 0.5, _HIGHEST))
 
 
-@kernel
-def _count_words(sides: Sentences, first: int, counts: Int16s) -> None:
-    for index in range(len(counts)):
-        side, words = row(sides, first + index), 0
-        for position in range(len(side)):
-            words += side[position] >= 0
-        counts[index] = words
-
-
-def side_estimates(
-    sides: Sentences, lms: Sequence[FragmentScorer], first: int, count: int
-) -> Int16s:
-    """Return a row of estimates for each of `count` target sides, starting at `first`."""
-    columns = np.empty((1 + len(lms), count), np.int16)
-    _count_words(sides, first, columns[0])
+def side_estimates(sides: Sentences, lms: Sequence[FragmentScorer]) -> Bytes:
+    """Return a row of estimates for each target side."""
+    columns = np.empty((1 + len(lms), len(sides)), np.uint8)
+    columns[0] = np.diff(starts_of(sides.words >= 0)[sides.starts]).clip(max=_HIGHEST)
     for lm, scores in zip(lms, columns[1:], strict=True):
-        _score_sides(lm, sides, first, scores)
+        _score_sides(lm, sides, scores)
     return columns.T
 
 
 def estimates_of(
     table: RuleTable, models: Sequence[SearchLanguageModel], workers: Workers
-) -> Int16s:
+) -> Bytes:
     """Return the rows of all of a table's rules, end to end."""
     sides = table.targets
 
-    def score(first: int) -> Int16s:
+    def score(first: int) -> Bytes:
         lms = [FragmentScorer.create(model.automaton, model.classes) for model in models]
-        return side_estimates(sides, lms, first, min(_SIDES_PER_JOB, len(sides) - first))
+        own = np.arange(first, min(first + _SIDES_PER_JOB, len(sides)))
+        return side_estimates(sides.select(own), lms)
 
-    rows = np.empty((len(sides), 1 + len(models)), np.int16)
+    rows = np.empty((len(sides), 1 + len(models)), np.uint8)
     firsts = range(0, len(sides), _SIDES_PER_JOB)
     for first, part in zip(firsts, workers.map(score, firsts), strict=True):
         rows[first : first + len(part)] = part

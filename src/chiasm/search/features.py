@@ -7,8 +7,8 @@ from typing import cast
 import numpy as np
 
 from chiasm.alignment.textbook.fertility_tables import FERTILITY_FEATURES, FertilityTables
-from chiasm.grammar.table import RuleTable
-from chiasm.kernels.arrays import Float32s, Float64s, Int16s, Int32s
+from chiasm.grammar.table import LONGEST_PACKED_SIDE, RuleTable
+from chiasm.kernels.arrays import Bytes, Float32s, Float64s, Int32s
 from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import Automaton
 from chiasm.lm.fragments import FragmentScorer
@@ -25,7 +25,7 @@ class SearchGrammar:
     feature_names: tuple[str, ...]
     max_span: int  # source words that one rule may cover, gaps included
     #: What ranking needs to know of each rule's target side. See `estimates.py`.
-    estimates: Int16s | None = None
+    estimates: Bytes | None = None
     #: For lexicalised reordering: each rule's values of `ORIENTATION_FEATURES`. Otherwise empty.
     orientations: Float32s = field(default_factory=lambda: np.empty(0, np.float32))
     #: The table is empty, and each batch brings its own. Only the last grammar may be such.
@@ -76,7 +76,7 @@ class Components:
 class ScoredGrammar(Struct):
     table: RuleTable
     columns: Int32s  # the place of each of the table's features in the vector
-    estimates: Int16s
+    estimates: Bytes
     orientations: Float32s
     max_span: int
     is_per_sentence: int
@@ -93,6 +93,7 @@ class Scorer(Struct):
     reordering_columns: Int32s
     max_span: int
     copy_any_word: int
+    side_buffer: Int32s  # holds the packed target side that was read last
 
     @classmethod
     def create(cls, components: Components, weights: Mapping[str, float]) -> "Scorer":
@@ -110,7 +111,7 @@ class Scorer(Struct):
                 ScoredGrammar(
                     table=g.table,
                     columns=columns(g.feature_names),
-                    estimates=cast(Int16s, g.estimates),
+                    estimates=cast(Bytes, g.estimates),
                     orientations=g.orientations,
                     max_span=g.max_span,
                     is_per_sentence=g.is_per_sentence,
@@ -123,4 +124,5 @@ class Scorer(Struct):
             reordering_columns=columns(components.reordering_features),
             max_span=components.max_span,
             copy_any_word=components.copy_any_word,
+            side_buffer=np.empty(LONGEST_PACKED_SIDE, np.int32),
         )

@@ -8,15 +8,7 @@ from chiasm.kernels.struct import Struct
 from chiasm.search.beam import Beam
 from chiasm.search.features import COPIED, Scorer
 
-# What search does not know yet is the language models' verdict on n-grams across boundaries, so
-# guided margins are in nats of their probability. These gave the best scores for the time spent, at
-# `_USUAL_POPS`. An S cell needs more optimism, as the sentence so far often makes a phrase very
-# likely, and more pops, as most of its candidates recombine.
-_X_MARGIN, _X_OPTIMISM = 8.5, 3.0
-_S_MARGIN, _S_OPTIMISM = 10.0, 8.0
-_S_POPS_PER_X_POP = 3
-_MAX_REGRET = 13.0
-_STACK_MARGIN, _STACK_OPTIMISM = 12.0, 2.5
+#: The pop limit at which guided search has the limits below.
 _USUAL_POPS = 200
 
 
@@ -25,12 +17,25 @@ class CellLimits(Struct):
     items: int
     margin: float  # how far below the cell's best an item may score
     optimism: float  # the most that crossing n-grams are expected to add to a candidate
+    haste: float = 0.0  # how far below the best waiting candidate another may be popped before it
+    narrowing: float = 0.0  # the margin is divided by the span's length to this power
 
 
 class ChartLimits(Struct):
     x: CellLimits
     s: CellLimits
     max_regret: float  # a cube beyond it is skipped; a cell's margin shrinks to 0 towards it
+    trims: int  # see `chart/trimming.py`
+
+
+# What search does not know yet is the language models' verdict on n-grams across boundaries, so
+# these margins are in nats of their probability. They gave the best scores for the time spent. An S
+# cell needs more optimism, as the sentence so far often makes a phrase very likely, and more pops,
+# as most of its candidates recombine.
+_X = CellLimits(pops=260, items=60, margin=9.8, optimism=2.5, haste=2.8, narrowing=0.07)
+_S = CellLimits(pops=1400, items=30, margin=9.5, optimism=6.5, haste=5.0)
+_STACK = CellLimits(pops=230, items=230, margin=10.7, optimism=1.0)
+_MAX_REGRET = 11.5
 
 
 def _threshold(beam: Beam, scorer: Scorer) -> float:
@@ -44,23 +49,32 @@ def _nat(beam: Beam, scorer: Scorer) -> float:
     return nat * (beam.pop_limit / _USUAL_POPS) ** (1 / 3) if beam.guided else nat
 
 
+def _is_guided(beam: Beam, scorer: Scorer) -> bool:
+    return beam.guided and _nat(beam, scorer) > 0
+
+
+def _limits(usual: CellLimits, size: int, beam: Beam, scorer: Scorer) -> CellLimits:
+    nat, width = _nat(beam, scorer), beam.pop_limit / _USUAL_POPS
+    if not _is_guided(beam, scorer):
+        margin, optimism = _threshold(beam, scorer), usual.optimism * nat
+        return CellLimits(pops=beam.pop_limit, items=size, margin=margin, optimism=optimism)
+    return usual.replace(
+        pops=math.ceil(usual.pops * width),
+        items=min(size, math.ceil(usual.items * math.sqrt(width) * max(1, math.sqrt(width)))),
+        margin=usual.margin * nat,
+        optimism=usual.optimism * nat,
+        haste=usual.haste * nat,
+    )
+
+
 def chart_limits(beam: Beam, scorer: Scorer) -> ChartLimits:
-    nat, x_pops, s_pops = _nat(beam, scorer), beam.pop_limit, beam.pop_limit
-    if beam.guided and nat > 0:
-        s_pops *= _S_POPS_PER_X_POP
-        x_margin, s_margin, max_regret = _X_MARGIN * nat, _S_MARGIN * nat, _MAX_REGRET * nat
-    else:
-        x_margin = s_margin = _threshold(beam, scorer)
-        max_regret = math.inf
     return ChartLimits(
-        x=CellLimits(pops=x_pops, items=beam.x_size, margin=x_margin, optimism=_X_OPTIMISM * nat),
-        s=CellLimits(pops=s_pops, items=beam.s_size, margin=s_margin, optimism=_S_OPTIMISM * nat),
-        max_regret=max_regret,
+        x=_limits(_X, beam.x_size, beam, scorer),
+        s=_limits(_S, beam.s_size, beam, scorer),
+        max_regret=_MAX_REGRET * _nat(beam, scorer) if _is_guided(beam, scorer) else math.inf,
+        trims=_is_guided(beam, scorer),
     )
 
 
 def stack_limits(beam: Beam, scorer: Scorer) -> CellLimits:
-    nat = _nat(beam, scorer)
-    margin = _STACK_MARGIN * nat if beam.guided and nat > 0 else _threshold(beam, scorer)
-    optimism = _STACK_OPTIMISM * nat
-    return CellLimits(pops=beam.pop_limit, items=beam.s_size, margin=margin, optimism=optimism)
+    return _limits(_STACK, beam.s_size, beam, scorer)

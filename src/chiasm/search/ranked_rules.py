@@ -1,7 +1,7 @@
 """The rules of each source side, weighted and ranked best first. A ranked rule is an *option*.
 
-The grammar holds unweighted features. When a sentence first matches a source side, its rules go
-into a heap by estimated score. A rule becomes an option only when search asks for it, and joins the
+The grammar holds unweighted features. When a sentence first matches a source side, its rules get
+an estimated score. A rule becomes an option only when search asks for it, and joins the
 side's list. All of this is kept for later sentences, until the buffers are half full.
 
 An option's score is everything that can be known of the rule alone. Gaps cut its target side into
@@ -13,14 +13,15 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.grammar.table import MAX_GAPS, feature_of
+from chiasm.grammar.table import MAX_GAPS, feature_of, side_at
 from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
 from chiasm.kernels.hashing import ABSENT, KeyTable, add_key, pair_key
-from chiasm.kernels.heap import pop_from, push_onto
+from chiasm.kernels.heap import scored_key, take_best
 from chiasm.kernels.kernel import kernel
+from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import NO_WORDS, append_word, word_unigram
-from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, row, target_side
+from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, target_side
 from chiasm.search.estimates import UNIT
 from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, ScoredGrammar, Scorer
 from chiasm.text.corpus import UNKNOWN_WORD
@@ -40,8 +41,8 @@ SIDE = record(
     estimate=np.float64,  # of its best option's score
     first=np.int32,  # its best option
     grammar=np.int32,
-    heap_start=np.int32,  # in `waiting`
-    heap_size=np.int32,
+    first_waiting=np.int32,  # in `waiting`
+    waiting_count=np.int32,
     wanted=np.int32,  # how many more options the rule limit allows
 )
 
@@ -49,7 +50,7 @@ SIDE = record(
 class RankedRules(Struct):
     sides: Annotated[Array, SIDE]
     side_keys: KeyTable  # numbers the sides
-    waiting: Int64s  # the heaps of rules that are not options yet
+    waiting: Int64s  # the rules that are not options yet
     options: Annotated[Array, OPTION]
     pieces: Int64s  # fragment states, by option, language model and piece
     limit: int  # options per source side
@@ -98,11 +99,10 @@ def _feature_score(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
 
 @kernel(inline=True)
 def _estimate(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
-    first = rule * (1 + len(scorer.lms))
-    score = _feature_score(scorer, grammar, rule) + scorer.weights[WORDS] * grammar.estimates[first]
+    first, per_word = rule * (1 + len(scorer.lms)), scorer.weights[WORDS]
     for lm in range(len(scorer.lms)):
-        score += scorer.lm_weights[lm] * UNIT * grammar.estimates[first + 1 + lm]
-    return score
+        per_word += scorer.lm_weights[lm] * UNIT * grammar.estimates[first + 1 + lm]
+    return _feature_score(scorer, grammar, rule) + per_word * grammar.estimates[first]
 
 
 @kernel
@@ -147,10 +147,11 @@ def _take_rule(options: RankedRules, scorer: Scorer, side: Record) -> int:
     if side.wanted == 0:
         return NO_OPTION
     grammar = scorer.grammars[side.grammar]
-    rule = pop_from(options.waiting[side.heap_start :], side.heap_size)
-    side.heap_size -= 1
+    rule = take_best(options.waiting[side.first_waiting :][: side.waiting_count])
+    side.waiting_count -= 1
     side.wanted -= 1
-    target = row(grammar.table.targets, grammar.table.rules[rule].target)
+    table = grammar.table
+    target = side_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
     score = _feature_score(scorer, grammar, rule)
     return _add_option(options, scorer, side.grammar, rule, target, score)
 
@@ -196,13 +197,14 @@ def copy_side(options: RankedRules, scorer: Scorer, batch: Batch, word: int) -> 
 
 @kernel
 def _queue_rules(options: RankedRules, scorer: Scorer, side: Record, first: int, end: int) -> None:
-    side.estimate, side.first, side.wanted = -np.inf, _UNASKED, min(end - first, options.limit)
-    side.heap_start, side.heap_size = options.reserved, end - first
-    heap = options.waiting[options.reserved :]
+    side.first, side.wanted = _UNASKED, min(end - first, options.limit)
+    side.first_waiting, side.waiting_count = options.reserved, end - first
+    waiting, grammar = options.waiting[options.reserved :], scorer.grammars[side.grammar]
+    best = -np.inf
     for rule in range(first, end):
-        estimate = _estimate(scorer, scorer.grammars[side.grammar], rule)
-        side.estimate = max(side.estimate, estimate)
-        push_onto(heap, rule - first, estimate, rule)
+        estimate = _estimate(scorer, grammar, rule)
+        best, waiting[rule - first] = max(best, estimate), scored_key(estimate, rule)
+    side.estimate = best
     options.reserved += end - first
 
 

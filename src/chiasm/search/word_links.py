@@ -6,6 +6,7 @@ import numpy as np
 
 from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
 from chiasm.kernels.kernel import kernel
+from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.search.batch import COPY, Batch, target_side
 from chiasm.search.features import Scorer
@@ -73,7 +74,7 @@ def _link_word(linker: _Linker, step: Record, shape: Record, word: int) -> None:
     while target[shape.symbol] < 0:
         shape.symbol += 1
     table = linker.scorer.grammars[step.grammar].table
-    pattern = table.rules[step.rule].links
+    pattern = value_at(table.rules.links, step.rule)
     for index in range(table.links.starts[pattern], table.links.starts[pattern + 1]):
         if table.links.links[index].target == shape.symbol:
             _add_link(linker, step, shape, table.links.links[index].source, word)

@@ -17,7 +17,15 @@ import numpy as np
 from chiasm.errors import ChiasmError
 from chiasm.execution.progress import progress
 from chiasm.grammar.build import build_trie
-from chiasm.grammar.table import GAP, MAX_GAPS, NO_EXAMPLE, RULE, RuleTable
+from chiasm.grammar.table import (
+    GAP,
+    MAX_GAPS,
+    NO_EXAMPLE,
+    RULE,
+    RuleColumns,
+    RuleTable,
+    TargetSides,
+)
 from chiasm.kernels.arrays import Array, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.excerpts import abridged
@@ -195,10 +203,11 @@ class RuleReader:
         distinct, rules["target"] = np.unique(2 * targets + swapped, return_inverse=True)
         nodes, node_of = build_trie(self._sources.sentences(), np.bincount(sources))
         order = np.argsort(node_of[sources], kind="stable")
+        sides = _number_gaps(self._targets.sentences().select(distinct // 2), distinct % 2)
         table = RuleTable(
             nodes=nodes,
-            rules=rules[order],
-            targets=_number_gaps(self._targets.sentences().select(distinct // 2), distinct % 2),
+            rules=RuleColumns.of(rules[order]),
+            targets=TargetSides.of(sides),
             links=Links.from_lists(self._links),
             features=self._features(lines, lists)[order].ravel(),
             feature_count=len(self._columns),

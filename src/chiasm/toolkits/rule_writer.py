@@ -81,7 +81,7 @@ def rule_blocks(
     with progress("Writing rules", len(table.rules)) as advance:
         for first in range(0, len(table.rules), _RULES_PER_BLOCK):
             block = slice(first, first + _RULES_PER_BLOCK)
-            rules = table.rules[block]
+            rules = table.rules.take(np.arange(*block.indices(len(table.rules))))
             nodes, rows = np.unique(node_of[block], return_inverse=True)
             sources = _source_sides(table.nodes["symbol"], parents, nodes)
             targets = table.targets.select(rules["target"])

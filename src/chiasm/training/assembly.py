@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from chiasm.execution.workers import Workers
-from chiasm.kernels.arrays import Int16s
+from chiasm.kernels.arrays import Bytes
 from chiasm.model.model import Examples, Model, Side, Sides
 from chiasm.model.parts import PARTS
 from chiasm.model.systems import preset_of
@@ -27,9 +27,7 @@ def rule_settings(options: TrainOptions) -> RuleSettings:
     return RuleSettings(preset_of(options.system, options.preset), options.joint, options.seed)
 
 
-def rule_estimates(
-    rules: LearnedGrammar, lms: Sequence[EstimatedModel], workers: Workers
-) -> Int16s:
+def rule_estimates(rules: LearnedGrammar, lms: Sequence[EstimatedModel], workers: Workers) -> Bytes:
     return estimates_of(rules.components.grammars[0].table, [lm.model for lm in lms], workers)
 
 
@@ -51,7 +49,7 @@ def untuned_model(
     examples: Examples,
     lms: Sequence[EstimatedModel],
     rules: LearnedGrammar,
-    estimates: Int16s,
+    estimates: Bytes,
     options: TrainOptions,
 ) -> Model:
     preset = preset_of(options.system, options.preset)

@@ -74,7 +74,7 @@ def with_sources(components: Components, sources: Sequence[RuleSource]) -> Compo
     if names := tuple(name for source in sources for name in source.rule_features):
         span = max(components.max_span, *(source.max_span for source in sources))
         grammars += (
-            SearchGrammar(NO_RULES, names, span, np.empty(0, np.int16), is_per_sentence=True),
+            SearchGrammar(NO_RULES, names, span, np.empty(0, np.uint8), is_per_sentence=True),
         )
     span_features = tuple(name for source in sources for name in source.span_features)
     return replace(components, grammars=grammars, span_features=span_features)

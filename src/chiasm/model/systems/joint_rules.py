@@ -9,7 +9,7 @@ from chiasm.alignment.joint.model import PairCounts
 from chiasm.alignment.joint.training import JointModel, train_joint
 from chiasm.execution.workers import Workers
 from chiasm.grammar.build import build_trie
-from chiasm.grammar.table import RULE, RuleTable
+from chiasm.grammar.table import RULE, RuleColumns, RuleTable, TargetSides
 from chiasm.kernels.arrays import Int64s
 from chiasm.model.model import Examples
 from chiasm.model.systems.system import RuleSettings
@@ -53,8 +53,8 @@ def rule_table(model: JointModel) -> RuleTable:
     ]
     return RuleTable(
         nodes=nodes,
-        rules=rules,
-        targets=target_sides.select(used_targets),
+        rules=RuleColumns.of(rules),
+        targets=TargetSides.of(target_sides.select(used_targets)),
         links=Links.from_lists(product(range(height), range(width)) for height, width in shapes),
         features=np.log(np.stack(features, axis=1)).astype(np.float32).ravel(),
         feature_count=len(FEATURES),

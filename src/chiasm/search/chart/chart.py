@@ -69,3 +69,9 @@ def s_cell(chart: Chart, end: int) -> int:
 @kernel(inline=True)
 def goal_cell(chart: Chart) -> int:
     return s_cell(chart, chart.length + 1)
+
+
+@kernel(inline=True)
+def items_of(chart: Chart, index: int) -> Int32s:
+    cell = chart.cells[index]
+    return chart.items[cell.first_item : cell.first_item + cell.item_count]

@@ -1,37 +1,36 @@
 """Cube pruning: each cell's best items, with the language models (Chiang 2007, section 5.3).
 
-A *candidate* is a corner of a cube: an option, and an item for each gap, each given by its rank.
-The best corner of every cube starts in a heap, and each candidate popped from it becomes an edge of
-the forest and brings in its neighbours. A rank advances only while all later ranks are 0, so no
-candidate comes up twice (Gesmundo and Henderson 2010).
+A *candidate* is a point of a cube: an option, and an item for each gap, each given by its rank. The
+*inner* gap is the last in the target, and the *outer* one comes before it. A *row* is the candidates
+that differ only in their inner item, so the words before that item are scored once for a whole row.
+
+A candidate becomes an edge of the forest as soon as it is scored. To *pop* it is to go on to its
+neighbours. A rank advances only while all later ranks are 0, so no candidate comes up twice
+(Gesmundo and Henderson 2010). Candidates wait to be popped in a heap, but one that is nearly as good
+as the heap's best is popped at once, which saves most of the heap's work.
 """
 
 from typing import Annotated
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Int64s, Record, record
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, Record, record
 from chiasm.kernels.heap import Heap, pop, push
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import FragmentScorer, join, start_state
 from chiasm.search.batch import NO_GRAMMAR
-from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, s_cell
+from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, items_of, s_cell, x_cell
 from chiasm.search.chart.outside import cube_regret
 from chiasm.search.chart.parse import ChartParser
+from chiasm.search.chart.trimming import trim
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
 from chiasm.search.limits import CellLimits, ChartLimits
 from chiasm.search.ranked_rules import NO_OPTION, RankedRules, first_option, next_option, pieces_of
 
 _CANDIDATE = record(
-    score=np.float64,
-    cube=np.int32,
-    option=np.int32,
-    first_rank=np.int32,
-    second_rank=np.int32,
-    first_node=np.int32,
-    second_node=np.int32,
+    score=np.float64, cube=np.int32, option=np.int32, outer=np.int32, inner=np.int32
 )
 
 
@@ -41,38 +40,53 @@ class CubePruner(Struct):
     chart: Chart
     forest: Forest
     limits: ChartLimits
-    candidates: Annotated[Array, _CANDIDATE]
-    states: Int64s  # a row per candidate
+    candidates: Annotated[Array, _CANDIDATE]  # those that have waited in the heap
     heap: Heap
+    item_scores: Float64s  # room for trimming
+    # By language model, the states of the current row's words on both sides of its inner gap,
+    before: Int64s
+    after: Int64s
+    state: Int64s  # and that of the current candidate.
+    no_gap: Int32s = np.array([NONE], np.int32)  # the items of a gap that the rule lacks
     candidate_count: int = 0
-    margin: float = 0.0  # of the current cell
+    full: int = 0
+    # Of the current cell:
+    state_width: int = 0
+    pops_left: int = 0
+    margin: float = 0.0
     optimism: float = 0.0
-    floor: float = 0.0  # the score below which the current cell takes nothing
+    floor: float = 0.0  # the score below which it takes nothing
+    level: float = 0.0  # the score from which a candidate is popped at once
 
     @classmethod
     def create(cls, parser: ChartParser, limits: ChartLimits) -> "CubePruner":
         capacity, width = len(parser.chart.cubes), len(parser.scorer.lms)
+        cell_capacity = min(limits.s.pops + capacity // 512, capacity // 16)
         return cls(
             scorer=parser.scorer,
             options=parser.options,
             chart=parser.chart,
-            forest=Forest.create(capacity, min(limits.s.pops, capacity // 16), width),
+            forest=Forest.create(capacity, cell_capacity, width),
             limits=limits,
             candidates=np.empty(capacity, _CANDIDATE),
-            states=np.empty(capacity * width, np.int64),
             heap=Heap.with_capacity(capacity),
+            item_scores=np.empty(capacity),
+            before=np.empty(width, np.int64),
+            after=np.empty(width, np.int64),
+            state=np.empty(width, np.int64),
         )
 
 
 @kernel(inline=True)
-def _candidate_state(pruner: CubePruner, candidate: int) -> Int64s:
-    width = pruner.forest.state_width
-    return pruner.states[candidate * width : (candidate + 1) * width]
+def _items(pruner: CubePruner, gap: int) -> Int32s:
+    return pruner.no_gap if gap == NO_CELL else items_of(pruner.chart, gap)
 
 
 @kernel(inline=True)
-def _item(chart: Chart, cell: int, rank: int) -> int:
-    return NONE if cell == NO_CELL else chart.items[chart.cells[cell].first_item + rank]
+def _outer_and_inner_gaps(cube: Record, option: Record) -> tuple[int, int]:
+    if cube.second_gap == NO_CELL or option.swapped:
+        return cube.second_gap, cube.first_gap
+    return cube.first_gap, cube.second_gap
 
 
 @kernel(inline=True)
@@ -83,85 +97,122 @@ def _fill_gap(lm: FragmentScorer, before: int, item: int, after: int) -> tuple[f
 
 
 @kernel(inline=True)
-def _score_crossings(pruner: CubePruner, option: int, first: int, second: int) -> float:
-    """Write the next candidate's state, and return what the n-grams across its gaps add."""
-    scorer, forest = pruner.scorer, pruner.forest
-    if pruner.options.options[option].swapped:
-        first, second = second, first
-    score = 0.0
+def _open_row(pruner: CubePruner, option: int, outer: int) -> float:
+    """Set `before` and `after`, and return what the n-grams across the outer gap add."""
+    scorer, score = pruner.scorer, 0.0
     for lm in range(len(scorer.lms)):
         pieces = pieces_of(pruner.options, scorer, option, lm)
-        state, node = pieces[0], first
-        for piece in range(1, 1 + (first != NONE) + (second != NONE)):
-            gain, state = _fill_gap(
-                scorer.lms[lm], state, state_of(forest, node)[lm], pieces[piece]
-            )
+        if outer == NONE:
+            pruner.before[lm], pruner.after[lm] = pieces[0], pieces[1]
+        else:
+            item = state_of(pruner.forest, outer)[lm]
+            gain, pruner.before[lm] = _fill_gap(scorer.lms[lm], pieces[0], item, pieces[1])
+            pruner.after[lm] = pieces[2]
             score += scorer.lm_weights[lm] * gain
-            node = second
-        _candidate_state(pruner, pruner.candidate_count)[lm] = state
     return score
 
 
-@kernel
-def _consider(
-    pruner: CubePruner, cell: Record, cube: int, option: int, first: int, second: int
+@kernel(inline=True)
+def _score_inner_gap(pruner: CubePruner, inner: int) -> float:
+    """Set `state`, and return what the n-grams across the inner gap add."""
+    scorer, score = pruner.scorer, 0.0
+    for lm in range(len(scorer.lms)):
+        state = pruner.before[lm]
+        if inner != NONE:
+            item = state_of(pruner.forest, inner)[lm]
+            gain, state = _fill_gap(scorer.lms[lm], state, item, pruner.after[lm])
+            score += scorer.lm_weights[lm] * gain
+        pruner.state[lm] = state
+    return score
+
+
+@kernel(inline=True)
+def _add_edge(
+    pruner: CubePruner, cell: Record, option: Record, outer: int, inner: int, score: float
 ) -> None:
-    """Score the candidate with these ranks, and queue it if it may enter the cell."""
-    chart, nodes = pruner.chart, pruner.forest.nodes
-    first_node = _item(chart, chart.cubes[cube].first_gap, first)
-    second_node = _item(chart, chart.cubes[cube].second_gap, second)
-    score = pruner.options.options[option].score + cell.bonus
-    score += nodes[first_node].score if first_node != NONE else 0.0
-    score += nodes[second_node].score if second_node != NONE else 0.0
-    if score + pruner.optimism < pruner.floor:
+    if not has_room(pruner.forest, cell.first_item):
+        pruner.full, pruner.floor = True, np.inf
         return
-    score += _score_crossings(pruner, option, first_node, second_node)
+    edge = new_edge(pruner.forest)
+    edge.score, edge.grammar, edge.rule = score, option.grammar, option.rule
+    is_inner_first = outer == NONE or option.swapped
+    edge.first_tail, edge.second_tail = (inner, outer) if is_inner_first else (outer, inner)
+    edge.start, edge.end = cell.start, cell.end
+    recombine(pruner.forest, cell.first_item, pruner.state[: pruner.state_width])
     pruner.floor = max(pruner.floor, score - pruner.margin)
-    candidate = pruner.candidates[pruner.candidate_count]
-    candidate.score, candidate.cube, candidate.option = score, cube, option
-    candidate.first_rank, candidate.second_rank = first, second
-    candidate.first_node, candidate.second_node = first_node, second_node
+
+
+@kernel(inline=True)
+def _wait(pruner: CubePruner, score: float, cube: int, option: int, outer: int, inner: int) -> None:
+    if pruner.candidate_count == len(pruner.candidates):
+        pruner.full, pruner.floor = True, np.inf
+        return
+    waiting = pruner.candidates[pruner.candidate_count]
+    waiting.score, waiting.cube, waiting.option = score, cube, option
+    waiting.outer, waiting.inner = outer, inner
     push(pruner.heap, score, pruner.candidate_count)
     pruner.candidate_count += 1
 
 
 @kernel(inline=True)
-def _has_item(chart: Chart, cell: int, rank: int) -> bool:
-    return rank == 0 if cell == NO_CELL else rank < chart.cells[cell].item_count
+def _score_of(forest: Forest, node: int) -> float:
+    return 0.0 if node == NONE else forest.nodes[node].score
 
 
 @kernel(inline=True)
-def _consider_neighbours(pruner: CubePruner, cell: Record, candidate: Record) -> None:
-    chart, index, option = pruner.chart, candidate.cube, candidate.option
-    cube, first, second = chart.cubes[index], candidate.first_rank, candidate.second_rank
-    if _has_item(chart, cube.second_gap, second + 1):
-        _consider(pruner, cell, index, option, first, second + 1)
-    if second == 0 and _has_item(chart, cube.first_gap, first + 1):
-        _consider(pruner, cell, index, option, first + 1, 0)
-    if second == 0 and first == 0:
-        option = next_option(pruner.options, pruner.scorer, cube.side, option)
-        if option != NO_OPTION:
-            _consider(pruner, cell, index, option, 0, 0)
+def _follow_row(
+    pruner: CubePruner, cell: Record, cube: int, option: int, outer: int, first_inner: int
+) -> bool:
+    """Score a row from one inner rank on. Return whether its rank 0 has been popped."""
+    rule, forest = pruner.options.options[option], pruner.forest
+    outer_gap, inner_gap = _outer_and_inner_gaps(pruner.chart.cubes[cube], rule)
+    outer_node, items = _items(pruner, outer_gap)[outer], _items(pruner, inner_gap)
+    row_score = rule.score + cell.bonus + _score_of(forest, outer_node)
+    for inner in range(first_inner, len(items)):
+        if row_score + _score_of(forest, items[inner]) + pruner.optimism < pruner.floor:
+            return inner > 0
+        if inner == first_inner:
+            row_score += _open_row(pruner, option, outer_node)
+        score = row_score + _score_of(forest, items[inner]) + _score_inner_gap(pruner, items[inner])
+        if score >= pruner.floor:
+            _add_edge(pruner, cell, rule, outer_node, items[inner], score)
+        elif score + pruner.optimism < pruner.floor:
+            return inner > 0
+        if score < pruner.level or pruner.pops_left <= 0:
+            _wait(pruner, score, cube, option, outer, inner)
+            return inner > 0
+        pruner.pops_left -= 1
+    return True
+
+
+@kernel
+def _follow(
+    pruner: CubePruner, cell: Record, cube: int, option: int, outer: int, inner: int
+) -> None:
+    """Score the candidate with these ranks, and whatever comes after the one before it in its row."""
+    record = pruner.chart.cubes[cube]
+    takes_rows, takes_options = inner <= 1, inner <= 1 and outer == 0
+    while option != NO_OPTION:
+        outer_gap, _ = _outer_and_inner_gaps(record, pruner.options.options[option])
+        end = len(_items(pruner, outer_gap)) if takes_rows else outer + 1
+        while outer < end and _follow_row(pruner, cell, cube, option, outer, inner):
+            outer, inner = outer + 1, 0
+        if outer == 0 or not takes_options:
+            return
+        option, outer = next_option(pruner.options, pruner.scorer, record.side, option), 0
+        inner = 0
 
 
 @kernel
 def _seed(pruner: CubePruner, cell: Record) -> None:
-    chart = pruner.chart
+    pruner.level = np.inf
     for index in range(cell.first_cube, cell.first_cube + cell.cube_count):
-        cube = chart.cubes[index]
-        filled = _has_item(chart, cube.first_gap, 0) and _has_item(chart, cube.second_gap, 0)
+        cube = pruner.chart.cubes[index]
+        filled = len(_items(pruner, cube.first_gap)) * len(_items(pruner, cube.second_gap)) > 0
         if filled and cube_regret(cell, cube) <= pruner.limits.max_regret:
-            option = first_option(pruner.options, pruner.scorer, cube.side)
-            _consider(pruner, cell, index, option, 0, 0)
-
-
-@kernel(inline=True)
-def _add_edge(pruner: CubePruner, cell: Record, candidate: Record, state: Int64s) -> None:
-    edge, option = new_edge(pruner.forest), pruner.options.options[candidate.option]
-    edge.score, edge.grammar, edge.rule = candidate.score, option.grammar, option.rule
-    edge.first_tail, edge.second_tail = candidate.first_node, candidate.second_node
-    edge.start, edge.end = cell.start, cell.end
-    recombine(pruner.forest, cell.first_item, state)
+            _follow(
+                pruner, cell, index, first_option(pruner.options, pruner.scorer, cube.side), 0, 0
+            )
 
 
 @kernel
@@ -177,33 +228,30 @@ def _rank_items(pruner: CubePruner, cell: Record, limit: int) -> None:
 
 
 @kernel
-def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bool) -> bool:
-    forest, heap = pruner.forest, pruner.heap
-    cell.first_item = forest.node_count
-    heap.size = pruner.candidate_count = 0
-    pruner.floor, pruner.margin, pruner.optimism = -np.inf, limits.margin, limits.optimism
-    pruner.margin *= 1 - cell.regret / pruner.limits.max_regret
+def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bool) -> None:
+    if cell.cube_count == 0 or cell.regret > pruner.limits.max_regret:
+        return
+    cell.first_item = pruner.forest.node_count
+    pruner.heap.size = pruner.candidate_count = 0
+    promise = 1 - cell.regret / pruner.limits.max_regret
+    pruner.floor, pruner.margin = -np.inf, limits.margin * promise
+    pruner.margin *= max(cell.end - cell.start, 1) ** -limits.narrowing
+    pruner.optimism, pruner.pops_left = limits.optimism * (1 + 3 * promise) / 4, limits.pops
+    pruner.state_width = 0 if is_goal else len(pruner.state)
     _seed(pruner, cell)
-    for _ in range(limits.pops):
-        if heap.size == 0:
+    while pruner.heap.size > 0 and pruner.pops_left > 0:
+        best = pruner.candidates[pop(pruner.heap)]
+        if best.score + pruner.optimism < pruner.floor:
             break
-        if not has_room(forest, cell.first_item) or pruner.candidate_count + 3 > len(heap.keys):
-            return False
-        index = pop(heap)
-        candidate, state = pruner.candidates[index], _candidate_state(pruner, index)
-        if candidate.score + pruner.optimism < pruner.floor:
-            break
-        if candidate.score >= pruner.floor:
-            _add_edge(pruner, cell, candidate, state[0:0] if is_goal else state)
-        _consider_neighbours(pruner, cell, candidate)
-    _rank_items(pruner, cell, limits.items)
-    return True
+        pruner.level, pruner.pops_left = best.score - limits.haste, pruner.pops_left - 1
+        _follow(pruner, cell, best.cube, best.option, best.outer, best.inner + 1)
+    _rank_items(pruner, cell, min(limits.items, limits.pops))
 
 
 @kernel
 def _add_start_item(pruner: CubePruner) -> None:
     chart, lms = pruner.chart, pruner.scorer.lms
-    edge, state = new_edge(pruner.forest), _candidate_state(pruner, 0)
+    edge, state = new_edge(pruner.forest), pruner.state
     edge.score, edge.grammar, edge.rule = 0.0, NO_GRAMMAR, 0
     edge.first_tail = edge.second_tail = NONE
     for lm in range(len(lms)):
@@ -216,14 +264,15 @@ def _add_start_item(pruner: CubePruner) -> None:
 @kernel
 def fill_chart(pruner: CubePruner) -> bool:
     """Build the forest of a parsed sentence; its last node is the goal. False if out of room."""
-    chart = pruner.chart
+    chart, limits = pruner.chart, pruner.limits
     clear(pruner.forest)
     _add_start_item(pruner)
-    for place in range(chart.cell_count):
-        index = chart.order[place]
-        limits = pruner.limits.x if index < s_cell(chart, 0) else pruner.limits.s
-        cell = chart.cells[index]
-        wanted = cell.regret <= pruner.limits.max_regret
-        if wanted and not _fill_cell(pruner, cell, limits, index == goal_cell(chart)):
-            return False
-    return True
+    for end in range(1, chart.length + 1):
+        for start in range(end - 1, max(0, end - chart.width) - 1, -1):
+            cell = chart.cells[x_cell(chart, start, end)]
+            _fill_cell(pruner, cell, limits.x, False)
+            if limits.trims:
+                trim(chart, pruner.forest, pruner.scorer, cell, pruner.margin, pruner.item_scores)
+        _fill_cell(pruner, chart.cells[s_cell(chart, end)], limits.s, False)
+    _fill_cell(pruner, chart.cells[goal_cell(chart)], limits.s, True)
+    return not pruner.full

@@ -69,7 +69,7 @@ def _add_glue_sides(parser: ChartParser) -> None:
 def _open_cell(chart: Chart, index: int, start: int, end: int) -> Record:
     cell = chart.cells[index]
     cell.start, cell.end, cell.first_cube = start, end, chart.cube_count
-    cell.cube_count = cell.item_count = 0
+    cell.cube_count = cell.first_item = cell.item_count = 0
     cell.inside, cell.bonus = -np.inf, 0.0
     return cell
 

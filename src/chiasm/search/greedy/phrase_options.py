@@ -76,7 +76,7 @@ def _weigh(found: PhraseOptions, grammar: int, rule: int) -> tuple[float, float]
     rules = scorer.grammars[grammar]
     for column in range(len(rules.columns)):
         score += weights[rules.columns[column]] * feature_of(rules.table, rule, column)
-    return score, score + scorer.lm_weights[0] * UNIT * rules.estimates[2 * rule + 1]
+    return score, score + scorer.lm_weights[0] * UNIT * len(words) * rules.estimates[2 * rule + 1]
 
 
 @kernel

@@ -58,8 +58,9 @@ class WordDecoder:
         self, components: Components, tables: FertilityTables, weights: Mapping[str, float]
     ) -> None:
         table = components.grammars[0].table
-        words = np.append(table.targets.words, np.int32(NULL_WORD))
-        places = np.where(table.targets.lengths(), table.targets.starts[:-1], len(words) - 1)
+        sides = table.targets.unpacked()
+        words = np.append(sides.words, np.int32(NULL_WORD))
+        places = np.where(sides.lengths(), sides.starts[:-1], len(words) - 1)
         self._names = components.feature_names
         self._sequence = CeptSequence(
             table=table,

@@ -1,10 +1,13 @@
-"""Stack decoding (Koehn 2004), with each stack filled best first.
+"""Stack decoding (Koehn 2004).
 
-Stack `n` holds hypotheses that have translated `n` source words, ranked by score plus future cost.
-Its candidates are a hypothesis of an earlier stack and an option for a free span. A candidate waits
-in the heap with an optimistic guess, and is scored by the language models only if it comes to the
-top; the side's next option then joins the heap. A scored candidate that comes to the top enters the
-stack, so the work stops as soon as the stack is full.
+Stack `n` holds hypotheses that have translated `n` source words. Their *rank* is their score plus
+their future cost. A *group* is those of a stack that have the same coverage and end at the same
+word. They can all go on with the same phrases, at the same cost for the jump and for the future, so
+those are worked out once for the group.
+
+A candidate is a hypothesis of an earlier stack and an option for a free span. Hypotheses and options
+are both tried best first, for as long as an optimistic guess reaches the stack's *floor*. That rises
+with the best rank so far, and once the stack has had its fill of candidates.
 
 A node's state is the language models' states, and then the `_PLACE` integers below.
 """
@@ -14,7 +17,8 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, Record, record
-from chiasm.kernels.heap import Heap, pop, push
+from chiasm.kernels.hashing import KeyTable, add_key, clear_keys, mix, pair_key
+from chiasm.kernels.heap import Heap, best_score, pop, push
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import append_word, join, start_state
@@ -29,69 +33,65 @@ from chiasm.text.corpus import SENTENCE_END
 # Coverage; the last phrase's end; and, only under lexicalised reordering, its start and its rule.
 _GAP, _MASK, _END, _START, _GRAMMAR, _RULE = range(6)
 _PLACE = 6
+#: The floor may come from the heap, in single precision.
+_ROUNDING = 1e-6
 
-_CANDIDATE = record(
-    base=np.float64,  # the hypothesis' score, and what the span adds whatever its option
-    future=np.float64,
-    score=np.float64,  # NaN until the language models have scored it
-    node=np.int32,
-    side=np.int32,
-    option=np.int32,
-    start=np.int32,
-    end=np.int32,
-)
+_GROUP = record(first=np.int32, last=np.int32)  # its best node and its worst
+_MEMBER = record(future=np.float64, next=np.int32)  # by node; the next best of its group
+
+
+class _Extension(Struct):
+    """A source side for a free span, as a group would take it."""
+
+    side: int = 0
+    start: int = 0
+    end: int = 0
+    score: float = 0.0  # what the span and the jump add, whatever the option
+    future: float = 0.0
 
 
 class Stacks(Struct):
     spans: Spans
     forest: Forest
     limits: CellLimits
-    firsts: Int32s  # stack n is the nodes firsts[n]:firsts[n + 1]
-    candidates: Annotated[Array, _CANDIDATE]
-    states: Int64s  # a row per candidate
-    heap: Heap
+    groups: Annotated[Array, _GROUP]
+    members: Annotated[Array, _MEMBER]
+    first_groups: Int32s  # stack n is the groups first_groups[n]:first_groups[n + 1]
+    group_keys: KeyTable  # of the current stack
+    heap: Heap  # the best ranks in the current stack so far, negated
+    extension: _Extension
+    state: Int64s  # of the current candidate
     distortion_weight: float
     orientation_weights: Float64s  # empty without lexicalised reordering
-    candidate_count: int = 0
-    floor: float = 0.0  # the rank below which the current stack takes nothing
+    first_node: int = 0  # of the current stack
+    floor: float = 0.0
+    full: int = 0
 
     @classmethod
     def create(cls, spans: Spans, limits: CellLimits) -> "Stacks":
         capacity, width = len(spans.spans), len(spans.scorer.lms) + _PLACE
         weights = spans.scorer.weights[spans.scorer.reordering_columns]
+        stack_capacity = min(2 * limits.pops + capacity // 512, capacity // 16)
+        forest = Forest.create(capacity, stack_capacity, width)
         return cls(
             spans=spans,
-            forest=Forest.create(capacity, min(limits.items, limits.pops, capacity // 16), width),
+            forest=forest,
             limits=limits,
-            firsts=np.empty(capacity + 1, np.int32),
-            candidates=np.empty(capacity, _CANDIDATE),
-            states=np.empty(capacity * width, np.int64),
+            groups=np.empty(capacity, _GROUP),
+            members=np.empty(capacity, _MEMBER),
+            first_groups=np.empty(capacity + 1, np.int32),
+            group_keys=KeyTable.with_capacity(len(forest.slots)),
             heap=Heap.with_capacity(capacity),
+            extension=_Extension(),
+            state=np.empty(width, np.int64),
             distortion_weight=weights[0],
             orientation_weights=weights[1:],
         )
 
 
 @kernel(inline=True)
-def _candidate_state(stacks: Stacks, index: int) -> Int64s:
-    width = stacks.forest.state_width
-    return stacks.states[index * width : (index + 1) * width]
-
-
-@kernel(inline=True)
 def _place(state: Int64s) -> Int64s:
     return state[len(state) - _PLACE :]
-
-
-@kernel(inline=True)
-def _queue(stacks: Stacks, option: int) -> None:
-    """Queue the candidate written just past the last one, with this option."""
-    candidate = stacks.candidates[stacks.candidate_count]
-    guess = candidate.base + stacks.spans.options.options[option].score + candidate.future
-    if guess + stacks.limits.optimism >= stacks.floor:
-        candidate.option, candidate.score = option, np.nan
-        push(stacks.heap, guess + stacks.limits.optimism, stacks.candidate_count)
-        stacks.candidate_count += 1
 
 
 @kernel(inline=True)
@@ -101,114 +101,139 @@ def _future(stacks: Stacks, gap: int, mask: int, end: int) -> float:
     return future_cost(stacks.spans, gap, mask) - stacks.distortion_weight * jump
 
 
+@kernel(inline=True)
+def _orientation_score(stacks: Stacks, grammar: int, rule: int, column: int) -> float:
+    weights = stacks.orientation_weights
+    if len(weights) == 0:
+        return 0.0
+    return weights[column] * orientation_log_prob(stacks.spans.scorer, grammar, rule, column)
+
+
+@kernel(inline=True)
+def _score_crossing(stacks: Stacks, node: int, option: int) -> float:
+    """Write the language models' part of `state`, and return what they add."""
+    scorer, before, score = stacks.spans.scorer, state_of(stacks.forest, node), 0.0
+    for lm in range(len(scorer.lms)):
+        phrase = pieces_of(stacks.spans.options, scorer, option, lm)[0]
+        gain, stacks.state[lm] = join(scorer.lms[lm], before[lm], phrase)
+        score += scorer.lm_weights[lm] * gain
+    return score
+
+
+@kernel(inline=True)
+def _raise_floor(stacks: Stacks, rank: float) -> None:
+    heap = stacks.heap
+    stacks.floor = max(stacks.floor, rank - stacks.limits.margin)
+    push(heap, -rank, 0)
+    if heap.size > stacks.limits.pops:
+        stacks.floor = max(stacks.floor, -best_score(heap))
+        pop(heap)
+
+
 @kernel
-def _queue_span(stacks: Stacks, node: int, start: int, end: int) -> None:
-    spans, place = stacks.spans, _place(state_of(stacks.forest, node))
+def _enter(stacks: Stacks, node: int, option: Record, score: float) -> None:
+    forest, extension = stacks.forest, stacks.extension
+    if not has_room(forest, stacks.first_node) or stacks.heap.size == len(stacks.heap.keys):
+        stacks.full, stacks.floor = True, np.inf
+        return
+    if len(stacks.orientation_weights):
+        place = _place(stacks.state)
+        place[_START], place[_GRAMMAR], place[_RULE] = extension.start, option.grammar, option.rule
+    edge = new_edge(forest)
+    edge.score, edge.grammar, edge.rule = score, option.grammar, option.rule
+    edge.first_tail, edge.second_tail = node, NONE
+    edge.start, edge.end = extension.start, extension.end
+    stacks.members[forest.node_count].future = extension.future
+    recombine(forest, stacks.first_node, stacks.state)
+    _raise_floor(stacks, score + extension.future)
+
+
+@kernel(inline=True)
+def _try_options(stacks: Stacks, node: int) -> None:
+    spans, extension = stacks.spans, stacks.extension
+    before = _place(state_of(stacks.forest, node))
+    kind = orientation(before[_START], before[_END], extension.start, extension.end)
+    base = stacks.forest.nodes[node].score + extension.score
+    base += _orientation_score(stacks, before[_GRAMMAR], before[_RULE], AFTER + kind)
+    index, hope = first_option(spans.options, spans.scorer, extension.side), stacks.limits.optimism
+    while index != NO_OPTION:
+        option, floor = spans.options.options[index], stacks.floor - extension.future
+        if base + option.score + hope < floor:
+            return
+        score = base + option.score + _orientation_score(stacks, option.grammar, option.rule, kind)
+        if score + hope >= floor:
+            score += _score_crossing(stacks, node, index)
+            if score >= floor:
+                _enter(stacks, node, option, score)
+        index = next_option(spans.options, spans.scorer, extension.side, index)
+
+
+@kernel
+def _extend_by_span(stacks: Stacks, group: Record, start: int, end: int) -> None:
+    spans, extension = stacks.spans, stacks.extension
+    before, after = _place(state_of(stacks.forest, group.first)), _place(stacks.state)
     span = spans.spans[span_at(spans, start, end - start)]
-    gap, mask = cover(place[_GAP], place[_MASK], start, end)
-    distortion = -stacks.distortion_weight * abs(start - place[_END])
+    after[_GAP], after[_MASK] = cover(before[_GAP], before[_MASK], start, end)
+    after[_END], extension.start, extension.end = end, start, end
+    extension.score = span.bonus - stacks.distortion_weight * abs(start - before[_END])
+    extension.future = _future(stacks, after[_GAP], after[_MASK], end)
     for index in range(span.first_side, span.end_side):
-        candidate = stacks.candidates[stacks.candidate_count]
-        candidate.base = stacks.forest.nodes[node].score + span.bonus + distortion
-        candidate.future = _future(stacks, gap, mask, end)
-        candidate.node, candidate.side = node, spans.sides[index]
-        candidate.start, candidate.end = start, end
-        _queue(stacks, first_option(spans.options, spans.scorer, candidate.side))
+        extension.side, node = spans.sides[index], group.first
+        best = spans.options.options[first_option(spans.options, spans.scorer, extension.side)]
+        hope = extension.score + best.score + extension.future + stacks.limits.optimism
+        while node != NONE and stacks.forest.nodes[node].score + hope >= stacks.floor:
+            _try_options(stacks, node)
+            node = stacks.members[node].next
 
 
-@kernel
-def _queue_extensions(stacks: Stacks, node: int, length: int) -> None:
+@kernel(inline=True)
+def _extend(stacks: Stacks, group: Record, length: int) -> None:
     """By phrases of this length. Neither the jump nor the way back to the gap passes the limit."""
-    spans, place = stacks.spans, _place(state_of(stacks.forest, node))
+    spans, place = stacks.spans, _place(state_of(stacks.forest, group.first))
     gap, limit = place[_GAP], spans.reach
     last = min(max(gap, gap + limit - length), place[_END] + limit, spans.length - length)
     for start in range(max(gap, place[_END] - limit), last + 1):
         span = spans.spans[span_at(spans, start, length)]
         if span.first_side < span.end_side and is_free(gap, place[_MASK], start, start + length):
-            _queue_span(stacks, node, start, start + length)
+            _extend_by_span(stacks, group, start, start + length)
 
 
 @kernel(inline=True)
-def _reorder(stacks: Stacks, before: Int64s, after: Int64s, candidate: Record) -> float:
-    """Write the candidate's place, and return the score of its orientation."""
-    option = stacks.spans.options.options[candidate.option]
-    start, end = candidate.start, candidate.end
-    after[_GAP], after[_MASK] = cover(before[_GAP], before[_MASK], start, end)
-    after[_END], after[_START], after[_GRAMMAR], after[_RULE] = end, 0, NO_GRAMMAR, 0
-    weights, scorer = stacks.orientation_weights, stacks.spans.scorer
-    if len(weights) == 0:
-        return 0.0
-    after[_START], after[_GRAMMAR], after[_RULE] = start, option.grammar, option.rule
-    kind = orientation(before[_START], before[_END], start, end)
-    own = orientation_log_prob(scorer, option.grammar, option.rule, kind)
-    previous = orientation_log_prob(scorer, before[_GRAMMAR], before[_RULE], AFTER + kind)
-    return weights[kind] * own + weights[AFTER + kind] * previous
+def _join_group(stacks: Stacks, covered: int, node: int) -> None:
+    place, known = _place(state_of(stacks.forest, node)), stacks.group_keys.size
+    index = add_key(stacks.group_keys, mix(place[_MASK]) ^ pair_key(place[_GAP], place[_END]))
+    group = stacks.groups[stacks.first_groups[covered] + index]
+    if index == known:
+        group.first = node
+    else:
+        stacks.members[group.last].next = node
+    group.last, stacks.members[node].next = node, NONE
 
 
 @kernel
-def _score(stacks: Stacks, index: int) -> None:
-    scorer, options, candidate = stacks.spans.scorer, stacks.spans.options, stacks.candidates[index]
-    before, after = state_of(stacks.forest, candidate.node), _candidate_state(stacks, index)
-    score = candidate.base + options.options[candidate.option].score
-    score += _reorder(stacks, _place(before), _place(after), candidate)
-    for lm in range(len(scorer.lms)):
-        phrase = pieces_of(options, scorer, candidate.option, lm)[0]
-        gain, after[lm] = join(scorer.lms[lm], before[lm], phrase)
-        score += scorer.lm_weights[lm] * gain
-    candidate.score = score
-    stacks.floor = max(stacks.floor, score + candidate.future - stacks.limits.margin)
-    if score + candidate.future >= stacks.floor:
-        push(stacks.heap, score + candidate.future, index)
-    option = next_option(options, scorer, candidate.side, candidate.option)
-    if option != NO_OPTION:
-        stacks.candidates[stacks.candidate_count] = candidate
-        _queue(stacks, option)
-
-
-@kernel
-def _enter(stacks: Stacks, index: int, group: int) -> None:
-    candidate, edge = stacks.candidates[index], new_edge(stacks.forest)
-    option = stacks.spans.options.options[candidate.option]
-    edge.score, edge.grammar, edge.rule = candidate.score, option.grammar, option.rule
-    edge.first_tail, edge.second_tail = candidate.node, NONE
-    edge.start, edge.end = candidate.start, candidate.end
-    recombine(stacks.forest, group, _candidate_state(stacks, index))
-
-
-@kernel
-def _seed(stacks: Stacks, covered: int) -> bool:
-    spans = stacks.spans
-    most = (spans.reach + 1) * (len(spans.scorer.grammars) + 1)  # candidates from one hypothesis
-    stacks.heap.size = stacks.candidate_count = 0
-    stacks.floor = -np.inf
-    for length in range(1, min(spans.scorer.max_span, covered) + 1):
-        for node in range(stacks.firsts[covered - length], stacks.firsts[covered - length + 1]):
-            if stacks.candidate_count + most >= len(stacks.candidates):
-                return False
-            _queue_extensions(stacks, node, length)
-    return True
+def _close_stack(stacks: Stacks, covered: int) -> None:
+    """Keep the best nodes, in their groups."""
+    forest, heap, limits = stacks.forest, stacks.heap, stacks.limits
+    heap.size = 0
+    for node in range(stacks.first_node, forest.node_count):
+        rank = forest.nodes[node].score + stacks.members[node].future
+        if rank >= stacks.floor - _ROUNDING * abs(rank):
+            push(heap, rank, node)
+    clear_keys(stacks.group_keys)
+    for _ in range(min(heap.size, limits.items, limits.pops)):
+        _join_group(stacks, covered, pop(heap))
+    stacks.first_groups[covered + 1] = stacks.first_groups[covered] + stacks.group_keys.size
 
 
 @kernel
 def _fill_stack(stacks: Stacks, covered: int) -> bool:
-    forest, limits, group = stacks.forest, stacks.limits, stacks.forest.node_count
-    stacks.firsts[covered] = group
-    if not _seed(stacks, covered):
-        return False
-    pops = 0
-    while stacks.heap.size > 0 and pops < limits.pops and forest.node_count - group < limits.items:
-        if not has_room(forest, group) or stacks.candidate_count == len(stacks.candidates):
-            return False
-        index = pop(stacks.heap)
-        candidate = stacks.candidates[index]
-        if np.isnan(candidate.score):
-            _score(stacks, index)
-        elif candidate.score + candidate.future < stacks.floor:
-            break
-        else:
-            _enter(stacks, index, group)
-            pops += 1
-    return True
+    stacks.first_node, stacks.heap.size, stacks.floor = stacks.forest.node_count, 0, -np.inf
+    for length in range(1, min(stacks.spans.scorer.max_span, covered) + 1):
+        earlier = covered - length
+        for group in range(stacks.first_groups[earlier], stacks.first_groups[earlier + 1]):
+            _extend(stacks, stacks.groups[group], length)
+    _close_stack(stacks, covered)
+    return not stacks.full
 
 
 @kernel
@@ -221,26 +246,28 @@ def _add_plain_edge(forest: Forest, tail: int, score: float, group: int, state: 
 
 @kernel
 def _start(stacks: Stacks) -> None:
-    lms, state = stacks.spans.scorer.lms, _candidate_state(stacks, 0)
+    lms, state = stacks.spans.scorer.lms, stacks.state
     for column in range(len(state)):
         state[column] = start_state(lms[column]) if column < len(lms) else 0
     _place(state)[_GRAMMAR] = NO_GRAMMAR
     clear(stacks.forest)
     _add_plain_edge(stacks.forest, NONE, 0.0, 0, state)
-    stacks.firsts[0] = 0
+    stacks.first_node, stacks.first_groups[0], stacks.members[0].future = 0, 0, 0.0
+    stacks.floor = -np.inf
+    _close_stack(stacks, 0)
 
 
 @kernel
 def _finish(stacks: Stacks) -> bool:
     forest, scorer, goal = stacks.forest, stacks.spans.scorer, stacks.forest.node_count
-    for node in range(stacks.firsts[stacks.spans.length], goal):
+    for node in range(stacks.first_node, goal):
         if not has_room(forest, goal):
             return False
         score = forest.nodes[node].score
         for lm in range(len(scorer.lms)):
             gain, _ = append_word(scorer.lms[lm], state_of(forest, node)[lm], SENTENCE_END)
             score += scorer.lm_weights[lm] * gain
-        _add_plain_edge(forest, node, score, goal, stacks.states[0:0])
+        _add_plain_edge(forest, node, score, goal, stacks.state[0:0])
     return True
 
 

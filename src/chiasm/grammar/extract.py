@@ -141,7 +141,7 @@ def _least_usefulness(
     Source sides fall into shards at random, so a few shards stand for all.
     """
     sizes = counted.rules.sizes()
-    if options.max_rules is None or sizes.sum() <= (room := max(options.max_rules, words)):
+    if options.size is None or sizes.sum() <= (room := options.size.rules(words)):
         return -np.inf
     sample = range(min(_SAMPLED_SHARDS, len(sizes)))
     scores = list(workers.map(lambda shard: usefulness(counted.ranked(shard, options)), sample))

@@ -1,5 +1,6 @@
 """Which rules are extracted, how they are scored, and which of them are kept."""
 
+import math
 from dataclasses import dataclass, replace
 
 from chiasm.errors import ChiasmError
@@ -24,6 +25,22 @@ EXTRA_FEATURES = (
 
 
 @dataclass(frozen=True)
+class GrammarSize:
+    """How many of its most useful rules a grammar keeps. See `pruning.py`."""
+
+    least: int
+    per_word: float  # of the corpus's source side, if that is more
+    #: At most this many times the square root of the words: in a large corpus, most rules recur.
+    per_root: float = math.inf
+
+    def rules(self, words: int) -> float:
+        return max(self.least, min(self.per_word * words, self.per_root * math.sqrt(words)))
+
+
+_SMALL = GrammarSize(60_000, per_word=2.2, per_root=1200)
+
+
+@dataclass(frozen=True)
 class GrammarOptions:
     """The settings of rule extraction. The defaults are those of Chiang (2005).
 
@@ -44,10 +61,8 @@ class GrammarOptions:
     # Pruning comes after scoring, and so changes no feature.
     min_support: tuple[int, int, int] = (1, 1, 1)  # of rules with no, one and two gaps
     max_rules_per_source: int | None = None  # the best, by the sum of `PROBABILITIES`
-    #: A grammar keeps about this many of its most useful rules, or one for each source word of the
-    #: corpus if that is more. See `pruning.py`.
-    max_rules: int | None = 12_000_000
-    packed_from: int | None = 8_000_000  # rules; see `packing.py`
+    size: GrammarSize | None = GrammarSize(12_000_000, per_word=1.0)
+    packed_from: int | None = 8_000_000  # rules; see `table.py`
 
     def __post_init__(self) -> None:
         if not 0 <= self.max_gaps <= 2:
@@ -80,6 +95,8 @@ BEST = GrammarOptions(
     ),
     min_support=(1, 1, 2),
     max_rules_per_source=50,
+    size=_SMALL,
+    packed_from=20_000,
 )
 
 #: All consistent phrase pairs of up to 7 words a side (Koehn, Och and Marcu 2003).
@@ -98,4 +115,6 @@ BEST_PHRASES = replace(
     extra_features=("log_support", "seen_once", "unaligned_source_words", "unaligned_target_words"),
     orientations=True,
     max_rules_per_source=50,
+    size=_SMALL,
+    packed_from=20_000,
 )

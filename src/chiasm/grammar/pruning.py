@@ -1,8 +1,8 @@
-"""Fitting a large grammar into a number of rules, by how likely each is to be used.
+"""Fitting a grammar into a number of rules, by how likely each is to be used.
 
 A rule's *usefulness* is the log of the odds that a translation of unseen text uses it, up to a
 constant. It is a weighted sum of the rule's traits. `benchmarks/pruning.py` fitted the weights,
-on the development set of a Japanese-English corpus.
+on the development sets of three corpora together.
 """
 
 from collections.abc import Sequence
@@ -15,15 +15,13 @@ from chiasm.grammar.scoring import RankedRules
 from chiasm.kernels.arrays import Array, Float64s
 
 USEFULNESS = {
-    "p_source_given_target": -0.12,
-    "lex_source_given_target": -0.04,
-    "p_target_given_source": 0.17,
-    "lex_target_given_source": 0.0,
-    "log_support": 1.03,
-    "seen_once": -2.25,
-    "gaps": 0.24,
-    "log_source_words": -1.25,
-    "target_words": 0.17,
+    "lex_source_given_target": -0.03,
+    "p_target_given_source": 0.58,
+    "log_support": 0.8,
+    "seen_once": -1.36,
+    "gaps": -0.39,
+    "log_source_words": -1.99,
+    "target_words": -0.12,
 }
 
 

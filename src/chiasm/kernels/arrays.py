@@ -11,6 +11,7 @@ Record: TypeAlias = Any
 
 Bools: TypeAlias = Annotated[Array, np.bool_]
 Bytes: TypeAlias = Annotated[Array, np.uint8]
+Int8s: TypeAlias = Annotated[Array, np.int8]
 Int16s: TypeAlias = Annotated[Array, np.int16]
 Int32s: TypeAlias = Annotated[Array, np.int32]
 Int64s: TypeAlias = Annotated[Array, np.int64]

@@ -9,7 +9,7 @@ from chiasm.model.corrections import Correction
 from chiasm.model.model import Model, Side
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
-from chiasm.model.parts.originals import ORIGINALS, strings_of
+from chiasm.model.parts.originals import ORIGINALS, rows_of
 from chiasm.model.parts.set_aside import log_for
 from chiasm.text.markup.placeholders import PLACEHOLDER
 
@@ -21,8 +21,7 @@ def held_units(model: Model, folder: Path) -> list[MemoryUnit]:
     memory, originals = MEMORY.of(model), ORIGINALS.of(model)
     units = list(memory) if memory is not None else _indexed(model)
     if originals is not None:
-        texts = strings_of(originals.pairs)
-        return [*map(MemoryUnit, texts[::2], texts[1::2]), *units]
+        return [*(MemoryUnit(*pair) for pair in rows_of(originals.pairs)), *units]
     if memory is not None:
         _log.warning(
             f"{folder} is from an earlier release. It may have kept only the newest translation "
@@ -46,7 +45,7 @@ def has_typed_pairs(model: Model) -> bool:
 
 def _indexed(model: Model) -> list[MemoryUnit]:
     index = MATCH_INDEX.of(model)
-    texts = strings_of(index.typed) if index else []
+    texts = [index.typed[row] for row in range(len(index.typed))] if index else []
     return list(map(MemoryUnit, texts[::3], texts[1::3], texts[2::3]))
 
 

@@ -6,8 +6,6 @@ the source words that it is linked to, and a word without links takes the affili
 one that has some. The end of the sentence is predicted too.
 """
 
-import numpy as np
-
 from chiasm.kernels.arrays import Array, Int32s, Int64s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
@@ -77,17 +75,3 @@ def write_events(reader: Reader, pairs: AlignedPairs, pair: int, events: Int32s)
             event[HISTORY + slot] = _id_at(reader.source_ids, source, first_source + slot)
         event[SLOTS] = _id_at(reader.target_ids, target, position)
     return size
-
-
-@kernel
-def _write_all(reader: Reader, pairs: AlignedPairs, events: Int32s) -> None:
-    size = 0
-    for pair in range(len(pairs.source_rows)):
-        size += write_events(reader, pairs, pair, events[size:])
-
-
-def all_events(reader: Reader, pairs: AlignedPairs) -> Int32s:
-    """A row for each."""
-    events = np.empty((len(pairs.targets.words) + len(pairs.targets), WIDTH), np.int32)
-    _write_all(reader, pairs, events.reshape(-1))
-    return events

@@ -8,6 +8,7 @@ from chiasm.kernels.kernel import kernel
 from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.search.features import Scorer
+from chiasm.search.link_features import LinkValues
 from chiasm.search.reordering import ORIENTATIONS
 from chiasm.text.corpus import Sentences
 
@@ -30,6 +31,11 @@ class Batch(Struct):
     #: The rules made for single sentences. Each source side opens with its sentence's number, so
     #: that no other sentence can reach it.
     rules: RuleTable = NO_RULES
+    #: For each source word, if the model has link features.
+    link_values: LinkValues = LinkValues.blank(0)
+
+
+EMPTY_BATCH = Batch(sources=Sentences.from_lists([]), copies=Sentences.from_lists([]))
 
 
 @kernel(inline=True)

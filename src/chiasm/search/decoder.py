@@ -69,7 +69,7 @@ class Decoder(ABC):
     def _allocate(self, capacity: int) -> None:
         scorer, rule_limit = self._scorer, self._beam.rule_limit
         self._capacity = capacity
-        self._ranked = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, len(scorer.lms))
+        self._ranked = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, scorer)
         self._kbest = KBest.create(capacity)
         self._writer = Writer.create(capacity, len(scorer.weights))
         self._allocate_search(capacity)

@@ -12,6 +12,7 @@ from chiasm.kernels.arrays import Bytes, Float32s, Float64s, Int32s
 from chiasm.kernels.struct import Struct
 from chiasm.lm.automaton import Automaton
 from chiasm.lm.fragments import FragmentScorer
+from chiasm.search.link_features import LINK_FEATURES
 from chiasm.search.reordering import DISTORTION, ORIENTATION_FEATURES
 
 #: Counts that every decoder keeps, at the head of the feature vector.
@@ -47,6 +48,7 @@ class Components:
     grammars: tuple[SearchGrammar, ...]
     language_models: tuple[SearchLanguageModel, ...] = ()
     span_features: tuple[str, ...] = ()  # each batch brings their values
+    has_link_features: bool = False  # likewise
     copy_any_word: bool = False  # or only those without a rule of their own
     #: The longest jump between phrases. Only a phrase-based model has one.
     distortion_limit: int | None = None
@@ -63,10 +65,15 @@ class Components:
         return (DISTORTION, *ORIENTATION_FEATURES) if lexicalised else (DISTORTION,)
 
     @property
+    def link_features(self) -> tuple[str, ...]:
+        return LINK_FEATURES if self.has_link_features else ()
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         names = [*COUNT_FEATURES, *(model.name for model in self.language_models)]
         names += [name for grammar in self.grammars for name in grammar.feature_names]
-        return tuple(dict.fromkeys([*names, *self.reordering_features, *self.span_features]))
+        names += [*self.reordering_features, *self.span_features, *self.link_features]
+        return tuple(dict.fromkeys(names))
 
     @property
     def max_span(self) -> int:
@@ -90,6 +97,7 @@ class Scorer(Struct):
     lms: tuple[FragmentScorer, ...]
     lm_weights: Float64s  # the part of `weights` that follows the counts
     span_columns: Int32s
+    link_columns: Int32s
     reordering_columns: Int32s
     max_span: int
     copy_any_word: int
@@ -121,6 +129,7 @@ class Scorer(Struct):
             lms=tuple(FragmentScorer.create(model.automaton, model.classes) for model in models),
             lm_weights=vector[len(COUNT_FEATURES) :][: len(models)],
             span_columns=columns(components.span_features),
+            link_columns=columns(components.link_features),
             reordering_columns=columns(components.reordering_features),
             max_span=components.max_span,
             copy_any_word=components.copy_any_word,

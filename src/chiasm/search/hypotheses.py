@@ -29,6 +29,7 @@ from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, span_values, target_sid
 from chiasm.search.features import COPIED, COUNT_FEATURES, GLUE, LM_UNKNOWN, RULES, WORDS, Scorer
 from chiasm.search.forest import NONE, Forest
 from chiasm.search.kbest import KBest, best_derivation, is_full, next_derivation, tails_come_first
+from chiasm.search.link_features import READING, Placement, link_features, read_rule
 from chiasm.search.ranked_rules import is_lm_unknown
 from chiasm.text.corpus import Sentences, select_runs
 
@@ -101,6 +102,7 @@ class Writer(Struct):
     steps: Annotated[Array, STEP]
     tasks: Annotated[Array, _TASK]
     lm_words: Int32s
+    reading: Int32s
     size: int = 0
     task_count: int = 0
 
@@ -114,6 +116,7 @@ class Writer(Struct):
             steps=np.empty(capacity, STEP),
             tasks=np.empty(capacity, _TASK),
             lm_words=np.empty(capacity, np.int32),
+            reading=np.empty(READING, np.int32),
         )
 
     def collect(self, sentence_count: int, feature_count: int) -> Hypotheses:
@@ -210,6 +213,35 @@ def _add_step_features(
         features[scorer.span_columns[column]] += values[column]
 
 
+@kernel(inline=True)
+def _placement(steps: Array, index: int, first_word: int) -> Placement:
+    """Find a step's gaps among the steps that follow it."""
+    end = first_word + steps[index].end
+    first = second = end, end
+    for later in range(index + 1, len(steps)):
+        if steps[later].parent < index:
+            break
+        if steps[later].parent == index:
+            gap = first_word + steps[later].start, first_word + steps[later].end
+            first, second = (gap, first) if gap[0] < first[0] else (first, gap)
+    return Placement(first_word + steps[index].start, first[0], first[1], second[0], second[1], end)
+
+
+@kernel
+def _add_link_features(
+    features: Float64s, scorer: Scorer, batch: Batch, first_word: int, steps: Array, reading: Int32s
+) -> None:
+    for index in range(len(steps)):
+        if steps[index].grammar == 0:
+            rule, place = steps[index].rule, _placement(steps, index, first_word)
+            target = target_side(scorer, batch, 0, rule)
+            read_rule(scorer.grammars[0].table, rule, target, place, reading)
+            choice, odds, inversions = link_features(batch.link_values, reading, place)
+            features[scorer.link_columns[0]] += choice
+            features[scorer.link_columns[1]] += odds
+            features[scorer.link_columns[2]] += inversions
+
+
 @kernel
 def _add_word_features(features: Float64s, scorer: Scorer, words: Int32s, mapped: Int32s) -> None:
     features[WORDS] = len(words)
@@ -228,10 +260,13 @@ def write_features(writer: Writer, scorer: Scorer, batch: Batch) -> None:
     features = writer.features[writer.size * width : (writer.size + 1) * width]
     for column in range(width):
         features[column] = 0.0
-    for index in range(previous.end_step, entry.end_step):
-        step = writer.steps[index]
-        _add_step_features(features, scorer, batch, batch.sources.starts[entry.sentence], step)
-        features[GLUE] += step.parent == NONE and index > previous.end_step
+    steps = writer.steps[previous.end_step : entry.end_step]
+    first_word = batch.sources.starts[entry.sentence]
+    for index in range(len(steps)):
+        _add_step_features(features, scorer, batch, first_word, steps[index])
+        features[GLUE] += steps[index].parent == NONE and index > 0
+    if len(scorer.link_columns):
+        _add_link_features(features, scorer, batch, first_word, steps, writer.reading)
     words = writer.words[previous.end_word : entry.end_word]
     _add_word_features(features, scorer, words, writer.lm_words)
 

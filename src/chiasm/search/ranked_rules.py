@@ -24,6 +24,7 @@ from chiasm.lm.fragments import NO_WORDS, append_word, word_unigram
 from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, target_side
 from chiasm.search.estimates import UNIT
 from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, ScoredGrammar, Scorer
+from chiasm.search.link_features import READING, Placement, link_features, read_rule
 from chiasm.text.corpus import UNKNOWN_WORD
 
 PIECES = MAX_GAPS + 1
@@ -36,6 +37,7 @@ OPTION = record(
     next=np.int32,  # the side's next best option
     grammar=np.int16,
     swapped=np.bool_,  # the second source gap comes first in the target
+    is_read=np.bool_,  # its reading has been written
 )
 SIDE = record(
     estimate=np.float64,  # of its best option's score
@@ -53,18 +55,21 @@ class RankedRules(Struct):
     waiting: Int64s  # the rules that are not options yet
     options: Annotated[Array, OPTION]
     pieces: Int64s  # fragment states, by option, language model and piece
+    readings: Int32s  # by option; see `link_features.py`
     limit: int  # options per source side
     size: int = 0
     reserved: int = 0  # of `waiting`, and so of `options`: there is always room for an option
 
     @classmethod
-    def create(cls, capacity: int, limit: int, lm_count: int) -> "RankedRules":
+    def create(cls, capacity: int, limit: int, scorer: Scorer) -> "RankedRules":
+        lm_count, reading = len(scorer.lms), READING if len(scorer.link_columns) else 0
         return cls(
             sides=np.empty(capacity // 16, SIDE),
             side_keys=KeyTable.with_capacity(capacity // 16),
             waiting=np.empty(capacity, np.int64),
             options=np.empty(capacity, OPTION),
             pieces=np.empty(capacity * lm_count * PIECES, np.int64),
+            readings=np.empty(capacity * reading, np.int32),
             limit=limit,
         )
 
@@ -129,6 +134,7 @@ def _add_option(
     index, gaps = options.size, 0
     option = options.options[index]
     option.grammar, option.rule, option.next, option.swapped = grammar, rule, _UNASKED, False
+    option.is_read = False
     for position in range(len(target)):
         if target[position] < 0:
             option.swapped |= gaps == 0 and target[position] == -2
@@ -220,3 +226,19 @@ def grammar_side(options: RankedRules, scorer: Scorer, grammar: int, node: int) 
         options.sides[index].grammar = grammar
         _queue_rules(options, scorer, options.sides[index], first, end)
     return NO_ROOM if index == ABSENT else index
+
+
+@kernel
+def link_score(
+    options: RankedRules, scorer: Scorer, batch: Batch, index: int, place: Placement
+) -> float:
+    """Return the weighted link features of an option of the first grammar, in this place."""
+    option, reading = options.options[index], options.readings[index * READING :]
+    if not option.is_read:
+        option.is_read, target = True, target_side(scorer, batch, 0, option.rule)
+        read_rule(scorer.grammars[0].table, option.rule, target, place, reading)
+    choice, odds, inversions = link_features(batch.link_values, reading, place)
+    weights, columns = scorer.weights, scorer.link_columns
+    return (
+        weights[columns[0]] * choice + weights[columns[1]] * odds + weights[columns[2]] * inversions
+    )

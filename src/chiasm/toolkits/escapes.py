@@ -18,4 +18,7 @@ def as_known(tokens: list[str], vocabulary: Vocabulary, escapes: Escapes) -> lis
     """
     if not escapes:
         return tokens
-    return [token if token in vocabulary else unescaped(token, escapes) for token in tokens]
+    return [
+        token if token.isalnum() or token in vocabulary else unescaped(token, escapes)
+        for token in tokens
+    ]

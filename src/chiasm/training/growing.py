@@ -4,7 +4,6 @@ The result is a memory, in which the last translation of a segment answers. Corr
 from, but stay in the log and out of the memory, so that they can still be undone.
 """
 
-import json
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -19,10 +18,9 @@ from chiasm.model.folder import open_model
 from chiasm.model.holdings import has_typed_pairs, held_units
 from chiasm.model.model import Model
 from chiasm.model.parts.memory import MEMORY, match_key
-from chiasm.model.parts.originals import ORIGINALS, Originals, strings_of
+from chiasm.model.parts.originals import ORIGINALS, Originals, compressed, rows_of
 from chiasm.model.parts.set_aside import languages_of, log_for
 from chiasm.text.markup.icu import paired_branches
-from chiasm.text.string_table import StringTable
 from chiasm.training.corpus import Corpus
 from chiasm.training.other_languages import reads_as_other_pair
 from chiasm.training.parallel_text import ParallelText, Places
@@ -91,14 +89,14 @@ def kept_mono(base: Model, folder: Path, given: list[str]) -> list[str]:
             f"{folder} did not keep any --mono or --dev text. If it had some, give it now."
         )
         return given
-    kept = strings_of(originals.mono)
+    kept = rows_of(originals.mono)
     known = set(kept)
     return kept + [line for line in given if line not in known]
 
 
 def kept_dev(base: Model, folder: Path) -> ParallelText | None:
     originals = ORIGINALS.of(base)
-    if originals is None or not (rows := originals.dev_rows()):
+    if originals is None or not (rows := rows_of(originals.dev)):
         return None
     contexts = [row[0] for row in rows]
     return ParallelText(
@@ -196,8 +194,8 @@ def originals_of(
         dev.contexts or [""] * len(dev.sources), dev.sources, dev.references, strict=True
     )
     return Originals(
-        StringTable.of(side for pair in pairs if all(map(str.strip, pair)) for side in pair),
-        StringTable.of(mono),
-        StringTable.of(json.dumps([context, source, *rest]) for context, source, rest in dev_rows),
+        compressed([pair for pair in pairs if all(map(str.strip, pair))]),
+        compressed(mono),
+        compressed([[context, source, *rest] for context, source, rest in dev_rows]),
         had_links,
     )

@@ -21,18 +21,18 @@ from chiasm.text.word_classes import induce_classes
 class SizeLimit:
     """The most n-grams that a model keeps. Only the text decides, so memory changes no model."""
 
-    unpruned: int  # a model of up to this many stays whole
-    pruned: int  # a larger one may keep this many,
-    per_token: float  # or this many for each token if that is more
+    least: int  # a model of up to this many stays whole
+    per_token: float  # a larger one may keep this many for each token,
+    per_root: float  # and no more than this many times the square root of the tokens
 
-    def allowed(self, found: int, tokens: int) -> int:
-        return found if found <= self.unpruned else max(self.pruned, int(self.per_token * tokens))
+    def allowed(self, tokens: int) -> int:
+        return int(max(self.least, min(self.per_token * tokens, self.per_root * math.sqrt(tokens))))
 
 
-#: Room for every trigram of ordinary text: even those seen once lower the perplexity by much.
-WORD_LIMIT = SizeLimit(unpruned=9_000_000, pruned=9_000_000, per_token=0.8)
-#: Long n-grams of classes that were seen once do not lower the perplexity.
-CLASS_LIMIT = SizeLimit(unpruned=6_000_000, pruned=4_000_000, per_token=0.35)
+#: Even n-grams of words that were seen once help, so these go last.
+WORD_LIMIT = SizeLimit(least=60_000, per_token=2.0, per_root=3000)
+#: Long n-grams of classes that were seen once hardly lower the perplexity.
+CLASS_LIMIT = SizeLimit(least=30_000, per_token=0.8, per_root=800)
 _FEWEST_CLASSES = 30  # a small text gets fewer than the preset asks for
 _WHOLE_WORDS, _SUFFIX_LETTERS, _SUFFIX_ORDER = 60, 2, 4
 
@@ -53,7 +53,7 @@ def _estimate(
     """Return the model, and its number of n-grams before pruning."""
     orders = count_ngrams(text, vocabulary_size, order, workers)
     found = sum(map(len, orders))
-    size = found if limit is None else limit.allowed(found, len(text.words))
+    size = found if limit is None else limit.allowed(len(text.words))
     return build_automaton(smooth(orders, least_counts(orders, size))), found
 
 

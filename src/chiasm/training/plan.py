@@ -4,7 +4,7 @@ Without a development set, the steps of the model are there twice: once for all 
 with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
-`units` (each `MemoryUnit` of memories), `corpus`, `sides`, `linked`, `preset`, `seed` and
+`units` (each `MemoryUnit` of memories), `classes` (of the target words, if any), `corpus`, `sides`, `linked`, `preset`, `seed` and
 `workers`.
 """
 
@@ -16,7 +16,7 @@ from typing import Any
 from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
-from chiasm.kernels.arrays import Int64s
+from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Model, Sides
 from chiasm.model.parts import PARTS
 from chiasm.model.parts.match_index import TypedPair
@@ -75,6 +75,10 @@ def _target_words(corpus: Corpus) -> int:
 
 def _together(*values: Any) -> tuple[Any, ...]:
     return tuple(value for value in values if value is not None)
+
+
+def _word_classes(lms: Iterable[EstimatedModel]) -> Int32s | None:
+    return next((lm.model.classes for lm in lms if lm.model.name == "class_lm"), None)
 
 
 def _suffix_model(
@@ -142,7 +146,8 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
 
     def own_step(step: TrainingStep) -> TrainingStep:
         inputs = (
-            own + name if name in ("examples", "typed", "units") else name for name in step.inputs
+            own + name if name in ("examples", "typed", "units", "classes") else name
+            for name in step.inputs
         )
         return replace(step, output=own + step.output, inputs=tuple(inputs))
 
@@ -159,6 +164,7 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
             title or "Language model",
         ),
         cheap(lms, _together, *(output for output, _, _ in models), own + "suffix_lm"),
+        excerpt(own + "classes", _word_classes, lms),
         TrainingStep(
             rules,
             learn_rules,

@@ -14,6 +14,7 @@ from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar
+from chiasm.search.link_features import LinkValues
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
 from chiasm.text.glossary import TERM
 from chiasm.text.tokenizer import as_letters
@@ -77,7 +78,10 @@ def with_sources(components: Components, sources: Sequence[RuleSource]) -> Compo
             SearchGrammar(NO_RULES, names, span, np.empty(0, np.uint8), is_per_sentence=True),
         )
     span_features = tuple(name for source in sources for name in source.span_features)
-    return replace(components, grammars=grammars, span_features=span_features)
+    has_links = any(source.link_features for source in sources)
+    return replace(
+        components, grammars=grammars, span_features=span_features, has_link_features=has_links
+    )
 
 
 def _rule_table(
@@ -111,6 +115,14 @@ def _span_values(
                 if end - start <= width and starts[sentence] + end <= starts[sentence + 1]:
                     values[starts[sentence] + start, end - start - 1, names.index(name)] = value
     return values.ravel()
+
+
+def _link_values(offers: Sequence[tuple[int, Offer]]) -> LinkValues:
+    parts = [LinkValues.blank(0), *(own.link_values for _, own in offers if own.link_values)]
+    return LinkValues(
+        choices=np.concatenate([part.choices for part in parts]),
+        values=np.concatenate([part.values for part in parts]),
+    )
 
 
 def _fixed_places(
@@ -156,6 +168,7 @@ def make_batch(
         copies=Sentences.from_lists(copies),
         span_values=_span_values(components, starts, offers),
         rules=table,
+        link_values=_link_values(offers),
     )
     offered = [rules[place][1] for place in table.rules["example"].tolist()]
     return SentenceBatch(sentences, numbered, targets, offered)

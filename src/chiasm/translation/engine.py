@@ -55,7 +55,9 @@ class Engine:
         self.setup, model = setup, setup.model
         self._sources, self._rerankers = open_sources(setup), open_rerankers(setup)
         for source in self._sources:
-            model = model.with_features({**source.rule_features, **source.span_features})
+            model = model.with_features(
+                {**source.rule_features, **source.span_features, **source.link_features}
+            )
         for reranker in self._rerankers:
             model = model.with_features(reranker.features)
         #: With a weight for every feature of the sources and the rerankers.

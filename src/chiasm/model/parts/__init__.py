@@ -11,6 +11,7 @@ from chiasm.model.parts.networks import NETWORKS
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.part import Part
 from chiasm.model.parts.set_aside import SET_ASIDE
+from chiasm.model.parts.source_context import SOURCE_CONTEXT
 
 PARTS: list[Part[Any]] = [
     ALIGNER,
@@ -21,4 +22,5 @@ PARTS: list[Part[Any]] = [
     NETWORKS,
     ORIGINALS,
     SET_ASIDE,
+    SOURCE_CONTEXT,
 ]

@@ -3,7 +3,6 @@
 from chiasm.grammar.options import BEST, CHIANG2005
 from chiasm.model.systems.extracted_rules import extract_rules
 from chiasm.model.systems.system import Capability, Preset, System
-from chiasm.rescoring.learning import NetworkOptions
 from chiasm.search.beam import Beam
 from chiasm.search.chart.decoder import ChartDecoder
 
@@ -51,7 +50,7 @@ _BEST = Preset(
         "unaligned_target_words": -0.04,
     },
     word_classes=120,
-    networks=NetworkOptions(),
+    reads_context=True,
     rereads_unknown=True,
     raw_text_weights={
         "lm": 0.04,

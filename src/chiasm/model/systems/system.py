@@ -9,7 +9,6 @@ from chiasm.alignment.options import JointOptions
 from chiasm.execution.workers import Workers
 from chiasm.grammar.options import GrammarOptions
 from chiasm.model.model import Examples
-from chiasm.rescoring.learning import NetworkOptions
 from chiasm.search.batch import Batch
 from chiasm.search.beam import Beam
 from chiasm.search.features import Components
@@ -39,7 +38,7 @@ class Preset:
     grammar: GrammarOptions | None = None  # for rules that are extracted from word links
     distortion_limit: int | None = None  # of a phrase-based system
     word_classes: int = 0  # for a second language model
-    networks: NetworkOptions | None = None  # for reranking
+    reads_context: bool = False  # see `rescoring/source_context.py`; it needs word classes
     rereads_unknown: bool = False
     #: The first weights that differ for raw text. With them, its model also learns what helps a
     #: small memory: an index of fuzzy matches, a lexicon, and a language model of suffixes.

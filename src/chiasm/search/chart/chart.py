@@ -11,9 +11,10 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Int32s, record
+from chiasm.kernels.arrays import Array, Int32s, Record, record
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
+from chiasm.search.link_features import Placement
 
 NO_CELL = -1
 
@@ -75,3 +76,19 @@ def goal_cell(chart: Chart) -> int:
 def items_of(chart: Chart, index: int) -> Int32s:
     cell = chart.cells[index]
     return chart.items[cell.first_item : cell.first_item + cell.item_count]
+
+
+@kernel(inline=True)
+def _gap_span(chart: Chart, cell: Record, gap: int, first_word: int) -> tuple[int, int]:
+    if gap == NO_CELL:
+        return first_word + cell.end, first_word + cell.end
+    return first_word + chart.cells[gap].start, first_word + chart.cells[gap].end
+
+
+@kernel(inline=True)
+def placement(chart: Chart, cell: Record, cube: Record, first_word: int) -> Placement:
+    """`first_word` is where the sentence starts in its batch."""
+    first = _gap_span(chart, cell, cube.first_gap, first_word)
+    second = _gap_span(chart, cell, cube.second_gap, first_word)
+    start, end = first_word + cell.start, first_word + cell.end
+    return Placement(start, first[0], first[1], second[0], second[1], end)

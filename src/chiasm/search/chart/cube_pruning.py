@@ -19,15 +19,22 @@ from chiasm.kernels.heap import Heap, pop, push
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import FragmentScorer, join, start_state
-from chiasm.search.batch import NO_GRAMMAR
-from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, items_of, s_cell, x_cell
+from chiasm.search.batch import EMPTY_BATCH, NO_GRAMMAR, Batch
+from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, items_of, placement, s_cell, x_cell
 from chiasm.search.chart.outside import cube_regret
 from chiasm.search.chart.parse import ChartParser
 from chiasm.search.chart.trimming import trim
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
 from chiasm.search.limits import CellLimits, ChartLimits
-from chiasm.search.ranked_rules import NO_OPTION, RankedRules, first_option, next_option, pieces_of
+from chiasm.search.ranked_rules import (
+    NO_OPTION,
+    RankedRules,
+    first_option,
+    link_score,
+    next_option,
+    pieces_of,
+)
 
 _CANDIDATE = record(
     score=np.float64, cube=np.int32, option=np.int32, outer=np.int32, inner=np.int32
@@ -37,6 +44,7 @@ _CANDIDATE = record(
 class CubePruner(Struct):
     scorer: Scorer
     options: RankedRules
+    batch: Batch
     chart: Chart
     forest: Forest
     limits: ChartLimits
@@ -50,6 +58,7 @@ class CubePruner(Struct):
     no_gap: Int32s = np.array([NONE], np.int32)  # the items of a gap that the rule lacks
     candidate_count: int = 0
     full: int = 0
+    first_word: int = 0  # where the sentence starts in its batch
     # Of the current cell:
     state_width: int = 0
     pops_left: int = 0
@@ -65,6 +74,7 @@ class CubePruner(Struct):
         return cls(
             scorer=parser.scorer,
             options=parser.options,
+            batch=EMPTY_BATCH,
             chart=parser.chart,
             forest=Forest.create(capacity, cell_capacity, width),
             limits=limits,
@@ -160,23 +170,40 @@ def _score_of(forest: Forest, node: int) -> float:
 
 
 @kernel(inline=True)
+def _link_score(pruner: CubePruner, cell: Record, cube: Record, option: int) -> float:
+    if len(pruner.scorer.link_columns) == 0 or pruner.options.options[option].grammar != 0:
+        return 0.0
+    place = placement(pruner.chart, cell, cube, pruner.first_word)
+    return link_score(pruner.options, pruner.scorer, pruner.batch, option, place)
+
+
+@kernel(inline=True)
 def _follow_row(
-    pruner: CubePruner, cell: Record, cube: int, option: int, outer: int, first_inner: int
+    pruner: CubePruner,
+    cell: Record,
+    cube: int,
+    option: int,
+    links: float,
+    outer: int,
+    first_inner: int,
 ) -> bool:
     """Score a row from one inner rank on. Return whether its rank 0 has been popped."""
     rule, forest = pruner.options.options[option], pruner.forest
     outer_gap, inner_gap = _outer_and_inner_gaps(pruner.chart.cubes[cube], rule)
     outer_node, items = _items(pruner, outer_gap)[outer], _items(pruner, inner_gap)
-    row_score = rule.score + cell.bonus + _score_of(forest, outer_node)
+    row_score = rule.score + links + cell.bonus + _score_of(forest, outer_node)
+    # Options are ranked without their link features, so a bad one must not hold back the next.
+    credit = max(-links, 0.0) if outer == first_inner == 0 else 0.0
     for inner in range(first_inner, len(items)):
-        if row_score + _score_of(forest, items[inner]) + pruner.optimism < pruner.floor:
+        if row_score + _score_of(forest, items[inner]) + credit + pruner.optimism < pruner.floor:
             return inner > 0
         if inner == first_inner:
             row_score += _open_row(pruner, option, outer_node)
         score = row_score + _score_of(forest, items[inner]) + _score_inner_gap(pruner, items[inner])
         if score >= pruner.floor:
             _add_edge(pruner, cell, rule, outer_node, items[inner], score)
-        elif score + pruner.optimism < pruner.floor:
+        score, credit = score + credit, 0.0
+        if score + pruner.optimism < pruner.floor:
             return inner > 0
         if score < pruner.level or pruner.pops_left <= 0:
             _wait(pruner, score, cube, option, outer, inner)
@@ -195,7 +222,8 @@ def _follow(
     while option != NO_OPTION:
         outer_gap, _ = _outer_and_inner_gaps(record, pruner.options.options[option])
         end = len(_items(pruner, outer_gap)) if takes_rows else outer + 1
-        while outer < end and _follow_row(pruner, cell, cube, option, outer, inner):
+        links = _link_score(pruner, cell, record, option)
+        while outer < end and _follow_row(pruner, cell, cube, option, links, outer, inner):
             outer, inner = outer + 1, 0
         if outer == 0 or not takes_options:
             return

@@ -28,6 +28,7 @@ class ChartDecoder(Decoder):
         self._pruner = CubePruner.create(self._parser, chart_limits(self._beam, self._scorer))
 
     def _search(self, batch: Batch, k: int) -> bool:
+        self._pruner.batch = batch
         return _search(self._parser, self._pruner, self._kbest, self._writer, batch, k)
 
 
@@ -39,6 +40,7 @@ def _search(
         if not parse(parser, batch, sentence):
             return False
         compute_regrets(pruner.chart)
+        pruner.first_word = parser.first_word
         if not fill_chart(pruner):
             return False
         if not write_best(writer, kbest, pruner.forest, pruner.scorer, batch, sentence, k):

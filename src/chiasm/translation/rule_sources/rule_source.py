@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing_extensions import Self
 
 from chiasm.model.rules import WrittenRule
+from chiasm.search.link_features import LinkValues
 from chiasm.text.trees.tree import Span
 from chiasm.translation.segment import Segment
 from chiasm.translation.setup import Setup
@@ -22,6 +23,8 @@ class Offer:
     span_values: Mapping[str, Mapping[Span, float]] = field(default_factory=dict)
     #: The places to which no rule may apply, each with the target tokens that stand for it.
     fixed: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    #: For each word, if the source has link features.
+    link_values: LinkValues | None = None
 
 
 class RuleSource(ABC):
@@ -30,6 +33,8 @@ class RuleSource(ABC):
     #: The names of its rules' features and of its span features, each with its first weight.
     rule_features: Mapping[str, float] = {}
     span_features: Mapping[str, float] = {}
+    #: One source at most may have those of `search/link_features.py`.
+    link_features: Mapping[str, float] = {}
     #: Those of them whose weights tuning leaves alone.
     fixed_features: tuple[str, ...] = ()
     #: The most source words that one of its rules covers, if that is more than the grammar's.

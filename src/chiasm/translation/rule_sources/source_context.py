@@ -1,0 +1,29 @@
+"""The values of link features, from the words around each word of the sentence."""
+
+from types import MappingProxyType
+
+from typing_extensions import Self
+
+from chiasm.model.parts.source_context import SOURCE_CONTEXT
+from chiasm.rescoring.source_context import ContextModel
+from chiasm.text.vocabulary import Vocabulary
+from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.segment import Segment
+from chiasm.translation.setup import Setup
+
+#: Before tuning, beside the weight of the language model.
+_WEIGHTS = MappingProxyType({"word_choice": 0.7, "inversion_odds": 0.5, "inversions": 0.3})
+
+
+class SourceContext(RuleSource):
+    def __init__(self, context: ContextModel, vocabulary: Vocabulary, scale: float) -> None:
+        self._context, self._vocabulary = context, vocabulary
+        self.link_features = {name: scale * weight for name, weight in _WEIGHTS.items()}
+
+    @classmethod
+    def open(cls, setup: Setup) -> Self | None:
+        model, context = setup.model, SOURCE_CONTEXT.of(setup.model)
+        return context and cls(context, model.source.vocabulary, model.weights.get("lm", 0.0))
+
+    def offer(self, sentence: Segment) -> Offer:
+        return Offer(link_values=self._context.values(self._vocabulary.ids(sentence.body)))

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from chiasm.grammar.build import build_trie
-from chiasm.grammar.table import GAP, ROOT, RuleColumns, RuleTable, TargetSides
+from chiasm.grammar.table import GAP, ROOT, RuleColumns, RuleTable
 from chiasm.kernels.arrays import Array, ranges
 from chiasm.model.model import Model
 from chiasm.search.features import SearchGrammar
 from chiasm.text.corpus import Sentences
+from chiasm.text.packed_corpus import PackedSentences
 
 Side = tuple[int, ...]
 
@@ -48,7 +49,7 @@ def _with_rules(table: RuleTable, nodes: Array, indices: Array) -> RuleTable:
     return RuleTable(
         nodes=nodes,
         rules=RuleColumns.of(rules),
-        targets=TargetSides.of(targets),
+        targets=PackedSentences.plain(targets),
         links=links,
         features=table.feature_rows(indices).ravel(),
         feature_count=table.feature_count,

@@ -1,10 +1,11 @@
-"""What pruning and packing cost a large model on its development set.
+"""What pruning and packing cost a model on its development set.
 
-    python -m benchmarks.pruning MODEL [--corpus kyoto] [--fit]
+    python -m benchmarks.pruning multi30k=MODEL [news=MODEL ...] [--fit]
 
-MODEL is the corpus's default model, trained with `--dev`. Its language models and rules are made
-again without pruning, the rules filtered for the development set so that they fit in memory. That
-model is then tuned as training would tune it: weights that suit one grammar do not suit the other.
+Each MODEL is its corpus's default model, trained with `--dev`. Its language models and rules are
+made again without pruning, the rules filtered for the development set so that they fit in memory.
+That model is then tuned as training would tune it: weights that suit one grammar do not suit the
+other.
 
 `--fit` prints the weights of `chiasm.grammar.pruning.USEFULNESS` instead: a logistic regression
 that tells the rules of the best translations from a sample of all rules.
@@ -17,9 +18,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.corpora import LANGUAGES, argument_parser, corpus
+from benchmarks.corpora import argument_parser, corpus
 from benchmarks.measure import print_table
-from benchmarks.quality import without_networks
 from chiasm.execution.workers import Workers
 from chiasm.grammar.counting import SourceFilter
 from chiasm.grammar.extract import extract_grammar
@@ -33,7 +33,6 @@ from chiasm.model.model import Examples, Model
 from chiasm.model.systems import SYSTEMS
 from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
-from chiasm.training.assessment import assessed
 from chiasm.training.dev_set import DevSet
 from chiasm.training.language_models import class_model, word_model
 from chiasm.training.parallel_text import ParallelText, load
@@ -72,7 +71,7 @@ def _matching(model: Model, dev: ParallelText) -> SourceFilter:
 
 
 def _examples(model: Model) -> Examples:
-    return model.examples or sys.exit("The model has no training pairs.")
+    return (model.examples or sys.exit("The model has no training pairs.")).unpacked()
 
 
 def _with_parts(model: Model, **parts: Any) -> Model:
@@ -83,7 +82,7 @@ def _with_parts(model: Model, **parts: Any) -> Model:
 
 
 def _with_rules(model: Model, wanted: SourceFilter, **changes: Any) -> Model:
-    options = replace(BEST, max_rules=None, packed_from=None, **changes)
+    options = replace(BEST, size=None, packed_from=None, **changes)
     pairs = _examples(model)
     found = extract_grammar(pairs.source, pairs.target, pairs.links, options, WORKERS, wanted)
     return _with_parts(model, table=found.table)
@@ -124,7 +123,7 @@ def _trait_rows(model: Model, rules: Array) -> dict[str, Array]:
     table, rows = grammar.table, grammar.table.feature_rows(rules)
     features = dict(zip(grammar.feature_names, rows.T, strict=True))
     source_words = _path_sums(table, table.nodes["symbol"] != GAP)[rules]
-    target_words = table.targets.lengths()[table.rules["target"][rules]] - features["gaps"]
+    target_words = table.targets_of(rules).lengths() - features["gaps"]
     support = np.rint(np.exp(features["log_support"]))
     return traits(
         rows[:, : len(PROBABILITIES)], support, features["gaps"], source_words, target_words
@@ -132,16 +131,19 @@ def _trait_rows(model: Model, rules: Array) -> dict[str, Array]:
 
 
 def _logistic_weights(rows: Array, labels: Bools) -> Array:
-    """By Newton's method. The intercept is left out."""
-    rows, weights = np.column_stack([rows, np.ones(len(rows))]), np.zeros(rows.shape[1] + 1)
+    """By Newton's method."""
+    weights = np.zeros(rows.shape[1])
     for _ in range(20):
         probs = 1 / (1 + np.exp(-rows @ weights))
         curvature = rows.T * (probs * (1 - probs)) @ rows + np.eye(len(weights))
         weights += np.linalg.solve(curvature, rows.T @ (labels - probs) - weights)
-    return weights[:-1]
+    return weights
 
 
-def fit(model: Model, dev: ParallelText, matching: SourceFilter) -> dict[str, float]:
+def _sample(model: Model, dev: ParallelText) -> tuple[dict[str, Array], Bools]:
+    """The traits of some rules, and whether each is used."""
+    matching = _matching(model, dev)
+
     def wanted(sides: Sentences) -> Bools:
         return matching(sides) | (np.add.reduceat(sides.words, sides.starts[:-1]) % _SAMPLING == 0)
 
@@ -152,35 +154,35 @@ def fit(model: Model, dev: ParallelText, matching: SourceFilter) -> dict[str, fl
     used = np.unique(steps["rule"][steps["grammar"] == 0])
     sampled = np.flatnonzero(_path_sums(table, table.nodes["symbol"]) % _SAMPLING == 0)
     found = _trait_rows(model, np.concatenate([used, sampled]))
-    labels = np.arange(len(used) + len(sampled)) < len(used)
-    weights = _logistic_weights(np.column_stack(list(found.values())), labels)
-    return dict(zip(found, weights.round(2).tolist(), strict=True))
+    return found, np.arange(len(used) + len(sampled)) < len(used)
+
+
+def fit(models: list[tuple[Model, ParallelText]]) -> dict[str, float]:
+    """Each corpus has an intercept of its own."""
+    found, labels = zip(*(_sample(*each) for each in models), strict=True)
+    intercepts = np.repeat(np.eye(len(models)), list(map(len, labels)), axis=0)
+    rows = np.vstack([np.column_stack(list(own.values())) for own in found])
+    weights = _logistic_weights(np.hstack([rows, intercepts]), np.concatenate(labels))
+    return dict(zip(found[0], weights.round(2).tolist(), strict=False))
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("--corpus", choices=LANGUAGES, default="kyoto")
+    parser.add_argument("models", nargs="+", metavar="CORPUS=MODEL")
     parser.add_argument("--fit", action="store_true")
     arguments = parser.parse_args()
-    model = open_model(arguments.model)
-    dev = load(corpus(arguments.data, arguments.corpus).dev, "utf-8")
-    wanted = _matching(model, dev)
+    models = {
+        name: (open_model(Path(folder)), load(corpus(arguments.data, name).dev, "utf-8"))
+        for name, folder in (given.split("=", 1) for given in arguments.models)
+    }
     if arguments.fit:
-        print_table(["Trait", "Weight"], list(fit(model, dev, wanted).items()))
+        print_table(["Trait", "Weight"], list(fit(list(models.values())).items()))
         return
-    models = {"As trained": model, "Unpruned": tuned_afresh(unpruned(model, wanted), dev)}
-    rows = [
-        [
-            name,
-            *(
-                assessed(each, dev, WORKERS).report["dev"]["bleu"]
-                for each in (tuned, without_networks(tuned))
-            ),
-        ]
-        for name, tuned in models.items()
-    ]
-    print_table(["Model", "Dev BLEU", "Before rescoring"], rows)
+    rows = []
+    for name, (model, dev) in models.items():
+        whole = tuned_afresh(unpruned(model, _matching(model, dev)), dev)
+        rows.append([name, *(each.report["dev"]["bleu"] for each in (model, whole))])
+    print_table(["Dev BLEU", "As trained", "Unpruned"], rows)
 
 
 if __name__ == "__main__":

@@ -17,15 +17,15 @@ from benchmarks.measure import print_table
 from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
-from chiasm.model.parts.networks import NETWORKS
+from chiasm.model.parts.source_context import SOURCE_CONTEXT
 from chiasm.search.estimates import with_estimates
 from chiasm.training.parallel_text import load
 from chiasm.training.tuning import tune_model
 from chiasm.translation.engine import Engine
 
 
-def without_networks(model: Model) -> Model:
-    return replace(model, parts={n: p for n, p in model.parts.items() if n != NETWORKS.name})
+def without_context(model: Model) -> Model:
+    return replace(model, parts={n: p for n, p in model.parts.items() if n != SOURCE_CONTEXT.name})
 
 
 def without_class_model(model: Model) -> Model:
@@ -40,23 +40,24 @@ def without_class_model(model: Model) -> Model:
 
 
 def tuned_rows(
-    model: Model, files: Corpus, seeds: int, threads: int
+    model: Model, files: Corpus, seeds: int, threads: int, ablates: bool
 ) -> Iterator[tuple[str, Model]]:
     dev = load(files.dev, "utf-8")
     for seed in range(seeds):
-        whole = tune_model(model, dev, None, seed, Workers(threads))
-        yield "+ neural rescoring (the default)", whole
-        yield (
-            "+ class language model",
-            tune_model(without_networks(model), dev, None, seed, Workers(threads)),
-        )
-    plain = without_class_model(without_networks(model))
+        yield "+ source context (the default)", tune_model(model, dev, None, seed, Workers(threads))
+    if not ablates:
+        return
+    plain = without_context(model)
+    yield "+ class language model", tune_model(plain, dev, None, 0, Workers(threads))
+    plain = without_class_model(plain)
     yield "+ unknown words", tune_model(plain, dev, None, 0, Workers(threads))
     plain = replace(plain, rereads_unknown=False, foreign_scripts=())
     yield "Grammar and 5-gram model", tune_model(plain, dev, None, 0, Workers(threads))
 
 
-def measure_corpus(files: Corpus, seeds: int, threads: int) -> dict[str, list[chiasm.Scores]]:
+def measure_corpus(
+    files: Corpus, seeds: int, threads: int, ablates: bool
+) -> dict[str, list[chiasm.Scores]]:
     test = load([files.test_source, *files.test_references], "utf-8", many_references=True)
     rows: dict[str, list[chiasm.Scores]] = {}
     with TemporaryDirectory() as scratch:
@@ -64,7 +65,7 @@ def measure_corpus(files: Corpus, seeds: int, threads: int) -> dict[str, list[ch
         chiasm.train(
             files.train, folder, mono=files.mono, tokenize="none", tune=False, threads=threads
         )
-        for label, model in tuned_rows(open_model(folder), files, seeds, threads):
+        for label, model in tuned_rows(open_model(folder), files, seeds, threads, ablates):
             texts = [result.text for result in Engine.of(model).translate(test.sources, threads)]
             scores = chiasm.evaluate(texts, test.references, tokenize="none")
             rows.setdefault(label, []).append(scores)
@@ -85,9 +86,12 @@ def main() -> None:
     parser.add_argument("--corpus", choices=LANGUAGES, nargs="+", default=list(LANGUAGES)[:3])
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--ablate", action="store_true", help="also without each part")
     arguments = parser.parse_args()
     columns = [
-        measure_corpus(corpus(arguments.data, name), arguments.seeds, arguments.threads)
+        measure_corpus(
+            corpus(arguments.data, name), arguments.seeds, arguments.threads, arguments.ablate
+        )
         for name in arguments.corpus
     ]
     print_table(

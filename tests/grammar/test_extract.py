@@ -18,6 +18,7 @@ from chiasm.grammar.options import (
     EXTRA_FEATURES,
     PHARAOH,
     GrammarOptions,
+    GrammarSize,
 )
 from chiasm.grammar.pruning import USEFULNESS
 from chiasm.grammar.table import GAP, feature_of
@@ -165,10 +166,11 @@ def test_more_shards_than_sentences_and_many_rules_per_phrase(monkeypatch):
 
 def test_the_bytes_do_not_depend_on_threads_or_memory_or_workers(many_shards, tmp_path):
     def contents(table):
-        sides = [*table.targets.fields().values(), *table.links.fields().values()]
-        return [array.tobytes() for array in (table.nodes, table.rules, table.features, *sides)]
+        sides = [*table.targets.unpacked().fields().values(), *table.links.fields().values()]
+        rules = table.rules.take(np.arange(len(table.rules)))
+        return [array.tobytes() for array in (table.nodes, rules, table.features, *sides)]
 
-    corpus, options = random_corpus(3, size=40), replace(BEST, max_rules=500)
+    corpus, options = random_corpus(3, size=40), replace(BEST, size=GrammarSize(500, 0))
     expected = contents(table_of(corpus, options))
     for workers in (Workers(2), Workers(2, Scratch(tmp_path, 20_000))):
         assert contents(table_of(corpus, options, workers)) == expected
@@ -217,22 +219,25 @@ def test_pruning_keeps_the_best_supported_rules_unchanged(many_shards):
 
 def test_the_report_accounts_for_every_rule(many_shards):
     corpus = random_corpus(6, size=60)
-    options = replace(UNPRUNED, min_support=(1, 1, 2), max_rules_per_source=3, max_rules=600)
+    options = replace(
+        UNPRUNED, min_support=(1, 1, 2), max_rules_per_source=3, size=GrammarSize(600, 0)
+    )
     grammar, everything = grammar_of(corpus, options), extract(corpus, options)
     rare, crowded, unlikely = grammar.report["by_cause"].values()
     assert grammar.report["found"] == len(everything)
     assert grammar.report["kept"] == len(grammar.table.rules)
     assert rare == sum(s.count(GAP) == 2 and e.support == 1 for (s, _), e in everything.items())
-    assert unlikely == len(rules_of(corpus, replace(options, max_rules=None))) - len(
-        grammar.table.rules
-    )
+    assert unlikely == len(rules_of(corpus, replace(options, size=None))) - len(grammar.table.rules)
     assert rare + crowded + unlikely == len(everything) - len(grammar.table.rules)
 
 
 def test_a_grammar_that_is_too_large_keeps_its_most_useful_rules(many_shards):
     rng = random.Random(0)
     corpus = [*random_corpus(8, size=60), ([7], [rng.randint(8, 99) for _ in range(9)], [(0, 0)])]
-    whole, kept = rules_of(corpus, UNPRUNED), rules_of(corpus, replace(UNPRUNED, max_rules=1000))
+    whole, kept = (
+        rules_of(corpus, UNPRUNED),
+        rules_of(corpus, replace(UNPRUNED, size=GrammarSize(1000, 0))),
+    )
 
     def usefulness(rule):
         values = dict(zip(UNPRUNED.feature_names, rule.features, strict=True))

@@ -40,5 +40,16 @@ def test_every_bracketing_of_a_sentence_scores_the_same(order, seed):
 def test_the_ngrams_can_be_read_back():
     ngrams = random_ngrams(random.Random(0), (3, 4, 5), 4)
     listed = list_ngrams(build_automaton(ngrams))
-    for name, values in vars(ngrams).items():
-        assert getattr(listed, name) == pytest.approx(values, abs=1e-6)
+
+    def spelled(own, id):
+        return () if id < 0 else (*spelled(own, own.context[id]), own.word[id])
+
+    ours, theirs = (
+        {spelled(own, id): id for id in range(len(own.word))} for own in (ngrams, listed)
+    )
+    assert ours.keys() == theirs.keys()
+    assert listed.order_starts.tolist() == ngrams.order_starts.tolist()
+    for words, id in theirs.items():
+        assert spelled(listed, listed.suffix[id]) == words[1:]
+        expected = ngrams.log_prob[ours[words]], ngrams.backoff[ours[words]]
+        assert (listed.log_prob[id], listed.backoff[id]) == pytest.approx(expected, abs=1e-6)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import chiasm
 from chiasm.model.layout import FORMAT_VERSION
+from chiasm.model.parts import source_context
 from chiasm.model.systems import SYSTEMS
 
 FORMATS = Path(__file__).parent / "formats"
@@ -49,4 +50,5 @@ if __name__ == "__main__":
     add("phrase", "phrase")
     best = SYSTEMS["hiero"].presets["best"]
     SYSTEMS["hiero"].presets["best"] = replace(best, grammar=replace(best.grammar, packed_from=1))
+    source_context._FEWEST_WORDS = 0
     add("packed", "hiero")

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from chiasm.rescoring.contexts import HISTORY, WINDOW
+from chiasm.rescoring.contexts import HISTORY, SLOTS, WINDOW, Reader
+from chiasm.rescoring.network import Network
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, UNKNOWN_WORD
 
 
@@ -45,4 +46,28 @@ def log_prob(network, source, target, links):
     return sum(
         np.log(distribution(network, context)[word]) - network.usual_log_prob
         for context, word in events(network.reader, source, target, links)
+    )
+
+
+def random_network(seed, backward, source_words, target_words):
+    """A network of the kind that models of formats 1 and 2 may have."""
+    rng, size, units = np.random.default_rng(seed), 4, 8
+
+    def floats(count):
+        return rng.normal(0, 0.5, count).astype(np.float32)
+
+    starts = np.array([0, 4, target_words], np.int32)
+    ids = np.arange(target_words + source_words, dtype=np.int32)
+    return Network(
+        reader=Reader(
+            backward=backward, target_ids=ids[:target_words], source_ids=ids[target_words:]
+        ),
+        embeddings=floats(len(ids) * size),
+        weights=floats(SLOTS * size * units),
+        biases=floats(units),
+        outputs=floats((2 + target_words) * units),
+        output_biases=floats(2 + target_words),
+        classes=np.repeat(np.arange(2, dtype=np.int32), np.diff(starts)),
+        class_starts=starts,
+        usual_log_prob=-3.0,
     )

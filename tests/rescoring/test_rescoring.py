@@ -1,4 +1,4 @@
-"""A whole model with networks. The demo corpus is too small for them, unless the bar is lowered."""
+"""A whole model with networks, as those of formats 1 and 2 may have."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import chiasm
-from chiasm.model.folder import open_model
+from chiasm.model.folder import load_model, open_model, writing
 from chiasm.model.parts import networks
 from chiasm.search.word_links import word_links
 from chiasm.text.reading import read_lines
@@ -19,16 +19,17 @@ from reference import neural
 LINES = [*read_lines(demo_files("test")[0])[:25], "My Zork turns the Blip on.", ""]
 
 
-def train(folder, **options):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(networks, "_FEWEST_WORDS", 0)
-        chiasm.train(demo_files("train"), folder, tokenize="none", **options)
-    return folder
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return train(tmp_path_factory.mktemp("rescoring") / "model", threads=2)
+    folder = tmp_path_factory.mktemp("rescoring") / "model"
+    chiasm.train(demo_files("train"), folder, tokenize="none", tune=False)
+    model = load_model(folder)
+    sizes = len(model.source.vocabulary), len(model.target.vocabulary)
+    names = "neural_forward", "neural_backward"
+    part = networks.Networks({n: neural.random_network(i, i, *sizes) for i, n in enumerate(names)})
+    with writing(folder, "test") as writer:
+        writer.save(Engine.of(replace(model, parts=model.parts | {"networks": part})).model)
+    return folder
 
 
 def search_alone(model):
@@ -77,26 +78,6 @@ def test_the_search_uses_a_weight_that_was_edited(cli, folder, tmp_path):
 
     engine = Engine.of(open_model(copy))
     assert engine.new_decoder().scorer.weights[engine.feature_names.index("lm")] == 0
-
-
-def test_the_seed_reaches_the_networks(tmp_path):
-    lines = read_lines(demo_files("train")[0])
-    links = tmp_path / "links"
-    links.write_text("0-0\n" * len(lines))  # so that nothing else follows the seed
-    first, second = (
-        networks.NETWORKS.of(
-            open_model(train(tmp_path / f"{seed}", seed=seed, tune=False, alignment=links))
-        )
-        for seed in (0, 1)
-    )
-    for name, network in first.by_feature.items():
-        assert (network.weights != second.by_feature[name].weights).any()
-
-
-def test_threads_change_nothing(folder, tmp_path):
-    other = train(tmp_path / "model", threads=1)
-    assert {path.name for path in other.iterdir()} == {path.name for path in folder.iterdir()}
-    assert chiasm.Translator(other).weights == chiasm.Translator(folder).weights
 
 
 def test_the_other_commands_know_of_the_networks(cli, folder, tmp_path):

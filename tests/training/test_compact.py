@@ -1,4 +1,4 @@
-"""A model that is pruned and packed, as those of large corpora are."""
+"""A model that is pruned and packed."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import chiasm
+from chiasm.grammar.options import GrammarSize
 from chiasm.model.folder import open_model
 from chiasm.model.systems import SYSTEMS
 from chiasm.text.reading import read_lines
@@ -21,10 +22,10 @@ LINES = read_lines(demo_files("dev")[0])[:30]
 def folder(request, tmp_path_factory):
     folder, key = tmp_path_factory.mktemp("compact") / "model", (request.param, "best")
     presets = SYSTEMS[key[0]].presets
-    grammar = replace(presets["best"].grammar, max_rules=1, packed_from=1)
+    grammar = replace(presets["best"].grammar, size=GrammarSize(1, 1.0), packed_from=1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(presets, "best", replace(presets["best"], grammar=grammar))
-        patch.setattr(language_models, "WORD_LIMIT", language_models.SizeLimit(1, 12_000, 0))
+        patch.setattr(language_models, "WORD_LIMIT", language_models.SizeLimit(12_000, 0, 0))
         chiasm.train(demo_files("train"), folder, system=request.param, tune=False)
     return folder
 

@@ -14,7 +14,7 @@ from chiasm.bilingual.units import MemoryUnit
 from chiasm.model.corrections import LOG
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import held_units
-from chiasm.model.parts.originals import ORIGINALS, rows_of
+from chiasm.model.parts.originals import ORIGINALS
 
 FORMATS = Path(__file__).parents[1] / "model" / "formats"
 PAIRS = [
@@ -76,7 +76,7 @@ def test_adding_keeps_all_that_was_given(tmp_path, options):
     train([], tmp_path / "m", add=True, mono=["Das Zebra rennt.", "Es regnet."])
     model = open_model(tmp_path / "m")
     assert [unit[:2] for unit in held(tmp_path / "m")] == pairs + NEW
-    assert rows_of(ORIGINALS.of(model).mono) == ["Das Zebra rennt.", "Es regnet."]
+    assert list(ORIGINALS.of(model).mono) == ["Das Zebra rennt.", "Es regnet."]
     assert "Zebra" in model.target.vocabulary
     assert model.report["dev"]["sentences"] == 2
     assert model.options == before

@@ -118,10 +118,10 @@ def _code_names(text: str) -> dict[int, tuple[str, int]]:
 
 def _word_pairs(model: Model) -> Iterator[tuple[str, str]]:
     """Yield the words that the model's training text often links."""
-    source, target, examples = model.source, model.target, model.examples
+    source, target = model.source, model.target
     if lexicon := LEXICON.of(model):
         counts = lexicon.words
-    elif examples and len(examples.links.links):
+    elif model.examples and len((examples := model.examples.unpacked()).links.links):
         sizes = len(source.vocabulary), len(target.vocabulary)
         counts = LinkCounts.count(examples.source, examples.target, examples, sizes)
     else:

@@ -10,7 +10,7 @@ import numpy as np
 
 from chiasm.errors import ChiasmError
 from chiasm.model.corrections import LinkedCorrection, LinkedPair
-from chiasm.model.model import Examples, Model
+from chiasm.model.model import KeptExamples, Model
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.text.form.accelerators import MARKS
 from chiasm.text.form.endings import body_length
@@ -94,9 +94,9 @@ def _correction_hits(
             yield _hit(model, entry.pair, range(start, start + len(keys)), texts, None)
 
 
-def _occurrences(model: Model, examples: Examples, keys: list[str]) -> dict[int, int]:
+def _occurrences(model: Model, examples: KeptExamples, keys: list[str]) -> dict[int, int]:
     """Return where the phrase first starts in each training pair that holds it."""
-    text, language = examples.source, model.source.language
+    text, language = examples.source.unpacked(), model.source.language
     words = np.array([_key(language, word) for word in model.source.vocabulary.words()], object)
     starts = np.flatnonzero((words == keys[0])[text.words])
     rows = np.searchsorted(text.starts, starts, side="right") - 1
@@ -107,7 +107,7 @@ def _occurrences(model: Model, examples: Examples, keys: list[str]) -> dict[int,
     return dict(zip(rows[::-1].tolist(), (starts - text.starts[rows])[::-1].tolist(), strict=True))
 
 
-def _example_hit(model: Model, examples: Examples, row: int, places: range) -> Hit:
+def _example_hit(model: Model, examples: KeptExamples, row: int, places: range) -> Hit:
     source = tuple(map(model.source.vocabulary.word, examples.source[row].tolist()))
     target = tuple(map(model.target.vocabulary.word, examples.target[row].tolist()))
     index = MATCH_INDEX.of(model)

@@ -16,9 +16,10 @@ from chiasm.grammar.orientation import COLUMNS
 from chiasm.grammar.packing import choose_levels, nearest_levels
 from chiasm.grammar.rule_sides import RuleSides
 from chiasm.grammar.scoring import RankedRules
-from chiasm.grammar.table import RULE, RuleColumns, RuleTable, TargetSides
+from chiasm.grammar.table import LONGEST_PACKED_SIDE, RULE, RuleColumns, RuleTable
 from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences, select_runs
+from chiasm.text.packed_corpus import PackedSentences
 
 
 class _Runs(NamedTuple):
@@ -154,13 +155,15 @@ def assemble(
     table = RuleTable(
         nodes=nodes,
         rules=RuleColumns.of(_scatter(records, places, RULE, 1)),
-        targets=TargetSides.of(Sentences(words=target_words, starts=target_starts)),
+        targets=PackedSentences.plain(Sentences(words=target_words, starts=target_starts)),
         links=Links(links=link_values, starts=link_starts),
         feature_count=feature_count,
         **_features(features, places, feature_count, packed),
     )
     if packed:
-        table = table.replace(rules=table.rules.packed(), targets=table.targets.packed())
+        table.rules = table.rules.packed()
+        if np.diff(target_starts).max() <= LONGEST_PACKED_SIDE:
+            table.targets = table.targets.packed()
     if not any(map(len, orientations)):
         return table, np.empty(0, np.float32)
     return table, _scatter(_drain(orientations), places, np.float32, COLUMNS)

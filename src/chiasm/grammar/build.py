@@ -16,10 +16,10 @@ from chiasm.grammar.table import (
     RULE,
     RuleColumns,
     RuleTable,
-    TargetSides,
 )
 from chiasm.kernels.arrays import Array, Int32s, starts_of
 from chiasm.text.corpus import Links, Sentences
+from chiasm.text.packed_corpus import PackedSentences
 
 Row = TypeVar("Row", bound=Hashable)
 
@@ -93,7 +93,7 @@ def build_table(rules: Iterable[Rule], feature_count: int) -> RuleTable:
     return RuleTable(
         nodes=nodes,
         rules=RuleColumns.of(records[order]),
-        targets=TargetSides.of(Sentences.from_lists(targets)),
+        targets=PackedSentences.plain(Sentences.from_lists(targets)),
         links=Links.from_lists(links),
         features=features.reshape(len(given), feature_count)[order].ravel(),
         feature_count=feature_count,

@@ -37,7 +37,7 @@ class GrammarSize:
         return max(self.least, min(self.per_word * words, self.per_root * math.sqrt(words)))
 
 
-_SMALL = GrammarSize(60_000, per_word=2.2, per_root=1200)
+_SMALL = GrammarSize(60_000, per_word=1.8, per_root=1200)
 
 
 @dataclass(frozen=True)

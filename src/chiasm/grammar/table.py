@@ -16,11 +16,12 @@ from typing import Annotated
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.kernels.arrays import Array, Bytes, Float32s, Int32s, ranges, record, starts_of
+from chiasm.kernels.arrays import Array, Bytes, Float32s, Int32s, record
 from chiasm.kernels.kernel import kernel
-from chiasm.kernels.packed import FULL_WIDTH, PackedInts, read_run, value_at
+from chiasm.kernels.packed import PackedInts
 from chiasm.kernels.struct import Struct
 from chiasm.text.corpus import Links, Sentences
+from chiasm.text.packed_corpus import PackedSentences
 
 GAP = -1
 MAX_GAPS = 2
@@ -48,11 +49,12 @@ class RuleColumns(Struct):
     links: PackedInts
     count: PackedInts  # a float's bits, without the last `count_shift`
     example: PackedInts
-    count_shift: int = 0
+    count_shift: int
 
     @classmethod
     def of(cls, rules: Array) -> Self:
-        return cls(**{name: PackedInts.plain(rules[name].view(np.int32)) for name in _FIELDS})
+        columns = {name: PackedInts.plain(rules[name].view(np.int32)) for name in _FIELDS}
+        return cls(**columns, count_shift=0)
 
     def packed(self) -> Self:
         columns = {name: getattr(self, name) for name in _FIELDS}
@@ -80,42 +82,10 @@ class RuleColumns(Struct):
         return (values << self.count_shift).view(np.float32) if field == "count" else values
 
 
-class TargetSides(Struct):
-    """Side `i` is `symbols[starts[i]:starts[i + 1]]`."""
-
-    symbols: PackedInts
-    starts: PackedInts
-
-    @classmethod
-    def of(cls, sides: Sentences) -> Self:
-        if len(sides.words) >= 1 << 31:
-            raise MemoryError("the target sides of one grammar have 2³¹ symbols or more")
-        return cls(symbols=PackedInts.plain(sides.words), starts=PackedInts.plain(sides.starts))
-
-    def packed(self) -> Self:
-        if np.diff(self.starts.unpacked()).max(initial=0) > LONGEST_PACKED_SIDE:
-            return self
-        return type(self)(symbols=self.symbols.packed(), starts=self.starts.packed())
-
-    def __len__(self) -> int:
-        return self.starts.size - 1
-
-    def select(self, rows: Array) -> Sentences:
-        firsts = self.starts.take(rows)
-        lengths = self.starts.take(rows + 1) - firsts
-        return Sentences(
-            words=self.symbols.take(ranges(firsts, lengths)), starts=starts_of(lengths)
-        )
-
-    def unpacked(self) -> Sentences:
-        starts = self.starts.unpacked().astype(np.int64)
-        return Sentences(words=self.symbols.unpacked(), starts=starts)
-
-
 class RuleTable(Struct):
     nodes: Annotated[Array, NODE]
     rules: RuleColumns
-    targets: TargetSides  # which rules may share
+    targets: PackedSentences  # which rules may share
     links: Links  # links between words only; positions count words and gaps alike
     #: Unweighted; logarithms are natural. By rule and feature or, if packed, by feature and level.
     features: Float32s
@@ -136,21 +106,11 @@ class RuleTable(Struct):
 NO_RULES = RuleTable(
     nodes=np.array([(0, 1, 0), (0, 1, 0)], NODE),
     rules=RuleColumns.of(np.empty(0, RULE)),
-    targets=TargetSides.of(Sentences.from_lists([])),
+    targets=PackedSentences.plain(Sentences.from_lists([])),
     links=Links.from_lists([]),
     features=np.empty(0, np.float32),
     feature_count=0,
 )
-
-
-@kernel(inline=True)
-def side_at(sides: TargetSides, side: int, buffer: Int32s) -> Int32s:
-    """Return a side. A packed one is unpacked into `buffer`, of `LONGEST_PACKED_SIDE` symbols."""
-    start, stop = value_at(sides.starts, side), value_at(sides.starts, side + 1)
-    if sides.symbols.width == FULL_WIDTH:
-        return sides.symbols.bits[start:stop]
-    read_run(sides.symbols, start, buffer[: stop - start])
-    return buffer[: stop - start]
 
 
 @kernel(inline=True)

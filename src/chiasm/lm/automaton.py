@@ -4,9 +4,9 @@ As in Pauls and Klein (2011), an n-gram is found by hashing its context's id wit
 States are minimal as in Heafield (2011): a state drops the words that no later probability depends
 on. Entry `EMPTY` is the empty n-gram, and word `w`'s unigram is entry `w + 1`.
 
-Each longer order has a sparse hash table with one bit for each slot, and its entries lie in the order
-of their slots. An n-gram's id is therefore the number of bits set before its own. The bits are few
-enough to stay in the processor's cache, so a look-up reads main memory about once.
+Each longer order has a sparse hash table with one bit for each slot, and its entries lie in the
+order of their slots. An n-gram's id is therefore the number of bits set before its own. The bits
+are few enough to stay in the processor's cache, so a look-up reads main memory about once.
 
 All logarithms here are natural.
 """
@@ -145,7 +145,7 @@ def _is_taken(table: Array, slot: int) -> bool:
 @kernel(inline=True)
 def _ngram_at(table: Array, slot: int) -> int:
     bucket = table[slot >> 5]
-    return bucket.first_ngram + _count_bits(np.int64(bucket.taken) & ((1 << (slot & 31)) - 1))
+    return bucket.first_ngram + _count_bits(int(np.int64(bucket.taken)) & ((1 << (slot & 31)) - 1))
 
 
 @kernel
@@ -169,7 +169,7 @@ def _number(
         slots[ngram] = slot
     for bucket in range(len(table)):
         table[bucket].first_ngram = first_id
-        first_id += _count_bits(np.int64(table[bucket].taken))
+        first_id += _count_bits(int(np.int64(table[bucket].taken)))
     for ngram in range(len(words)):
         ids[ngram] = _ngram_at(table, slots[ngram])
 

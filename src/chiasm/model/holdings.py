@@ -1,6 +1,7 @@
 """The pairs that a model was trained on, read back out of it."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from chiasm.bilingual.units import MemoryUnit
@@ -9,7 +10,7 @@ from chiasm.model.corrections import Correction
 from chiasm.model.model import Model, Side
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
-from chiasm.model.parts.originals import ORIGINALS, rows_of
+from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import log_for
 from chiasm.text.markup.placeholders import PLACEHOLDER
 
@@ -21,7 +22,12 @@ def held_units(model: Model, folder: Path) -> list[MemoryUnit]:
     memory, originals = MEMORY.of(model), ORIGINALS.of(model)
     units = list(memory) if memory is not None else _indexed(model)
     if originals is not None:
-        return [*(MemoryUnit(*pair) for pair in rows_of(originals.pairs)), *units]
+        texts = list(originals.pairs)
+        spell, pairs = example_speller(model), zip(texts[::2], texts[1::2], strict=True)
+        return [
+            *(MemoryUnit(*(pair if pair[0] else spell(int(pair[1])))) for pair in pairs),
+            *units,
+        ]
     if memory is not None:
         _log.warning(
             f"{folder} is from an earlier release. It may have kept only the newest translation "
@@ -38,6 +44,21 @@ def corrections_of(model: Model, folder: Path) -> list[Correction]:
     return [entry.correction for entry in log_for(model, folder).catch_up()[1]]
 
 
+def example_speller(model: Model) -> Callable[[int], tuple[str, str]]:
+    """Return a function that gives a row of the examples as tokens between spaces."""
+    examples, ours, theirs = (
+        model.examples,
+        *(side.vocabulary.words() for side in (model.source, model.target)),
+    )
+
+    def spell(row: int) -> tuple[str, str]:
+        assert examples is not None
+        source, target = examples.source[row].tolist(), examples.target[row].tolist()
+        return " ".join([ours[id] for id in source]), " ".join([theirs[id] for id in target])
+
+    return spell
+
+
 def has_typed_pairs(model: Model) -> bool:
     index = MATCH_INDEX.of(model)
     return index is not None and len(index.typed) > 0
@@ -45,7 +66,7 @@ def has_typed_pairs(model: Model) -> bool:
 
 def _indexed(model: Model) -> list[MemoryUnit]:
     index = MATCH_INDEX.of(model)
-    texts = [index.typed[row] for row in range(len(index.typed))] if index else []
+    texts = list(index.typed) if index else []
     return list(map(MemoryUnit, texts[::3], texts[1::3], texts[2::3]))
 
 

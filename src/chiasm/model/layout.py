@@ -10,7 +10,7 @@ from chiasm.alignment.textbook.fertility_tables import FertilityTables
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.model.migration import upgraded
-from chiasm.model.model import Examples, Model, Side
+from chiasm.model.model import KeptExamples, Model, Side
 from chiasm.model.parts import PARTS
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
@@ -133,7 +133,7 @@ def from_tree(tree: Tree) -> Model:
         confidence_weights=_to_weights(tree["confidence_weights"]),
         rereads_unknown=tree["rereads_unknown"],
         foreign_scripts=tuple(tree["foreign_scripts"]),
-        examples=tree["examples"] and struct_from_tree(Examples, tree["examples"]),
+        examples=tree["examples"] and struct_from_tree(KeptExamples, tree["examples"]),
         parts={name: parts[name].from_tree(part) for name, part in tree["parts"].items()},
         options=tree["options"],
         report=tree["report"],

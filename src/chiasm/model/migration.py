@@ -1,18 +1,20 @@
 """Reading the manifests of earlier format versions as one of the present version.
 
-The old folder is left as it is. Its grammar and language models are converted in memory, which
+The old folder is left as it is. Its largest arrays are converted in memory, which
 changes no score, and takes time in proportion to their size.
 """
 
 import numpy as np
 
-from chiasm.grammar.table import RULE, RuleColumns, TargetSides
+from chiasm.grammar.table import RULE, RuleColumns
 from chiasm.kernels.arrays import Array
 from chiasm.lm.automaton import lay_out, ngrams_of
+from chiasm.model.model import Examples, KeptExamples
 from chiasm.search.estimates import UNIT
 from chiasm.storage.manifest import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 from chiasm.text.corpus import Sentences
+from chiasm.text.packed_corpus import PackedSentences
 
 _OLD_ESTIMATE_UNIT = 1 / 64
 
@@ -42,9 +44,15 @@ def _grammar(old: Tree, lm_count: int) -> Tree:
     table = old["table"]
     columns = {
         "rules": struct_to_tree(RuleColumns.of(table["rules"].view(RULE))),
-        "targets": struct_to_tree(TargetSides.of(struct_from_tree(Sentences, table["targets"]))),
+        "targets": struct_to_tree(
+            PackedSentences.plain(struct_from_tree(Sentences, table["targets"]))
+        ),
     }
     return old | {"table": table | columns, "estimates": _estimates(old["estimates"], lm_count)}
+
+
+def _examples(old: Tree) -> Tree:
+    return struct_to_tree(KeptExamples.of(struct_from_tree(Examples, old)))
 
 
 def _from_version_2(tree: Tree) -> Tree:
@@ -59,6 +67,7 @@ def _from_version_2(tree: Tree) -> Tree:
     return tree | {
         "grammars": [_grammar(grammar, len(lms)) for grammar in tree["grammars"]],
         "language_models": [lm | {"automaton": _automaton(lm["automaton"])} for lm in lms],
+        "examples": tree["examples"] and _examples(tree["examples"]),
         "parts": parts,
         "added_features": added_features,
         "confidence_weights": {},

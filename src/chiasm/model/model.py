@@ -10,6 +10,7 @@ from chiasm.search.beam import Beam
 from chiasm.search.features import Components
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.language import Language
+from chiasm.text.packed_corpus import PackedLinks, PackedSentences
 from chiasm.text.vocabulary import Vocabulary
 
 Escapes = Literal["moses", "joshua"] | None
@@ -31,12 +32,38 @@ class Sides(NamedTuple):
 
 
 class Examples(Struct):
-    """The aligned training pairs, to which rules point."""
+    """The aligned training pairs."""
 
     source: Sentences
     target: Sentences
     links: Links
     lines: Int32s  # each pair's line in the training files
+
+
+class KeptExamples(Struct):
+    """`Examples` as a model keeps them. Its rules point to them."""
+
+    source: PackedSentences
+    target: PackedSentences
+    links: PackedLinks
+    lines: Int32s
+
+    @classmethod
+    def of(cls, examples: Examples) -> "KeptExamples":
+        return cls(
+            source=PackedSentences.plain(examples.source).packed(),
+            target=PackedSentences.plain(examples.target).packed(),
+            links=PackedLinks.of(examples.links),
+            lines=examples.lines,
+        )
+
+    def unpacked(self) -> Examples:
+        return Examples(
+            source=self.source.unpacked(),
+            target=self.target.unpacked(),
+            links=self.links.unpacked(),
+            lines=self.lines,
+        )
 
 
 @dataclass(frozen=True)
@@ -58,7 +85,7 @@ class Model:
     rereads_unknown: bool = False
     #: An unknown word in one of these scripts is left out, and not copied.
     foreign_scripts: tuple[str, ...] = ()
-    examples: Examples | None = None
+    examples: KeptExamples | None = None
     #: What else was learned, by the name of its `Part`.
     parts: dict[str, Any] = field(default_factory=dict)
     #: The features of rule sources and rerankers that have a weight in `weights`.

@@ -4,8 +4,8 @@ Two log-linear models are learned from the word links (after Berger, Della Pietr
 1996, and Xiong, Liu and Lin 2006). Their features are neighbouring words and word classes, hashed
 into one table of weights.
 
-- *Choice*: the target word that a source word is linked to, among its commonest. The model starts from
-  their frequencies, and its value is the log of the factor by which the context changes one.
+- *Choice*: the target word that a source word is linked to, among its commonest. The model starts
+  from their frequencies, and its value is the log of the factor by which the context changes one.
 - *Inversion*: the log odds that a word is translated before the linked word on its left.
 """
 

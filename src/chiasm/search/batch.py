@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chiasm.grammar.table import NO_RULES, ROOT, RuleTable, child, side_at
+from chiasm.grammar.table import NO_RULES, ROOT, RuleTable, child
 from chiasm.kernels.arrays import Float32s, Int32s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.packed import value_at
@@ -11,6 +11,7 @@ from chiasm.search.features import Scorer
 from chiasm.search.link_features import LinkValues
 from chiasm.search.reordering import ORIENTATIONS
 from chiasm.text.corpus import Sentences
+from chiasm.text.packed_corpus import sentence_at
 
 # A rule is named by its grammar's place in `Scorer.grammars` and its row there, or else by:
 #: the rule made for one source word; its row is the word's place in `Batch.sources.words`;
@@ -88,4 +89,4 @@ def target_side(scorer: Scorer, batch: Batch, grammar: int, rule: int) -> Int32s
     if grammar == COPY:
         return row(batch.copies, rule)
     table = scorer.grammars[grammar].table
-    return side_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
+    return sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)

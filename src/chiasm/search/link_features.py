@@ -1,11 +1,13 @@
 """Features of a rule that depend on where in the sentence it applies, through its word links.
 
-- `word_choice` sums, over the rule's source words, a value for the target word that each is linked to.
+- `word_choice` sums, over the rule's source words, a value for the target word that each is linked
+  to.
 - An *inversion* is a source symbol that comes before the one on its left, once translated. Words
-  without links are passed over. `inversions` counts them, and `inversion_odds` sums a value for each.
+  without links are passed over. `inversions` counts them, and `inversion_odds` sums a value for
+  each.
 
-A batch brings those values for each of its words. Only the first grammar's rules have these features,
-and only their first `SYMBOLS` source symbols count.
+A batch brings those values for each of its words. Only the first grammar's rules have these
+features, and only their first `SYMBOLS` source symbols count.
 """
 
 from typing import NamedTuple

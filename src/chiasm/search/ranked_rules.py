@@ -13,7 +13,7 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.grammar.table import MAX_GAPS, feature_of, side_at
+from chiasm.grammar.table import MAX_GAPS, feature_of
 from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
 from chiasm.kernels.hashing import ABSENT, KeyTable, add_key, pair_key
 from chiasm.kernels.heap import scored_key, take_best
@@ -26,6 +26,7 @@ from chiasm.search.estimates import UNIT
 from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, ScoredGrammar, Scorer
 from chiasm.search.link_features import READING, Placement, link_features, read_rule
 from chiasm.text.corpus import UNKNOWN_WORD
+from chiasm.text.packed_corpus import sentence_at
 
 PIECES = MAX_GAPS + 1
 NO_ROOM = NO_OPTION = -1
@@ -157,7 +158,7 @@ def _take_rule(options: RankedRules, scorer: Scorer, side: Record) -> int:
     side.waiting_count -= 1
     side.wanted -= 1
     table = grammar.table
-    target = side_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
+    target = sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
     score = _feature_score(scorer, grammar, rule)
     return _add_option(options, scorer, side.grammar, rule, target, score)
 

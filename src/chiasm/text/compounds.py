@@ -10,11 +10,10 @@ from dataclasses import dataclass
 
 from typing_extensions import Self
 
-from chiasm.kernels.arrays import Array
+from chiasm.kernels.arrays import Array, Int32s
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
-from chiasm.text.string_table import StringTable
 from chiasm.text.tokenizer import JOINER
-from chiasm.text.vocabulary import Vocabulary
+from chiasm.text.vocabulary import Vocabulary, encode
 
 _SHORTEST_PART = 4
 _LONGEST_LINK = 2  # letters after a modifier's own word, such as the `s` of `Arbeitsplatz`
@@ -30,7 +29,8 @@ def is_modifier(token: str) -> bool:
 @dataclass(frozen=True)
 class Compounds:
     words: Vocabulary
-    parts: StringTable  # of each word, with spaces between them
+    parts: Vocabulary  # of each word, with spaces between them
+    part_ids: Int32s  # by word
     heads: Vocabulary  # all that can end a compound
 
     @classmethod
@@ -41,33 +41,37 @@ class Compounds:
             for w, n in counts.items()
             if w.isalpha() and w[1:].islower() and len(w) < _LONGEST_WORD
         }
-        splits = _Splitter(words)
-        found = {word: parts for word in words if len(parts := splits.best(word.lower(), word)) > 1}
+        splitter = _Splitter(words)
+        found = {
+            word: parts for word in words if len(parts := splitter.best(word.lower(), word)) > 1
+        }
         if len(found) <= _LEAST_SHARE * len(words):
             return None
         heads = {parts[-1] for parts in found.values()}
         heads |= {word for word in words if len(word) >= _SHORTEST_PART and word.istitle()}
+        splits, ids = encode([list(map(" ".join, found.values()))])
         return cls(
-            Vocabulary.from_words(found),
-            StringTable.of(map(" ".join, found.values())),
-            Vocabulary.from_words(sorted(heads)),
+            Vocabulary.from_words(found), splits, ids.words, Vocabulary.from_words(sorted(heads))
         )
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self | None:
         if "compound_parts" not in arrays:
             return None
-        parts = StringTable(text=arrays["compound_parts"], starts=arrays["compound_part_starts"])
-        words, heads = (Vocabulary.from_arrays(arrays, name) for name in ("compounds_", "heads_"))
-        return cls(words, parts, heads)
+        words, parts, heads = (
+            Vocabulary.from_arrays(arrays, name) for name in ("compounds_", "parts_", "heads_")
+        )
+        return cls(words, parts, arrays["compound_parts"], heads)
 
     def arrays(self) -> dict[str, Array]:
-        parts = {"compound_parts": self.parts.text, "compound_part_starts": self.parts.starts}
+        parts = {"compound_parts": self.part_ids} | self.parts.arrays("parts_")
         return parts | self.words.arrays("compounds_") | self.heads.arrays("heads_")
 
     def split(self, token: str) -> list[str]:
         id = self.words.id(token)
-        return [token] if id == UNKNOWN_WORD else self.parts[id - FIRST_WORD].split(" ")
+        if id == UNKNOWN_WORD:
+            return [token]
+        return self.parts.word(int(self.part_ids[id - FIRST_WORD])).split(" ")
 
     def split_all(self, tokens: Sequence[str], typed: Sequence[str]) -> tuple[list[str], list[str]]:
         """Split a sentence's tokens, and the same tokens as they were typed at the same places."""

@@ -1,6 +1,9 @@
-"""A list of strings in two arrays, for use straight from a memory map."""
+"""A list of strings, compressed in blocks, for use straight from a memory map."""
 
-from collections.abc import Iterable
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 from typing_extensions import Self
@@ -10,18 +13,32 @@ from chiasm.kernels.struct import Struct
 
 
 class StringTable(Struct):
-    text: Bytes  # UTF-8
+    blocks: Bytes  # each is a JSON list, deflated
     starts: Int64s
+    block_size: int  # strings. Larger blocks take less room, and longer to read one string from.
+    size: int
 
     @classmethod
-    def of(cls, strings: Iterable[str]) -> Self:
-        encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
-        text = np.frombuffer(b"".join(encoded), np.uint8)
-        return cls(text=text, starts=starts_of(list(map(len, encoded))))
+    def of(cls, strings: Iterable[str], block_size: int = 4096) -> Self:
+        waiting, blocks, size = iter(strings), [], 0
+        while block := list(islice(waiting, block_size)):
+            text = json.dumps(block, ensure_ascii=False, separators=(",", ":"))
+            blocks.append(zlib.compress(text.encode("utf-8", "surrogatepass"), 4))
+            size += len(block)
+        data, starts = np.frombuffer(b"".join(blocks), np.uint8), starts_of(list(map(len, blocks)))
+        return cls(blocks=data, starts=starts, block_size=block_size, size=size)
 
     def __len__(self) -> int:
-        return len(self.starts) - 1
+        return self.size
 
-    def __getitem__(self, index: int) -> str:
-        encoded = self.text[self.starts[index] : self.starts[index + 1]]
-        return encoded.tobytes().decode("utf-8", "surrogatepass")
+    def __iter__(self) -> Iterator[str]:
+        for block in range(len(self.starts) - 1):
+            yield from self._block(block)
+
+    def run(self, first: int, count: int) -> list[str]:
+        """Return consecutive strings of one block."""
+        block, offset = divmod(first, self.block_size)
+        return self._block(block)[offset : offset + count]
+
+    def _block(self, block: int) -> list[str]:
+        return json.loads(zlib.decompress(self.blocks[slice(*self.starts[block : block + 2])].data))

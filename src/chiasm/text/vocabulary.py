@@ -43,10 +43,11 @@ class Vocabulary:
         spellings = [word.encode("utf-8", _ERRORS) for word in (*_RESERVED, *dict.fromkeys(words))]
         hashes = np.fromiter(map(crc32, spellings[FIRST_WORD:]), np.uint32)
         order = np.argsort(hashes, kind="stable")
+        starts = starts_of(list(map(len, spellings)))
         return cls(
             {
                 "text": np.frombuffer(b"".join(spellings), np.uint8),
-                "starts": starts_of(list(map(len, spellings))),
+                "starts": starts.astype(np.int32 if starts[-1] < 1 << 31 else np.int64),
                 "hashes": hashes[order],
                 "hashed_ids": (order + FIRST_WORD).astype(np.int32),
             }

@@ -24,11 +24,11 @@ from chiasm.grammar.table import (
     RULE,
     RuleColumns,
     RuleTable,
-    TargetSides,
 )
 from chiasm.kernels.arrays import Array, ranges, starts_of
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.excerpts import abridged
+from chiasm.text.packed_corpus import PackedSentences
 from chiasm.text.reading import iter_lines
 from chiasm.toolkits.config import LARGEST_NUMBER
 from chiasm.toolkits.word_numbering import Spellings
@@ -207,7 +207,7 @@ class RuleReader:
         table = RuleTable(
             nodes=nodes,
             rules=RuleColumns.of(rules[order]),
-            targets=TargetSides.of(sides),
+            targets=PackedSentences.plain(sides),
             links=Links.from_lists(self._links),
             features=self._features(lines, lists)[order].ravel(),
             feature_count=len(self._columns),

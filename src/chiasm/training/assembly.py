@@ -6,7 +6,7 @@ from typing import Any
 
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Bytes
-from chiasm.model.model import Examples, Model, Side, Sides
+from chiasm.model.model import Examples, KeptExamples, Model, Side, Sides
 from chiasm.model.parts import PARTS
 from chiasm.model.systems import preset_of
 from chiasm.model.systems.system import LearnedGrammar, RuleSettings
@@ -68,7 +68,7 @@ def untuned_model(
         tuning_method=preset.tuning_method,
         rereads_unknown=rereads,
         foreign_scripts=_foreign_scripts(sides, examples) if rereads else (),
-        examples=examples,
+        examples=KeptExamples.of(examples),
         options=options.record(),
         report={"pairs_used": len(examples.lines), "pruned": _pruning_report(rules, lms)},
     )

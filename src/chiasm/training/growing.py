@@ -4,8 +4,9 @@ The result is a memory, in which the last translation of a segment answers. Corr
 from, but stay in the log and out of the memory, so that they can still be undone.
 """
 
+import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,12 +16,13 @@ from chiasm.bilingual.units import MemoryUnit
 from chiasm.errors import ChiasmError
 from chiasm.model.corrections import LOG, Correction, name_of_pair, pairs_conflict
 from chiasm.model.folder import open_model
-from chiasm.model.holdings import has_typed_pairs, held_units
+from chiasm.model.holdings import example_speller, has_typed_pairs, held_units
 from chiasm.model.model import Model
 from chiasm.model.parts.memory import MEMORY, match_key
-from chiasm.model.parts.originals import ORIGINALS, Originals, compressed, rows_of
+from chiasm.model.parts.originals import ORIGINALS, Originals
 from chiasm.model.parts.set_aside import languages_of, log_for
 from chiasm.text.markup.icu import paired_branches
+from chiasm.text.string_table import StringTable
 from chiasm.training.corpus import Corpus
 from chiasm.training.other_languages import reads_as_other_pair
 from chiasm.training.parallel_text import ParallelText, Places
@@ -89,14 +91,14 @@ def kept_mono(base: Model, folder: Path, given: list[str]) -> list[str]:
             f"{folder} did not keep any --mono or --dev text. If it had some, give it now."
         )
         return given
-    kept = rows_of(originals.mono)
+    kept = list(originals.mono)
     known = set(kept)
     return kept + [line for line in given if line not in known]
 
 
 def kept_dev(base: Model, folder: Path) -> ParallelText | None:
     originals = ORIGINALS.of(base)
-    if originals is None or not (rows := rows_of(originals.dev)):
+    if originals is None or not (rows := originals.dev_rows()):
         return None
     contexts = [row[0] for row in rows]
     return ParallelText(
@@ -177,6 +179,18 @@ def _as_text(name: str, units: list[PlacedUnit], taught: list[PlacedUnit]) -> Pa
     )
 
 
+def _unheld_pairs(model: Model, text: ParallelText, corpus: Corpus) -> Iterator[tuple[str, str]]:
+    """Yield the pairs of `Originals`."""
+    if MEMORY.of(model) is not None:
+        return
+    examples = {line: row for row, line in enumerate(corpus.used.tolist())}
+    is_indexed, spell = has_typed_pairs(model), example_speller(model)
+    for line, (source, references) in enumerate(zip(text.sources, text.references, strict=True)):
+        pair, row = (source, references[0]), examples.get(line)
+        if all(map(str.strip, pair)) and not (is_indexed and row is not None):
+            yield ("", str(row)) if row is not None and spell(row) == pair else pair
+
+
 def originals_of(
     model: Model,
     text: ParallelText,
@@ -186,16 +200,13 @@ def originals_of(
     had_links: bool,
 ) -> Originals:
     """Return what the model was given, less what its other parts hold."""
-    rows = range(0 if MEMORY.of(model) is not None else len(text.sources))
-    indexed = set(corpus.used.tolist()) if rows and has_typed_pairs(model) else set()
-    pairs = ((text.sources[row], text.references[row][0]) for row in rows if row not in indexed)
     dev = dev or ParallelText("", [], [])
     dev_rows = zip(
         dev.contexts or [""] * len(dev.sources), dev.sources, dev.references, strict=True
     )
     return Originals(
-        compressed([pair for pair in pairs if all(map(str.strip, pair))]),
-        compressed(mono),
-        compressed([[context, source, *rest] for context, source, rest in dev_rows]),
+        StringTable.of(side for pair in _unheld_pairs(model, text, corpus) for side in pair),
+        StringTable.of(mono),
+        StringTable.of(json.dumps([context, source, *rest]) for context, source, rest in dev_rows),
         had_links,
     )

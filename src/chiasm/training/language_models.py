@@ -23,16 +23,18 @@ class SizeLimit:
 
     least: int  # a model of up to this many stays whole
     per_token: float  # a larger one may keep this many for each token,
-    per_root: float  # and no more than this many times the square root of the tokens
+    most: int  # up to this many; or up to this many for each `_LARGE_TEXT`, if the text is larger
 
     def allowed(self, tokens: int) -> int:
-        return int(max(self.least, min(self.per_token * tokens, self.per_root * math.sqrt(tokens))))
+        most = self.most * max(1, tokens / _LARGE_TEXT)
+        return int(max(self.least, min(self.per_token * tokens, most)))
 
 
+_LARGE_TEXT = 15_000_000  # tokens
 #: Even n-grams of words that were seen once help, so these go last.
-WORD_LIMIT = SizeLimit(least=60_000, per_token=2.0, per_root=3000)
+WORD_LIMIT = SizeLimit(least=60_000, per_token=2.0, most=5_000_000)
 #: Long n-grams of classes that were seen once hardly lower the perplexity.
-CLASS_LIMIT = SizeLimit(least=30_000, per_token=0.8, per_root=800)
+CLASS_LIMIT = SizeLimit(least=24_000, per_token=0.8, most=1_500_000)
 _FEWEST_CLASSES = 30  # a small text gets fewer than the preset asks for
 _WHOLE_WORDS, _SUFFIX_LETTERS, _SUFFIX_ORDER = 60, 2, 4
 

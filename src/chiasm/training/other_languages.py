@@ -31,7 +31,10 @@ def reads_as_other_pair(model: Model, text: ParallelText) -> bool:
     """Say whether the text has one of the model's languages, but not both in their places."""
     if model.examples is None:
         return False
-    sides = (model.source, model.examples.source), (model.target, model.examples.target)
+    sides = (
+        (model.source, model.examples.source.unpacked()),
+        (model.target, model.examples.target.unpacked()),
+    )
     common = [(side, _common_words(side, own)) for side, own in sides]
     texts = text.sources, text.targets
     shares = [[_share_found(side, words, lines) for lines in texts] for side, words in common]

@@ -4,8 +4,8 @@ Without a development set, the steps of the model are there twice: once for all 
 with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
-`units` (each `MemoryUnit` of memories), `classes` (of the target words, if any), `corpus`, `sides`, `linked`, `preset`, `seed` and
-`workers`.
+`units` (each `MemoryUnit` of memories), `classes` (of the target words, if any), `corpus`, `sides`,
+`linked`, `preset`, `seed` and `workers`.
 """
 
 from collections.abc import Iterable

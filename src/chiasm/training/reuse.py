@@ -46,7 +46,7 @@ def _outputs(model: Model) -> dict[str, Any]:
     bare = replace(components, grammars=(replace(grammar, estimates=None),), language_models=())
     found = record["ngrams_found"]
     return {
-        "linked": Linked(model.examples, ALIGNER.of(model), record["drift"]),
+        "linked": Linked(model.examples.unpacked(), ALIGNER.of(model), record["drift"]),
         "rules": LearnedGrammar(bare, record["pruning"]),
         "estimates": grammar.estimates,
         "tuning": record["tuning"],

@@ -35,6 +35,8 @@ from chiasm.tuning.risk import minimise_risk
 
 _LOGGER = logging.getLogger("chiasm")
 _ROUNDS_FOR_EDITS = 3
+#: Later rounds only choose among weights that are equally good.
+_MIRA_ROUNDS = 5
 #: The search shares the weights, so the first round's are fitted to lists that it no longer makes.
 _ROUNDS_WITH_RERANKERS = 2
 
@@ -127,6 +129,8 @@ def tune_model(
         seed=seed,
         threads=workers.threads,
     )
+    if options.method == "mira":
+        options = replace(options, max_rounds=_MIRA_ROUNDS)
     key = _key(model, dev, trees) if results else ""
     task = _Task(dev, trees, options, results or Results(), key)
     engine = Engine.of(model, workers=workers)

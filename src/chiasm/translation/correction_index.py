@@ -16,8 +16,9 @@ import numpy as np
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.corrections import LinkedCorrection
 from chiasm.model.model import Model
-from chiasm.text.corpus import UNKNOWN_WORD, Sentences
+from chiasm.text.corpus import UNKNOWN_WORD
 from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.text.packed_corpus import PackedSentences
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.toolkits.escapes import as_known
 
@@ -39,7 +40,7 @@ _IF_ALWAYS_LINKED = 3.0
 class GrowingVocabulary(Vocabulary):
     """A vocabulary, and after it the words of corrections. An id never changes its meaning."""
 
-    def __init__(self, base: Vocabulary, training_text: Sentences | None) -> None:
+    def __init__(self, base: Vocabulary, training_text: PackedSentences | None) -> None:
         super().__init__(base.arrays())
         self.base_size, self._training_text = len(base), training_text
         self._added: list[str] = []
@@ -73,7 +74,8 @@ class GrowingVocabulary(Vocabulary):
     def _shares(self) -> Float64s:
         if self._training_text is None:
             return np.empty(0)
-        words = self._training_text.words[:_COUNTED_WORDS]
+        text = self._training_text.words
+        words = text.take(np.arange(min(len(text), _COUNTED_WORDS)))
         return np.bincount(words) / len(words)
 
     def _lasting_id(self, word: str) -> int:

@@ -6,7 +6,7 @@ the training pairs. No language's endings are known here.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -34,8 +34,12 @@ class TermForms:
         #: The forms of a term other than the glossary's own, the most frequent first.
         self.of = cache(self._find)
 
+    @cached_property
+    def _examples(self) -> Examples | None:
+        return None if self._model.examples is None else self._model.examples.unpacked()
+
     def _find(self, term: Term) -> list[str]:
-        model, examples = self._model, self._model.examples
+        model, examples = self._model, self._examples
         if examples is None or mode_of(model.target.language) != "auto":
             return []
         given = model.target.language.prepare(term.target)

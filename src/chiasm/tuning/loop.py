@@ -12,7 +12,7 @@ import numpy as np
 from chiasm.kernels.arrays import Float64s
 from chiasm.metrics.bleu import References, corpus_bleu, smoothed_bleu
 from chiasm.tuning.mert import mert
-from chiasm.tuning.mira import mira, shrunk
+from chiasm.tuning.mira import mira, shrunk, within_reach
 from chiasm.tuning.options import TuneOptions
 from chiasm.tuning.pool import KBestLists, Pool
 
@@ -84,7 +84,7 @@ def _optimise(
     random = np.random.default_rng([options.seed % 2**64, round_number])
     if options.method == "mert":
         return mert(pool, weights, random, options.threads)
-    return shrunk(pool, mira(pool, weights, random), prior)
+    return within_reach(pool, shrunk(pool, mira(pool, weights, random), prior), weights)
 
 
 def _normalised(weights: Float64s) -> Float64s:

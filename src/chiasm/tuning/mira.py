@@ -49,6 +49,8 @@ _CORNER_WIDTH = 0.04
 _PRIOR_SENTENCES = 150
 #: Hypotheses enough to tell how the features depend on length.
 _LENGTH_SAMPLE = 20_000
+#: The longest step of one round, beside the size of the weights.
+_REACH = 0.35
 
 
 class _MiraState(Struct):
@@ -82,6 +84,19 @@ def shrunk(pool: Pool, weights: Float64s, prior: Float64s) -> Float64s:
     scaled = prior * size_in(units, weights) / size_in(units, prior)
     mixed = np.where(units > 0, trust * weights + (1 - trust) * scaled, weights)
     return mixed + trust * (_fit_length(pool, mixed, units) - mixed)
+
+
+def within_reach(pool: Pool, proposal: Float64s, weights: Float64s) -> Float64s:
+    """Return the proposal, or the point towards it up to which the pool can be trusted.
+
+    The pool holds only what the decoder finds near `weights`. Far from them it finds translations
+    that the pool never showed to be bad, such as far longer ones.
+    """
+    units = pool.units()
+    size = size_in(units, proposal)
+    start = np.where(units > 0, weights * size / size_in(units, weights), proposal)
+    distance = size_in(units, proposal - start) / size
+    return proposal if distance <= _REACH else start + (proposal - start) * _REACH / distance
 
 
 def _run(

@@ -23,6 +23,7 @@ from chiasm.text.vocabulary import Vocabulary, respell
 _STEM_LETTERS = 5
 #: A look-up reads about this many entries, those of its rarest stems, whatever the index's size.
 _READ_ENTRIES = 3000
+_PAIRS_PER_BLOCK = 32
 
 
 class TypedPair(NamedTuple):
@@ -60,13 +61,13 @@ class MatchIndex:
             stems,
             Sentences(words=row.astype(np.int32), starts=starts_of(frequencies)),
             rarities.astype(np.float32),
-            StringTable.of(field for pair in typed for field in pair),
+            StringTable.of((field for pair in typed for field in pair), 3 * _PAIRS_PER_BLOCK),
         )
 
     def typed_pair(self, row: int) -> TypedPair | None:
         if not len(self.typed):
             return None
-        return TypedPair(self.typed[3 * row], self.typed[3 * row + 1], self.typed[3 * row + 2])
+        return TypedPair(*self.typed.run(3 * row, 3))
 
     def candidates(self, tokens: Sequence[str], count: int) -> list[int]:
         """Return the pairs that share the most with a sentence, by Dice's coefficient of rarity."""

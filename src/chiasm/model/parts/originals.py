@@ -1,37 +1,40 @@
 """What a model was given and keeps nowhere else, so that `train --add` can give it again."""
 
 import json
-import zlib
-from dataclasses import asdict, dataclass
-from typing import Any
-
-import numpy as np
+from dataclasses import dataclass
 
 from chiasm.execution.steps import cheap
-from chiasm.kernels.arrays import Bytes
 from chiasm.model.parts.part import Part
+from chiasm.storage.manifest import Tree
+from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
+from chiasm.text.string_table import StringTable
+
+_TABLES = ("pairs", "mono", "dev")
 
 
 @dataclass(frozen=True)
 class Originals:
-    """The texts are seldom read, and so they are `compressed`."""
-
-    #: A list of source and target, for each pair that neither the memory nor the match index has.
-    pairs: Bytes
-    mono: Bytes  # a list of lines
-    #: For each sentence of the development set, a list of its context, source and references.
-    dev: Bytes
+    #: Source and target in turn, of the pairs that neither the memory nor the match index has.
+    #: One that a row of the examples spells exactly is an empty string, and that row's number.
+    pairs: StringTable
+    mono: StringTable
+    #: Each sentence of the development set, as a JSON list: context, source, references.
+    dev: StringTable
     had_links: bool
 
-
-def compressed(rows: list[Any]) -> Bytes:
-    text = json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
-    return np.frombuffer(zlib.compress(text.encode("utf-8", "surrogatepass"), 4), np.uint8)
+    def dev_rows(self) -> list[list[str]]:
+        return list(map(json.loads, self.dev))
 
 
-def rows_of(data: Bytes) -> list[Any]:
-    return json.loads(zlib.decompress(data.data))
+def _to_tree(originals: Originals) -> Tree:
+    tables = {name: struct_to_tree(getattr(originals, name)) for name in _TABLES}
+    return tables | {"had_links": originals.had_links}
+
+
+def _from_tree(tree: Tree) -> Originals:
+    pairs, mono, dev = (struct_from_tree(StringTable, tree[name]) for name in _TABLES)
+    return Originals(pairs, mono, dev, bool(tree["had_links"]))
 
 
 #: No step reads it, so training adds it last, and a change in it redoes nothing.
-ORIGINALS = Part(cheap("originals", lambda: None), asdict, lambda tree: Originals(**tree))
+ORIGINALS = Part(cheap("originals", lambda: None), _to_tree, _from_tree)

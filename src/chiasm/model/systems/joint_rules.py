@@ -9,12 +9,13 @@ from chiasm.alignment.joint.model import PairCounts
 from chiasm.alignment.joint.training import JointModel, train_joint
 from chiasm.execution.workers import Workers
 from chiasm.grammar.build import build_trie
-from chiasm.grammar.table import RULE, RuleColumns, RuleTable, TargetSides
+from chiasm.grammar.table import RULE, RuleColumns, RuleTable
 from chiasm.kernels.arrays import Int64s
 from chiasm.model.model import Examples
 from chiasm.model.systems.system import RuleSettings
 from chiasm.search.features import SearchGrammar
 from chiasm.text.corpus import Links
+from chiasm.text.packed_corpus import PackedSentences
 
 FEATURES = ("p_source_given_target", "p_target_given_source", "log_support")
 _RULE_LIMIT = 20  # for one source phrase
@@ -54,7 +55,7 @@ def rule_table(model: JointModel) -> RuleTable:
     return RuleTable(
         nodes=nodes,
         rules=RuleColumns.of(rules),
-        targets=TargetSides.of(target_sides.select(used_targets)),
+        targets=PackedSentences.plain(target_sides.select(used_targets)),
         links=Links.from_lists(product(range(height), range(width)) for height, width in shapes),
         features=np.log(np.stack(features, axis=1)).astype(np.float32).ravel(),
         feature_count=len(FEATURES),

@@ -1,13 +1,14 @@
 """Cube pruning: each cell's best items, with the language models (Chiang 2007, section 5.3).
 
 A *candidate* is a point of a cube: an option, and an item for each gap, each given by its rank. The
-*inner* gap is the last in the target, and the *outer* one comes before it. A *row* is the candidates
-that differ only in their inner item, so the words before that item are scored once for a whole row.
+*inner* gap is the last in the target, and the *outer* one comes before it. A *row* is the
+candidates that differ only in their inner item, so the words before that item are scored once for a
+whole row.
 
 A candidate becomes an edge of the forest as soon as it is scored. To *pop* it is to go on to its
 neighbours. A rank advances only while all later ranks are 0, so no candidate comes up twice
-(Gesmundo and Henderson 2010). Candidates wait to be popped in a heap, but one that is nearly as good
-as the heap's best is popped at once, which saves most of the heap's work.
+(Gesmundo and Henderson 2010). Candidates wait to be popped in a heap, but one that is nearly as
+good as the heap's best is popped at once, which saves most of the heap's work.
 """
 
 from typing import Annotated

@@ -5,9 +5,9 @@ their future cost. A *group* is those of a stack that have the same coverage and
 word. They can all go on with the same phrases, at the same cost for the jump and for the future, so
 those are worked out once for the group.
 
-A candidate is a hypothesis of an earlier stack and an option for a free span. Hypotheses and options
-are both tried best first, for as long as an optimistic guess reaches the stack's *floor*. That rises
-with the best rank so far, and once the stack has had its fill of candidates.
+A candidate is a hypothesis of an earlier stack and an option for a free span. Hypotheses and
+options are both tried best first, for as long as an optimistic guess reaches the stack's *floor*.
+That rises with the best rank so far, and once the stack has had its fill of candidates.
 
 A node's state is the language models' states, and then the `_PLACE` integers below.
 """

@@ -9,10 +9,11 @@ from functools import cached_property
 from operator import eq
 from statistics import fmean
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from chiasm.model.corrections import LinkedCorrection, LinkedPair
-from chiasm.model.model import Examples, Model
+from chiasm.model.model import KeptExamples, Model
 from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.parts.match_index import MATCH_INDEX, MatchIndex, TypedPair, stem_of
 from chiasm.text.form.accelerators import MARKS
@@ -71,7 +72,7 @@ class MatchFinder:
         model = self._model
         assert model.examples is not None
         return MATCH_INDEX.of(model) or MatchIndex.build(
-            model.examples.source, model.source.vocabulary
+            model.examples.source.unpacked(), model.source.vocabulary
         )
 
     def _corrections_like(self, sentence: Segment) -> list[LinkedCorrection]:
@@ -89,17 +90,16 @@ class MatchFinder:
         )
         return LinkedMatch(unit, LinkedPair(source, target, links), None, 1.0)
 
-    def _of_examples(self, sentence: Segment, examples: Examples) -> Iterator[LinkedMatch]:
+    def _of_examples(self, sentence: Segment, examples: KeptExamples) -> Iterator[LinkedMatch]:
         model, body = self._model, sentence.body
         ids = model.source.vocabulary.ids(body).tolist()
         rows = self._index.candidates(body, _PROPOSED)
-        best = sorted(
-            rows,
-            key=lambda row: -Levenshtein.normalized_similarity(ids, examples.source[row].tolist()),
-        )
+        proposed = examples.source.select(np.array(rows, np.int64))
+        sources = {row: words.tolist() for row, words in zip(rows, proposed, strict=True)}
+        best = sorted(rows, key=lambda row: -Levenshtein.normalized_similarity(ids, sources[row]))
         scored = []
         for row in sorted({*best[:_COMPARED], *rows[: _COMPARED // 2]}, reverse=True):
-            source = tuple(map(model.source.vocabulary.word, examples.source[row].tolist()))
+            source = tuple(map(model.source.vocabulary.word, sources[row]))
             scored.append((similarity(body, source), row, source))
         scored.sort(key=lambda entry: -entry[0])
         for closeness, row, source in scored[: _KEPT + 1]:

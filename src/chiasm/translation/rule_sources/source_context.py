@@ -12,7 +12,7 @@ from chiasm.translation.segment import Segment
 from chiasm.translation.setup import Setup
 
 #: Before tuning, beside the weight of the language model.
-_WEIGHTS = MappingProxyType({"word_choice": 0.7, "inversion_odds": 0.5, "inversions": 0.3})
+_WEIGHTS = MappingProxyType({"word_choice": 1.3, "inversion_odds": 1.1, "inversions": 0.7})
 
 
 class SourceContext(RuleSource):
@@ -23,7 +23,9 @@ class SourceContext(RuleSource):
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
         model, context = setup.model, SOURCE_CONTEXT.of(setup.model)
-        return context and cls(context, model.source.vocabulary, model.weights.get("lm", 0.0))
+        if context is None:
+            return None
+        return cls(context, model.source.vocabulary, model.weights.get("lm", 0.0))
 
     def offer(self, sentence: Segment) -> Offer:
         return Offer(link_values=self._context.values(self._vocabulary.ids(sentence.body)))

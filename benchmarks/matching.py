@@ -2,7 +2,7 @@
 
     python -m benchmarks.matching MODEL [--grammar-pairs 40000]
 
-MODEL is trained first, unless it exists. It is untuned and has no networks. Its examples and index
+MODEL is trained first, unless it exists. It is untuned. Its examples and index
 are of all pairs, and its grammar and language models of the first few. Raw Japanese needs the
 extra `ja`.
 """
@@ -22,8 +22,8 @@ from benchmarks.measure import print_table
 from chiasm.execution.resources import resources
 from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
+from chiasm.model.model import KeptExamples
 from chiasm.model.parts import PARTS
-from chiasm.model.parts.networks import NETWORKS
 from chiasm.storage.results import Results
 from chiasm.text.reading import read_lines
 from chiasm.training import parallel_text
@@ -56,8 +56,10 @@ def train(pairs: Sequence[tuple[str, str]], folder: Path, grammar_pairs: int) ->
         given["held_rows"] = np.arange(grammar_pairs, len(tokenised.used))
         with allowed.workers(corpus_needs(tokenised), writer.work) as workers:
             run.means["workers"] = workers
-            model = replace(run.value(REST + "bare"), examples=run.value("examples"))
-            parts = [None if part is NETWORKS else run.value(part.name) for part in PARTS]
+            model = replace(
+                run.value(REST + "bare"), examples=KeptExamples.of(run.value("examples"))
+            )
+            parts = [run.value(REST * part.is_learned_once + part.name) for part in PARTS]
         writer.save(with_parts(replace(model, report={"pairs_used": len(tokenised.used)}), *parts))
 
 

@@ -23,9 +23,9 @@ STEPS = {"WORD_LIMIT": word_model, "CLASS_LIMIT": class_model}
 def test_only_a_model_beyond_its_limit_is_pruned(limit, monkeypatch, tmp_path):
     whole = STEPS[limit](TEXT, SIZE, 5, Workers())
     assert whole.kept == whole.found
-    monkeypatch.setattr(language_models, limit, SizeLimit(whole.found, 100, 0.9))
+    monkeypatch.setattr(language_models, limit, SizeLimit(whole.found, 0.9, 10_000))
     assert STEPS[limit](TEXT, SIZE, 5, Workers()).kept == whole.found
-    monkeypatch.setattr(language_models, limit, SizeLimit(whole.found - 1, 100, 0.9))
+    monkeypatch.setattr(language_models, limit, SizeLimit(100, 0.9, 10_000))
     assert STEPS[limit](TEXT, SIZE, 5, Workers(), prune=False).kept == whole.found
     pruned = STEPS[limit](TEXT, SIZE, 5, elsewhere(tmp_path))
     assert pruned.found == whole.found
@@ -35,7 +35,7 @@ def test_only_a_model_beyond_its_limit_is_pruned(limit, monkeypatch, tmp_path):
 def test_a_pruned_model_scores_sentences_as_the_reference_does(monkeypatch):
     reference = KneserNey(LINES, SIZE, 4, least_counts=[0, 0, 2, 2])
     size = SIZE + sum(len(ngram) > 1 for ngram in reference.counts) - len(reference.pruned)
-    monkeypatch.setattr(language_models, "WORD_LIMIT", SizeLimit(0, size, 0))
+    monkeypatch.setattr(language_models, "WORD_LIMIT", SizeLimit(0, 10, size))
     automaton = word_model(TEXT, SIZE, 4, Workers()).model.automaton
     for line in LINES[:20]:
         words = (SENTENCE_START, *line, SENTENCE_END)

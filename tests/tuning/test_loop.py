@@ -6,8 +6,9 @@ from chiasm.errors import ChiasmError
 from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
 from chiasm.text.corpus import Sentences
 from chiasm.tuning.loop import tune
+from chiasm.tuning.mira import within_reach
 from chiasm.tuning.options import TuneOptions
-from chiasm.tuning.pool import KBestLists
+from chiasm.tuning.pool import KBestLists, Pool, size_in
 from reference.slot_decoder import SlotDecoder
 
 START = np.array([1, 0.1, 0.1, 0.1, 0.1, 0.1])
@@ -129,3 +130,13 @@ def test_mira_trusts_few_sentences_less_than_many():
         return moved @ start / np.linalg.norm(moved) / np.linalg.norm(start)
 
     assert closeness_to_start(20) > closeness_to_start(400)
+
+
+def test_a_step_stays_near_the_weights_unless_they_are_very_bad():
+    decoder = SlotDecoder(noise=1)
+    pool = Pool.of(decoder(START), References(decoder.references))
+    units, far = pool.units(), -decoder.planted
+    near = within_reach(pool, far, START)
+    start = START * size_in(units, far) / size_in(units, START)
+    assert size_in(units, near - start) == pytest.approx(0.35 * size_in(units, far))
+    assert within_reach(pool, decoder.planted, far) is decoder.planted

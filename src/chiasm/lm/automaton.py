@@ -94,7 +94,7 @@ def lay_out(ngrams: Ngrams, rests: Float32s, nats: float) -> Automaton:
 
 
 def list_ngrams(automaton: Automaton) -> Ngrams:
-    """List the automaton's n-grams. This is the inverse of `build_automaton`, but for their order."""
+    """List the automaton's n-grams: those of `build_automaton`, in another order."""
     return ngrams_of(automaton.entries, LN_10)
 
 

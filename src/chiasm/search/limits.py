@@ -36,6 +36,8 @@ _X = CellLimits(pops=260, items=60, margin=9.8, optimism=2.5, haste=2.8, narrowi
 _S = CellLimits(pops=1400, items=30, margin=9.5, optimism=6.5, haste=5.0)
 _STACK = CellLimits(pops=230, items=230, margin=10.7, optimism=1.0)
 _MAX_REGRET = 11.5
+#: More optimism, for a search that is unguided or much wider.
+_CARE = 1.5
 
 
 def _threshold(beam: Beam, scorer: Scorer) -> float:
@@ -56,13 +58,13 @@ def _is_guided(beam: Beam, scorer: Scorer) -> bool:
 def _limits(usual: CellLimits, size: int, beam: Beam, scorer: Scorer) -> CellLimits:
     nat, width = _nat(beam, scorer), beam.pop_limit / _USUAL_POPS
     if not _is_guided(beam, scorer):
-        margin, optimism = _threshold(beam, scorer), usual.optimism * nat
+        margin, optimism = _threshold(beam, scorer), (usual.optimism + _CARE) * nat
         return CellLimits(pops=beam.pop_limit, items=size, margin=margin, optimism=optimism)
     return usual.replace(
         pops=math.ceil(usual.pops * width),
         items=min(size, math.ceil(usual.items * math.sqrt(width) * max(1, math.sqrt(width)))),
         margin=usual.margin * nat,
-        optimism=usual.optimism * nat,
+        optimism=(usual.optimism + _CARE * min(max(width - 1, 0) / 3, 1)) * nat,
         haste=usual.haste * nat,
     )
 

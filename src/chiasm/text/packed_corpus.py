@@ -56,7 +56,7 @@ def _bounds(text: PackedSentences, row: int) -> tuple[int, int]:
 
 @kernel(inline=True)
 def sentence_at(text: PackedSentences, row: int, buffer: Int32s) -> Int32s:
-    """Return a sentence. If it is packed, it is unpacked into `buffer`, which must be long enough."""
+    """Return a sentence. A packed one is unpacked into `buffer`, which must be long enough."""
     start, stop = _bounds(text, row)
     if text.words.width == FULL_WIDTH:
         return text.words.bits[start:stop]

@@ -51,6 +51,8 @@ _PRIOR_SENTENCES = 150
 _LENGTH_SAMPLE = 20_000
 #: The longest step of one round, beside the size of the weights.
 _REACH = 0.35
+#: A longer one is taken if it promises this many times the BLEU: the weights were very bad.
+_FAR_ADVANTAGE = 1.25
 
 
 class _MiraState(Struct):
@@ -96,7 +98,10 @@ def within_reach(pool: Pool, proposal: Float64s, weights: Float64s) -> Float64s:
     size = size_in(units, proposal)
     start = np.where(units > 0, weights * size / size_in(units, weights), proposal)
     distance = size_in(units, proposal - start) / size
-    return proposal if distance <= _REACH else start + (proposal - start) * _REACH / distance
+    if distance <= _REACH:
+        return proposal
+    near = start + (proposal - start) * _REACH / distance
+    return proposal if pool.bleu(proposal) > _FAR_ADVANTAGE * pool.bleu(near) else near
 
 
 def _run(

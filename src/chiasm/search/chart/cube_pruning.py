@@ -217,7 +217,7 @@ def _follow_row(
 def _follow(
     pruner: CubePruner, cell: Record, cube: int, option: int, outer: int, inner: int
 ) -> None:
-    """Score the candidate with these ranks, and whatever comes after the one before it in its row."""
+    """Score a corner, or the neighbours of the candidate before these ranks in its row."""
     record = pruner.chart.cubes[cube]
     takes_rows, takes_options = inner <= 1, inner <= 1 and outer == 0
     while option != NO_OPTION:

@@ -21,7 +21,8 @@ from chiasm.text.corpus import Sentences
 
 #: In nats.
 UNIT = -1 / 12
-_HIGHEST = 255
+#: The byte for any value that is this large or larger.
+TOO_LARGE = 255
 _SIDES_PER_JOB = 1 << 16
 
 
@@ -34,22 +35,29 @@ def _count_words(side: Int32s) -> int:
 
 
 @kernel
+def side_log_prob(lm: FragmentScorer, side: Int32s) -> float:
+    state, total = NO_WORDS, 0.0
+    for position in range(len(side)):
+        if side[position] < 0:
+            state = NO_WORDS
+        else:
+            gain, state = append_word(lm, state, side[position])
+            total += gain
+    return total
+
+
+@kernel
 def _score_sides(lm: FragmentScorer, sides: Sentences, scores: Bytes) -> None:
     for index in range(len(scores)):
-        side, state, total = row(sides, index), NO_WORDS, 0.0
-        for position in range(len(side)):
-            if side[position] < 0:
-                state = NO_WORDS
-            else:
-                gain, state = append_word(lm, state, side[position])
-                total += gain
-        scores[index] = max(0, min(total / max(_count_words(side), 1) / UNIT + 0.5, _HIGHEST))
+        side = row(sides, index)
+        per_word = side_log_prob(lm, side) / max(_count_words(side), 1)
+        scores[index] = max(0, min(per_word / UNIT + 0.5, TOO_LARGE))
 
 
 def side_estimates(sides: Sentences, lms: Sequence[FragmentScorer]) -> Bytes:
     """Return a row of estimates for each target side."""
     columns = np.empty((1 + len(lms), len(sides)), np.uint8)
-    columns[0] = np.diff(starts_of(sides.words >= 0)[sides.starts]).clip(max=_HIGHEST)
+    columns[0] = np.diff(starts_of(sides.words >= 0)[sides.starts]).clip(max=TOO_LARGE)
     for lm, scores in zip(lms, columns[1:], strict=True):
         _score_sides(lm, sides, scores)
     return columns.T

@@ -22,7 +22,7 @@ from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import NO_WORDS, append_word, word_unigram
 from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, target_side
-from chiasm.search.estimates import UNIT
+from chiasm.search.estimates import TOO_LARGE, UNIT, side_log_prob
 from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, ScoredGrammar, Scorer
 from chiasm.search.link_features import READING, Placement, link_features, read_rule
 from chiasm.text.corpus import UNKNOWN_WORD
@@ -104,11 +104,21 @@ def _feature_score(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
 
 
 @kernel(inline=True)
+def _target_of(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> Int32s:
+    table = grammar.table
+    return sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
+
+
+@kernel(inline=True)
 def _estimate(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
-    first, per_word = rule * (1 + len(scorer.lms)), scorer.weights[WORDS]
+    estimates = grammar.estimates[rule * (1 + len(scorer.lms)) :]
+    score = _feature_score(scorer, grammar, rule) + scorer.weights[WORDS] * estimates[0]
     for lm in range(len(scorer.lms)):
-        per_word += scorer.lm_weights[lm] * UNIT * grammar.estimates[first + 1 + lm]
-    return _feature_score(scorer, grammar, rule) + per_word * grammar.estimates[first]
+        log_prob = UNIT * estimates[1 + lm] * estimates[0]
+        if estimates[1 + lm] == TOO_LARGE:
+            log_prob = side_log_prob(scorer.lms[lm], _target_of(scorer, grammar, rule))
+        score += scorer.lm_weights[lm] * log_prob
+    return score
 
 
 @kernel
@@ -157,9 +167,7 @@ def _take_rule(options: RankedRules, scorer: Scorer, side: Record) -> int:
     rule = take_best(options.waiting[side.first_waiting :][: side.waiting_count])
     side.waiting_count -= 1
     side.wanted -= 1
-    table = grammar.table
-    target = sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
-    score = _feature_score(scorer, grammar, rule)
+    target, score = _target_of(scorer, grammar, rule), _feature_score(scorer, grammar, rule)
     return _add_option(options, scorer, side.grammar, rule, target, score)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.contestant import Contestant
+from benchmarks.contestant import Contestant, run
 from benchmarks.decoding_report import OURS
 from benchmarks.filtering import filtered
 from benchmarks.measure import CHIASM, measure
@@ -16,7 +16,13 @@ from chiasm.toolkits.provenance import read_provenance
 
 UNCACHED_MOSES2 = "Moses2, no rule cache"
 
-_PROGRAMS = {"Moses": ["MOSES"], "Moses2": ["MOSES2", "CREATE_PROBING_PT"], "cdec": ["CDEC"]}
+_EARLIER = "chiasm, earlier"
+_PROGRAMS = {
+    _EARLIER: ["EARLIER_SOURCE"],
+    "Moses": ["MOSES"],
+    "Moses2": ["MOSES2", "CREATE_PROBING_PT"],
+    "cdec": ["CDEC"],
+}
 #: cdec may copy any word, and the others only those without a rule. This keeps it from paying.
 _COPY_WEIGHT = -10.0
 #: The first one in a moses.ini holds the rules, and any second one the glue.
@@ -41,6 +47,16 @@ def _export(model: Path, toolkit: str, lines: Sequence[str], folder: Path) -> li
 def ours(model: Path, lines: Sequence[str], threads: int = 1) -> Contestant:
     options = ["--nbest", 1, "--threads", threads, "--pop-limit"]
     return Contestant(OURS, [*CHIASM, "translate", model, *options], lines, _scorer(-1))
+
+
+def _earlier(ini: Path, lines: Sequence[str], scratch: Path) -> Contestant:
+    """Another checkout's code, on a model that it imports itself."""
+    command, model = ["env", f"PYTHONPATH={os.environ['EARLIER_SOURCE']}"], scratch / "earlier"
+    measure([*command, *CHIASM, "import", ini, "-o", model])
+    same = ours(model, lines)
+    earlier = replace(same, name=_EARLIER, command=[*command, *same.command])
+    run(replace(earlier, lines=lines[:1]), 1)  # compiles, and verifies the model
+    return earlier
 
 
 def _moses_options(phrases: bool) -> list[object]:
@@ -106,7 +122,7 @@ def peers(
     }
     if phrases:
         skipped["cdec"] = "the model is phrase-based"
-    found = []
+    found = [] if _EARLIER in skipped else [_earlier(ini, lines, scratch)]
     if "Moses" not in skipped:
         found.append(_moses(ini, phrases, lines))
     if "Moses2" not in skipped:

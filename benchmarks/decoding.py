@@ -1,6 +1,7 @@
 """Decoding speed, memory and model score on one model: chiasm against Moses, Moses2 and cdec.
 
-The environment variables MOSES, MOSES2 with CREATE_PROBING_PT, and CDEC name the peers' programs.
+The environment variables MOSES, MOSES2 with CREATE_PROBING_PT, and CDEC name the peers' programs,
+and EARLIER_SOURCE the folder `src` of another checkout of chiasm.
 On a phrase-based model, Moses and Moses2 search by cube pruning, and cdec is skipped.
 """
 

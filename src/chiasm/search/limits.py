@@ -18,7 +18,6 @@ class CellLimits(Struct):
     margin: float  # how far below the cell's best an item may score
     optimism: float  # the most that crossing n-grams are expected to add to a candidate
     haste: float = 0.0  # how far below the best waiting candidate another may be popped before it
-    narrowing: float = 0.0  # the margin is divided by the span's length to this power
 
 
 class ChartLimits(Struct):
@@ -32,10 +31,10 @@ class ChartLimits(Struct):
 # these margins are in nats of their probability. They gave the best scores for the time spent. An S
 # cell needs more optimism, as the sentence so far often makes a phrase very likely, and more pops,
 # as most of its candidates recombine.
-_X = CellLimits(pops=260, items=60, margin=9.8, optimism=2.5, haste=2.8, narrowing=0.07)
-_S = CellLimits(pops=1400, items=30, margin=9.5, optimism=6.5, haste=5.0)
+_X = CellLimits(pops=200, items=60, margin=10.4, optimism=2.6, haste=3.6)
+_S = CellLimits(pops=1000, items=30, margin=8.8, optimism=6.2, haste=5.0)
 _STACK = CellLimits(pops=230, items=230, margin=10.7, optimism=1.0)
-_MAX_REGRET = 11.5
+_MAX_REGRET = 10.7
 #: More optimism, for a search that is unguided or much wider.
 _CARE = 1.5
 

@@ -264,7 +264,6 @@ def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bo
     pruner.heap.size = pruner.candidate_count = 0
     promise = 1 - cell.regret / pruner.limits.max_regret
     pruner.floor, pruner.margin = -np.inf, limits.margin * promise
-    pruner.margin *= max(cell.end - cell.start, 1) ** -limits.narrowing
     pruner.optimism, pruner.pops_left = limits.optimism * (1 + 3 * promise) / 4, limits.pops
     pruner.state_width = 0 if is_goal else len(pruner.state)
     _seed(pruner, cell)

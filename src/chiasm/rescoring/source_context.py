@@ -36,7 +36,6 @@ _WEIGHTS_PER_WORD = 4
 #: Source words. More text than this is sampled.
 _MOST_WORDS = 3_000_000
 _CHOICE_RATE, _INVERSION_RATE = 0.17, 0.1  # of AdaGrad
-_EPOCHS = 1
 
 
 class ContextModel(Struct):
@@ -186,10 +185,10 @@ def _learn_choice(learner: _Learner, sentence: Int32s, at: int, label: int) -> N
 
 
 @kernel
-def _learn(learner: _Learner, pairs: Int64s) -> None:
+def _learn(learner: _Learner) -> None:
     places = learner.features.places[:_INVERSION_FEATURES]
-    for index in range(len(pairs)):
-        sentence, first = row(learner.text, pairs[index]), learner.text.starts[pairs[index]]
+    for pair in range(len(learner.text.starts) - 1):
+        sentence, first = row(learner.text, pair), learner.text.starts[pair]
         for at in range(len(sentence)):
             _learn_choice(learner, sentence, at, learner.labels[first + at])
             if learner.inversions[first + at] >= 0:
@@ -258,7 +257,7 @@ def learn_context(
         squares=np.ones(size, np.float32),
         features=_Features.create(),
     )
-    _learn(learner, np.tile(np.arange(len(source)), _EPOCHS))
+    _learn(learner)
     return model.replace(
         weights=np.rint(learner.weights / _WEIGHT_UNIT).clip(-127, 127).astype(np.int8)
     )

@@ -29,7 +29,7 @@ _BEST = Preset(
     grammar=BEST,
     lm_order=5,
     max_span=20,
-    beam=Beam(pop_limit=100, rule_limit=30, guided=True),
+    beam=Beam(pop_limit=135, rule_limit=30, guided=True),
     tuning_method="mira",
     weights={
         "lm": 0.067,

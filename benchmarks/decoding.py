@@ -112,7 +112,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--pop-limits", type=int, nargs="+", help="of the peers")
     parser.add_argument("--our-pop-limits", type=int, nargs="+", default=_OUR_POP_LIMITS)
-    parser.add_argument("--output", type=Path, default=Path("docs/figures"))
+    parser.add_argument("--output", type=Path, default=Path(), help="for the plot and figures")
     parser.add_argument("--name", help="for the plot and the files; by default the model's folder")
     arguments = parser.parse_args()
     if arguments.model and arguments.ini:

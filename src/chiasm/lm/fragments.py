@@ -33,7 +33,7 @@ CLOSED = 1
 #: The state of the fragment without words.
 NO_WORDS = 0
 
-_CACHE_BITS = 15
+_CACHE_BITS = 14
 _JOIN = record(key=np.int64, correction=np.float32, left=np.int32, right=np.int32)
 
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
-from chiasm.kernels.hashing import mix, table_size
+from chiasm.kernels.hashing import table_size
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 
@@ -91,9 +91,9 @@ def _find_slot(forest: Forest, group: int, state: Int64s) -> int:
     """Slots that hold nodes of earlier groups count as empty."""
     key = 0
     for place in range(len(state)):
-        key = mix(key ^ state[place])
+        key = (key + state[place]) * 0x2545F4914F6CDD1D
     slots = forest.slots
-    slot = key & (len(slots) - 1)
+    slot = (key >> 36) & (len(slots) - 1)
     while slots[slot] >= group and not _same(state, state_of(forest, slots[slot])):
         slot = (slot + 1) & (len(slots) - 1)
     return slot

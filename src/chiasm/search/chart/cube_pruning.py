@@ -38,7 +38,12 @@ from chiasm.search.ranked_rules import (
 )
 
 _CANDIDATE = record(
-    score=np.float64, cube=np.int32, option=np.int32, outer=np.int32, inner=np.int32
+    score=np.float64,
+    links=np.float64,
+    cube=np.int32,
+    option=np.int32,
+    outer=np.int32,
+    inner=np.int32,
 )
 
 
@@ -124,10 +129,12 @@ def _open_row(pruner: CubePruner, option: int, outer: int) -> float:
 
 
 @kernel(inline=True)
-def _score_inner_gap(pruner: CubePruner, inner: int) -> float:
-    """Set `state`, and return what the n-grams across the inner gap add."""
-    scorer, score = pruner.scorer, 0.0
+def _with_inner_gap(pruner: CubePruner, inner: int, score: float, hopeless: float) -> float:
+    """Set `state`, and add the n-grams across the inner gap. Give up on a `hopeless` score."""
+    scorer = pruner.scorer
     for lm in range(len(scorer.lms)):
+        if lm > 0 and score < hopeless:
+            break
         state = pruner.before[lm]
         if inner != NONE:
             item = state_of(pruner.forest, inner)[lm]
@@ -154,13 +161,15 @@ def _add_edge(
 
 
 @kernel(inline=True)
-def _wait(pruner: CubePruner, score: float, cube: int, option: int, outer: int, inner: int) -> None:
+def _wait(
+    pruner: CubePruner, score: float, links: float, cube: int, option: int, outer: int, inner: int
+) -> None:
     if pruner.candidate_count == len(pruner.candidates):
         pruner.full, pruner.floor = True, np.inf
         return
     waiting = pruner.candidates[pruner.candidate_count]
     waiting.score, waiting.cube, waiting.option = score, cube, option
-    waiting.outer, waiting.inner = outer, inner
+    waiting.outer, waiting.inner, waiting.links = outer, inner, links
     push(pruner.heap, score, pruner.candidate_count)
     pruner.candidate_count += 1
 
@@ -172,7 +181,8 @@ def _score_of(forest: Forest, node: int) -> float:
 
 @kernel(inline=True)
 def _link_score(pruner: CubePruner, cell: Record, cube: Record, option: int) -> float:
-    if len(pruner.scorer.link_columns) == 0 or pruner.options.options[option].grammar != 0:
+    has_links = len(pruner.scorer.link_columns) > 0 and option != NO_OPTION
+    if not has_links or pruner.options.options[option].grammar != 0:
         return 0.0
     place = placement(pruner.chart, cell, cube, pruner.first_word)
     return link_score(pruner.options, pruner.scorer, pruner.batch, option, place)
@@ -200,14 +210,17 @@ def _follow_row(
             return inner > 0
         if inner == first_inner:
             row_score += _open_row(pruner, option, outer_node)
-        score = row_score + _score_of(forest, items[inner]) + _score_inner_gap(pruner, items[inner])
+        score = row_score + _score_of(forest, items[inner])
+        score = _with_inner_gap(
+            pruner, items[inner], score, pruner.floor - pruner.optimism - credit
+        )
         if score >= pruner.floor:
             _add_edge(pruner, cell, rule, outer_node, items[inner], score)
         score, credit = score + credit, 0.0
         if score + pruner.optimism < pruner.floor:
             return inner > 0
         if score < pruner.level or pruner.pops_left <= 0:
-            _wait(pruner, score, cube, option, outer, inner)
+            _wait(pruner, score, links, cube, option, outer, inner)
             return inner > 0
         pruner.pops_left -= 1
     return True
@@ -215,7 +228,7 @@ def _follow_row(
 
 @kernel
 def _follow(
-    pruner: CubePruner, cell: Record, cube: int, option: int, outer: int, inner: int
+    pruner: CubePruner, cell: Record, cube: int, option: int, links: float, outer: int, inner: int
 ) -> None:
     """Score a corner, or the neighbours of the candidate before these ranks in its row."""
     record = pruner.chart.cubes[cube]
@@ -223,13 +236,12 @@ def _follow(
     while option != NO_OPTION:
         outer_gap, _ = _outer_and_inner_gaps(record, pruner.options.options[option])
         end = len(_items(pruner, outer_gap)) if takes_rows else outer + 1
-        links = _link_score(pruner, cell, record, option)
         while outer < end and _follow_row(pruner, cell, cube, option, links, outer, inner):
             outer, inner = outer + 1, 0
         if outer == 0 or not takes_options:
             return
         option, outer = next_option(pruner.options, pruner.scorer, record.side, option), 0
-        inner = 0
+        inner, links = 0, _link_score(pruner, cell, record, option)
 
 
 @kernel
@@ -239,9 +251,8 @@ def _seed(pruner: CubePruner, cell: Record) -> None:
         cube = pruner.chart.cubes[index]
         filled = len(_items(pruner, cube.first_gap)) * len(_items(pruner, cube.second_gap)) > 0
         if filled and cube_regret(cell, cube) <= pruner.limits.max_regret:
-            _follow(
-                pruner, cell, index, first_option(pruner.options, pruner.scorer, cube.side), 0, 0
-            )
+            option = first_option(pruner.options, pruner.scorer, cube.side)
+            _follow(pruner, cell, index, option, _link_score(pruner, cell, cube, option), 0, 0)
 
 
 @kernel
@@ -272,7 +283,7 @@ def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bo
         if best.score + pruner.optimism < pruner.floor:
             break
         pruner.level, pruner.pops_left = best.score - limits.haste, pruner.pops_left - 1
-        _follow(pruner, cell, best.cube, best.option, best.outer, best.inner + 1)
+        _follow(pruner, cell, best.cube, best.option, best.links, best.outer, best.inner + 1)
     _rank_items(pruner, cell, min(limits.items, limits.pops))
 
 

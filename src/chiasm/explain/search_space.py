@@ -63,6 +63,9 @@ class _Items:
         parts = [tails[-s - 1] if s < 0 else self._plain(self._word(s)) for s in target]
         return parts if any(symbol < 0 for symbol in target) else [*tails, *parts]
 
+    def score(self, node: int) -> float:
+        return float(self._edges[node]["score"])
+
     def line(self, node: int, coverage: str = "") -> str:
         words = []
         waiting: list[str | int] = [node]
@@ -73,7 +76,7 @@ class _Items:
             else:
                 waiting += reversed(self._parts(part))
         mark = "*" if node in self.used else " "
-        return f"    {mark} {self._edges[node]['score']:9.4f}  {coverage}{' '.join(words)}"
+        return f"    {mark} {self.score(node):9.4f}  {coverage}{' '.join(words)}"
 
     def shown(self, ranked: Sequence[int]) -> list[int]:
         return [n for rank, n in enumerate(ranked) if rank < _ITEMS_SHOWN or n in self.used]
@@ -140,8 +143,9 @@ def _stack_lines(items: _Items) -> Iterator[str]:
         covered[node] = covered[items.tails(node)[0]] + len(items.span(node))
         stacks.setdefault(covered[node], []).append(node)
     yield "Stacks, by the number of source words translated (●)"
-    yield "Hypotheses enter by score plus future cost. * marks what the best derivation uses."
+    yield "Hypotheses are kept by score plus future cost. * marks what the best derivation uses."
     for size, nodes in stacks.items():
+        nodes.sort(key=items.score, reverse=True)
         yield ""
         yield f"{items.mark(nodes)} Stack {size}: {counted(len(nodes), 'hypothesis', 'hypotheses')}"
         yield from (items.line(n, f"{_coverage(items, n)}  ") for n in items.shown(nodes))

@@ -49,7 +49,7 @@ def train(pairs: Sequence[tuple[str, str]], folder: Path, grammar_pairs: int) ->
     steps = [step for step in training_steps(options, False) if step.output != "held_rows"]
     text = parallel_text.load(pairs, "utf-8")
     given = settings(options)
-    given.update(text=text, dev=None, mono=[], links=None)
+    given.update(engine_source=None, text=text, dev=None, mono=[], links=None)
     with writing(folder, "train") as writer, resources(None) as allowed:
         run = StepRunner(steps, given, Results(writer.work), {})
         tokenised = run.value("corpus")

@@ -1,4 +1,6 @@
+import os
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -79,3 +81,12 @@ def demo_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "demo"
     chiasm.train(demo_files("train"), folder, dev=demo_files("dev"))
     return folder
+
+
+@pytest.fixture(scope="session")
+def extras():
+    """The libraries of `--neural` and `--base`. In CI, tests may not skip for want of them."""
+    for module in ("torch", "sentencepiece", "ctranslate2", "transformers"):
+        if find_spec(module) is None:
+            stop = pytest.fail if os.environ.get("CHIASM_REQUIRE_EXTRAS") else pytest.skip
+            stop(f"needs {module}")

@@ -157,6 +157,8 @@ def train(
     tokenize: Tokenization | None = None,
     alignment: FilePath | None = None,
     tune: bool = TrainOptions.tune,
+    neural: bool | None = None,
+    base: FilePath | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
     joint_training: JointTraining | None = None,
@@ -177,6 +179,9 @@ def train(
     which may be empty. It keeps its options, `dev` and `mono`. Otherwise `system` is by default
     `hiero`, and `preset` is `best`.
 
+    With `neural`, two small networks are trained too. `base` is a pretrained translator to put
+    under the memory: a folder, or a name on the Hugging Face hub. Each needs the extra of its name.
+
     `mono` is more target text for the language model: a path, or lines. `alignment` names a file
     of word links; with it `tokenize` is `none` by default, because links count tokens. Otherwise it
     is `auto`. The `joint_` options are for the system `joint`.
@@ -196,14 +201,16 @@ def train(
         "system": system,
         "preset": preset,
         "tokenize": tokenize or (None if alignment is None else "none"),
+        "neural": neural,
+        "base": None if base is None else os.fspath(base),
         "joint_training": joint_training,
         "joint_stop": joint_stop,
         "joint_distortion": joint_distortion,
     }
     choices = {name: value for name, value in choices.items() if value is not None}
-    if base := growing.open_base(folder) if add else None:
-        choices = growing.kept_options(base, choices)
-        asked = growing.kept_languages(base, folder, asked)
+    if earlier := growing.open_base(folder) if add else None:
+        choices = growing.kept_options(earlier, choices)
+        asked = growing.kept_languages(earlier, folder, asked)
     options = TrainOptions(tune=tune, seed=seed % 2**63, **choices)
     if isinstance(mono, str | os.PathLike):
         mono = read_lines(Path(mono), encoding)
@@ -214,12 +221,12 @@ def train(
     dev_text, mono, growth = None, list(mono or ()), None
     if dev is not None:
         dev_text, _ = load_with_languages(dev, encoding, languages, many_references=True)
-    if base:
+    if earlier:
         if not (source_lang and target_lang):
-            growing.check_same_languages(base, folder, text)
-        text, growth = growing.grown_text(base, folder, text)
-        mono = growing.kept_mono(base, folder, mono)
-        dev_text = dev_text or growing.kept_dev(base, folder)
+            growing.check_same_languages(earlier, folder, text)
+        text, growth = growing.grown_text(earlier, folder, text)
+        mono = growing.kept_mono(earlier, folder, mono)
+        dev_text = dev_text or growing.kept_dev(earlier, folder)
     with resources(threads, memory, scheduler) as allowed:
         pipeline.train(
             text,

@@ -23,6 +23,13 @@ def dev_row(dev: dict[str, Any]) -> Row:
     return "Dev BLEU", f"{dev['bleu']:.2f} on {sentences} ({tuned}; tok:{dev['bleu_tokenize']})"
 
 
+def _trial_text(trial: dict[str, Any]) -> str:
+    before, after = trial["without"], trial["with"]
+    bleu = f"BLEU {before['bleu']:.2f} → {after['bleu']:.2f}"
+    edits = f"edits {before['edits']:.1f}% → {after['edits']:.1f}%"
+    return f"{bleu}, {edits}" + ("" if trial["used"] else ". That is no real gain: it is not used.")
+
+
 def training_rows(model: "Model") -> Iterator[Row]:
     from chiasm.model.parts.memory import MEMORY
 
@@ -43,6 +50,8 @@ def training_rows(model: "Model") -> Iterator[Row]:
         if "edits" in dev:
             edits = f"{dev['edits']:.0f}% of characters needed an edit"
             yield "Expect", f"{dev['exact']:.0f}% of those drafts were exact, and {edits}"
+        for name, trial in dev.get("extras", {}).items():
+            yield f"With --{name}", _trial_text(trial)
     for place, (step, seconds) in enumerate(report.get("seconds", {}).items()):
         yield "" if place else "Time", f"{seconds:6.1f} s  {step.lower()}"
 

@@ -58,6 +58,13 @@ def train(
         Path | None, Option(metavar="LINKS", help="Use these word links (Pharaoh format).")
     ] = None,
     tune: Annotated[bool, Option(help="Tune the weights.")] = TrainOptions.tune,
+    neural: Annotated[
+        bool | None, Option(help="Also train two small networks, which rerank. It takes longer.")
+    ] = None,
+    base: Annotated[
+        str | None,
+        Option(metavar="ENGINE", help="A pretrained translator to build on: a folder or hub name."),
+    ] = None,
     source_lang: Annotated[str | None, Option(metavar="L", help="A code such as zh.")] = None,
     target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
     joint_training: JointMethod = None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, groupby
 
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
@@ -64,6 +64,12 @@ class Explanation:
     def nodes(self) -> list[Node]:
         """By number."""
         return [node for root in self.roots for node in root.subtree()]
+
+    def target_runs(self) -> list[tuple[bool, str]]:
+        """Return runs of target words, each with whether the base engine wrote it."""
+        its = {place for n in self.nodes if n.rule.is_from_engine for place in n.target.words}
+        runs = groupby(enumerate(self.translation.target_words), lambda word: word[0] in its)
+        return [(is_its, " ".join(word for _, word in words)) for is_its, words in runs]
 
     @property
     def glued(self) -> bool:

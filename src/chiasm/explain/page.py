@@ -85,6 +85,7 @@ def _origin(node: Node) -> str:
     if example is None:
         kind = "An unknown word, " if node.rule.cause == "unknown" else ""
         note = (kind + node.rule.fate).capitalize() if node.rule.is_copy else ""
+        note = "From the engine" if node.rule.is_from_engine else note
         return f'<td></td><td class="note">{note}</td>'
     pair = _line(example.source) + _line(example.target)
     return f'<td class="figure">{example.line or "taught"}</td><td class="example">{pair}</td>'

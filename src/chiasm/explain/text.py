@@ -21,6 +21,8 @@ def _label(explanation: Explanation, node: Node) -> str:
         if node.rule.is_copy
         else "  the same target word"
         if node.joined
+        else "  from the engine"
+        if node.rule.is_from_engine
         else ""
     )
     return f"{_rule(explanation, node)}  {span_text(node.source.span)}{note}"
@@ -69,6 +71,12 @@ def _origin_lines(explanation: Explanation) -> Iterator[str]:
             yield f"  {' ' * len(label)} {visible(example.target)}"
 
 
+def _writer_lines(explanation: Explanation) -> Iterator[str]:
+    if "engine_rules" in explanation.translation.features:
+        for is_from_engine, words in explanation.target_runs():
+            yield f"{'engine' if is_from_engine else 'memory'}  {visible(words)}"
+
+
 def _match_section(match: Match | None) -> dict[str, list[str]]:
     if match is None:
         return {}
@@ -84,6 +92,7 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     sections = {
         "Confidence": [f"{translation.confidence:.0%} of the draft is expected to need no edit"],
         **_match_section(translation.match),
+        "Where the words came from": _writer_lines(explanation),
         "Derivation, with the source words [start:end] of each step": tree_lines(explanation),
         "Score: each share is value × weight, and higher is better": _share_lines(explanation),
         "Unknown words": [visible(unknown) or "none"],

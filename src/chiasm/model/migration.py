@@ -70,6 +70,7 @@ def _from_version_2(tree: Tree) -> Tree:
         "examples": tree["examples"] and _examples(tree["examples"]),
         "parts": parts,
         "added_features": added_features,
+        "turned_down": [],
         "confidence_weights": {},
         "report": report,
         "finished_steps": {},

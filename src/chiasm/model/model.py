@@ -88,6 +88,8 @@ class Model:
     examples: KeptExamples | None = None
     #: What else was learned, by the name of its `Part`.
     parts: dict[str, Any] = field(default_factory=dict)
+    #: The extra parts that did not help on held-out text, and are not used.
+    turned_down: tuple[str, ...] = ()
     #: The features of rule sources and rerankers that have a weight in `weights`.
     added_features: tuple[str, ...] = ()
     #: Of the signals in `translation/confidence.py`, if held-out text has calibrated them.
@@ -97,6 +99,11 @@ class Model:
     report: dict[str, Any] = field(default_factory=dict)
     #: What a later `train` or `tune` needs to skip the work that is done already. Plain JSON.
     finished_steps: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def weight_of_fluency(self) -> float:
+        """Add up the language models' weights. First weights of other features are scaled by it."""
+        return sum(abs(self.weights.get(lm.name, 0.0)) for lm in self.components.language_models)
 
     def with_features(self, first_weights: Mapping[str, float]) -> "Model":
         """Return the model with these added features. Any weight that it has already stays."""

@@ -38,6 +38,7 @@ class WrittenRule:
     is_copy: bool = False  # made for a word of the input that no grammar translates
     #: Why it was made, if it is a copy.
     cause: Literal["unknown", "placeholder", "glossary", "ending"] = "unknown"
+    is_from_engine: bool = False  # cut from the base engine's translation
 
     @property
     def pair(self) -> str:

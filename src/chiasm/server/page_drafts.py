@@ -25,6 +25,7 @@ def _rule(node: Node, with_example: bool) -> Json:
         "places": node.source.words,
         "cause": rule.cause if rule.is_copy else None,
         "is_learned": LEARNED in rule.features,
+        "is_from_engine": rule.is_from_engine,
         "example": asdict(rule.example) if with_example and rule.example else None,
     }
 

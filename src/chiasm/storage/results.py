@@ -139,6 +139,8 @@ class Results:
 
     def has(self, name: str, key: str) -> bool:
         """Return whether the result is there and intact. Delete it if it is damaged."""
+        if self._folder is None:
+            return False
         path = self._path(name, key)
         if path not in self._checked and path.exists():
             try:
@@ -157,6 +159,8 @@ class Results:
 
     def write(self, name: str, key: str, value: object) -> None:
         """Save the result, and delete those that have the same name and another key."""
+        if self._folder is None:
+            return
         path, unfinished = self._path(name, key), self._path(_UNFINISHED, "result")
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()

@@ -61,7 +61,10 @@ def open_base(folder: Path) -> Model:
 def kept_options(base: Model, given: Mapping[str, Any]) -> dict[str, Any]:
     """Return the given options over the model's. Those of its system go only with that system."""
     is_same = given.get("system", base.system) == base.system
-    names = ["tokenize", *(("system", "preset", *_JOINT_OPTIONS) if is_same else ())]
+    names = [
+        "tokenize",
+        *(("system", "preset", "neural", "base", *_JOINT_OPTIONS) if is_same else ()),
+    ]
     return {name: base.options[name] for name in names if name in base.options} | dict(given)
 
 

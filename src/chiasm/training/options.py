@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
-from chiasm.errors import check_choice
+from chiasm.errors import ChiasmError, check_choice
 
 SystemName = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]
@@ -20,6 +20,8 @@ class TrainOptions:
     source_lang: str | None = None
     target_lang: str | None = None
     seed: int = 0
+    neural: bool = False
+    base: str | None = None
     # None stands for the default. Only the system `joint` takes anything else.
     joint_training: JointTraining | None = None
     joint_stop: float | None = None
@@ -37,6 +39,17 @@ class TrainOptions:
         for option in given_joint_options(*joint):
             require(self.system, Capability.JOINT_OPTIONS, option)
         JointOptions.chosen(*joint)  # checks the values
+        if self.base is not None:
+            require(self.system, Capability.SENTENCE_RULES, "--base")
+            if self.tokenize != "auto":
+                raise ChiasmError(
+                    "An engine reads and writes raw text, so --base needs --tokenize auto."
+                )
+        if self.neural:
+            from chiasm.model.parts.neural import require_libraries
+
+            require(self.system, Capability.BEAM_SEARCH, "--neural")
+            require_libraries("--neural")
 
     @property
     def joint(self) -> JointOptions:

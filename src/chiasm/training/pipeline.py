@@ -14,6 +14,8 @@ from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import SET_ASIDE
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
+from chiasm.pretrained.files import EngineSource, find_engine
+from chiasm.pretrained.runner import runner_of
 from chiasm.storage.results import Results, announced
 from chiasm.training.assembly import with_parts
 from chiasm.training.corpus import GivenLinks, warn_of_drift
@@ -40,7 +42,13 @@ def _tuning_step(run: StepRunner, has_dev: bool, tune: bool) -> str | None:
 def _with_weights(model: Model, tuning: Tuning, held_out: bool) -> Model:
     report = model.report | {"dev": tuning["dev"] | ({"held_out": True} if held_out else {})}
     weights = model.weights | tuning["weights"]
-    return replace(model, weights=weights, confidence_weights=tuning["confidence"], report=report)
+    return replace(
+        model,
+        weights=weights,
+        turned_down=tuple(tuning["turned_down"]),
+        confidence_weights=tuning["confidence"],
+        report=report,
+    )
 
 
 def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:
@@ -58,6 +66,15 @@ def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:
     }
     steps = record_steps(run, model, parts, tuning)
     return replace(model, report=model.report | report, finished_steps=steps)
+
+
+def _checked_engine(options: TrainOptions) -> EngineSource | None:
+    """Find and load any base engine now, so that no training is wasted if it does not fit."""
+    if options.base is None:
+        return None
+    source = find_engine(options.base)
+    runner_of(source, (options.source_lang, options.target_lang))
+    return source
 
 
 def _bytes_in(folder: Path) -> int:
@@ -84,7 +101,11 @@ def train(
                 "--alignment does not apply to memories. Its lines belong to those of a source "
                 "and a target file: give two such files."
             )
-    given = {"text": text, "dev": dev, "mono": mono, "links": links} | settings(options)
+    engine = _checked_engine(options)
+    if engine and engine.revision is None:  # so that `--add` finds it from any directory
+        options = replace(options, base=engine.name)
+    given = {"text": text, "dev": dev, "mono": mono, "links": links, "engine_source": engine}
+    given |= settings(options)
     with writing(folder, "train") as writer:
         if growth is None:
             aside = set_aside_by_replacing(folder, text, (options.source_lang, options.target_lang))

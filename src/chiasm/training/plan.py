@@ -57,6 +57,7 @@ def settings(options: TrainOptions) -> dict[str, Any]:
         "text_options": for_text,
         "rule_settings": rule_settings(options),
         "preset": preset,
+        "wants_neural": options.neural,
         "seed": options.seed,
         "lm_order": preset.lm_order,
         "word_classes": preset.word_classes,
@@ -114,6 +115,7 @@ def _tuning_of(model: Model) -> Tuning:
     return {
         "weights": model.weights,
         "confidence": model.confidence_weights,
+        "turned_down": list(model.turned_down),
         "dev": model.report["dev"],
     }
 

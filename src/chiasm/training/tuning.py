@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
+
+import numpy as np
 
 from chiasm.execution.progress import Advance, progress
 from chiasm.execution.resources import Needs, Resources
@@ -13,6 +15,7 @@ from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
+from chiasm.model.parts import PARTS
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
 from chiasm.storage.results import Results, announced, digest
@@ -39,6 +42,7 @@ _ROUNDS_FOR_EDITS = 3
 _MIRA_ROUNDS = 5
 #: The search shares the weights, so the first round's are fitted to lists that it no longer makes.
 _ROUNDS_WITH_RERANKERS = 2
+_LEAST_BLEU_GAIN, _LEAST_EDITS_GAIN = 0.25, 0.01
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class _Task:
     options: TuneOptions
     results: Results
     key: str  # of all that the lists depend on, but the weights
+    stage: str = ""  # goes before the names of its kept lists
 
     def tune(self, engine: Engine, name: str, title: str, max_rounds: int) -> tuple[Model, Tuned]:
         """Tune the engine's weights for BLEU."""
@@ -65,13 +70,36 @@ class _Task:
             weights = minimise_risk(decode, dev_set.edits, dev_set.weights, _ROUNDS_FOR_EDITS)
         return dev_set.weighted(weights)
 
+    def tune_added(self, engine: Engine, names: list[str], for_edits: bool) -> Model:
+        """Tune only these features of rerankers. The lists then stay, so one decoding is enough."""
+        dev_set = DevSet(engine, self.dev, self.trees)
+        with progress("Tuning the reranking", 1) as advance:
+            lists = self._decoder(dev_set, "added", advance)(dev_set.weights)
+        is_own, weights = np.isin(dev_set.names, names), dev_set.weights.copy()
+        rest = (lists.features[:, ~is_own] * weights[~is_own]).sum(axis=1)
+        lists = replace(lists, features=np.column_stack([rest, lists.features[:, is_own]]))
+        first = np.append(1.0, weights[is_own])
+        if for_edits:
+            scale = np.abs(weights).sum()  # that method measures weights by their sum
+            lists.features[:, 0] /= scale
+            first[0] = scale
+            found = minimise_risk(lists.ranked, dev_set.edits, first, 1)
+            found[0] /= scale
+        else:
+            options = replace(self.options, method="mira", max_rounds=_MIRA_ROUNDS)
+            found = tune(lists.ranked, dev_set.references, first, options).weights
+        weights[is_own] = found[1:] / found[0] if found[0] > 0 else weights[is_own]
+        return dev_set.weighted(weights)
+
     def _decoder(
         self, dev_set: DevSet, name: str, advance: Advance
     ) -> Callable[[Float64s], KBestLists]:
         """Return a function that decodes. That is most of the work, so its lists are kept."""
         rounds = count()
         return lambda weights: self.results.kept(
-            f"{name}{next(rounds)}", (self.key, weights), lambda: dev_set.decode(weights, advance)
+            f"{self.stage}{name}{next(rounds)}",
+            (self.key, dev_set.names, weights),
+            lambda: dev_set.decode(weights, advance),
         )
 
 
@@ -97,6 +125,52 @@ def _tune_in_stages(engine: Engine, task: _Task) -> tuple[Model, Tuned]:
         if before.bleu > last.bleu:
             return engine.model, replace(before, rounds=first.rounds)
     return model, replace(last, rounds=first.rounds, improved=first.improved or last.improved)
+
+
+def _reporting(model: Model, more: dict[str, Any]) -> Model:
+    return replace(model, report=model.report | {"dev": model.report["dev"] | more})
+
+
+def _tuned(model: Model, task: _Task, for_edits: bool, workers: Workers) -> Model:
+    """Tune all the weights, and assess the result."""
+    engine = Engine.of(model, workers=workers)
+    if for_edits:
+        model, how = task.tune_for_edits(engine), {"method": "risk", "rounds": _ROUNDS_FOR_EDITS}
+    else:
+        model, tuned = _tune_in_stages(engine, task)
+        how = {"method": task.options.method, "rounds": tuned.rounds}
+        if not tuned.improved:
+            _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
+    return _reporting(assessed(model, task.dev, workers, task.trees), how)
+
+
+def _with_extra(model: Model, name: str, task: _Task, for_edits: bool, workers: Workers) -> Model:
+    """Put an extra part to use, with weights for it, and assess the result."""
+    known = Engine.of(model).feature_names
+    model = replace(model, turned_down=tuple(own for own in model.turned_down if own != name))
+    new = [feature for feature in Engine.of(model).feature_names if feature not in known]
+    weights = {feature: weight for feature, weight in model.weights.items() if feature not in new}
+    engine = Engine.of(replace(model, weights=weights), workers=workers)  # at the tuned scale
+    if not set(new) <= set(engine.reranker_features):
+        return _tuned(engine.model, replace(task, stage=name), for_edits, workers)
+    tuned = assessed(task.tune_added(engine, new, for_edits), task.dev, workers, task.trees)
+    return _reporting(tuned, {key: model.report["dev"][key] for key in ("method", "rounds")})
+
+
+def _with_helpful_extras(model: Model, task: _Task, for_edits: bool, workers: Workers) -> Model:
+    """Try each extra in turn. Keep those that gain more than fitting more weights would."""
+    trials = {}
+    for name in model.turned_down:
+        trial = _with_extra(model, name, task, for_edits, workers)
+        before, after = (
+            {key: own.report["dev"][key] for key in ("bleu", "edits")} for own in (model, trial)
+        )
+        helps = after["bleu"] >= before["bleu"] + _LEAST_BLEU_GAIN
+        if for_edits:
+            helps = after["edits"] < before["edits"] * (1 - _LEAST_EDITS_GAIN)
+        trials[name] = {"without": before, "with": after, "used": helps}
+        model = trial if helps else model
+    return _reporting(model, {"extras": trials}) if trials else model
 
 
 def _key(model: Model, dev: ParallelText, trees: Sequence[Tree] | None) -> str:
@@ -133,16 +207,10 @@ def tune_model(
         options = replace(options, max_rounds=_MIRA_ROUNDS)
     key = _key(model, dev, trees) if results else ""
     task = _Task(dev, trees, options, results or Results(), key)
-    engine = Engine.of(model, workers=workers)
-    if method is None and MEMORY.of(model) and MATCH_INDEX.of(model):
-        model, how = task.tune_for_edits(engine), {"method": "risk", "rounds": _ROUNDS_FOR_EDITS}
-    else:
-        model, tuned = _tune_in_stages(engine, task)
-        how = {"method": options.method, "rounds": tuned.rounds}
-        if not tuned.improved:
-            _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
-    model = assessed(model, dev, workers, trees)
-    return replace(model, report=model.report | {"dev": model.report["dev"] | how})
+    for_edits = method is None and bool(MEMORY.of(model) and MATCH_INDEX.of(model))
+    extras = [part.name for part in PARTS if part.is_extra and part.of(model)]
+    plain = _tuned(replace(model, turned_down=tuple(extras)), task, for_edits, workers)
+    return _with_helpful_extras(plain, task, for_edits, workers)
 
 
 def tune_folder(

@@ -1,6 +1,6 @@
 """From sentences, and what the rule sources offer for each, to a decoder's input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -67,6 +67,7 @@ class SentenceBatch:
     numbered: Batch
     targets: ExtendedVocabulary
     offered: Sequence[WrittenRule]  # the rows of `numbered.rules`
+    translations: Mapping[int, Sequence[str]]  # that were offered, by sentence
 
 
 def with_sources(components: Components, sources: Sequence[RuleSource]) -> Components:
@@ -146,7 +147,8 @@ def make_batch(
     targets: ExtendedVocabulary,
 ) -> SentenceBatch:
     """Ask each source about each sentence. `components` are the model's, `with_sources`."""
-    offers = [(n, source.offer(own)) for n, own in enumerate(sentences) for source in rule_sources]
+    by_source = [source.offers(sentences) for source in rule_sources]
+    offers = [(n, offer) for n, own in enumerate(zip(*by_source, strict=True)) for offer in own]
     rules = [(n, rule) for n, offer in offers for rule in offer.rules]
     sources = ExtendedVocabulary(model.source.vocabulary)
     table = _rule_table(rules, components.grammars[-1].feature_names, sources, targets)
@@ -171,7 +173,8 @@ def make_batch(
         link_values=_link_values(offers),
     )
     offered = [rules[place][1] for place in table.rules["example"].tolist()]
-    return SentenceBatch(sentences, numbered, targets, offered)
+    translations = {n: offer.translation for n, offer in offers if offer.translation}
+    return SentenceBatch(sentences, numbered, targets, offered, translations)
 
 
 def runs_of_lines(sizes: Sequence[int], budget: int) -> Iterator[range]:

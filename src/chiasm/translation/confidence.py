@@ -35,9 +35,10 @@ _DEFAULTS = {
     "unlike_matches": (0.21, -0.6),
     "untranslated": (0.07, -1.0),
     "unfounded": (0.08, -1.2),
+    "unlike_engine": (0.25, -0.8),
 }
 _PER_WORD = ("lm", "p_source_given_target", "lex_target_given_source", "log_support", "guesses")
-_PER_LETTER = ("disagreement", "unlike_matches", "untranslated", "unfounded")
+_PER_LETTER = ("disagreement", "unlike_matches", "untranslated", "unfounded", "unlike_engine")
 #: Of a draft whose match differs only in form. Held-out text has none, so it cannot tell. One word
 #: in another case is often another word.
 _WITH_SAME_WORDS, _WITH_SAME_WORD = 0.93, 0.85

@@ -3,11 +3,13 @@
 from typing import Any
 
 from chiasm.model.parts.aligner import ALIGNER
+from chiasm.model.parts.base_engine import BASE_ENGINE
 from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.parts.lexicon import LEXICON
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
 from chiasm.model.parts.networks import NETWORKS
+from chiasm.model.parts.neural import NEURAL
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.part import Part
 from chiasm.model.parts.set_aside import SET_ASIDE
@@ -23,4 +25,6 @@ PARTS: list[Part[Any]] = [
     ORIGINALS,
     SET_ASIDE,
     SOURCE_CONTEXT,
+    BASE_ENGINE,  # extras are tried in this order
+    NEURAL,
 ]

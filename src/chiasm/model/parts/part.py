@@ -20,6 +20,8 @@ class Part(Generic[Value]):
     from_tree: Callable[[Tree], Value]
     #: The final model keeps the part that was learned without the held-out pairs, to save time.
     is_learned_once: bool = False
+    #: The user asks for it, and it is slow to use. Tuning turns it down if it does not help.
+    is_extra: bool = False
 
     @property
     def name(self) -> str:
@@ -28,3 +30,7 @@ class Part(Generic[Value]):
     def of(self, model: Model) -> Value | None:
         """Return the model's part, if it has one."""
         return model.parts.get(self.name)
+
+    def in_use(self, model: Model) -> Value | None:
+        """Return the model's part, unless it has been turned down."""
+        return None if self.name in model.turned_down else self.of(model)

@@ -43,6 +43,7 @@ function ruleEntries(draft, rule) {
   );
   const { example } = rule;
   if (rule.is_learned) return [...entry("Rule", sides), ...entry("", note("From your corrections."))];
+  if (rule.is_from_engine) return [...entry("Rule", sides), ...entry("", note("From the engine."))];
   if (!example) return entry("Rule", sides);
   const sentence = entry("Training sentence", line(example.source), line(example.target));
   return [...entry("Rule", sides), ...sentence];

@@ -1,5 +1,6 @@
 """A unit of the memory, or a correction, that is like a sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chiasm.model.corrections import LinkedPair
@@ -22,3 +23,8 @@ class LinkedMatch:
     line: int | None
     #: From 0 to 1: how far it shares the sentence's context and form.
     kinship: float
+
+
+def nearness_of(matches: Sequence[LinkedMatch]) -> float:
+    """Return 0 unless some match is more than half alike, and up to 1 for the same words."""
+    return max([0.0, *(2 * match.unit.similarity - 1 for match in matches)])

@@ -147,7 +147,7 @@ def _repair(words: Sequence[str], pair: LinkedPair, run: list[Block]) -> Repair 
     return Repair(span, tuple(source), tuple(s for _, s in rows), links, is_whole, doubts)
 
 
-def _with_copies_linked(pair: LinkedPair) -> LinkedPair:
+def with_copies_linked(pair: LinkedPair) -> LinkedPair:
     """Link a word that both sides have once, such as a name or a number, to itself alone."""
     ours = [word.lower() for word in pair.source]
     theirs = [word.lower() for word in pair.target]
@@ -162,7 +162,7 @@ def _with_copies_linked(pair: LinkedPair) -> LinkedPair:
 
 def repairs(words: Sequence[str], pair: LinkedPair) -> Iterator[Repair]:
     """Yield the rules that a match gives for a sentence. Some may repeat."""
-    seen, pair = set(), _with_copies_linked(pair)
+    seen, pair = set(), with_copies_linked(pair)
     for blocks in _cuttings(words, pair):
         for run in _runs(blocks):
             if (key := tuple(run)) not in seen and (repair := _repair(words, pair, run)):

@@ -1,12 +1,20 @@
 """The table of rerankers."""
 
+from chiasm.translation.rerankers.base_engine import EngineReranker
 from chiasm.translation.rerankers.coverage import CoverageReranker
 from chiasm.translation.rerankers.networks import NetworkReranker
+from chiasm.translation.rerankers.neural import NeuralReranker
 from chiasm.translation.rerankers.reranker import Reranker
 from chiasm.translation.rerankers.wording import WordingReranker
 from chiasm.translation.setup import Setup
 
-RERANKERS: list[type[Reranker]] = [NetworkReranker, WordingReranker, CoverageReranker]
+RERANKERS: list[type[Reranker]] = [
+    NetworkReranker,
+    WordingReranker,
+    CoverageReranker,
+    EngineReranker,
+    NeuralReranker,
+]
 
 
 def open_rerankers(setup: Setup) -> list[Reranker]:

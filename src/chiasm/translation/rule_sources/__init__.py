@@ -2,6 +2,7 @@
 
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
+from chiasm.translation.rule_sources.base_engine import BaseEngine
 from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.copied_tokens import CopiedTokens
 from chiasm.translation.rule_sources.corrections import Corrections
@@ -24,6 +25,7 @@ RULE_SOURCES: list[type[RuleSource]] = [
     FarReordering,
     CopiedTokens,
     SourceContext,
+    BaseEngine,
 ]
 
 

@@ -25,6 +25,8 @@ class Offer:
     fixed: Mapping[int, Sequence[str]] = field(default_factory=dict)
     #: For each word, if the source has link features.
     link_values: LinkValues | None = None
+    #: How it would translate the whole sentence, for a reranker. One source at most may say.
+    translation: Sequence[str] = ()
 
 
 class RuleSource(ABC):
@@ -47,6 +49,10 @@ class RuleSource(ABC):
 
     @abstractmethod
     def offer(self, sentence: Segment) -> Offer: ...
+
+    def offers(self, sentences: Sequence[Segment]) -> list[Offer]:
+        """A source that is quicker on many sentences at once overrides this."""
+        return list(map(self.offer, sentences))
 
     def knows(self, word: str) -> bool:
         """Say whether it translates a word that the model lacks, which is then kept whole."""

@@ -1,0 +1,1 @@
+"""Running a pretrained translator, the *base engine*, by CTranslate2."""

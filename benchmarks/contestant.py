@@ -43,7 +43,7 @@ def _answers(process: "subprocess.Popen[bytes]", lines: Sequence[str]) -> list[s
     return [process.stdout.readline().decode() for _ in lines]
 
 
-def _peak_megabytes(pid: int) -> float:
+def peak_megabytes(pid: int) -> float:
     # `ru_maxrss` would not do: a child inherits it from the benchmark's own process.
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
@@ -68,7 +68,7 @@ def run(contestant: Contestant, pop_limit: int) -> Run:
             if not all(answers):
                 errors.seek(0)
                 sys.exit(f"{contestant.name} failed:\n{errors.read().decode()[-2000:]}")
-            megabytes = _peak_megabytes(process.pid)
+            megabytes = peak_megabytes(process.pid)
         finally:
             process.kill()
     return Run(loaded - started, ended - loaded, megabytes, fmean(map(contestant.score, answers)))

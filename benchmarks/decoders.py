@@ -80,7 +80,7 @@ def _write_with_counts(table: Path, copy: Path) -> int:
     return len(sides)
 
 
-def _moses2(ini: Path, phrases: bool, lines: Sequence[str], scratch: Path) -> list[Contestant]:
+def moses2(ini: Path, phrases: bool, lines: Sequence[str], scratch: Path) -> list[Contestant]:
     """With its binary rule table: all preloaded, which is faster, or not, which is smaller."""
     text = ini.read_text(encoding="utf-8")
     feature = next(_RULE_TABLE.finditer(text))
@@ -126,7 +126,7 @@ def peers(
     if "Moses" not in skipped:
         found.append(_moses(ini, phrases, lines))
     if "Moses2" not in skipped:
-        found += _moses2(ini, phrases, lines, scratch)
+        found += moses2(ini, phrases, lines, scratch)
     if "cdec" not in skipped:
         found.append(_cdec(model, lines, scratch))
     return found, [f"{peer}: {reason}" for peer, reason in skipped.items()]

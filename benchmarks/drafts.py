@@ -1,6 +1,6 @@
 """Drafts from a memory against its fuzzy matches, and how well confidence foretells them.
 
-    python -m benchmarks.drafts MEMORY... [--split dev] [--keep FOLDER]
+    python -m benchmarks.drafts MEMORY... [--split dev] [--keep FOLDER] [--base ENGINE]
 
 A memory is a folder with `train.po.gz`, `dev.po.gz` and `test.po.gz`. The model is trained on the
 first alone, with the defaults. `--keep` saves the models and the drafted catalogues. Entries with
@@ -51,12 +51,12 @@ def _catalogue(memory: Path, split: str) -> polib.POFile:
     return polib.pofile(gzip.decompress((memory / f"{split}.po.gz").read_bytes()).decode())
 
 
-def drafted(memory: Path, split: str, scratch: Path) -> polib.POFile:
+def drafted(memory: Path, split: str, scratch: Path, base: str | None) -> polib.POFile:
     """Train on the memory, and return the split's catalogue with drafts for its translations."""
     path, blank = scratch / f"{memory.name}.{split}.po", _catalogue(memory, split)
     for entry in blank:
         entry.msgstr, entry.msgstr_plural = "", dict.fromkeys(entry.msgstr_plural, "")
-    translator = chiasm.train(memory / "train.po.gz", scratch / memory.name)
+    translator = chiasm.train(memory / "train.po.gz", scratch / memory.name, base=base)
     blank.save(str(path))
     translator.translate_file(path, path)
     return polib.pofile(str(path))
@@ -133,13 +133,14 @@ def main() -> None:
     parser.add_argument("memories", type=Path, nargs="+")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--base", metavar="ENGINE")
     given = parser.parse_args()
     results = []
     with TemporaryDirectory() as name:
         scratch = given.keep or Path(name)
         for memory in given.memories:
             train, real = _catalogue(memory, "train"), _catalogue(memory, given.split)
-            strings = scored(train, real, drafted(memory, given.split, scratch))
+            strings = scored(train, real, drafted(memory, given.split, scratch, given.base))
             results.append((f"`{memory.name}`", strings))
     print("A pair of figures is the drafts' and the fuzzy matches'.\n")
     print_table(

@@ -140,7 +140,11 @@ class EncoderDecoder(nn.Module):
         tails = len(self.bounds) - 2
         sizes = [stop - start + tails * (start == 0) for start, stop in pairwise(self.bounds)]
         layers = list(
-            zip(self.target_embeddings.split(sizes), self.biases.split(sizes), strict=True)
+            zip(
+                torch.split(self.target_embeddings, sizes),
+                torch.split(self.biases, sizes),
+                strict=True,
+            )
         )
         clusters = torch.bucketize(pieces, pieces.new_tensor(self.bounds[1:]), right=True)
         head = functional.log_softmax(functional.linear(states, *layers[0]), 1)

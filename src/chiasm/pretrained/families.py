@@ -50,15 +50,15 @@ def _named(code: str | None, option: str) -> str:
 
 def _tag_for(code: str, tags: Collection[str], layout: str) -> str | None:
     """Find a language among tags such as `__de__`, `>>deu<<` or `deu_Latn`."""
-    from langcodes import Language, LanguageTagError
+    from langcodes import Language
 
     names = [str(parse_code(code)).replace("-", "_"), base_language(code) or code]
     try:
         language = Language.get(str(parse_code(code)))
         short, script = language.to_alpha3(), language.maximize().script
-    except (LanguageTagError, LookupError):
-        short = script = None
-    for name in filter(None, (short, _VARIETIES.get(short or ""))):
+    except (ValueError, LookupError):
+        short = script = ""
+    for name in filter(None, (short, _VARIETIES.get(short))):
         names += [f"{name}_{script}", name]
     return next((layout.format(name) for name in names if layout.format(name) in tags), None)
 

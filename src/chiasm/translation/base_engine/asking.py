@@ -5,6 +5,7 @@ The engine reads and writes plain text. A placeholder or a glossary term goes th
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from chiasm.translation.segment import Segment
 
 _STOPS = frozenset(".!?。！？")
 _STAND_IN_LETTERS = "XYZQW"
+_MOST_NEW_REPEATS = 3
 
 
 class EngineDraft(NamedTuple):
@@ -91,6 +93,20 @@ def _draft(
     return EngineDraft(pair._replace(links=links), output.log_prob)
 
 
+def _is_plausible(draft: EngineDraft) -> bool:
+    """An engine that is at a loss repeats a word or a mark until it is stopped."""
+    source, target, _ = draft.pair
+    repeats = [max(Counter(side).values(), default=0) for side in (source, target)]
+    has_words = any(map(str.isalpha, "".join(target)))
+    return has_words and repeats[1] <= repeats[0] + _MOST_NEW_REPEATS + len(source) // 5
+
+
+def _drafts(
+    model: Model, segment: Segment, question: _Question, outputs: list[EngineOutput]
+) -> list[EngineDraft]:
+    return list(filter(_is_plausible, (_draft(model, segment, question, own) for own in outputs)))
+
+
 def engine_drafts(
     model: Model, runner: Runner, segments: Sequence[Segment]
 ) -> list[list[list[EngineDraft]]]:
@@ -103,6 +119,6 @@ def engine_drafts(
     ]
     answers = iter(runner.translate([question.text for own in questions for question in own]))
     return [
-        [[_draft(model, segment, one, output) for output in next(answers)] for one in own]
+        [_drafts(model, segment, one, next(answers)) for one in own]
         for segment, own in zip(segments, questions, strict=True)
     ]

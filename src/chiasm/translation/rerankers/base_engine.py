@@ -22,11 +22,11 @@ from chiasm.translation.setup import Setup
 
 #: Before tuning, in nats of the language models.
 _WEIGHTS = {
-    "unlike_engine": -0.2,  # edits, in letters
-    "engine_pairs_lost": -0.8,  # of neighbouring words
-    "engine_small_words_changed": -0.6,
+    "unlike_engine": -0.23,  # edits, in letters
+    "engine_pairs_lost": -1.0,  # of neighbouring words
+    "engine_small_words_changed": -0.4,
     "engine_endings_changed": -2.0,
-    "engine_words_dropped": -1.3,  # longer words that nothing replaces
+    "engine_words_dropped": -1.4,  # longer words that nothing replaces
 }
 _LONGEST_SMALL_WORD, _LONGEST_ENDING = 3, 2
 

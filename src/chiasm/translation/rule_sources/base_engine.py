@@ -29,21 +29,21 @@ _LONGEST_SPAN = 50
 _OF_SOURCE_WORDS = {
     "engine_words": -0.2,
     "engine_doubt": -0.7,  # the negated log-probability of an average piece
-    "engine_second": -0.2,  # the translation is not the engine's best
-    "engine_share": -1.0,  # of the sentence; engines do worse on short strings
-    "engine_rare": 1.6,  # 1 for a word that the memory lacks, and less the more it has it
+    "engine_second": -0.05,  # the translation is not the engine's best
+    "engine_share": -1.3,  # of the sentence; engines do worse on short strings
+    "engine_rare": 0.9,  # 1 for a word that the memory lacks, and less the more it has it
     "engine_known": 1.0,  # how often the memory translates the word as the engine did
-    "engine_against": -0.5,  # the log of the word's count, if the memory never does
-    "engine_unlinked": -1.8,
+    "engine_against": -0.35,  # the log of the word's count, if the memory never does
+    "engine_unlinked": -2.1,
     "engine_beside_match": -1.0,  # how near the memory's closest match is
 }
 #: and these over its target words.
 _OF_TARGET_WORDS = {
     "engine_target_words": 0.0,
-    "engine_new": 1.0,  # the language models have never seen it
-    "engine_copied": -1.8,  # it was left in the source language
+    "engine_new": -0.8,  # the language models have never seen it
+    "engine_copied": -0.8,  # it was left in the source language
 }
-_PER_RULE = {"engine_rules": -0.9}
+_PER_RULE = {"engine_rules": -1.0}
 _SHORTEST_COPY = 4
 
 

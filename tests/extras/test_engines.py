@@ -9,7 +9,7 @@ import pytest
 from chiasm import ChiasmError
 from chiasm import extras as advice
 from chiasm.pretrained.files import find_engine
-from chiasm.pretrained.runner import Runner
+from chiasm.pretrained.runner import Runner, runner_of
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 
@@ -133,9 +133,10 @@ def test_a_converted_engine_needs_no_pytorch(engine, tmp_path, monkeypatch):
 def test_an_engine_that_changed_or_moved_is_named(engine):
     folder, _ = engine()
     source = find_engine(str(folder))
+    assert runner_of(source, ("en", "de")) is runner_of(source, ("en", "de"))
     (folder / "model.safetensors").write_bytes(b"damaged")
     with pytest.raises(ChiasmError, match="has changed since"):
-        Runner(source, ("en", "de"))
+        runner_of(source, ("en", "de"))
     with pytest.raises(ChiasmError, match="cannot be read"):
         Runner(find_engine(str(folder)), ("en", "de"))
     folder.rename(folder.with_name("elsewhere"))

@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -57,6 +58,30 @@ def test_shared_prefixes_score_as_single_sentences_do(extras, backward):
     everything = torch.arange(3200)
     total = network.log_probs(torch.randn(1, 192), 0 * everything, everything).exp().sum()
     assert total.item() == pytest.approx(1, abs=1e-4)
+
+
+def test_saved_weights_keep_their_meaning(extras):
+    """A released model has such weights. They are made here, since they would take 3 MB."""
+    from chiasm.neural.network import EncoderDecoder
+    from chiasm.neural.scoring import score_lists
+
+    network = EncoderDecoder(10, 3200)
+    sizes = {name: len(array) for name, array in network.arrays().items()}
+    network.load(
+        {
+            name: 0.1 * np.sin(np.arange(n) ** 1.5 + crc32(name.encode()) % 99)
+            for name, n in sizes.items()
+        }
+    )
+    source, target = Sentences.from_lists([[3, 9]]), Sentences.from_lists([[4, 700, 2000, 3100]])
+    found = score_lists(network, source, target, np.zeros(1, np.int64), backward=True)
+    assert found == pytest.approx([-54.552], abs=0.01)
+
+
+def test_networks_of_a_few_pairs_are_not_used(learning, tmp_path, caplog):
+    translator = chiasm.train([("a dog", "ein Hund"), ("a", "ein")], tmp_path / "m", neural=True)
+    assert "--neural is not used" in caplog.text
+    assert "network_forward" not in translator.translate("a dog").features
 
 
 def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path, monkeypatch):

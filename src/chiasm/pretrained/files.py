@@ -29,9 +29,19 @@ def is_converted(folder: Path) -> bool:
     return (folder / "model.bin").is_file()
 
 
+def _data_files(folder: Path) -> list[Path]:
+    return sorted({path for pattern in _DATA_FILES for path in folder.glob(pattern)})
+
+
+def stamp_of(source: EngineSource) -> tuple[object, ...]:
+    """Return what changes when an engine's folder does. That is far quicker than a fingerprint."""
+    paths = _data_files(Path(source.name)) if source.revision is None else []
+    return tuple((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths)
+
+
 def _fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted({path for pattern in _DATA_FILES for path in folder.glob(pattern)}):
+    for path in _data_files(folder):
         digest.update(path.name.encode(errors="replace"))
         with path.open("rb") as file:
             while block := file.read(1 << 20):

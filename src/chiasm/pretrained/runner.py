@@ -12,7 +12,7 @@ from chiasm.execution.threads import thread_count
 from chiasm.extras import require_extra
 from chiasm.pretrained.conversion import converted
 from chiasm.pretrained.families import Languages, check_family, prompt_for
-from chiasm.pretrained.files import EngineSource, folder_of
+from chiasm.pretrained.files import EngineSource, folder_of, stamp_of
 
 #: In the engine's pieces. Engines are trained on shorter ones, and drop parts of longer ones.
 LONGEST_SENTENCE = 200
@@ -122,6 +122,10 @@ class Runner:
 
 
 @lru_cache(2)
-def runner_of(source: EngineSource, languages: Languages) -> Runner:
-    """Return the engine, loaded. Tuning and a server open one model many times."""
+def _loaded(source: EngineSource, languages: Languages, stamp: object) -> Runner:
     return Runner(source, languages)
+
+
+def runner_of(source: EngineSource, languages: Languages) -> Runner:
+    """Return the engine, which stays loaded: tuning opens one model many times."""
+    return _loaded(source, languages, stamp_of(source))

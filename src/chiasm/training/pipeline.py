@@ -10,6 +10,7 @@ from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
 from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
+from chiasm.model.parts.neural import NEURAL
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import SET_ASIDE
 from chiasm.model.systems import require
@@ -59,6 +60,9 @@ def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:
     parts = {part.name: REST * (held_out and part.is_learned_once) + part.name for part in PARTS}
     model = with_parts(run.value("bare"), *map(run.value, parts.values()))
     model = _with_weights(model, found, held_out) if found else model
+    if tune and not tuning and NEURAL.of(model):
+        logging.getLogger("chiasm").warning("So few pairs teach no network. --neural is not used.")
+        model = replace(model, turned_down=(NEURAL.name,))
     report = {
         "pairs_skipped": run.value("corpus").skipped,
         "seconds": {name: round(spent, 1) for name, spent in run.seconds.items()},

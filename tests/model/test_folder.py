@@ -1,7 +1,12 @@
+import sys
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
+import pytest
+
 from chiasm.model.folder import open_model, writing
+from chiasm.storage.array_files import place_of
 
 OLD = Path(__file__).parent / "formats" / "1-hiero"
 
@@ -20,3 +25,11 @@ def test_info_says_what_was_pruned(cli, tmp_path):
         "0 of 90 n-grams of lm, leaving 90 Weights"
     ) in shown
     assert "Pruned" not in cli("info", OLD).out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="counts file descriptors")
+def test_an_open_model_keeps_few_files_open(demo_model):
+    before = psutil.Process().num_fds()
+    model = open_model(demo_model)
+    assert psutil.Process().num_fds() - before < 30 < len(list(demo_model.glob("*.npy")))
+    assert place_of(model.components.grammars[0].table.nodes) is not None

@@ -26,6 +26,8 @@ from chiasm.storage.manifest import Tree as Tree
 
 _MALFORMED = ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError
 
+_LEAST_MAPPED_BYTES = 1 << 16
+
 ReadArrays = Callable[[Path, set[str]], dict[str, Array]]
 
 
@@ -37,9 +39,18 @@ def _identity(path: Path) -> tuple[int, ...]:
     return stat.st_ino, stat.st_size, stat.st_mtime_ns
 
 
+def _mapped_if_large(path: Path) -> Array:
+    """Each map keeps a file open, and a process may have only some hundreds."""
+    array = map_array(path)
+    if array.nbytes < _LEAST_MAPPED_BYTES:
+        array = array.copy()
+        array.flags.writeable = False
+    return array
+
+
 def _mapped(folder: Path, names: set[str], verify_afresh: bool) -> dict[str, Array]:
     verify(folder, names, verify_afresh)
-    return {name: map_array(folder / name) for name in names}
+    return {name: _mapped_if_large(folder / name) for name in names}
 
 
 def _loaded(folder: Path, names: set[str]) -> dict[str, Array]:

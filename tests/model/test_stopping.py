@@ -220,6 +220,7 @@ def test_a_reader_that_is_overtaken_gets_the_new_contents(tmp_path, monkeypatch,
 
 
 def test_what_was_just_saved_is_not_hashed_to_be_opened_or_saved_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("chiasm.storage.reader._LEAST_MAPPED_BYTES", 0)  # as if they were large
     save(tmp_path / "m", OLD)
     hashed, name_of = [], staging.name_of
     for module in (checksums, staging):

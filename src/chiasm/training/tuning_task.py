@@ -1,0 +1,108 @@
+"""The ways of fitting an engine's weights to one development set."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from chiasm.execution.progress import Advance, progress
+from chiasm.kernels.arrays import Float64s
+from chiasm.model.model import Model
+from chiasm.storage.results import Results
+from chiasm.text.trees.tree import Tree
+from chiasm.training.dev_set import DevSet
+from chiasm.training.parallel_text import ParallelText
+from chiasm.translation.engine import Engine
+from chiasm.tuning.loop import Tuned, tune
+from chiasm.tuning.options import TuneOptions
+from chiasm.tuning.pool import KBestLists
+from chiasm.tuning.risk import minimise_risk
+
+ROUNDS_FOR_EDITS = 3
+#: Later rounds only choose among weights that are equally good.
+MIRA_ROUNDS = 5
+#: The search shares the weights, so the first round's are fitted to lists that it no longer makes.
+_ROUNDS_WITH_RERANKERS = 2
+
+
+@dataclass(frozen=True)
+class TuningTask:
+    dev: ParallelText
+    trees: Sequence[Tree] | None
+    options: TuneOptions
+    results: Results
+    key: str  # of all that the lists depend on, but the weights
+    stage: str = ""  # goes before the names of its kept lists
+
+    def tune(self, engine: Engine, name: str, title: str, max_rounds: int) -> tuple[Model, Tuned]:
+        """Tune the engine's weights for BLEU."""
+        dev_set = DevSet(engine, self.dev, self.trees)
+        with progress(title, max_rounds + 1) as advance:
+            options = replace(self.options, max_rounds=max_rounds)
+            decode = self._decoder(dev_set, name, advance)
+            tuned = tune(decode, dev_set.references, dev_set.weights, options)
+        return dev_set.weighted(tuned.weights), tuned
+
+    def tune_for_edits(self, engine: Engine) -> Model:
+        dev_set = DevSet(engine, self.dev, self.trees)
+        with progress("Tuning", ROUNDS_FOR_EDITS) as advance:
+            decode = self._decoder(dev_set, "round", advance)
+            weights = minimise_risk(decode, dev_set.edits, dev_set.weights, ROUNDS_FOR_EDITS)
+        return dev_set.weighted(weights)
+
+    def tune_added(self, engine: Engine, names: list[str], for_edits: bool) -> Model:
+        """Tune only these features of rerankers. The lists then stay, so one decoding is enough."""
+        dev_set = DevSet(engine, self.dev, self.trees)
+        with progress("Tuning the reranking", 1) as advance:
+            lists = self._decoder(dev_set, "added", advance)(dev_set.weights)
+        is_own, weights = np.isin(dev_set.names, names), dev_set.weights.copy()
+        rest = (lists.features[:, ~is_own] * weights[~is_own]).sum(axis=1)
+        lists = replace(lists, features=np.column_stack([rest, lists.features[:, is_own]]))
+        first = np.append(1.0, weights[is_own])
+        if for_edits:
+            scale = np.abs(weights).sum()  # that method measures weights by their sum
+            lists.features[:, 0] /= scale
+            first[0] = scale
+            found = minimise_risk(lists.ranked, dev_set.edits, first, 1)
+            found[0] /= scale
+        else:
+            options = replace(self.options, method="mira", max_rounds=MIRA_ROUNDS)
+            found = tune(lists.ranked, dev_set.references, first, options).weights
+        weights[is_own] = found[1:] / found[0] if found[0] > 0 else weights[is_own]
+        return dev_set.weighted(weights)
+
+    def _decoder(
+        self, dev_set: DevSet, name: str, advance: Advance
+    ) -> Callable[[Float64s], KBestLists]:
+        """Return a function that decodes. That is most of the work, so its lists are kept."""
+        rounds = count()
+        return lambda weights: self.results.kept(
+            f"{self.stage}{name}{next(rounds)}",
+            (self.key, dev_set.names, weights),
+            lambda: dev_set.decode(weights, advance),
+        )
+
+
+def tune_in_stages(engine: Engine, task: TuningTask) -> tuple[Model, Tuned]:
+    """Tune the search alone, which is quick, and then briefly with the rerankers."""
+    setup, reranked = engine.setup, set(engine.reranker_features)
+    search_only = Engine(replace(setup, reranks=False))
+    model, first = task.tune(search_only, "round", "Tuning", task.options.max_rounds)
+    if not reranked:
+        return model, first
+    if first.improved:  # the rerankers start again from their first weights, at the new scale
+        model = replace(
+            model, weights={n: w for n, w in model.weights.items() if n not in reranked}
+        )
+    model, last = task.tune(
+        Engine(replace(setup, model=model)),
+        "rescored",
+        "Tuning the reranking",
+        _ROUNDS_WITH_RERANKERS,
+    )
+    if first.improved:
+        _, before = task.tune(engine, "before", "Scoring the old weights", 0)
+        if before.bleu > last.bleu:
+            return engine.model, replace(before, rounds=first.rounds)
+    return model, replace(last, rounds=first.rounds, improved=first.improved or last.improved)

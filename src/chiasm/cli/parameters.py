@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from chiasm.alignment.options import JointOptions, JointTraining
+from chiasm.tuning.options import Metric
 
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 Threads = Annotated[
@@ -35,6 +36,10 @@ Glossary = Annotated[
 Protect = Annotated[
     list[str] | None,
     typer.Option(metavar="REGEX", help="Text that must come through unchanged. May be repeated."),
+]
+TuningMetric = Annotated[
+    Metric | None,
+    typer.Option(help="What to tune for. [default: edits for a memory, or else bleu]"),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 JointMethod = Annotated[

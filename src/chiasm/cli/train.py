@@ -13,6 +13,7 @@ from chiasm.cli.parameters import (
     Scheduler,
     Seed,
     Threads,
+    TuningMetric,
 )
 from chiasm.cli.summary import training_summary
 from chiasm.errors import ChiasmError
@@ -58,6 +59,7 @@ def train(
         Path | None, Option(metavar="LINKS", help="Use these word links (Pharaoh format).")
     ] = None,
     tune: Annotated[bool, Option(help="Tune the weights.")] = TrainOptions.tune,
+    metric: TuningMetric = None,
     neural: Annotated[
         bool | None, Option(help="Also train two small networks, which rerank. It takes longer.")
     ] = None,

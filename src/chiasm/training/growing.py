@@ -63,6 +63,7 @@ def kept_options(base: Model, given: Mapping[str, Any]) -> dict[str, Any]:
     is_same = given.get("system", base.system) == base.system
     names = [
         "tokenize",
+        "metric",
         *(("system", "preset", "neural", "base", *_JOINT_OPTIONS) if is_same else ()),
     ]
     return {name: base.options[name] for name in names if name in base.options} | dict(given)

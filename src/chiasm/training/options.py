@@ -5,6 +5,7 @@ from typing import Literal
 
 from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
 from chiasm.errors import ChiasmError, check_choice
+from chiasm.tuning.options import Metric
 
 SystemName = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]
@@ -17,6 +18,7 @@ class TrainOptions:
     preset: PresetName = "best"
     tokenize: Tokenization = "auto"
     tune: bool = True
+    metric: Metric | None = None  # None tunes a memory for edits, and other text for BLEU
     source_lang: str | None = None
     target_lang: str | None = None
     seed: int = 0
@@ -34,6 +36,7 @@ class TrainOptions:
         check_choice("system", self.system, SystemName)
         check_choice("preset", self.preset, PresetName)
         check_choice("tokenize", self.tokenize, Tokenization)
+        check_choice("metric", self.metric or "bleu", Metric)
         preset_of(self.system, self.preset)
         joint = self.joint_training, self.joint_stop, self.joint_distortion
         for option in given_joint_options(*joint):

@@ -40,6 +40,7 @@ from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.sentence_pairs import sentence_pairs
 from chiasm.training.tuning import tune_model
+from chiasm.tuning.options import Metric
 
 REST = "rest_"
 #: What a development set gave, as plain JSON: `weights`, `confidence` and the report `dev`.
@@ -59,6 +60,7 @@ def settings(options: TrainOptions) -> dict[str, Any]:
         "preset": preset,
         "wants_neural": options.neural,
         "seed": options.seed,
+        "metric": options.metric,
         "lm_order": preset.lm_order,
         "word_classes": preset.word_classes,
     }
@@ -120,8 +122,15 @@ def _tuning_of(model: Model) -> Tuning:
     }
 
 
-def _tune(model: Model, dev: ParallelText, seed: int, workers: Workers, results: Results) -> Tuning:
-    model = tune_model(model, dev, None, seed, workers, results=results)
+def _tune(
+    model: Model,
+    dev: ParallelText,
+    metric: Metric | None,
+    seed: int,
+    workers: Workers,
+    results: Results,
+) -> Tuning:
+    model = tune_model(model, dev, None, seed, workers, results=results, metric=metric)
     return _tuning_of(model)
 
 
@@ -184,7 +193,7 @@ def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]
     aligning = TrainingStep("linked", link_words, ("pairs", "seed", "workers"), "Word alignment")
     if has_links:
         aligning = replace(aligning, run=given_links, inputs=("corpus", "pairs", "links"))
-    how = "seed", "workers", "results"
+    how = "metric", "seed", "workers", "results"
     return [
         TrainingStep("sentences", sentence_pairs, ("text", "text_options"), "Tokenising"),
         TrainingStep(

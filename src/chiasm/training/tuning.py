@@ -27,7 +27,7 @@ from chiasm.translation.rule_sources.constituents import (
     with_constituent_feature,
 )
 from chiasm.translation.source import parse_whole
-from chiasm.tuning.options import Method, TuneOptions
+from chiasm.tuning.options import Method, Metric, TuneOptions
 
 _LOGGER = logging.getLogger("chiasm")
 _LEAST_BLEU_GAIN, _LEAST_EDITS_GAIN = 0.25, 0.01
@@ -97,6 +97,7 @@ def tune_model(
     workers: Workers,
     trees: Sequence[Tree] | None = None,
     results: Results | None = None,
+    metric: Metric | None = None,
 ) -> Model:
     """Return the model with the weights that decoded `dev` best, and that score in its report.
 
@@ -117,7 +118,7 @@ def tune_model(
         options = replace(options, max_rounds=MIRA_ROUNDS)
     key = _key(model, dev, trees) if results else ""
     task = TuningTask(dev, trees, options, results or Results(), key)
-    for_edits = method is None and bool(MEMORY.of(model) and MATCH_INDEX.of(model))
+    for_edits = not (method or metric) and bool(MEMORY.of(model) and MATCH_INDEX.of(model))
     extras = [part.name for part in PARTS if part.is_extra and part.of(model)]
     plain = _tuned(replace(model, turned_down=tuple(extras)), task, for_edits, workers)
     return _with_helpful_extras(plain, task, for_edits, workers)

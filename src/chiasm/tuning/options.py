@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias, get_args
 from chiasm.errors import ChiasmError
 
 Method: TypeAlias = Literal["mert", "mira"]
+Metric: TypeAlias = Literal["bleu", "chrf"]
 
 
 @dataclass(frozen=True)

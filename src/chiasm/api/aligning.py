@@ -1,0 +1,73 @@
+"""`chiasm.align`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from chiasm.alignment.options import (
+    AlignOptions,
+    JointOptions,
+    JointTraining,
+    ModelName,
+    Symmetrization,
+    given_joint_options,
+)
+from chiasm.errors import ChiasmError, check_choice
+from chiasm.training.options import Tokenization
+from chiasm.training.parallel_text import FilePath, PairsOrPaths
+
+
+class PairLinks(list[tuple[int, int]]):
+    """One pair's links, and its `score`, which is low if the sides do not translate each other."""
+
+    def __init__(self, links: Iterable[tuple[int, int]], score: float) -> None:
+        super().__init__(links)
+        self.score = score
+
+
+def align(
+    pairs: PairsOrPaths,
+    *,
+    model: ModelName = AlignOptions.model,
+    symmetrize: Symmetrization = AlignOptions.symmetrize,
+    tokenize: Tokenization | None = None,
+    save: FilePath | None = None,
+    load: FilePath | None = None,
+    joint_training: JointTraining | None = None,
+    joint_stop: float | None = None,
+    joint_distortion: float | None = None,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
+    seed: int = AlignOptions.seed,
+) -> list[PairLinks]:
+    """Return each pair's links: (source token, target token), counted from 0.
+
+    `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
+    apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.
+    """
+    from chiasm.execution.resources import resources
+    from chiasm.training import parallel_text
+    from chiasm.training.aligning import apply_aligner, train_aligner
+    from chiasm.training.needs import alignment_needs, count_words
+
+    check_choice("model", model, ModelName)
+    check_choice("symmetrize", symmetrize, Symmetrization)
+    check_choice("tokenize", tokenize or "none", Tokenization)
+    if save is not None and load is not None:
+        raise ChiasmError("--load trains nothing, so --save has nothing to save. Give one of them.")
+    joint = joint_training, joint_stop, joint_distortion
+    if model == "joint" and symmetrize != AlignOptions.symmetrize:
+        raise ChiasmError("--symmetrize does not apply to --model joint, which has no directions.")
+    if model != "joint" and (given := given_joint_options(*joint)):
+        raise ChiasmError(f"{given[0]} does not apply to --model {model}. It needs --model joint.")
+    options = AlignOptions(model, symmetrize, seed % 2**63, JointOptions.chosen(*joint))
+    text = parallel_text.load(pairs, encoding)
+    needs = alignment_needs(count_words(text.sources) + count_words(text.targets))
+    with resources(threads, memory, scheduler) as allowed, allowed.workers(needs) as workers:
+        if load is not None:
+            found = apply_aligner(text, options, tokenize, Path(load), workers)
+        else:
+            folder = None if save is None else Path(save)
+            found = train_aligner(text, options, tokenize or "none", folder, workers)
+    return list(map(PairLinks, found.links, found.scores.tolist()))

@@ -15,9 +15,9 @@ from typing_extensions import Self
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
-from chiasm.model.corrections import Correction, LinkedCorrection, LinkedPair, Undo
+from chiasm.model.corrections import Correction, CorrectionLog, LinkedCorrection, LinkedPair, Undo
 from chiasm.model.folder import open_model
-from chiasm.model.model import Side
+from chiasm.model.model import Model, Side
 from chiasm.model.parts.memory import MEMORY, match_key
 from chiasm.model.parts.set_aside import log_for
 from chiasm.model.rules import WrittenRule
@@ -59,11 +59,11 @@ def _caseless(*sides: Sequence[str]) -> list[list[str]]:
 class Drafter:
     """An engine, and the memory and corrections of its model. Safe to share between threads."""
 
-    def __init__(self, engine: Engine, folder: Path) -> None:
+    def __init__(self, engine: Engine, folder: Path | None) -> None:
         self.model, self._engine = engine.model, engine
         self._phrases = CorrectionPhrases(self.model)
         self._lock = self._phrases.lock  # of all that follows, too
-        self._log = log_for(self.model, folder)
+        self._log = None if folder is None else log_for(self.model, folder)
         self._stamp = self.model.finished_steps.get("keys", {}).get("linked", "")
         self._in_use: dict[int, LinkedCorrection] = {}  # by id, in this model's tokens
         self._by_source: dict[str, list[LinkedCorrection]] = {}
@@ -79,11 +79,16 @@ class Drafter:
     ) -> Self:
         return cls(Engine.of(open_model(folder), options, workers), folder)
 
+    @classmethod
+    def in_memory(cls, model: Model, options: TranslateOptions = DEFAULT_OPTIONS) -> Self:
+        """Return a drafter of a model that has no folder, and so can keep no corrections."""
+        return cls(Engine.of(model, options), None)
+
     def engine(self) -> Engine:
         """Return the engine with the phrases learned so far. It knows no exact matches."""
         with self._lock:
             self._catch_up()
-            return self._learning_engine if self._log.in_force else self._engine
+            return self._learning_engine if self._in_use else self._engine
 
     def nbest(
         self,
@@ -126,13 +131,14 @@ class Drafter:
 
     def learn(self, source: str, target: str, place: str = "") -> int:
         """Write a correction to the log, and return its id. A warning starts with `place`."""
+        log = self._own_log()
         ours, theirs = self._checked(source, target)
         pair = self._linked(ours.tokens, theirs.tokens)
-        with self._log.locked():
+        with log.locked():
             with self._lock:
                 self._catch_up()
-                entry = self._log.entry_for(source.strip(), target.strip(), pair, self._stamp)
-            self._log.append(entry)
+                entry = log.entry_for(source.strip(), target.strip(), pair, self._stamp)
+            log.append(entry)
         if doubt := markup_doubt(ours, theirs):
             _LOGGER.warning(place + doubt)
         if not SYSTEMS[self.model.system].can(Capability.SENTENCE_RULES) and not self._has_warned:
@@ -150,7 +156,7 @@ class Drafter:
     def learned(self) -> list[Correction]:
         with self._lock:
             self._catch_up()
-            return [entry.correction for entry in self._log.in_force.values()]
+            return [entry.correction for entry in self._in_use.values()]
 
     def corrections_in_use(self) -> list[LinkedCorrection]:
         """List the corrections in force, in this model's tokens."""
@@ -159,14 +165,23 @@ class Drafter:
             return list(self._in_use.values())
 
     def undo(self, id: int) -> None:
-        with self._log.locked():
+        log = self._own_log()
+        with log.locked():
             with self._lock:
                 self._catch_up()
-                if id not in self._log.in_force:
+                if id not in log.in_force:
                     raise ChiasmError(
                         f"There is no correction {id!r}. `chiasm learn MODEL --list` shows the ids."
                     )
-            self._log.append(Undo(int(id)))
+            log.append(Undo(int(id)))
+
+    def _own_log(self) -> CorrectionLog:
+        if self._log is None:
+            raise ChiasmError(
+                "This translator has no model folder, so it cannot keep corrections. "
+                "Add the pair to its rules, or open a folder that `chiasm train` made."
+            )
+        return self._log
 
     def _checked(self, source: str, target: str) -> tuple[Segment, Segment]:
         check_side("source", source)
@@ -176,7 +191,7 @@ class Drafter:
         return ours, theirs
 
     def _catch_up(self) -> None:
-        gone, come = self._log.catch_up()
+        gone, come = self._log.catch_up() if self._log else ([], [])
         for logged in gone:
             entry = self._in_use.pop(logged.correction.id)
             self._by_source[match_key(entry.correction.source)].remove(entry)

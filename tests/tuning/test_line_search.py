@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from chiasm.metrics.bleu import References, smoothed_bleu
+from chiasm.metrics.bleu import Bleu, smoothed_bleu
 from chiasm.tuning.line_search import contenders, line_search
 from chiasm.tuning.pool import Pool
 from reference.slot_decoder import SlotDecoder
@@ -17,7 +17,7 @@ def problem(seed):
     if seed % 2:
         decoder.features = np.sign(decoder.features.round())
         weights, direction = weights.round(), direction.round()
-    pool = Pool.of(decoder(random.normal(size=3)), References(decoder.references))
+    pool = Pool.of(decoder(random.normal(size=3)), Bleu(decoder.references))
     return pool, weights, direction
 
 
@@ -37,8 +37,8 @@ def bleu_at(pool, weights, direction, steps):
 def test_the_step_is_the_best_of_a_dense_grid(seed):
     pool, weights, direction = problem(seed)
     step = line_search(pool, pool.scores(weights), direction)
-    assert step.bleu == pytest.approx(bleu_at(pool, weights, direction, GRID).max())
-    assert step.bleu == pytest.approx(bleu_at(pool, weights, direction, [step.size])[0])
+    assert step.quality == pytest.approx(bleu_at(pool, weights, direction, GRID).max())
+    assert step.quality == pytest.approx(bleu_at(pool, weights, direction, [step.size])[0])
 
 
 @pytest.mark.parametrize("seed", range(10))

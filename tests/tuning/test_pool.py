@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from chiasm.metrics.bleu import LENGTH, REFERENCE_LENGTH, References
+from chiasm.metrics.bleu import REFERENCE_LENGTH, Bleu
+from chiasm.metrics.objective import LENGTH
 from chiasm.text.corpus import Sentences
 from chiasm.tuning.pool import KBestLists, Pool
 
@@ -11,7 +12,7 @@ REFERENCES = [[[3, 4]], [[5, 6, 7]], [[8]]]
 def pool(hypotheses, features, starts):
     words = Sentences.from_lists(hypotheses)
     lists = KBestLists(words, np.array(features), np.array(starts))
-    return Pool.of(lists, References(REFERENCES))
+    return Pool.of(lists, Bleu(REFERENCES))
 
 
 def test_merging_keeps_each_distinct_hypothesis_once():

@@ -20,14 +20,19 @@ def dev_row(dev: dict[str, Any]) -> Row:
     sentences = f"{dev['sentences']:,} {'held-out ' * dev.get('held_out', False)}sentences"
     method = "tuned for edits" if dev.get("method") == "risk" else dev.get("method", "").upper()
     tuned = f"{method}, {dev['rounds']} rounds" if method else "untuned"
+    if dev.get("metric") == "chrf":
+        return "Dev chrF", f"{dev['chrf']:.2f} on {sentences} ({tuned})"
     return "Dev BLEU", f"{dev['bleu']:.2f} on {sentences} ({tuned}; tok:{dev['bleu_tokenize']})"
 
 
-def _trial_text(trial: dict[str, Any]) -> str:
+def _trial_text(trial: dict[str, Any], metric: str) -> str:
     before, after = trial["without"], trial["with"]
-    bleu = f"BLEU {before['bleu']:.2f} → {after['bleu']:.2f}"
+    name = {"bleu": "BLEU", "chrf": "chrF"}[metric]
+    score = f"{name} {before[metric]:.2f} → {after[metric]:.2f}"
     edits = f"edits {before['edits']:.1f}% → {after['edits']:.1f}%"
-    return f"{bleu}, {edits}" + ("" if trial["used"] else ". That is no real gain: it is not used.")
+    return f"{score}, {edits}" + (
+        "" if trial["used"] else ". That is no real gain: it is not used."
+    )
 
 
 def training_rows(model: "Model") -> Iterator[Row]:
@@ -51,7 +56,7 @@ def training_rows(model: "Model") -> Iterator[Row]:
             edits = f"{dev['edits']:.0f}% of characters needed an edit"
             yield "Expect", f"{dev['exact']:.0f}% of those drafts were exact, and {edits}"
         for name, trial in dev.get("extras", {}).items():
-            yield f"With --{name}", _trial_text(trial)
+            yield f"With --{name}", _trial_text(trial, dev.get("metric", "bleu"))
     for place, (step, seconds) in enumerate(report.get("seconds", {}).items()):
         yield "" if place else "Time", f"{seconds:6.1f} s  {step.lower()}"
 

@@ -4,7 +4,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Seed, Threads, Trees
+from chiasm.cli.parameters import (
+    Encoding,
+    ModelFolder,
+    Scheduler,
+    Seed,
+    Threads,
+    Trees,
+    TuningMetric,
+)
 from chiasm.cli.summary import dev_row, table
 from chiasm.tuning.options import Method
 
@@ -19,13 +27,14 @@ def tune(
         Method | None,
         Option(help="[default: for edits if the model is of a memory, or else its preset's]"),
     ] = None,
+    metric: TuningMetric = None,
     trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     scheduler: Scheduler = None,
     seed: Seed = 0,
 ) -> None:
-    """Tune a model's weights for BLEU. They change only if that improves.
+    """Tune a model's weights. They change only if the result improves.
 
     With --trees the model gains the feature `constituent`.
     """
@@ -37,5 +46,5 @@ def tune(
     dev = load([source, *references], encoding, many_references=True)
     parser = None if trees is None else open_parser(trees, encoding)
     with resources(threads, scheduler=scheduler) as allowed:
-        model = tune_folder(folder, dev, method, seed, allowed, parser)
+        model = tune_folder(folder, dev, method, seed, allowed, parser, metric)
     print(table([dev_row(model.report["dev"])]), file=sys.stderr)

@@ -11,8 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from chiasm.kernels.arrays import Float64s, Int64s
-from chiasm.metrics.bleu import LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, corpus_bleu, smoothed_bleu
+from chiasm.metrics.bleu import MATCHES, ORDER, REFERENCE_LENGTH, corpus_bleu, smoothed_bleu
 from chiasm.metrics.bootstrap import paired_bootstrap
+from chiasm.metrics.objective import LENGTH
 
 #: Precisions are reported up to this length of n-gram. BLEU itself stops at `ORDER`.
 LONGEST_NGRAM = 8

@@ -130,6 +130,14 @@ def bleu(
     return _Measurement(_bleu_metric(streams, tokenize), lines).result().score
 
 
+def chrf(hypotheses: Sequence[str], references: Sequence[str | Sequence[str]]) -> float:
+    """Return the `chrf` of `evaluate`, without the work for the other scores."""
+    from sacrebleu import CHRF
+
+    lines = _checked(hypotheses, "translation", len(references))
+    return _Measurement(CHRF(references=_streams(references)), lines).result().score
+
+
 def _score(
     metrics: dict[str, Any],
     streams: list[Any],

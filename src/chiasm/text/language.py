@@ -111,6 +111,10 @@ class Language:
         """A model token for display, without spacing marks."""
         return token
 
+    def letters(self, token: str) -> str:
+        """The characters that a model token adds to a text."""
+        return self.plain(token)
+
 
 @dataclass(frozen=True, eq=False)
 class _CharacterLanguage(Language):
@@ -127,6 +131,9 @@ class _CharacterLanguage(Language):
     def spell(self, words: Sequence[str | int], source: Prepared) -> Spelling:
         texts = [text_of(w) if isinstance(w, str) else source.surfaces[w] for w in words]
         return texts, [False] * len(words)
+
+    def letters(self, token: str) -> str:
+        return text_of(token)
 
 
 def tokenize_plain(line: str, mode: Mode = "auto", code: str | None = None) -> list[str]:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from chiasm.execution.workers import Workers
-from chiasm.metrics.evaluation import bleu
+from chiasm.metrics.evaluation import bleu, chrf
 from chiasm.model.model import Model
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.confidence import calibrate
 from chiasm.translation.engine import Engine
+from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 
 
 def bleu_tokenizer(model: Model) -> str:
@@ -23,14 +24,18 @@ def bleu_tokenizer(model: Model) -> str:
 
 
 def assessed(
-    model: Model, dev: ParallelText, workers: Workers, trees: Sequence[Tree] | None = None
+    model: Model,
+    dev: ParallelText,
+    workers: Workers,
+    trees: Sequence[Tree] | None = None,
+    options: TranslateOptions = DEFAULT_OPTIONS,
 ) -> Model:
     """Translate `dev`, and return the model with its confidence calibrated and `dev` in its report.
 
-    BLEU is as `chiasm evaluate` would give it. Edits are characters changed per 100 of the closest
-    reference, whichever letter has the accelerator.
+    BLEU and chrF are as `chiasm evaluate` would give them. Edits are characters changed per 100 of
+    the closest reference, whichever letter has the accelerator.
     """
-    engine, tokenizer = Engine.of(model, workers=workers), bleu_tokenizer(model)
+    engine, tokenizer = Engine.of(model, options, workers), bleu_tokenizer(model)
     drafts = [best for [best] in engine.nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)]
 
     def bare(text: str) -> str:
@@ -45,6 +50,7 @@ def assessed(
         "sentences": len(drafts),
         "bleu": round(bleu([draft.text for draft in drafts], dev.references, tokenizer), 2),
         "bleu_tokenize": tokenizer,
+        "chrf": round(chrf([draft.text for draft in drafts], dev.references), 2),
         "exact": round(100 * edits.count(0) / len(edits), 1),
         "edits": round(100 * sum(edits) / (sum(len(real) for _, real in pairs) or 1), 1),
     }

@@ -11,7 +11,10 @@ from chiasm.errors import ChiasmError
 from chiasm.execution.progress import Advance
 from chiasm.execution.threads import ordered_map
 from chiasm.kernels.arrays import Float64s, starts_of
+from chiasm.metrics.bleu import Bleu
+from chiasm.metrics.chrf import Chrf
 from chiasm.metrics.edits import edit_costs
+from chiasm.metrics.objective import Objective
 from chiasm.model.model import Model
 from chiasm.text.corpus import Sentences
 from chiasm.text.form.endings import bodies
@@ -23,6 +26,7 @@ from chiasm.translation.batch import ExtendedVocabulary, letters_of, runs_of_lin
 from chiasm.translation.engine import Engine
 from chiasm.translation.segment import Segment
 from chiasm.translation.source import LONGEST_SENTENCE, check_length
+from chiasm.tuning.options import Metric
 from chiasm.tuning.pool import KBestLists
 
 _LIST_SIZE = 100
@@ -89,6 +93,12 @@ class DevSet:
             advance(1 / len(self.batches))
         starts = starts_of(np.concatenate(sizes))
         return KBestLists(Sentences.concatenate(words), np.concatenate(features), starts)
+
+    def objective(self, metric: Metric) -> Objective:
+        if metric == "bleu":
+            return Bleu(self.references)
+        language = self._engine.model.target.language
+        return Chrf(self.references, lambda id: language.letters(self._targets.word(id)))
 
     def edits(self, lists: KBestLists) -> Float64s:
         """Return what each hypothesis costs a translator, in characters."""

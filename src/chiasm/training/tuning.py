@@ -16,11 +16,10 @@ from chiasm.model.parts.memory import MEMORY
 from chiasm.storage.results import Results, announced, digest
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
-from chiasm.training.assessment import assessed
 from chiasm.training.dev_set import check_dev
 from chiasm.training.parallel_text import ParallelText
-from chiasm.training.tuning_task import MIRA_ROUNDS, ROUNDS_FOR_EDITS, TuningTask, tune_in_stages
-from chiasm.translation.engine import Engine
+from chiasm.training.tuning_task import ROUNDS_FOR_EDITS, TuningTask, tune_in_stages
+from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.rule_sources.constituents import (
     uses_trees,
     warn_of_missing_trees,
@@ -30,53 +29,53 @@ from chiasm.translation.source import parse_whole
 from chiasm.tuning.options import Method, Metric, TuneOptions
 
 _LOGGER = logging.getLogger("chiasm")
-_LEAST_BLEU_GAIN, _LEAST_EDITS_GAIN = 0.25, 0.01
+_LEAST_GAIN, _LEAST_EDITS_GAIN = 0.25, 0.01  # in points of the metric, and as a share
+_HOW_TUNED = "method", "metric", "rounds"
 
 
 def _reporting(model: Model, more: dict[str, Any]) -> Model:
     return replace(model, report=model.report | {"dev": model.report["dev"] | more})
 
 
-def _tuned(model: Model, task: TuningTask, for_edits: bool, workers: Workers) -> Model:
+def _tuned(model: Model, task: TuningTask) -> Model:
     """Tune all the weights, and assess the result."""
-    engine = Engine.of(model, workers=workers)
-    if for_edits:
+    engine = task.new_engine(model)
+    if task.for_edits:
         model, how = task.tune_for_edits(engine), {"method": "risk", "rounds": ROUNDS_FOR_EDITS}
     else:
         model, tuned = tune_in_stages(engine, task)
-        how = {"method": task.options.method, "rounds": tuned.rounds}
+        how = {"method": task.options.method, "metric": task.options.metric, "rounds": tuned.rounds}
         if not tuned.improved:
             _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
-    return _reporting(assessed(model, task.dev, workers, task.trees), how)
+    return _reporting(task.assessed(model), how)
 
 
-def _with_extra(
-    model: Model, name: str, task: TuningTask, for_edits: bool, workers: Workers
-) -> Model:
+def _with_extra(model: Model, name: str, task: TuningTask) -> Model:
     """Put an extra part to use, with weights for it, and assess the result."""
-    known = Engine.of(model).feature_names
+    known = task.new_engine(model).feature_names
     model = replace(model, turned_down=tuple(own for own in model.turned_down if own != name))
-    new = [feature for feature in Engine.of(model).feature_names if feature not in known]
+    new = [feature for feature in task.new_engine(model).feature_names if feature not in known]
     weights = {feature: weight for feature, weight in model.weights.items() if feature not in new}
-    engine = Engine.of(replace(model, weights=weights), workers=workers)  # at the tuned scale
+    engine = task.new_engine(replace(model, weights=weights))  # at the tuned scale
     if not set(new) <= set(engine.reranker_features):
-        return _tuned(engine.model, replace(task, stage=name), for_edits, workers)
-    tuned = assessed(task.tune_added(engine, new, for_edits), task.dev, workers, task.trees)
-    return _reporting(tuned, {key: model.report["dev"][key] for key in ("method", "rounds")})
+        return _tuned(engine.model, replace(task, stage=name))
+    tuned = task.assessed(task.tune_added(engine, new))
+    return _reporting(
+        tuned, {key: value for key, value in model.report["dev"].items() if key in _HOW_TUNED}
+    )
 
 
-def _with_helpful_extras(
-    model: Model, task: TuningTask, for_edits: bool, workers: Workers
-) -> Model:
+def _with_helpful_extras(model: Model, task: TuningTask) -> Model:
     """Try each extra in turn. Keep those that gain more than fitting more weights would."""
     trials = {}
     for name in model.turned_down:
-        trial = _with_extra(model, name, task, for_edits, workers)
+        trial = _with_extra(model, name, task)
         before, after = (
-            {key: own.report["dev"][key] for key in ("bleu", "edits")} for own in (model, trial)
+            {key: own.report["dev"][key] for key in ("bleu", "chrf", "edits")}
+            for own in (model, trial)
         )
-        helps = after["bleu"] >= before["bleu"] + _LEAST_BLEU_GAIN
-        if for_edits:
+        helps = after[task.options.metric] >= before[task.options.metric] + _LEAST_GAIN
+        if task.for_edits:
             helps = after["edits"] < before["edits"] * (1 - _LEAST_EDITS_GAIN)
         trials[name] = {"without": before, "with": after, "used": helps}
         model = trial if helps else model
@@ -98,10 +97,12 @@ def tune_model(
     trees: Sequence[Tree] | None = None,
     results: Results | None = None,
     metric: Metric | None = None,
+    options: TranslateOptions = DEFAULT_OPTIONS,
 ) -> Model:
     """Return the model with the weights that decoded `dev` best, and that score in its report.
 
-    A model of a memory is tuned for edits, unless a method is named, and any other for BLEU.
+    A model of a memory is tuned for edits, unless a method or a metric is named. Any other is
+    by default tuned for the metric that it was trained for.
     With the trees of `dev`'s sources, it gains the constituent feature.
     """
     if trees is not None:
@@ -109,19 +110,22 @@ def tune_model(
     elif uses_trees(model):
         warn_of_missing_trees()
         trees = [Tree()] * len(dev.sources)
-    options = TuneOptions(
-        cast(Method, method or model.tuning_method),
-        seed=seed,
-        threads=workers.threads,
+    metric = metric or model.options.get("metric")
+    task = TuningTask(
+        dev,
+        trees,
+        TuneOptions(
+            cast(Method, method or model.tuning_method), metric or "bleu", seed, workers.threads
+        ),
+        for_edits=not (method or metric) and bool(MEMORY.of(model) and MATCH_INDEX.of(model)),
+        translating=options,
+        workers=workers,
+        results=results or Results(),
+        key=_key(model, dev, trees) if results else "",
     )
-    if options.method == "mira":
-        options = replace(options, max_rounds=MIRA_ROUNDS)
-    key = _key(model, dev, trees) if results else ""
-    task = TuningTask(dev, trees, options, results or Results(), key)
-    for_edits = not (method or metric) and bool(MEMORY.of(model) and MATCH_INDEX.of(model))
     extras = [part.name for part in PARTS if part.is_extra and part.of(model)]
-    plain = _tuned(replace(model, turned_down=tuple(extras)), task, for_edits, workers)
-    return _with_helpful_extras(plain, task, for_edits, workers)
+    plain = _tuned(replace(model, turned_down=tuple(extras)), task)
+    return _with_helpful_extras(plain, task)
 
 
 def tune_folder(
@@ -131,6 +135,7 @@ def tune_folder(
     seed: int,
     resources: Resources,
     parser: SyntaxParser | None = None,
+    metric: Metric | None = None,
 ) -> Model:
     """Tune a saved model. A repeat changes nothing, as a run may be stopped after it has saved."""
     check_dev(dev)
@@ -143,14 +148,16 @@ def tune_folder(
 
         def key_of(model: Model) -> str:
             unweighted = replace(model, weights={})
-            return digest(_key(unweighted, dev, trees), sorted(model.weights.items()), method, seed)
+            return digest(
+                _key(unweighted, dev, trees), sorted(model.weights.items()), method, metric, seed
+            )
 
         if model.finished_steps.get("last_tuning") == key_of(model):
             _LOGGER.info(
                 "The weights are from this very tuning. Another --seed tunes them further."
             )
             return model
-        model = tune_model(model, dev, method, seed, workers, trees, Results(writer.work))
+        model = tune_model(model, dev, method, seed, workers, trees, Results(writer.work), metric)
         steps = model.finished_steps | {"last_tuning": key_of(model)}
         with announced("saving"):
             writer.save(replace(model, finished_steps=steps))

@@ -7,21 +7,22 @@ from itertools import count
 import numpy as np
 
 from chiasm.execution.progress import Advance, progress
+from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.model import Model
 from chiasm.storage.results import Results
 from chiasm.text.trees.tree import Tree
+from chiasm.training.assessment import assessed
 from chiasm.training.dev_set import DevSet
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.engine import Engine
+from chiasm.translation.options import TranslateOptions
 from chiasm.tuning.loop import Tuned, tune
 from chiasm.tuning.options import TuneOptions
 from chiasm.tuning.pool import KBestLists
 from chiasm.tuning.risk import minimise_risk
 
 ROUNDS_FOR_EDITS = 3
-#: Later rounds only choose among weights that are equally good.
-MIRA_ROUNDS = 5
 #: The search shares the weights, so the first round's are fitted to lists that it no longer makes.
 _ROUNDS_WITH_RERANKERS = 2
 
@@ -31,17 +32,26 @@ class TuningTask:
     dev: ParallelText
     trees: Sequence[Tree] | None
     options: TuneOptions
+    for_edits: bool  # and not for the metric of `options`
+    translating: TranslateOptions
+    workers: Workers
     results: Results
     key: str  # of all that the lists depend on, but the weights
     stage: str = ""  # goes before the names of its kept lists
 
+    def new_engine(self, model: Model) -> Engine:
+        return Engine.of(model, self.translating, self.workers)
+
+    def assessed(self, model: Model) -> Model:
+        return assessed(model, self.dev, self.workers, self.trees, self.translating)
+
     def tune(self, engine: Engine, name: str, title: str, max_rounds: int) -> tuple[Model, Tuned]:
-        """Tune the engine's weights for BLEU."""
+        """Tune the engine's weights for the metric."""
         dev_set = DevSet(engine, self.dev, self.trees)
         with progress(title, max_rounds + 1) as advance:
-            options = replace(self.options, max_rounds=max_rounds)
             decode = self._decoder(dev_set, name, advance)
-            tuned = tune(decode, dev_set.references, dev_set.weights, options)
+            objective = dev_set.objective(self.options.metric)
+            tuned = tune(decode, objective, dev_set.weights, self.options, max_rounds)
         return dev_set.weighted(tuned.weights), tuned
 
     def tune_for_edits(self, engine: Engine) -> Model:
@@ -51,7 +61,7 @@ class TuningTask:
             weights = minimise_risk(decode, dev_set.edits, dev_set.weights, ROUNDS_FOR_EDITS)
         return dev_set.weighted(weights)
 
-    def tune_added(self, engine: Engine, names: list[str], for_edits: bool) -> Model:
+    def tune_added(self, engine: Engine, names: list[str]) -> Model:
         """Tune only these features of rerankers. The lists then stay, so one decoding is enough."""
         dev_set = DevSet(engine, self.dev, self.trees)
         with progress("Tuning the reranking", 1) as advance:
@@ -60,15 +70,16 @@ class TuningTask:
         rest = (lists.features[:, ~is_own] * weights[~is_own]).sum(axis=1)
         lists = replace(lists, features=np.column_stack([rest, lists.features[:, is_own]]))
         first = np.append(1.0, weights[is_own])
-        if for_edits:
+        if self.for_edits:
             scale = np.abs(weights).sum()  # that method measures weights by their sum
             lists.features[:, 0] /= scale
             first[0] = scale
             found = minimise_risk(lists.ranked, dev_set.edits, first, 1)
             found[0] /= scale
         else:
-            options = replace(self.options, method="mira", max_rounds=MIRA_ROUNDS)
-            found = tune(lists.ranked, dev_set.references, first, options).weights
+            options = replace(self.options, method="mira")
+            objective = dev_set.objective(options.metric)
+            found = tune(lists.ranked, objective, first, options, options.max_rounds).weights
         weights[is_own] = found[1:] / found[0] if found[0] > 0 else weights[is_own]
         return dev_set.weighted(weights)
 
@@ -103,6 +114,6 @@ def tune_in_stages(engine: Engine, task: TuningTask) -> tuple[Model, Tuned]:
     )
     if first.improved:
         _, before = task.tune(engine, "before", "Scoring the old weights", 0)
-        if before.bleu > last.bleu:
+        if before.quality > last.quality:
             return engine.model, replace(before, rounds=first.rounds)
     return model, replace(last, rounds=first.rounds, improved=first.improved or last.improved)

@@ -1,8 +1,8 @@
 """The exact line search of Och (2003).
 
 At `weights + step * direction` each hypothesis's score is a straight line in `step`. A list's
-winner changes only at the corners of the upper envelope of its lines, so BLEU is constant between
-the corners of all lists, and one sweep over them finds its maximum.
+winner changes only at the corners of the upper envelope of its lines, so the metric is constant
+between the corners of all lists, and one sweep over them finds its maximum.
 
 An envelope has few corners. It is walked from the left, each time to the line that overtakes the
 winner first, which is quicker than sorting the lines by slope.
@@ -16,7 +16,6 @@ import numpy as np
 from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s, record
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
-from chiasm.metrics.bleu import smoothed_bleu
 from chiasm.tuning.pool import Pool
 
 #: Steps run from -1 to 1. Narrower intervals are lost in the rounding of 32-bit scores.
@@ -40,7 +39,7 @@ class _Envelopes(Struct):
 @dataclass(frozen=True)
 class LineOptimum:
     size: float
-    bleu: float
+    quality: float
 
 
 def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> LineOptimum:
@@ -55,12 +54,12 @@ def line_search(pool: Pool, scores: Float32s, direction: Float64s) -> LineOptimu
     changes -= pool.statistics.take(corners["loser"], axis=1)
     statistics = np.column_stack([pool.total(envelopes.first_winners), changes]).cumsum(axis=1)
     edges = np.concatenate([[-1.0], corners["step"], [1.0]])
-    bleu = np.where(np.diff(edges) > _NARROWEST, smoothed_bleu(statistics), -1)
-    best = np.flatnonzero(bleu == bleu.max())
+    quality = np.where(np.diff(edges) > _NARROWEST, pool.objective.smoothed(statistics), -1)
+    best = np.flatnonzero(quality == quality.max())
     lows, highs = edges[best], edges[best + 1]
     margins = np.minimum((highs - lows) / 2, _MARGIN)
     steps = np.clip(0, lows + margins, highs - margins)
-    return LineOptimum(float(steps[np.abs(steps).argmin()]), float(bleu.max()))
+    return LineOptimum(float(steps[np.abs(steps).argmin()]), float(quality.max()))
 
 
 def contenders(pool: Pool, scores: Float32s, direction: Float64s) -> Int64s:

@@ -18,7 +18,7 @@ from chiasm.tuning.line_search import contenders, line_search
 from chiasm.tuning.pool import Pool, size_in
 
 _MAX_PASSES = 5
-#: A climb ends when a pass over all directions gains less BLEU than this.
+#: A climb ends when a pass over all directions gains less quality than this.
 _LEAST_GAIN = 0.02
 #: How far a line search reaches, in lengths of the weights.
 _REACH = 0.5
@@ -30,7 +30,7 @@ _REACH_ALONG_RIDGE = 3.0
 
 
 def mert(pool: Pool, weights: Float64s, random: np.random.Generator, threads: int) -> Float64s:
-    """Return weights whose BLEU on the pool is no lower than that of `weights`."""
+    """Return weights whose quality on the pool is no lower than that of `weights`."""
     units = pool.units()
     if not units.any():
         return weights
@@ -40,11 +40,11 @@ def mert(pool: Pool, weights: Float64s, random: np.random.Generator, threads: in
     def climb(job: tuple[Float64s, np.random.Generator]) -> Float64s:
         return _climb(shortlist, job[0], units, job[1])
 
-    best = max([weights, climb((weights, random))], key=pool.bleu)
+    best = max([weights, climb((weights, random))], key=pool.quality)
     for distances in _RESTART_DISTANCES:
         offsets = np.array(distances)[:, None] * _random_directions(units, len(distances), random)
         jobs = zip(best + offsets, random.spawn(len(distances)), strict=True)
-        best = max([best, *ordered_map(climb, jobs, threads)], key=pool.bleu)
+        best = max([best, *ordered_map(climb, jobs, threads)], key=pool.quality)
     return _search_each(pool, best, _LAST_REACH * _axes(units))
 
 
@@ -77,17 +77,17 @@ def _climb(pool: Pool, weights: Float64s, units: Float64s, random: np.random.Gen
         weights = _search_each(pool, weights, _directions(units, random))
         # Powell's step: on a ridge, the sum of a pass's steps points along it.
         weights = _search_each(pool, weights, _REACH_ALONG_RIDGE * (weights - before)[None])
-        if pool.bleu(weights) < pool.bleu(before) + _LEAST_GAIN:
+        if pool.quality(weights) < pool.quality(before) + _LEAST_GAIN:
             break
     return weights
 
 
 def _search_each(pool: Pool, weights: Float64s, directions: Float64s) -> Float64s:
     """Take the best step along each direction in turn, if it gains anything."""
-    scores, bleu = pool.scores(weights), pool.bleu(weights)
+    scores, quality = pool.scores(weights), pool.quality(weights)
     for direction in directions:
         step = line_search(pool, scores, direction)
-        if step.bleu > bleu + 1e-9:  # by more than rounding
-            weights, bleu = weights + step.size * direction, step.bleu
+        if step.quality > quality + 1e-9:  # by more than rounding
+            weights, quality = weights + step.size * direction, step.quality
             scores = pool.scores(weights)
     return weights

@@ -7,28 +7,20 @@ by a capped step. The result is the average of the weights over all visits.
 It departs from the paper in three ways:
 
 - Steps are measured in each feature's spread within lists, so the features' scales do not matter.
-- A hypothesis's gain is linear in its statistics: the gradient of BLEU at a decaying sum of the
+- A hypothesis's gain is linear in its statistics: the metric's gradient at a decaying sum of the
   model's own best hypotheses. The hopes' sum would hide it when the model's output is too short.
 - A margin does not place the output at the corner of the brevity penalty, so an exact line search
   along the direction that changes only the length comes last.
 """
-
-import math
 
 import numpy as np
 
 from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
-from chiasm.metrics.bleu import (
-    LENGTH,
-    MATCHES,
-    ORDER,
-    REFERENCE_LENGTH,
-    SMOOTHING,
-    STATISTICS,
-    TOTALS,
-)
+from chiasm.metrics.bleu import set_bleu_gradient
+from chiasm.metrics.chrf import Chrf, set_chrf_gradient
+from chiasm.metrics.objective import LENGTH
 from chiasm.tuning.line_search import line_search
 from chiasm.tuning.pool import Pool, size_in
 
@@ -37,21 +29,19 @@ _MAX_STEP = 0.01
 #: The length that the weights start at, beside gains in matched n-grams.
 _WARM_SIZE = 6.0
 #: Where gains are tiny beside scores (a few short sentences, or very bad weights), every hope is
-#: also the fear. A second run therefore starts near 0, and counts if its BLEU is clearly higher.
+#: also the fear. A second run therefore starts near 0, and counts if it is clearly better.
 _COLD_SIZE = 0.06
 _COLD_ADVANTAGE = 1.05
 _VISITS = 30_000
 _MIN_EPOCHS = 5
 _MAX_EPOCHS = 200
-#: The brevity penalty's slope fades in over this range of length ratios, centred on 1.
-_CORNER_WIDTH = 0.04
 #: The weights that tuning starts from count for as much as this many sentences.
 _PRIOR_SENTENCES = 150
 #: Hypotheses enough to tell how the features depend on length.
 _LENGTH_SAMPLE = 20_000
 #: The longest step of one round, beside the size of the weights.
 _REACH = 0.35
-#: A longer one is taken if it promises this many times the BLEU: the weights were very bad.
+#: A longer one is taken if it promises this many times the quality: the weights were very bad.
 _FAR_ADVANTAGE = 1.25
 
 
@@ -63,6 +53,7 @@ class _MiraState(Struct):
     rates: Float64s  # the square of each weight's unit
     lag: Float64s  # Σ visit × update; the average weights are `weights - lag / visits`
     visits: int = 0
+    is_for_chrf: int
     background: Float64s
     gradient: Float64s  # of the gain, by statistic
     scores: Float32s  # of the list being visited
@@ -74,7 +65,7 @@ def mira(pool: Pool, weights: Float64s, random: np.random.Generator) -> Float64s
     units = pool.units()
     warm = _run(pool, weights, units, _WARM_SIZE, random)
     cold = _run(pool, weights, units, _COLD_SIZE, random)
-    return cold if pool.bleu(cold) > _COLD_ADVANTAGE * pool.bleu(warm) else warm
+    return cold if pool.quality(cold) > _COLD_ADVANTAGE * pool.quality(warm) else warm
 
 
 def shrunk(pool: Pool, weights: Float64s, prior: Float64s) -> Float64s:
@@ -101,7 +92,7 @@ def within_reach(pool: Pool, proposal: Float64s, weights: Float64s) -> Float64s:
     if distance <= _REACH:
         return proposal
     near = start + (proposal - start) * _REACH / distance
-    return proposal if pool.bleu(proposal) > _FAR_ADVANTAGE * pool.bleu(near) else near
+    return proposal if pool.quality(proposal) > _FAR_ADVANTAGE * pool.quality(near) else near
 
 
 def _run(
@@ -126,8 +117,9 @@ def _learner(pool: Pool, weights: Float64s, units: Float64s) -> _MiraState:
         weights=weights,
         rates=np.square(units),
         lag=np.zeros_like(weights),
+        is_for_chrf=isinstance(pool.objective, Chrf),
         background=pool.total(pool.winners(weights)).astype(np.float64),
-        gradient=np.zeros(STATISTICS),
+        gradient=np.zeros(len(pool.statistics)),
         scores=np.empty(longest, np.float32),
         gains=np.empty(longest, np.float32),
         difference=np.zeros_like(weights),
@@ -140,7 +132,10 @@ def _epoch(learner: _MiraState, lists: Int64s) -> None:
     scores, gains = learner.scores, learner.gains
     for i in range(len(lists)):
         start, stop = learner.starts[lists[i]], learner.starts[lists[i] + 1]
-        _set_gradient(learner.background, learner.gradient)
+        if learner.is_for_chrf:
+            set_chrf_gradient(learner.background, learner.gradient)
+        else:
+            set_bleu_gradient(learner.background, learner.gradient)
         _weigh(learner.statistics, learner.gradient, start, gains[: stop - start])
         _weigh(learner.features, learner.weights, start, scores[: stop - start])
         best, hope, fear = _best_hope_and_fear(scores[: stop - start], gains)
@@ -149,28 +144,9 @@ def _epoch(learner: _MiraState, lists: Int64s) -> None:
             _subtract(learner, start + hope, start + fear)
             _update(learner, loss)
         learner.visits += 1
-        for row in range(STATISTICS):
+        for row in range(len(learner.background)):
             learner.background[row] *= 1 - 1 / len(lists)
             learner.background[row] += learner.statistics[row * hypotheses + start + best]
-
-
-@kernel
-def _set_gradient(background: Float64s, gradient: Float64s) -> None:
-    """Set `gradient` to that of log BLEU, times the geometric mean of the matches, which is about
-    BLEU times corpus length.
-    """
-    product = 1.0
-    for n in range(ORDER):
-        product *= background[MATCHES + n] + SMOOTHING
-    size = math.pow(product, 1 / ORDER)
-    for n in range(ORDER):
-        gradient[MATCHES + n] = size / ORDER / (background[MATCHES + n] + SMOOTHING)
-        gradient[TOTALS + n] = -size / ORDER / (background[TOTALS + n] + 1)
-    length = background[LENGTH] + 1
-    shortness = (background[REFERENCE_LENGTH] + 1) / length
-    pressure = min(max(0.5 + (shortness - 1) / _CORNER_WIDTH, 0.0), 1.0)
-    gradient[LENGTH] = size * pressure * shortness / length
-    gradient[REFERENCE_LENGTH] = -size * pressure / length
 
 
 @kernel

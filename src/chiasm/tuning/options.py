@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from chiasm.errors import ChiasmError
+from chiasm.errors import ChiasmError, check_choice
 
 Method: TypeAlias = Literal["mert", "mira"]
 Metric: TypeAlias = Literal["bleu", "chrf"]
@@ -12,11 +12,16 @@ Metric: TypeAlias = Literal["bleu", "chrf"]
 @dataclass(frozen=True)
 class TuneOptions:
     method: Method = "mira"
-    #: A round optimises the weights and decodes with them. One more decoding comes first.
-    max_rounds: int = 8
+    metric: Metric = "bleu"
     seed: int = 0
     threads: int = 1
 
     def __post_init__(self) -> None:
         if self.method not in get_args(Method):
             raise ChiasmError(f"There is no tuning method {self.method!r}. Use mert or mira.")
+        check_choice("metric", self.metric, Metric)
+
+    @property
+    def max_rounds(self) -> int:
+        """MIRA's later rounds would only choose among weights that are equally good."""
+        return 5 if self.method == "mira" else 8

@@ -1,6 +1,6 @@
 """K-best lists, and the pool that gathers them over the rounds of tuning.
 
-The pool keeps no words: only each hypothesis's features and BLEU statistics. Both have a column
+The pool keeps no words: only each hypothesis's features and statistics. Both have a column
 per hypothesis, so that scoring a list runs along contiguous memory. Nothing here calls BLAS, whose
 sums may depend on its number of threads.
 """
@@ -18,7 +18,7 @@ from chiasm.kernels.arrays import (
     Int64s,
     order_within,
 )
-from chiasm.metrics.bleu import References, smoothed_bleu
+from chiasm.metrics.objective import Objective
 from chiasm.text.corpus import Sentences
 
 #: A feature that varies by less than this share of its size varies by rounding alone.
@@ -41,38 +41,38 @@ class KBestLists:
         order = order_within(self.starts, (self.features * weights).sum(axis=1))
         return KBestLists(self.hypotheses.select(order), self.features[order], self.starts)
 
-    def best_statistics(self, references: References) -> Int64s:
+    def best_statistics(self, objective: Objective) -> Int64s:
         """Return the summed statistics of each sentence's first hypothesis."""
         answered = np.flatnonzero(np.diff(self.starts))
-        best = references.statistics(self.hypotheses.select(self.starts[answered]), answered)
-        return best.sum(axis=1) + _unanswered_statistics(references, answered)
+        best = objective.statistics(self.hypotheses.select(self.starts[answered]), answered)
+        return best.sum(axis=1) + _unanswered_statistics(objective, answered)
 
 
-def _unanswered_statistics(references: References, answered: Int64s) -> Int64s:
+def _unanswered_statistics(objective: Objective, answered: Int64s) -> Int64s:
     """Return the summed statistics of the sentences without hypotheses, which count as translated
     by an empty line.
     """
-    missing = np.delete(np.arange(len(references)), answered)
-    return references.statistics(Sentences.from_lists([[]] * len(missing)), missing).sum(axis=1)
+    missing = np.delete(np.arange(len(objective)), answered)
+    return objective.statistics(Sentences.from_lists([[]] * len(missing)), missing).sum(axis=1)
 
 
 @dataclass(frozen=True)
 class Pool:
     """Distinct hypotheses, by sentence and then oldest first. A *list* is one sentence's."""
 
-    references: References
+    objective: Objective
     sentences: Int64s
     features: Float32s
     statistics: Int32s
     fingerprints: Array
 
     @classmethod
-    def of(cls, lists: KBestLists, references: References) -> "Pool":
-        sentences = np.repeat(np.arange(len(references)), np.diff(lists.starts))
+    def of(cls, lists: KBestLists, objective: Objective) -> "Pool":
+        sentences = np.repeat(np.arange(len(objective)), np.diff(lists.starts))
         features = np.ascontiguousarray(lists.features.T, np.float32)
-        statistics = references.statistics(lists.hypotheses, sentences)
+        statistics = objective.statistics(lists.hypotheses, sentences)
         fingerprints = _fingerprints([sentences, *features.view(np.int32), *statistics])
-        pool = cls(references, sentences, features, statistics, fingerprints)
+        pool = cls(objective, sentences, features, statistics, fingerprints)
         finite = np.asarray(np.isfinite(features).all(axis=0))
         distinct = np.sort(np.unique(fingerprints, return_index=True)[1])
         return pool.select(distinct[finite[distinct]])
@@ -82,7 +82,7 @@ class Pool:
 
     def select(self, hypotheses: Int64s) -> "Pool":
         return Pool(
-            self.references,
+            self.objective,
             self.sentences[hypotheses],
             self.features.take(hypotheses, axis=1),
             self.statistics.take(hypotheses, axis=1),
@@ -93,7 +93,7 @@ class Pool:
         known = np.isin(other.fingerprints, self.fingerprints, assume_unique=True)
         other = other.select(np.flatnonzero(~known))
         joined = Pool(
-            self.references,
+            self.objective,
             np.concatenate([self.sentences, other.sentences]),
             np.hstack([self.features, other.features]),
             np.hstack([self.statistics, other.statistics]),
@@ -108,7 +108,7 @@ class Pool:
 
     @cached_property
     def _unanswered(self) -> Int64s:
-        return _unanswered_statistics(self.references, self.sentences[self.starts[:-1]])
+        return _unanswered_statistics(self.objective, self.sentences[self.starts[:-1]])
 
     def centred(self, values: Array) -> Float64s:
         """Return one value per hypothesis, less the mean of its list."""
@@ -149,9 +149,9 @@ class Pool:
         """Return the statistics of the corpus, given one hypothesis from each list."""
         return self.statistics.take(hypotheses, axis=1).sum(axis=1) + self._unanswered
 
-    def bleu(self, weights: Float64s) -> float:
-        """Return the smoothed BLEU of the winners, which is the objective of tuning."""
-        return float(smoothed_bleu(self.total(self.winners(weights))))
+    def quality(self, weights: Float64s) -> float:
+        """Return the smoothed metric of the winners, which tuning maximises."""
+        return float(self.objective.smoothed(self.total(self.winners(weights))))
 
 
 def size_in(units: Float64s, weights: Float64s) -> float:

@@ -11,19 +11,30 @@ from chiasm.alignment.options import (
     Symmetrization,
     given_joint_options,
 )
+from chiasm.api.arguments import checked
 from chiasm.errors import ChiasmError, check_choice
 from chiasm.training.options import Tokenization
 from chiasm.training.parallel_text import FilePath, PairsOrPaths
 
 
 class PairLinks(list[tuple[int, int]]):
-    """One pair's links, and its `score`, which is low if the sides do not translate each other."""
+    """One pair's links, between places in `source_words` and `target_words`.
 
-    def __init__(self, links: Iterable[tuple[int, int]], score: float) -> None:
+    Its `score` is low if the sides do not translate each other.
+    """
+
+    def __init__(
+        self,
+        links: Iterable[tuple[int, int]],
+        score: float,
+        source_words: list[str],
+        target_words: list[str],
+    ) -> None:
         super().__init__(links)
-        self.score = score
+        self.score, self.source_words, self.target_words = score, source_words, target_words
 
 
+@checked
 def align(
     pairs: PairsOrPaths,
     *,
@@ -70,4 +81,5 @@ def align(
         else:
             folder = None if save is None else Path(save)
             found = train_aligner(text, options, tokenize or "none", folder, workers)
-    return list(map(PairLinks, found.links, found.scores.tolist()))
+    links, scores = found.alignment.links, found.alignment.scores.tolist()
+    return list(map(PairLinks, links, scores, found.sources, found.targets))

@@ -1,6 +1,7 @@
 """Aligning text for its own sake: training an aligner, saving it, and applying a saved one."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from chiasm.alignment.aligner import Alignment, align
@@ -10,11 +11,19 @@ from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
 from chiasm.model.aligner_folder import ALIGNER_FOLDER, SavedAligner, Splitter, open_aligner
 from chiasm.storage.writer import writing_folder
-from chiasm.text.vocabulary import encode
+from chiasm.text.vocabulary import decode, encode
 from chiasm.training.options import Tokenization
 from chiasm.training.parallel_text import ParallelText
 
 _Split = Callable[[str], list[str]]
+
+
+@dataclass(frozen=True)
+class AlignedText:
+    alignment: Alignment
+    #: The tokens of each pair, which its links count.
+    sources: list[list[str]]
+    targets: list[list[str]]
 
 
 def _align(
@@ -23,11 +32,15 @@ def _align(
     options: AlignOptions,
     workers: Workers,
     tables: AlignerTables | None = None,
-) -> Alignment:
+) -> AlignedText:
     source_vocabulary, source = encode(map(splits[0], text.sources))
     target_vocabulary, target = encode(map(splits[1], text.targets))
     words = source_vocabulary.words(), target_vocabulary.words()
-    return align(source, target, *words, options, workers, tables)
+    return AlignedText(
+        align(source, target, *words, options, workers, tables),
+        list(decode(source_vocabulary, source)),
+        list(decode(target_vocabulary, target)),
+    )
 
 
 def _check_model(option: str, options: AlignOptions) -> None:
@@ -44,21 +57,21 @@ def train_aligner(
     tokenize: Tokenization,
     folder: Path | None,
     workers: Workers,
-) -> Alignment:
+) -> AlignedText:
     """Train an aligner and link the text. With a folder, save the aligner there."""
     splits = Splitter.for_lines(text.sources, tokenize), Splitter.for_lines(text.targets, tokenize)
     if folder is None:
         return _align(text, splits, options, workers)
     _check_model("--save", options)
     with writing_folder(ALIGNER_FOLDER, folder, "align") as writer:
-        alignment = _align(text, splits, options, workers)
-        if alignment.tables is None:
+        aligned = _align(text, splits, options, workers)
+        if aligned.alignment.tables is None:
             raise ChiasmError(
                 f"There are no sentence pairs to learn from in {text.name}, so there is no "
                 "aligner to save. A pair needs words on both sides."
             )
-        writer.save(SavedAligner(*splits, alignment.tables))
-    return alignment
+        writer.save(SavedAligner(*splits, aligned.alignment.tables))
+    return aligned
 
 
 def apply_aligner(
@@ -67,7 +80,7 @@ def apply_aligner(
     tokenize: Tokenization | None,
     folder: Path,
     workers: Workers,
-) -> Alignment:
+) -> AlignedText:
     _check_model("--load", options)
     loaded = open_aligner(folder)
     if tokenize not in (None, loaded.mode):

@@ -7,9 +7,29 @@ can show its help without importing Numba.
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chiasm.api import ChiasmError, Scores, Translation, Translator, align, evaluate, train
+    from chiasm.api import (
+        ChiasmError,
+        LanguageModel,
+        Scores,
+        Translation,
+        Translator,
+        align,
+        evaluate,
+        train,
+        tune,
+    )
 
-__all__ = ["ChiasmError", "Scores", "Translation", "Translator", "align", "evaluate", "train"]
+__all__ = [
+    "ChiasmError",
+    "LanguageModel",
+    "Scores",
+    "Translation",
+    "Translator",
+    "align",
+    "evaluate",
+    "train",
+    "tune",
+]
 
 
 def __getattr__(name: str) -> Any:

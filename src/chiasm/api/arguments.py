@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 import numpy as np
 
@@ -80,6 +80,8 @@ def _kind(annotation: Any) -> _Kind:
     origin, parts = get_origin(annotation) or annotation, get_args(annotation)
     if origin in (Union, UnionType):
         return _any_of(list(map(_kind, parts)))
+    if origin is Annotated:  # with what to call it
+        return _kind(parts[0])._replace(name=parts[1])
     if origin is Literal:
         return _instances(" or ".join(map(repr, parts)), *map(type, parts))
     if origin in (Mapping, dict):

@@ -17,7 +17,16 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, Record, record, starts_of
+from chiasm.kernels.arrays import (
+    Array,
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+    Record,
+    record,
+    starts_of,
+)
 from chiasm.kernels.hashing import mix, pair_key
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
@@ -53,6 +62,10 @@ class Automaton(Struct):
     #: The n-grams whose context has n words lie in `buckets[tables[n - 1]:tables[n]]`.
     tables: Int64s
     vocabulary_size: int
+
+    @property
+    def order(self) -> int:
+        return len(self.tables)
 
 
 def build_automaton(ngrams: Ngrams) -> Automaton:
@@ -236,3 +249,17 @@ def sentence_log_prob(automaton: Automaton, words: Int32s) -> float:
         total += backoff + automaton.entries[ngram].log_prob
         state = state_after(automaton, ngram)
     return total
+
+
+@kernel
+def word_log_probs(
+    automaton: Automaton, words: Int32s, log_probs: Float64s, lengths: Int32s
+) -> None:
+    """Write each term of `sentence_log_prob`, and the length of the n-gram that gave it."""
+    state = state_after(automaton, unigram(automaton, SENTENCE_START))
+    for position in range(len(words) + 1):
+        word = words[position] if position < len(words) else SENTENCE_END
+        ngram, backoff = longest_match(automaton, state, unigram(automaton, word) - 1)
+        log_probs[position] = backoff + automaton.entries[ngram].log_prob
+        lengths[position] = automaton.entries[ngram].length
+        state = state_after(automaton, ngram)

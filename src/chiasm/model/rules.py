@@ -1,7 +1,7 @@
 """A model's rules in words, for people to read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import regex
@@ -12,7 +12,8 @@ from chiasm.model.model import Model, Side
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.search.features import SearchGrammar
 
-_GAP_NAME = regex.compile(r"(?<!\S)(?:\[X[12]?\]|X[12])(?!\S)")
+#: A gap is shown as `X1`. It is also read as `[X1]`, `[X,1]` and `[X]`.
+GAP_NAME = regex.compile(r"(?<!\S)(?:X(?P<number>[12])|\[X(?:,?(?P<number>[12]))?\])(?!\S)")
 _FATES = {"placeholder": "a placeholder", "glossary": "a glossary term", "ending": "the final mark"}
 
 
@@ -86,12 +87,21 @@ def write_rule(model: Model, grammar: SearchGrammar, rule: Rule) -> WrittenRule:
     )
 
 
+def for_display(model: Model, rule: WrittenRule) -> WrittenRule:
+    """Return a rule that is in the model's tokens without the marks that record spacing."""
+    source, target = (
+        tuple(side.language.plain(s) if isinstance(s, str) else s for s in symbols)
+        for side, symbols in ((model.source, rule.source), (model.target, rule.target))
+    )
+    return replace(rule, source=source, target=target)
+
+
 def _source_sides(model: Model, phrase: str) -> list[tuple[int, ...]]:
     """Return the phrase's ids as typed, and as it would be read in a sentence."""
     language, vocabulary = model.source.language, model.source.vocabulary
-    sides = []
+    sides, between_gaps = [], GAP_NAME.split(phrase)[::2]
     for tokenize in (str.split, lambda text: language.prepare(text).tokens):
-        runs = [vocabulary.ids(tokenize(text)).tolist() for text in _GAP_NAME.split(phrase)]
+        runs = [vocabulary.ids(tokenize(text)).tolist() for text in between_gaps]
         sides.append(tuple(symbol for run in runs for symbol in (GAP, *run))[1:])
     sides.append(tuple(vocabulary.ids(phrase.split()).tolist()))  # `[X]` may be a word, too
     return list(dict.fromkeys(sides))

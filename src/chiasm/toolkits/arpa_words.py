@@ -15,3 +15,8 @@ def arpa_spellings(words: Sequence[str]) -> list[str]:
     """
     escaped = ["\\" + word if _MARKER.fullmatch(word) else word for word in words[FIRST_WORD:]]
     return [*words[:FIRST_WORD], *escaped]
+
+
+def typed_spellings(words: Sequence[str]) -> list[str]:
+    """Undo `arpa_spellings`, for words that are not the markers themselves."""
+    return [word.removeprefix("\\") if _MARKER.fullmatch(word) else word for word in words]

@@ -68,7 +68,7 @@ def import_cdec(path: Path, escapes: Escapes) -> Model:
             f"copies words, at a fixed score of {_PROHIBITIVE:,.0f} each."
         )
     for grammar in grammars:
-        rules = read_grammar(grammar, conversion, "X", _parse_features)
+        rules = read_grammar(grammar, conversion, "X", parse_features)
         conversion.add_grammar(rules, spans[0], lambda name: weights.get(name, 0.0))
     notify_unused(path, "these weights belong to no feature", conversion.unused(unclaimed))
     return conversion.model(pops[0], UNLIMITED, passes_through, escapes)
@@ -122,7 +122,7 @@ def _bare_names(count: int) -> tuple[str, ...]:
     return tuple(f"PhraseModel_{place}" for place in range(count))
 
 
-def _parse_features(text: str) -> Features:
+def parse_features(text: str) -> Features:
     fields = text.replace(";", " ").split()
     if "=" not in text:
         return _bare_names(len(fields)), parse_numbers(fields)

@@ -12,16 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from chiasm.errors import ChiasmError
-from chiasm.execution.progress import progress
-from chiasm.lm.arpa import read_arpa
-from chiasm.lm.automaton import Automaton, build_automaton
+from chiasm.lm.automaton import Automaton
 from chiasm.model.model import Escapes, Model, Side
 from chiasm.search.beam import Beam
 from chiasm.search.features import COUNT_FEATURES, Components, SearchGrammar, SearchLanguageModel
 from chiasm.search.reordering import DISTORTION
 from chiasm.text.corpus import FIRST_WORD
 from chiasm.text.language import Language
-from chiasm.text.reading import iter_lines
+from chiasm.toolkits.arpa_file import binary_fault, read_automaton
 from chiasm.toolkits.config import Setting
 from chiasm.toolkits.rule_reader import Notation, RuleError, RuleReader
 from chiasm.toolkits.word_numbering import Spellings
@@ -32,8 +30,6 @@ _FEWEST_POPS, _FEWEST_GUIDED_POPS = 100, 200
 ANY_SPAN = 10_000
 #: The value of Moses' and Joshua's feature for a copied word.
 COPY_PENALTY = -100.0
-
-_KENLM_BINARY = b"mmap lm "
 
 
 def _beam(pop_limit: int, rule_limit: int) -> Beam:
@@ -78,17 +74,16 @@ class Conversion:
                 "only the first language model can count unknown words. List this one first, or "
                 "set the weight of its unknown-word feature to 0."
             )
-        path = _text_model(file)
-        with progress(f"Reading {path.name}", None):
-            ngrams, words = read_arpa(iter_lines(path), str(path))
+        path = file.file()
+        if fault := binary_fault(path):
+            raise file.error(fault)
+        automaton, words = read_automaton(path)
         name = f"lm_{len(self._lms) + 1}" if self._lms else "lm"
-        with np.errstate(all="ignore"):  # absurd back-off weights spoil only the search's guesses
-            automaton = build_automaton(ngrams)
         self._lms[name] = automaton, [self._target[w] for w in words[FIRST_WORD:]]
         self.weights[name] = weight
         if unknown_weight:
             self.weights["lm_unknown"] = unknown_weight
-        return ngrams.order
+        return automaton.order
 
     def rule_reader(self, path: Path, notation: Notation) -> RuleReader:
         return RuleReader(path, self._source, self._target, notation)
@@ -174,18 +169,3 @@ class Conversion:
                 classes[[*range(FIRST_WORD), *ids]] = np.arange(FIRST_WORD + len(ids))
             models.append(SearchLanguageModel(name, automaton, classes))
         return tuple(models)
-
-
-def _text_model(file: Setting) -> Path:
-    path = file.file()
-    try:
-        with path.open("rb") as binary:
-            start = binary.read(len(_KENLM_BINARY))
-    except OSError as error:
-        raise file.error(f"{path} cannot be read: {error.strerror}.") from None
-    if start == _KENLM_BINARY:
-        raise file.error(
-            f"{path} is in KenLM's binary format, which is not supported. Name the ARPA file that "
-            "it was built from."
-        )
-    return path

@@ -7,7 +7,7 @@ notation's mark for each gap, and two shapes with an alignment decide whether a 
 
 import re
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -85,14 +85,20 @@ def parse_links(text: str) -> list[Link]:
 
 
 def read_rules(path: Path, read: Callable[[int, list[str]], None]) -> None:
-    """Call `read` with the number and the fields of each line that is not blank."""
     with progress(f"Reading {path.name}", None):
-        for number, line in enumerate(iter_lines(path), 1):
-            try:
-                if line and not line.isspace():
-                    read(number, line.split("|||"))
-            except RuleError as error:
-                raise ChiasmError(f"{path}, line {number}: {abridged(str(error))}") from None
+        read_lines_as_rules(iter_lines(path), str(path), read)
+
+
+def read_lines_as_rules(
+    lines: Iterable[str], name: str, read: Callable[[int, list[str]], None]
+) -> None:
+    """Call `read` with the number and the fields of each line that is not blank."""
+    for number, line in enumerate(lines, 1):
+        try:
+            if line and not line.isspace():
+                read(number, line.split("|||"))
+        except RuleError as error:
+            raise ChiasmError(f"{name}, line {number}: {abridged(str(error))}") from None
 
 
 class _Sides(dict[str, tuple[int, Shape]]):
@@ -135,7 +141,7 @@ class _Sides(dict[str, tuple[int, Shape]]):
 class RuleReader:
     """Collects the rules of one file."""
 
-    def __init__(self, path: Path, source: Spellings, target: Spellings, notation: Notation):
+    def __init__(self, path: Path | str, source: Spellings, target: Spellings, notation: Notation):
         self._path, self._notation = path, notation
         self._sources, self._targets = _Sides(source, notation), _Sides(target, notation)
         self._layout = cache(self._find_layout)

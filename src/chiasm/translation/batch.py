@@ -73,6 +73,8 @@ class SentenceBatch:
 def with_sources(components: Components, sources: Sequence[RuleSource]) -> Components:
     """Return the components with the sources' features, and a last grammar for their rules."""
     grammars = components.grammars
+    for source in sources:
+        grammars = tuple(source.grammars_to_search(grammars))
     if names := tuple(name for source in sources for name in source.rule_features):
         span = max(components.max_span, *(source.max_span for source in sources))
         grammars += (
@@ -86,12 +88,13 @@ def with_sources(components: Components, sources: Sequence[RuleSource]) -> Compo
 
 
 def _rule_table(
-    rules: Sequence[tuple[int, WrittenRule]],
+    rules: Sequence[WrittenRule],
+    owners: Sequence[int],
     names: Sequence[str],
     sources: ExtendedVocabulary,
     targets: ExtendedVocabulary,
 ) -> RuleTable:
-    """Number the words of rules that come with their sentences. `example` is a rule's place."""
+    """Number the words of rules, which `owners` gives to sentences. `example` is a rule's place."""
     numbered = [
         Rule(
             (sentence, *[sources.id(s) if isinstance(s, str) else GAP for s in rule.source]),
@@ -100,7 +103,7 @@ def _rule_table(
             rule.links,
             example=place,
         )
-        for place, (sentence, rule) in enumerate(rules)
+        for place, (sentence, rule) in enumerate(zip(owners, rules, strict=True))
     ]
     return build_table(numbered, len(names)) if rules else NO_RULES
 
@@ -149,9 +152,12 @@ def make_batch(
     """Ask each source about each sentence. `components` are the model's, `with_sources`."""
     by_source = [source.offers(sentences) for source in rule_sources]
     offers = [(n, offer) for n, own in enumerate(zip(*by_source, strict=True)) for offer in own]
-    rules = [(n, rule) for n, offer in offers for rule in offer.rules]
+    rules: Sequence[WrittenRule] = [rule for _, offer in offers for rule in offer.rules]
+    for source in rule_sources:
+        rules = source.review(sentences, rules)
+    owners = [n for n, offer in offers for _ in offer.rules]
     sources = ExtendedVocabulary(model.source.vocabulary)
-    table = _rule_table(rules, components.grammars[-1].feature_names, sources, targets)
+    table = _rule_table(rules, owners, components.grammars[-1].feature_names, sources, targets)
 
     tokens = [token for sentence in sentences for token in sentence.body]
     starts = starts_of([len(sentence.body) for sentence in sentences])
@@ -172,7 +178,7 @@ def make_batch(
         rules=table,
         link_values=_link_values(offers),
     )
-    offered = [rules[place][1] for place in table.rules["example"].tolist()]
+    offered = [rules[place] for place in table.rules["example"].tolist()]
     translations = {n: offer.translation for n, offer in offers if offer.translation}
     return SentenceBatch(sentences, numbered, targets, offered, translations)
 

@@ -1,8 +1,9 @@
 """What a user chooses about translating. Importing this does not import Numba."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,9 @@ class TranslateOptions:
     glossary: Path | None = None
     protect: Sequence[str] = ()
     glossary_encoding: str = "utf-8"  # of a table
+    #: The user's own features, by name: functions of a translation, and functions of a rule.
+    features: Mapping[str, Callable[[Any], float]] = field(default_factory=dict)
+    rule_features: Mapping[str, Callable[[Any], float]] = field(default_factory=dict)
 
 
 DEFAULT_OPTIONS = TranslateOptions()

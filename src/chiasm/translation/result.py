@@ -1,8 +1,12 @@
 """A translation, with the derivation that explains it."""
 
-from typing import Literal, Protocol
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Protocol
 
-from chiasm.model.model import Model
+from chiasm.model.model import Model, Side
+from chiasm.search.features import Components
+from chiasm.text.language import Language
+from chiasm.text.vocabulary import Vocabulary
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.step import Step
 
@@ -34,6 +38,36 @@ class Trace(Protocol):
     def match(self) -> Match | None: ...
 
 
+@dataclass(frozen=True)
+class _SettledTrace:
+    """A trace that is all worked out, and so no longer refers to the model."""
+
+    source_text: str
+    source_words: list[str]
+    target_words: list[str]
+    unknown_places: list[int]
+    left_out_count: int
+    features: dict[str, float]
+    derivation: tuple[Step, ...]
+    alignment: list[tuple[int, int]]
+    confidence: float
+    match: Match | None
+
+
+def _weights_alone(model: Model) -> Model:
+    """Return what a translation's picture needs of its model."""
+    side = Side(Language(None), Vocabulary.from_words([]))
+    return Model(
+        model.system,
+        side,
+        side,
+        Components(()),
+        model.weights,
+        model.beam,
+        score_offset=model.score_offset,
+    )
+
+
 class Translation:
     """A translation, with its score and derivation. In a notebook it shows as a picture."""
 
@@ -43,6 +77,11 @@ class Translation:
         #: The model's score: higher is better. An exact match has 0.
         self.score = score
         self.origin = origin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle leaves the model behind."""
+        trace = _SettledTrace(*(getattr(self._trace, own.name) for own in fields(_SettledTrace)))
+        return type(self), (_weights_alone(self._model), self.text, self.score, self.origin, trace)
 
     def __str__(self) -> str:
         return self.text

@@ -1,6 +1,6 @@
 """All that an engine is made from. Rule sources and rerankers take what they need of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 
 from chiasm.errors import ChiasmError
@@ -11,8 +11,10 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.glossary import TermFinder
 from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.translation.correction_phrases import CorrectionPhrases
+from chiasm.translation.feature_functions import FeatureFunctions
 from chiasm.translation.glossary_check import warn_if_useless
 from chiasm.translation.options import TranslateOptions
+from chiasm.translation.rule_values import RuleValues
 from chiasm.translation.segment import Constraints
 
 MAX_POP_LIMIT = 100_000
@@ -26,6 +28,8 @@ class Setup:
     corrections: CorrectionPhrases | None = None
     guesses: bool = True  # at the translations of words that have no rule
     reranks: bool = True  # tuning starts without the rerankers
+    features: FeatureFunctions = field(default_factory=dict)  # the user's, of a translation
+    rule_values: RuleValues | None = None  # of the user's features of a rule
 
 
 def check_range(name: str, value: int, limit: int) -> None:
@@ -51,4 +55,10 @@ def set_up(model: Model, options: TranslateOptions, workers: Workers) -> Setup:
         terms = TermFinder(glossary, source, target)
         warn_if_useless(options.glossary, glossary, terms, model)
     constraints = Constraints(compile_patterns(options.protect), terms)
-    return Setup(model, constraints, workers, guesses=not options.keep_unknown)
+    setup = Setup(
+        model, constraints, workers, guesses=not options.keep_unknown, features=options.features
+    )
+    if not options.rule_features:
+        return setup
+    require(model.system, Capability.SENTENCE_RULES, "rule_features")
+    return replace(setup, rule_values=RuleValues(model, options.rule_features))

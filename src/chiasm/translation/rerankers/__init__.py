@@ -2,6 +2,7 @@
 
 from chiasm.translation.rerankers.base_engine import EngineReranker
 from chiasm.translation.rerankers.coverage import CoverageReranker
+from chiasm.translation.rerankers.functions import FunctionReranker
 from chiasm.translation.rerankers.networks import NetworkReranker
 from chiasm.translation.rerankers.neural import NeuralReranker
 from chiasm.translation.rerankers.reranker import Reranker
@@ -14,6 +15,7 @@ RERANKERS: list[type[Reranker]] = [
     CoverageReranker,
     EngineReranker,
     NeuralReranker,
+    FunctionReranker,
 ]
 
 

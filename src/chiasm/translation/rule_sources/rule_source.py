@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing_extensions import Self
 
 from chiasm.model.rules import WrittenRule
+from chiasm.search.features import SearchGrammar
 from chiasm.search.link_features import LinkValues
 from chiasm.text.trees.tree import Span
 from chiasm.translation.segment import Segment
@@ -53,6 +54,16 @@ class RuleSource(ABC):
     def offers(self, sentences: Sequence[Segment]) -> list[Offer]:
         """A source that is quicker on many sentences at once overrides this."""
         return list(map(self.offer, sentences))
+
+    def grammars_to_search(self, grammars: Sequence[SearchGrammar]) -> Sequence[SearchGrammar]:
+        """A source that gives its features to the model's own rules too overrides this."""
+        return grammars
+
+    def review(
+        self, sentences: Sequence[Segment], offered: Sequence[WrittenRule]
+    ) -> Sequence[WrittenRule]:
+        """See a batch and all sources' rules before the search, and return those rules."""
+        return offered
 
     def knows(self, word: str) -> bool:
         """Say whether it translates a word that the model lacks, which is then kept whole."""

@@ -1,0 +1,62 @@
+"""`chiasm.tune`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from chiasm.api.arguments import checked
+from chiasm.api.translator import Features, RuleFeatures
+from chiasm.errors import check_choice
+from chiasm.model.folder import open_model
+from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
+from chiasm.translation.engine import Engine
+from chiasm.translation.options import TranslateOptions
+from chiasm.translation.weighing import weighted_engine
+from chiasm.tuning.options import Method, Metric
+
+
+@checked
+def tune(
+    folder: FilePath,
+    dev: PairsOrPaths,
+    *,
+    weights: Mapping[str, float] | None = None,
+    features: Features | None = None,
+    rule_features: RuleFeatures | None = None,
+    metric: Metric | None = None,
+    method: Method | None = None,
+    encoding: str = "utf-8",
+    threads: int | None = None,
+    seed: int = 0,
+) -> dict[str, float]:
+    """Return the weights that translate `dev` best, for `Translator(folder, weights=...)`.
+
+    The folder is not changed. Tuning starts from its weights, or from those in `weights`.
+    `features` and `rule_features` are as for `Translator`, and are tuned with the model's own.
+    `dev`, `metric` and `method` are as for `train` and `chiasm tune`.
+    """
+    from chiasm.bilingual.language_pair import LanguagePair
+    from chiasm.execution.resources import decoding_workers
+    from chiasm.training.dev_set import check_dev
+    from chiasm.training.tuning import tune_model
+
+    if metric is not None:
+        check_choice("metric", metric, Metric)
+    if method is not None:
+        check_choice("method", method, Method)
+    options = TranslateOptions(
+        features=dict(features or {}), rule_features=dict(rule_features or {})
+    )
+    model = open_model(Path(folder))
+    # Weights cannot put an extra to use that the folder has turned down.
+    parts = {name: part for name, part in model.parts.items() if name not in model.turned_down}
+    start = weighted_engine(replace(model, parts=parts), options, weights or {})
+    languages = LanguagePair(model.source.language.code, model.target.language.code)
+    text, _ = load_with_languages(dev, encoding, languages, many_references=True)
+    check_dev(text)
+    with decoding_workers(threads, None) as workers:
+        tuned = tune_model(
+            start.model, text, method, seed % 2**63, workers, metric=metric, options=options
+        )
+    in_use = Engine.of(tuned, options).reranker_features
+    return tuned.weights | {name: 0.0 for name in start.reranker_features if name not in in_use}

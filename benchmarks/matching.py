@@ -30,7 +30,7 @@ from chiasm.training import parallel_text
 from chiasm.training.assembly import with_parts
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
-from chiasm.training.plan import REST, settings, training_steps
+from chiasm.training.plan import REST, training_steps
 from chiasm.translation.fuzzy.finder import MatchFinder
 from chiasm.translation.fuzzy.match import LinkedMatch
 from chiasm.translation.segment import Segment
@@ -46,9 +46,9 @@ class Seconds(NamedTuple):
 def train(pairs: Sequence[tuple[str, str]], folder: Path, grammar_pairs: int) -> None:
     """Save a model that can match every pair. All but the first are held out of its grammar."""
     options = TrainOptions(tune=False)
-    steps = [step for step in training_steps(options, False) if step.output != "held_rows"]
+    steps = [step for step in training_steps(options, False, False) if step.output != "held_rows"]
     text = parallel_text.load(pairs, "utf-8")
-    given = settings(options)
+    given = step_inputs(options)
     given.update(engine_source=None, text=text, dev=None, mono=[], links=None)
     with writing(folder, "train") as writer, resources(None) as allowed:
         run = StepRunner(steps, given, Results(writer.work), {})

@@ -24,7 +24,7 @@ from chiasm.execution.workers import Workers
 from chiasm.grammar.counting import SourceFilter
 from chiasm.grammar.extract import extract_grammar
 from chiasm.grammar.grouping import row_keys
-from chiasm.grammar.options import BEST, PROBABILITIES
+from chiasm.grammar.options import PROBABILITIES
 from chiasm.grammar.pruning import traits
 from chiasm.grammar.table import GAP, RuleTable
 from chiasm.kernels.arrays import Array, Bools, starts_of
@@ -40,6 +40,7 @@ from chiasm.training.tuning import tune_model
 from chiasm.translation.engine import Engine
 
 PRESET = SYSTEMS["hiero"].presets["best"]
+SETTINGS = PRESET.settings
 WORKERS = Workers(2)
 #: A source side is sampled if its symbols add up to a multiple of this.
 _SAMPLING = 211
@@ -52,7 +53,7 @@ def _matching(model: Model, dev: ParallelText) -> SourceFilter:
         for batch in DevSet(Engine.of(model), dev, None).batches
         for line in batch.numbered.sources
     ]
-    spans = range(1, PRESET.max_span + 1)
+    spans = range(1, SETTINGS.grammar.max_span + 1)
     ngrams = Sentences.from_lists(s[i : i + n] for s in lines for i in range(len(s)) for n in spans)
     known = np.unique(row_keys(ngrams.words, ngrams.starts))
 
@@ -82,7 +83,7 @@ def _with_parts(model: Model, **parts: Any) -> Model:
 
 
 def _with_rules(model: Model, wanted: SourceFilter, **changes: Any) -> Model:
-    options = replace(BEST, size=None, packed_from=None, **changes)
+    options = replace(SETTINGS.grammar, size=None, packed_from=None, **changes)
     pairs = _examples(model)
     found = extract_grammar(pairs.source, pairs.target, pairs.links, options, WORKERS, wanted)
     return _with_parts(model, table=found.table)
@@ -91,8 +92,8 @@ def _with_rules(model: Model, wanted: SourceFilter, **changes: Any) -> Model:
 def _with_whole_language_models(model: Model) -> Model:
     text, words = _examples(model).target, len(model.target.vocabulary)
     estimated = (
-        word_model(text, words, PRESET.lm_order, WORKERS, prune=False),
-        class_model(text, words, PRESET.word_classes, WORKERS, prune=False),
+        word_model(text, words, SETTINGS.lm_order, None, WORKERS),
+        class_model(text, words, SETTINGS.word_classes, SETTINGS.class_lm_order, None, WORKERS),
     )
     return _with_parts(model, language_models=tuple(lm.model for lm in estimated))
 
@@ -113,7 +114,7 @@ def _path_sums(table: RuleTable, values: Array) -> Array:
     parents = np.append(0, np.repeat(np.arange(len(nodes) - 1), np.diff(nodes["first_child"])))
     values = np.append(0, values[1:-1]).astype(np.int64)
     sums = values
-    for _ in range(PRESET.max_span):
+    for _ in range(SETTINGS.grammar.max_span):
         sums = values + sums[parents]
     return np.repeat(sums, np.diff(nodes["first_rule"]))
 

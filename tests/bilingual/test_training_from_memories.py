@@ -1,6 +1,7 @@
 import pytest
 
 import chiasm
+from chiasm.alignment.options import AlignOptions
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model
@@ -54,7 +55,7 @@ def test_no_repeat_is_held_out_even_in_another_case_or_with_tags(write, demo_pai
     text, _ = load_with_languages(path, "utf-8", LanguagePair())
     corpus = tokenize(text, [], TrainOptions())
     split = choose_held_out(text, corpus, 0)
-    rest = without(link_words(used_pairs(corpus), 0, Workers()).examples, split.rows)
+    rest = without(link_words(used_pairs(corpus), AlignOptions(), Workers()).examples, split.rows)
     held = set(split.dev.sources)
     assert len(held) >= 40
     assert held <= {source for source, _ in pairs[400:]}

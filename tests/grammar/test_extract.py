@@ -12,20 +12,22 @@ from chiasm.execution.workers import Workers
 from chiasm.grammar.build import iter_rules, rule_at
 from chiasm.grammar.extract import extract_grammar
 from chiasm.grammar.options import (
-    BEST,
-    BEST_PHRASES,
-    CHIANG2005,
     EXTRA_FEATURES,
-    PHARAOH,
     GrammarOptions,
     GrammarSize,
 )
 from chiasm.grammar.pruning import USEFULNESS
 from chiasm.grammar.table import GAP, feature_of
+from chiasm.model.systems import preset_of
 from chiasm.text.corpus import Links, Sentences
 from reference.elsewhere import elsewhere
 from reference.extraction import conditional, extract, unaligned_words
 
+BEST, CHIANG2005, BEST_PHRASES, PHARAOH = (
+    preset_of(system, preset).settings.grammar
+    for system in ("hiero", "phrase")
+    for preset in ("best", "chiang2005")
+)
 UNPRUNED = replace(
     BEST, extra_features=EXTRA_FEATURES, min_support=(1, 1, 1), max_rules_per_source=None
 )

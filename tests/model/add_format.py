@@ -7,13 +7,10 @@ Each is trained afresh, and what it translates is recorded in `expected.json`.
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import chiasm
 from chiasm.model.layout import FORMAT_VERSION
-from chiasm.model.parts import source_context
-from chiasm.model.systems import SYSTEMS
 
 FORMATS = Path(__file__).parent / "formats"
 SOURCE = "The blue car, Zork."
@@ -37,18 +34,17 @@ def record(folder):
     )
 
 
-def add(name, system):
+def add(name, system, **settings):
     folder = FORMATS / f"{FORMAT_VERSION}-{name}"
     if folder.exists():
         sys.exit(f"{folder} exists, and a released model is never written again.")
-    chiasm.train(PAIRS, folder, system=system, source_lang="en", target_lang="fr")
+    chiasm.train(
+        PAIRS, folder, system=system, source_lang="en", target_lang="fr", settings=settings
+    )
     record(folder)
 
 
 if __name__ == "__main__":
     add("hiero", "hiero")
     add("phrase", "phrase")
-    best = SYSTEMS["hiero"].presets["best"]
-    SYSTEMS["hiero"].presets["best"] = replace(best, grammar=replace(best.grammar, packed_from=1))
-    source_context._FEWEST_WORDS = 0
-    add("packed", "hiero")
+    add("packed", "hiero", pack_rules_from=1, source_context_from=0)

@@ -6,12 +6,9 @@ import numpy as np
 import pytest
 
 import chiasm
-from chiasm.grammar.options import GrammarSize
 from chiasm.model.folder import open_model
-from chiasm.model.systems import SYSTEMS
 from chiasm.text.reading import read_lines
 from chiasm.toolkits.importing import import_model
-from chiasm.training import language_models
 from chiasm.training.demo_corpus import demo_files
 from chiasm.translation.engine import Engine
 
@@ -20,13 +17,9 @@ LINES = read_lines(demo_files("dev")[0])[:30]
 
 @pytest.fixture(scope="module", params=["hiero", "phrase"])
 def folder(request, tmp_path_factory):
-    folder, key = tmp_path_factory.mktemp("compact") / "model", (request.param, "best")
-    presets = SYSTEMS[key[0]].presets
-    grammar = replace(presets["best"].grammar, size=GrammarSize(1, 1.0), packed_from=1)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(presets, "best", replace(presets["best"], grammar=grammar))
-        patch.setattr(language_models, "WORD_LIMIT", language_models.SizeLimit(12_000, 0, 0))
-        chiasm.train(demo_files("train"), folder, system=request.param, tune=False)
+    folder = tmp_path_factory.mktemp("compact") / "model"
+    settings = {"max_rules": 10_000, "pack_rules_from": 1, "max_ngrams": 12_000}
+    chiasm.train(demo_files("train"), folder, system=request.param, tune=False, settings=settings)
     return folder
 
 

@@ -1,7 +1,7 @@
 """`chiasm.train`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ def train(
     mono: FilePath | Sequence[str] | None = None,
     system: SystemName | None = None,
     preset: PresetName | None = None,
+    settings: Mapping[str, Any] | None = None,
     tokenize: Tokenization | None = None,
     alignment: FilePath | None = None,
     tune: bool = TrainOptions.tune,
@@ -51,6 +52,9 @@ def train(
     With `add`, the model in `folder` is trained again on its own pairs, its corrections and `data`,
     which may be empty. It keeps its options, `dev` and `mono`. Otherwise `system` is by default
     `hiero`, and `preset` is `best`.
+
+    `settings` change what the preset chooses, as in `{"lm_order": 3, "class_lm": False}`.
+    `chiasm info MODEL --settings` lists them.
 
     `metric` is what the weights are tuned for: by default edits for a memory, and otherwise BLEU.
 
@@ -84,10 +88,12 @@ def train(
         "joint_distortion": joint_distortion,
     }
     choices = {name: value for name, value in choices.items() if value is not None}
-    if earlier := growing.open_base(folder) if add else None:
+    if earlier := growing.open_earlier(folder) if add else None:
         choices = growing.kept_options(earlier, choices)
         asked = growing.kept_languages(earlier, folder, asked)
     options = TrainOptions(tune=tune, seed=seed % 2**63, **choices)
+    kept = earlier.options.get("settings", {}) if earlier else {}
+    options = options.with_settings(settings or {}, kept, alignment is not None)
     if isinstance(mono, str | os.PathLike):
         mono = read_lines(Path(mono), encoding)
     links = None

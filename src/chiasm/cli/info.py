@@ -1,4 +1,6 @@
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -24,12 +26,15 @@ def _pruning_lines(pruned: dict[str, Any]) -> Iterator[str]:
 
 
 def _rows(model: "Model") -> Iterator[Row]:
+    from chiasm.model.setting_values import written
     from chiasm.text.corpus import FIRST_WORD
 
     yield "System", model.system
     for option in ("preset", "tokenize", "joint_training", "imported_from"):
         if option in model.options:
             yield option.capitalize().replace("_", " "), model.options[option]
+    if given := model.options.get("settings"):
+        yield "Settings", " ".join(f"{name}={written(value)}" for name, value in given.items())
     for label, side in (("Source", model.source), ("Target", model.target)):
         words = f"{len(side.vocabulary) - FIRST_WORD:,} distinct words"
         yield label, f"{side.language.code}, {words}" if side.language.code else words
@@ -44,6 +49,27 @@ def _rows(model: "Model") -> Iterator[Row]:
         yield "" if place else "Pruned", line
     for place, (name, weight) in enumerate(model.weights.items()):
         yield "" if place else "Weights", f"{weight:9.4f}  {name}"
+
+
+def _settings_table(model: "Model") -> str:
+    """List the settings that apply to the model, and mark those that the user set."""
+    from chiasm.model.older_settings import search_settings
+    from chiasm.model.parts.originals import ORIGINALS
+    from chiasm.model.setting_values import written
+    from chiasm.model.settings import SETTINGS, Situation
+
+    originals, given = ORIGINALS.of(model), model.options.get("settings", {})
+    tokenize = model.source.language.settings()["mode"]
+    situation = Situation(model.system, tokenize, bool(originals and originals.had_links))
+    rows = []
+    for name, setting in SETTINGS.items():
+        if not setting.obstacle(situation) and (model.has_preset or name in search_settings(model)):
+            value = written(getattr(model.settings, name)) + " (set)" * (name in given)
+            rows.append((setting.topic, f"  {name}={value}", f"{setting.meaning} [{setting.kind}]"))
+    lines: list[Row] = []
+    for topic, own in groupby(rows, itemgetter(0)):
+        lines += [(topic, ""), *(row[1:] for row in own)]
+    return table(lines)
 
 
 def _verify(folder: Path) -> None:
@@ -69,18 +95,26 @@ def info(
         Path | None,
         Option(metavar="FILE", help="Report instead how much of this source text is covered."),
     ] = None,
+    settings: Annotated[
+        bool, Option("--settings", help="List instead what `train --set` takes, with its values.")
+    ] = False,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Describe a model, or how much of a text it covers."""
+    """Describe a model, its settings, or how much of a text it covers."""
     from chiasm.documents.reading import read_paragraphs
     from chiasm.explain.coverage import coverage_lines, measure_coverage
     from chiasm.model.corrections import LOG
     from chiasm.model.folder import open_model, size_on_disk
     from chiasm.model.parts.set_aside import log_for
 
+    if settings and coverage is not None:
+        raise ChiasmError("--settings and --coverage are two reports. Ask for one at a time.")
     if verify:
         _verify(folder)
     model = open_model(folder)
+    if settings:
+        print(_settings_table(model))
+        return
     if coverage is not None:
         print(
             *coverage_lines(measure_coverage(model, read_paragraphs(coverage, encoding))), sep="\n"

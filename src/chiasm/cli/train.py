@@ -20,6 +20,14 @@ from chiasm.errors import ChiasmError
 from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 
 
+def _named_values(settings: list[str]) -> dict[str, str]:
+    """Split each NAME=VALUE. Of a name that repeats, the last value counts."""
+    for text in settings:
+        if "=" not in text:
+            raise ChiasmError(f"--set {text:.60} has no `=`. Write it as in --set lm_order=3.")
+    return dict(text.split("=", 1) for text in settings)
+
+
 def train(
     files: Annotated[
         list[Path] | None,
@@ -47,6 +55,14 @@ def train(
     ] = None,
     preset: Annotated[
         PresetName | None, Option(help=f"The recipe. [default: {TrainOptions.preset}]")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option(
+            "--set",
+            metavar="NAME=VALUE",
+            help="Change what the preset chooses. May be repeated. `info --settings` lists them.",
+        ),
     ] = None,
     tokenize: Annotated[
         Tokenization | None,
@@ -82,6 +98,7 @@ def train(
     options = dict(locals())  # each has the name of a keyword of `api.train`
     if not files and not add:
         raise ChiasmError("There is nothing to train on. Give two text files, or memories.")
+    options["settings"] = _named_values(settings or [])
     from chiasm import api
 
     api.train(options.pop("files") or [], options.pop("output"), **options)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.pharaoh import format_links
 from chiasm.execution.workers import Workers
 from chiasm.experiments.cost import timed
@@ -98,7 +99,8 @@ class Systems:
         return tokenize(self._data.train, self._data.mono, self._options)
 
     def _align(self) -> list[str]:
-        linked = link_words(used_pairs(self._corpus), self._options.seed, self._workers)
+        options = AlignOptions(seed=self._options.seed)
+        linked = link_words(used_pairs(self._corpus), options, self._workers)
         warn_of_drift(self._corpus, linked)
         lines = [""] * len(self._data.train.sources)
         for row, links in zip(self._corpus.used.tolist(), linked.examples.links, strict=True):
@@ -112,9 +114,9 @@ class Systems:
 
     @cached_property
     def _language_model(self) -> EstimatedModel:
-        order = preset_of(self._options.system, self._options.preset).lm_order
+        settings = self._options.all_settings
         text, words = target_text(self._corpus, self._examples), self._corpus.target.vocabulary
-        return word_model(text, len(words), order, self._workers)
+        return word_model(text, len(words), settings.lm_order, settings.max_ngrams, self._workers)
 
     def _model_key(self, system: SystemName, changes: dict[str, Any]) -> str:
         preset = preset_of(system, replace(self._options, system=system, **changes).preset)

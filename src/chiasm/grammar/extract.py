@@ -170,8 +170,9 @@ def _score(
         best += before
         counted.rules.discard_before(shard + 1)
         counted.rare_rules.discard_before(shard + 1)
+    rare = "rare" if options.min_support[0] > 1 else "rare, with gaps"
     return parts, {
-        "rare, with gaps": int(counted.rare_rules.sizes().sum()),
+        rare: int(counted.rare_rules.sizes().sum()),
         f"not among the best {options.max_rules_per_source} of a source side": int(
             sizes.sum() - best
         ),

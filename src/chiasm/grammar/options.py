@@ -1,11 +1,11 @@
 """Which rules are extracted, how they are scored, and which of them are kept."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from chiasm.errors import ChiasmError
 
-#: Every extracted grammar starts with these features. All are natural logarithms.
+#: Every extracted rule is ranked by these. All are natural logarithms.
 PROBABILITIES = (
     "p_source_given_target",
     "lex_source_given_target",
@@ -37,7 +37,8 @@ class GrammarSize:
         return max(self.least, min(self.per_word * words, self.per_root * math.sqrt(words)))
 
 
-_SMALL = GrammarSize(60_000, per_word=1.8, per_root=1200)
+COMPACT = GrammarSize(60_000, per_word=1.8, per_root=1200)
+LARGE = GrammarSize(12_000_000, per_word=1.0)
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,13 @@ class GrammarOptions:
     phrase_slack: int = 0  # of a rule without gaps; rules with gaps and their gaps have none
     fractional_counts: bool = True  # an initial pair's rules share a count of 1, or get 1 each
     kneser_ney: bool = False  # smooth the two rule probabilities
+    lexical_weights: bool = True  # keep them as features
     extra_features: tuple[str, ...] = ()  # from `EXTRA_FEATURES`
     orientations: bool = False  # estimate lexicalised reordering
     # Pruning comes after scoring, and so changes no feature.
     min_support: tuple[int, int, int] = (1, 1, 1)  # of rules with no, one and two gaps
     max_rules_per_source: int | None = None  # the best, by the sum of `PROBABILITIES`
-    size: GrammarSize | None = GrammarSize(12_000_000, per_word=1.0)
+    size: GrammarSize | None = LARGE
     packed_from: int | None = 8_000_000  # rules; see `table.py`
 
     def __post_init__(self) -> None:
@@ -74,47 +76,5 @@ class GrammarOptions:
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        return (*PROBABILITIES, *self.extra_features)
-
-
-CHIANG2005 = GrammarOptions()
-
-BEST = GrammarOptions(
-    min_gap_words=1,
-    max_phrase_words=7,
-    max_target_symbols=12,
-    phrase_slack=3,
-    kneser_ney=True,
-    extra_features=(
-        "log_support",
-        "seen_once",
-        "gaps",
-        "swaps_gaps",
-        "unaligned_source_words",
-        "unaligned_target_words",
-    ),
-    min_support=(1, 1, 2),
-    max_rules_per_source=50,
-    size=_SMALL,
-    packed_from=20_000,
-)
-
-#: All consistent phrase pairs of up to 7 words a side (Koehn, Och and Marcu 2003).
-PHARAOH = GrammarOptions(
-    max_span=7,
-    max_gaps=0,
-    max_phrase_words=7,
-    max_target_symbols=7,
-    phrase_slack=12,
-    fractional_counts=False,
-)
-
-BEST_PHRASES = replace(
-    PHARAOH,
-    kneser_ney=True,
-    extra_features=("log_support", "seen_once", "unaligned_source_words", "unaligned_target_words"),
-    orientations=True,
-    max_rules_per_source=50,
-    size=_SMALL,
-    packed_from=20_000,
-)
+        scores = PROBABILITIES if self.lexical_weights else PROBABILITIES[::2]
+        return (*scores, *self.extra_features)

@@ -6,7 +6,7 @@ import numpy as np
 
 from chiasm.grammar.grouping import group, sort_order
 from chiasm.grammar.occurrences import gap_counts
-from chiasm.grammar.options import GrammarOptions
+from chiasm.grammar.options import PROBABILITIES, GrammarOptions
 from chiasm.grammar.rule_sides import RuleSides
 from chiasm.grammar.smoothing import Smoothing, total_by_side
 from chiasm.kernels.arrays import Array, Int64s, ranges, starts_of
@@ -64,7 +64,8 @@ def rank_rules(rules: Array, rare: Array, smoothing: Smoothing, limit: int | Non
 
 def feature_rows(ranked: RankedRules, sides: RuleSides, options: GrammarOptions) -> Array:
     support = ranked.rules["support"]
-    extras = {
+    columns = {
+        **dict(zip(PROBABILITIES, ranked.probabilities.T, strict=True)),
         "log_support": np.log(support),
         "seen_once": support == 1,
         "gaps": gap_counts(ranked.rules["occurrence"]),
@@ -72,5 +73,4 @@ def feature_rows(ranked: RankedRules, sides: RuleSides, options: GrammarOptions)
         "unaligned_source_words": sides.summaries["unaligned_source"],
         "unaligned_target_words": sides.summaries["unaligned_target"],
     }
-    columns = [*ranked.probabilities.T, *(extras[name] for name in options.extra_features)]
-    return np.stack(columns, axis=1, dtype=np.float32)
+    return np.stack([columns[name] for name in options.feature_names], axis=1, dtype=np.float32)

@@ -90,7 +90,7 @@ def open_aligner(folder: Path) -> LoadedAligner:
     if tables is None:
         raise ChiasmError(
             f"The model {folder} holds no aligner, as when it was imported or trained with "
-            "--alignment. `chiasm align --save` makes one."
+            "--alignment or another aligner than best. `chiasm align --save` makes one."
         )
     source, target = model.source.language, model.target.language
     mode = source.settings()["mode"]

@@ -4,14 +4,16 @@ Released models must keep opening. Add to the format only what may be absent fro
 anything else takes a new version and a migration.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from chiasm.alignment.textbook.fertility_tables import FertilityTables
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.model.migration import upgraded
 from chiasm.model.model import KeptExamples, Model, Side
+from chiasm.model.older_settings import inferred_settings
 from chiasm.model.parts import PARTS
+from chiasm.model.settings import SETTINGS, Settings
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
@@ -93,6 +95,7 @@ def to_tree(model: Model) -> Tree:
         "format_version": FORMAT_VERSION,
         "system": model.system,
         "options": model.options,
+        "settings": asdict(model.settings) if model.has_preset else None,
         "weights": model.weights,
         "fixed_weights": model.fixed_weights,
         "tuning_method": model.tuning_method,
@@ -119,7 +122,7 @@ def to_tree(model: Model) -> Tree:
 def from_tree(tree: Tree) -> Model:
     tree = upgraded(tree)
     parts = {part.name: part for part in PARTS}
-    return Model(
+    model = Model(
         system=tree["system"],
         source=_to_side(tree["source"]),
         target=_to_side(tree["target"]),
@@ -141,3 +144,7 @@ def from_tree(tree: Tree) -> Model:
         report=tree["report"],
         finished_steps=tree["finished_steps"],
     )
+    if not (saved := tree.get("settings")):
+        return replace(model, settings=inferred_settings(model, tree["format_version"]))
+    known = {name: saved[name] for name in SETTINGS if name in saved}
+    return replace(model, settings=Settings(**known))

@@ -10,7 +10,7 @@ from chiasm.grammar.table import RULE, RuleColumns
 from chiasm.kernels.arrays import Array
 from chiasm.lm.automaton import lay_out, ngrams_of
 from chiasm.model.model import Examples, KeptExamples
-from chiasm.search.estimates import UNIT
+from chiasm.search.estimates import TOO_LARGE, UNIT
 from chiasm.storage.manifest import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 from chiasm.text.corpus import Sentences
@@ -33,10 +33,10 @@ def _estimates(old: Array, lm_count: int) -> Array:
     """They had 16 bits, and were totals for a target side."""
     old = old.reshape(-1, 1 + lm_count)
     words, new = old[:, 0], np.empty(old.shape, np.uint8)
-    new[:, 0] = words.clip(max=255)
+    new[:, 0] = words.clip(max=TOO_LARGE)
     scales = np.float32(_OLD_ESTIMATE_UNIT / UNIT) / words.clip(min=1)
     for column in range(1, 1 + lm_count):
-        new[:, column] = np.rint(old[:, column] * scales).clip(0, 255)
+        new[:, column] = np.rint(old[:, column] * scales).clip(0, TOO_LARGE)
     return new.ravel()
 
 

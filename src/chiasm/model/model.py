@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from chiasm.kernels.arrays import Int32s
 from chiasm.kernels.struct import Struct
+from chiasm.model.settings import Settings
 from chiasm.search.beam import Beam
 from chiasm.search.features import Components
 from chiasm.text.corpus import Links, Sentences
@@ -94,11 +95,18 @@ class Model:
     added_features: tuple[str, ...] = ()
     #: Of the signals in `translation/confidence.py`, if held-out text has calibrated them.
     confidence_weights: dict[str, float] = field(default_factory=dict)
+    #: What it was trained with. For the search, the fields above decide.
+    settings: Settings = field(default_factory=Settings)
     #: How the model was made, and what came of it. Both are for people, and plain JSON.
     options: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)
     #: What a later `train` or `tune` needs to skip the work that is done already. Plain JSON.
     finished_steps: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def has_preset(self) -> bool:
+        """Say whether training made it. A model of another origin has few settings."""
+        return "preset" in self.options
 
     @property
     def weight_of_fluency(self) -> float:

@@ -14,6 +14,7 @@ from chiasm.search.estimates import estimates_of
 from chiasm.text.corpus import Sentences
 from chiasm.text.unknown_words import foreign_scripts
 from chiasm.training.corpus import Corpus
+from chiasm.training.first_weights import first_weights
 from chiasm.training.language_models import EstimatedModel
 from chiasm.training.options import TrainOptions
 from chiasm.translation.engine import Engine
@@ -24,7 +25,9 @@ def sides_of(corpus: Corpus) -> Sides:
 
 
 def rule_settings(options: TrainOptions) -> RuleSettings:
-    return RuleSettings(preset_of(options.system, options.preset), options.joint, options.seed)
+    settings = options.all_settings
+    span, jump = settings.max_span or settings.max_phrase_words, settings.distortion_limit
+    return RuleSettings(settings.grammar, span, jump, options.joint, options.seed)
 
 
 def rule_estimates(rules: LearnedGrammar, lms: Sequence[EstimatedModel], workers: Workers) -> Bytes:
@@ -52,23 +55,23 @@ def untuned_model(
     estimates: Bytes,
     options: TrainOptions,
 ) -> Model:
-    preset = preset_of(options.system, options.preset)
+    preset, settings = preset_of(options.system, options.preset), options.all_settings
     grammar = replace(rules.components.grammars[0], estimates=estimates)
     models = tuple(lm.model for lm in lms)
-    rereads = preset.rereads_unknown and options.tokenize != "char"
-    raw_weights = preset.raw_text_weights if sides.source.language.conventions else None
+    components = replace(rules.components, grammars=(grammar,), language_models=models)
     return Model(
         system=options.system,
         source=sides.source,
         target=sides.target,
-        components=replace(rules.components, grammars=(grammar,), language_models=models),
-        weights=preset.weights | (raw_weights or {}),
-        beam=preset.beam,
+        components=components,
+        weights=first_weights(preset, components, sides.source.language.conventions is not None),
+        beam=settings.beam,
         fixed_weights=preset.fixed_weights,
-        tuning_method=preset.tuning_method,
-        rereads_unknown=rereads,
-        foreign_scripts=_foreign_scripts(sides, examples) if rereads else (),
+        tuning_method=settings.tuning_method,
+        rereads_unknown=settings.reread_unknown,
+        foreign_scripts=_foreign_scripts(sides, examples) if settings.drop_foreign else (),
         examples=KeptExamples.of(examples),
+        settings=settings,
         options=options.record(),
         report={"pairs_used": len(examples.lines), "pruned": _pruning_report(rules, lms)},
     )

@@ -25,10 +25,6 @@ from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
 from chiasm.training.raw_text import TokenizedText, read_raw_text
 
-#: In tokens, on either side. Longer pairs align badly and are seldom one sentence.
-LONGEST_PAIR = 100
-#: With characters as tokens: a long sentence, which still aligns in reasonable time.
-LONGEST_PAIR_OF_CHARACTERS = 300
 #: On either side. Words, links and rules are numbered in 32 bits.
 MOST_WORDS = 1_000_000_000
 
@@ -81,9 +77,10 @@ class Linked:
 def _usable_rows(
     text: ParallelText, source: Sentences, target: Sentences, options: TrainOptions
 ) -> tuple[Int64s, dict[str, int]]:
-    by_character = options.tokenize == "char"
-    longest = LONGEST_PAIR_OF_CHARACTERS if by_character else LONGEST_PAIR
-    limit = f"{longest} {'characters' if by_character else 'words'}"
+    longest = options.all_settings.max_sentence_length
+    limit = (
+        f"{longest} {'character' if options.tokenize == 'char' else 'word'}{'s' * (longest > 1)}"
+    )
     lengths = np.stack([source.lengths(), target.lengths()])
     empty = lengths.min(axis=0) == 0
     faults = {
@@ -167,9 +164,9 @@ def used_pairs(corpus: Corpus) -> Pairs:
     return Pairs(source, target, *vocabularies, corpus.places.lines_of(corpus.used))
 
 
-def link_words(pairs: Pairs, seed: int, workers: Workers) -> Linked:
+def link_words(pairs: Pairs, options: AlignOptions, workers: Workers) -> Linked:
     words = pairs.source_vocabulary.words(), pairs.target_vocabulary.words()
-    alignment = align(pairs.source, pairs.target, *words, AlignOptions(seed=seed), workers)
+    alignment = align(pairs.source, pairs.target, *words, options, workers)
     drift = find_drift(pairs.source, pairs.target, alignment.scores)
     return Linked(pairs.with_links(alignment.links), alignment.tables, drift)
 

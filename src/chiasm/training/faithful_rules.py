@@ -28,9 +28,9 @@ class Signatures:
     changes_numbers: Int64s  # of the source
 
 
-def signatures_of(corpus: Corpus, pairs: Pairs) -> Signatures | None:
+def signatures_of(corpus: Corpus, pairs: Pairs, is_wanted: bool) -> Signatures | None:
     """Return the words' signatures, or None for text whose tokens are the user's own."""
-    if corpus.source.language.conventions is None:
+    if not is_wanted or corpus.source.language.conventions is None:
         return None
 
     def values(function: Callable[[str], int], vocabulary: Vocabulary) -> Int64s:

@@ -41,11 +41,11 @@ class PlacedUnit(NamedTuple):
 class Growth:
     """The model that is added to, and the keys of its corrections that newer pairs overrule."""
 
-    base: Model
+    earlier: Model
     overruled: list[str]
 
 
-def open_base(folder: Path) -> Model:
+def open_earlier(folder: Path) -> Model:
     """Open the model that is to be added to."""
     if not folder.exists():
         raise ChiasmError(f"There is no model {folder} to add to. Check -o, or leave out --add.")
@@ -58,19 +58,19 @@ def open_base(folder: Path) -> Model:
     return model
 
 
-def kept_options(base: Model, given: Mapping[str, Any]) -> dict[str, Any]:
+def kept_options(earlier: Model, given: Mapping[str, Any]) -> dict[str, Any]:
     """Return the given options over the model's. Those of its system go only with that system."""
-    is_same = given.get("system", base.system) == base.system
+    is_same = given.get("system", earlier.system) == earlier.system
     names = [
         "tokenize",
         "metric",
         *(("system", "preset", "neural", "base", *_JOINT_OPTIONS) if is_same else ()),
     ]
-    return {name: base.options[name] for name in names if name in base.options} | dict(given)
+    return {name: earlier.options[name] for name in names if name in earlier.options} | dict(given)
 
 
-def kept_languages(base: Model, folder: Path, asked: LanguagePair) -> LanguagePair:
-    own, given = languages_of(base), (asked.source, asked.target)
+def kept_languages(earlier: Model, folder: Path, asked: LanguagePair) -> LanguagePair:
+    own, given = languages_of(earlier), (asked.source, asked.target)
     if pairs_conflict(own, given):
         raise ChiasmError(
             f"{folder} translates {name_of_pair(own)}, and cannot take {name_of_pair(given)}. "
@@ -79,17 +79,17 @@ def kept_languages(base: Model, folder: Path, asked: LanguagePair) -> LanguagePa
     return LanguagePair(asked.source or own[0], asked.target or own[1])
 
 
-def check_same_languages(base: Model, folder: Path, text: ParallelText) -> None:
-    if reads_as_other_pair(base, text):
+def check_same_languages(earlier: Model, folder: Path, text: ParallelText) -> None:
+    if reads_as_other_pair(earlier, text):
         raise ChiasmError(
             f"The words of {text.name} are not those of the languages of {folder}, in that order. "
             "Check the files. If they are right, say so with --source-lang and --target-lang."
         )
 
 
-def kept_mono(base: Model, folder: Path, given: list[str]) -> list[str]:
+def kept_mono(earlier: Model, folder: Path, given: list[str]) -> list[str]:
     """Return the model's further target text, and then the given lines that it lacks."""
-    originals = ORIGINALS.of(base)
+    originals = ORIGINALS.of(earlier)
     if originals is None:
         _log.warning(
             f"{folder} did not keep any --mono or --dev text. If it had some, give it now."
@@ -100,8 +100,8 @@ def kept_mono(base: Model, folder: Path, given: list[str]) -> list[str]:
     return kept + [line for line in given if line not in known]
 
 
-def kept_dev(base: Model, folder: Path) -> ParallelText | None:
-    originals = ORIGINALS.of(base)
+def kept_dev(earlier: Model, folder: Path) -> ParallelText | None:
+    originals = ORIGINALS.of(earlier)
     if originals is None or not (rows := originals.dev_rows()):
         return None
     contexts = [row[0] for row in rows]
@@ -121,11 +121,13 @@ def placed_units(text: ParallelText) -> list[PlacedUnit]:
     return [PlacedUnit(MemoryUnit(*pair), text.name, line) for line, pair in pairs]
 
 
-def grown_text(base: Model, folder: Path, new: ParallelText) -> tuple[ParallelText, Growth]:
-    if (originals := ORIGINALS.of(base)) and originals.had_links:
+def grown_text(earlier: Model, folder: Path, new: ParallelText) -> tuple[ParallelText, Growth]:
+    if (originals := ORIGINALS.of(earlier)) and originals.had_links:
         _log.warning(f"{folder} was trained with --alignment. Its pairs are now aligned afresh.")
-    held = [PlacedUnit(unit, str(folder), n) for n, unit in enumerate(held_units(base, folder), 1)]
-    added, log = placed_units(new), log_for(base, folder)
+    held = [
+        PlacedUnit(unit, str(folder), n) for n, unit in enumerate(held_units(earlier, folder), 1)
+    ]
+    added, log = placed_units(new), log_for(earlier, folder)
     taught = [entry.correction for entry in log.catch_up()[1]]
     overruled = _overruled(taught, added)
     rows = {c: PlacedUnit(MemoryUnit(c.source, c.target), str(folder / LOG), c.id) for c in taught}
@@ -136,7 +138,7 @@ def grown_text(base: Model, folder: Path, new: ParallelText) -> tuple[ParallelTe
     skipped = dict(new.skipped)
     if repeats := len(given) - len(units):
         skipped["a duplicate"] = skipped.get("a duplicate", 0) + repeats
-    return replace(text, skipped=skipped), Growth(base, [log.key_of(c.id) for c in overruled])
+    return replace(text, skipped=skipped), Growth(earlier, [log.key_of(c.id) for c in overruled])
 
 
 def _overruled(taught: list[Correction], added: list[PlacedUnit]) -> list[Correction]:

@@ -1,16 +1,18 @@
-"""The language models that search consults: one of words, and perhaps one of word classes."""
+"""The language models that search consults: of words, and perhaps of classes and of endings."""
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from chiasm.execution.workers import Workers
+from chiasm.kernels.arrays import Int32s
 from chiasm.lm.automaton import Automaton, build_automaton
 from chiasm.lm.counting import count_ngrams
 from chiasm.lm.kneser_ney import smooth
-from chiasm.lm.ngrams import MAX_ORDER
 from chiasm.lm.pruning import least_counts
+from chiasm.model.settings import NgramLimit
 from chiasm.search.features import SearchLanguageModel
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD, Sentences
 from chiasm.text.vocabulary import Vocabulary, encode
@@ -35,8 +37,8 @@ _LARGE_TEXT = 15_000_000  # tokens
 WORD_LIMIT = SizeLimit(least=60_000, per_token=2.0, most=5_000_000)
 #: Long n-grams of classes that were seen once hardly lower the perplexity.
 CLASS_LIMIT = SizeLimit(least=24_000, per_token=0.8, most=1_500_000)
-_FEWEST_CLASSES = 30  # a small text gets fewer than the preset asks for
-_WHOLE_WORDS, _SUFFIX_LETTERS, _SUFFIX_ORDER = 60, 2, 4
+_FEWEST_CLASSES, _MOST_CLASSES = 30, 120
+_WHOLE_WORDS = 60  # the commonest, which the model of endings does not cut
 
 
 @dataclass(frozen=True)
@@ -49,43 +51,69 @@ class EstimatedModel:
         return len(self.model.automaton.entries) - 1
 
 
+def _allowed(limit: NgramLimit, compact: SizeLimit, text: Sentences) -> int | None:
+    return compact.allowed(len(text.words)) if limit == "compact" else limit
+
+
 def _estimate(
-    text: Sentences, vocabulary_size: int, order: int, limit: SizeLimit | None, workers: Workers
+    text: Sentences, vocabulary_size: int, order: int, size: int | None, workers: Workers
 ) -> tuple[Automaton, int]:
     """Return the model, and its number of n-grams before pruning."""
     orders = count_ngrams(text, vocabulary_size, order, workers)
     found = sum(map(len, orders))
-    size = found if limit is None else limit.allowed(len(text.words))
-    return build_automaton(smooth(orders, least_counts(orders, size))), found
+    return build_automaton(smooth(orders, least_counts(orders, size or found))), found
 
 
 def word_model(
-    text: Sentences, vocabulary_size: int, order: int, workers: Workers, *, prune: bool = True
+    text: Sentences, vocabulary_size: int, order: int, limit: NgramLimit, workers: Workers
 ) -> EstimatedModel:
-    limit = WORD_LIMIT if prune else None
-    automaton, found = _estimate(text, vocabulary_size, order, limit, workers)
+    size = _allowed(limit, WORD_LIMIT, text)
+    automaton, found = _estimate(text, vocabulary_size, order, size, workers)
     return EstimatedModel(SearchLanguageModel("lm", automaton), found)
 
 
-def class_model(
-    text: Sentences, vocabulary_size: int, class_count: int, workers: Workers, *, prune: bool = True
-) -> EstimatedModel:
-    class_count = min(class_count, max(_FEWEST_CLASSES, math.isqrt(len(text.words)) // 4))
-    classes = induce_classes(text, vocabulary_size, class_count)
+def _class_count(text: Sentences, asked: int | Literal["auto"]) -> int:
+    if asked != "auto":
+        return asked
+    return min(_MOST_CLASSES, max(_FEWEST_CLASSES, math.isqrt(len(text.words)) // 4))
+
+
+def word_classes(text: Sentences, vocabulary_size: int, count: int | Literal["auto"]) -> Int32s:
+    """Return a class for each word. One that the text lacks has that of the unknown word."""
+    classes = induce_classes(text, vocabulary_size, _class_count(text, count))
     unseen = np.ones(vocabulary_size, bool)
     unseen[text.words] = unseen[:FIRST_WORD] = False
     classes[unseen] = UNKNOWN_WORD
-    text, limit = text.replace(words=classes[text.words]), CLASS_LIMIT if prune else None
-    automaton, found = _estimate(text, FIRST_WORD + class_count, MAX_ORDER, limit, workers)
+    return classes
+
+
+def class_model(
+    text: Sentences,
+    vocabulary_size: int,
+    count: int | Literal["auto"],
+    order: int,
+    limit: NgramLimit,
+    workers: Workers,
+) -> EstimatedModel:
+    classes, count = word_classes(text, vocabulary_size, count), _class_count(text, count)
+    text, size = text.replace(words=classes[text.words]), _allowed(limit, CLASS_LIMIT, text)
+    automaton, found = _estimate(text, FIRST_WORD + count, order, size, workers)
     return EstimatedModel(SearchLanguageModel("class_lm", automaton, classes), found)
 
 
-def suffix_model(text: Sentences, words: Vocabulary, workers: Workers) -> EstimatedModel:
+def suffix_model(
+    text: Sentences,
+    words: Vocabulary,
+    letters: int,
+    order: int,
+    limit: NgramLimit,
+    workers: Workers,
+) -> EstimatedModel:
     """Estimate a model of the words' endings, which knows of agreement between rare words."""
     counts = np.bincount(text.words, minlength=len(words))
     common = set(np.argsort(-counts, kind="stable")[:_WHOLE_WORDS].tolist())
     spellings = [
-        word if id in common else word[:1].isupper() * "^" + word[-_SUFFIX_LETTERS:].lower()
+        word if id in common else word[:1].isupper() * "^" + word[-letters:].lower()
         for id, word in enumerate(words.words())
     ]
     suffixes, ids = encode([spellings[FIRST_WORD:]])
@@ -93,6 +121,6 @@ def suffix_model(text: Sentences, words: Vocabulary, workers: Workers) -> Estima
     seen = np.zeros(len(suffixes), bool)
     seen[classes[text.words]] = seen[:FIRST_WORD] = True
     classes[~seen[classes]] = UNKNOWN_WORD
-    text = text.replace(words=classes[text.words])
-    automaton, found = _estimate(text, len(suffixes), _SUFFIX_ORDER, CLASS_LIMIT, workers)
+    text, size = text.replace(words=classes[text.words]), _allowed(limit, CLASS_LIMIT, text)
+    automaton, found = _estimate(text, len(suffixes), order, size, workers)
     return EstimatedModel(SearchLanguageModel("suffix_lm", automaton, classes), found)

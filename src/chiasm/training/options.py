@@ -1,11 +1,15 @@
 """What a user chooses about training. Importing this does not import Numba."""
 
-from dataclasses import asdict, dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
 from chiasm.errors import ChiasmError, check_choice
 from chiasm.tuning.options import Metric
+
+if TYPE_CHECKING:
+    from chiasm.model.settings import Settings
 
 SystemName = Literal["hiero", "phrase", "ibm4", "joint"]
 PresetName = Literal["best", "chiang2005"]
@@ -24,6 +28,8 @@ class TrainOptions:
     seed: int = 0
     neural: bool = False
     base: str | None = None
+    #: Where they differ from the preset's, as `read_settings` returns them.
+    settings: dict[str, Any] = field(default_factory=dict)
     # None stands for the default. Only the system `joint` takes anything else.
     joint_training: JointTraining | None = None
     joint_stop: float | None = None
@@ -57,6 +63,27 @@ class TrainOptions:
     @property
     def joint(self) -> JointOptions:
         return JointOptions.chosen(self.joint_training, self.joint_stop, self.joint_distortion)
+
+    @property
+    def all_settings(self) -> "Settings":
+        from chiasm.model.systems import settings_for
+
+        return replace(settings_for(self.system, self.preset, self.tokenize), **self.settings)
+
+    def with_settings(
+        self, given: Mapping[str, Any], kept: Mapping[str, Any], has_links: bool
+    ) -> "TrainOptions":
+        """Add the user's settings, which must apply, and those of an earlier model that do."""
+        from chiasm.model.settings import SETTINGS, Situation, check_applies, read_settings
+
+        given, situation = read_settings(given), Situation(self.system, self.tokenize, has_links)
+        usable = {
+            n: v for n, v in kept.items() if n in SETTINGS and not SETTINGS[n].obstacle(situation)
+        }
+        options = replace(self, settings=read_settings(usable | given))
+        for name in given:
+            check_applies(name, options.all_settings, situation)
+        return options
 
     def record(self) -> dict[str, object]:
         """Return the options that apply to the system, with their defaults filled in."""

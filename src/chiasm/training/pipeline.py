@@ -10,7 +10,6 @@ from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
 from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
-from chiasm.model.parts.neural import NEURAL
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import SET_ASIDE
 from chiasm.model.systems import require
@@ -25,7 +24,7 @@ from chiasm.training.growing import Growth, originals_of
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
-from chiasm.training.plan import REST, Tuning, settings, training_steps
+from chiasm.training.plan import REST, Tuning, step_inputs, training_steps
 from chiasm.training.replacing import set_aside_by_adding, set_aside_by_replacing
 from chiasm.training.reuse import finished_outputs, record_steps
 
@@ -52,17 +51,16 @@ def _with_weights(model: Model, tuning: Tuning, held_out: bool) -> Model:
     )
 
 
-def _trained(run: StepRunner, has_dev: bool, tune: bool) -> Model:
+def _trained(run: StepRunner, has_dev: bool, options: TrainOptions) -> Model:
     warn_of_drift(run.value("corpus"), run.value("linked"))
-    tuning = _tuning_step(run, has_dev, tune)
+    tuning = _tuning_step(run, has_dev, options.tune)
+    if options.neural and not run.value("wants_neural"):
+        logging.getLogger("chiasm").warning("So few pairs teach no network. --neural is not used.")
     held_out = tuning == REST + "tuned"
     found = tuning and run.value(tuning)
     parts = {part.name: REST * (held_out and part.is_learned_once) + part.name for part in PARTS}
     model = with_parts(run.value("bare"), *map(run.value, parts.values()))
     model = _with_weights(model, found, held_out) if found else model
-    if tune and not tuning and NEURAL.of(model):
-        logging.getLogger("chiasm").warning("So few pairs teach no network. --neural is not used.")
-        model = replace(model, turned_down=(NEURAL.name,))
     report = {
         "pairs_skipped": run.value("corpus").skipped,
         "seconds": {name: round(spent, 1) for name, spent in run.seconds.items()},
@@ -109,14 +107,14 @@ def train(
     if engine and engine.revision is None:  # so that `--add` finds it from any directory
         options = replace(options, base=engine.name)
     given = {"text": text, "dev": dev, "mono": mono, "links": links, "engine_source": engine}
-    given |= settings(options)
+    given |= step_inputs(options)
     with writing(folder, "train") as writer:
         if growth is None:
             aside = set_aside_by_replacing(folder, text, (options.source_lang, options.target_lang))
         else:
             aside = set_aside_by_adding(folder, growth)
         remove_scratch(writer.work)
-        steps = training_steps(options, links is not None)
+        steps = training_steps(options, links is not None, dev is not None)
         run = StepRunner(steps, given, Results(writer.work), finished_outputs(folder))
         if dev is not None:
             check_lengths(dev, run.value("corpus").source.language)
@@ -124,7 +122,7 @@ def train(
         needs = needs._replace(disk=needs.disk - _bytes_in(writer.work))
         with resources.workers(needs, writer.work) as workers:
             run.means["workers"] = workers
-            model = _trained(run, dev is not None, options.tune)
+            model = _trained(run, dev is not None, options)
         dev_pairs = dev and run.value("dev_pairs")
         originals = originals_of(model, text, run.value("corpus"), mono, dev_pairs, bool(links))
         parts = model.parts | {ORIGINALS.name: originals, SET_ASIDE.name: aside}

@@ -5,14 +5,15 @@ with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
 `units` (each `MemoryUnit` of memories), `classes` (of the target words, if any), `corpus`, `sides`,
-`linked`, `preset`, `seed` and `workers`.
+`linked`, `seed`, `workers`, and any setting as `settings.NAME`.
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from operator import attrgetter
 from typing import Any
 
+from chiasm.alignment.options import AlignOptions
 from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
@@ -20,8 +21,9 @@ from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Model, Sides
 from chiasm.model.parts import PARTS
 from chiasm.model.parts.match_index import TypedPair
+from chiasm.model.settings import Settings
 from chiasm.model.systems import SYSTEMS, preset_of
-from chiasm.model.systems.system import LearnedGrammar, Preset, RuleSettings
+from chiasm.model.systems.system import LearnedGrammar, RuleSettings
 from chiasm.storage.results import Results
 from chiasm.text.corpus import Sentences
 from chiasm.training.assembly import (
@@ -35,7 +37,13 @@ from chiasm.training.assessment import assessed
 from chiasm.training.corpus import Corpus, given_links, link_words, tokenize, used_pairs
 from chiasm.training.faithful_rules import Signatures, faithful_rules, signatures_of
 from chiasm.training.held_out import HeldOut, choose_held_out, without
-from chiasm.training.language_models import EstimatedModel, class_model, suffix_model, word_model
+from chiasm.training.language_models import (
+    EstimatedModel,
+    class_model,
+    suffix_model,
+    word_classes,
+    word_model,
+)
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.sentence_pairs import sentence_pairs
@@ -47,23 +55,33 @@ REST = "rest_"
 Tuning = dict[str, Any]
 
 
-def settings(options: TrainOptions) -> dict[str, Any]:
+def step_inputs(options: TrainOptions) -> dict[str, Any]:
     """Split the options into inputs, so that each step depends only on those that it reads."""
-    preset = preset_of(options.system, options.preset)
+    settings = options.all_settings
     for_text = TrainOptions(
         tokenize=options.tokenize, source_lang=options.source_lang, target_lang=options.target_lang
     )
+    limits = {name: getattr(settings, name) for name in ("max_sentence_length", "skip_copies")}
     return {
         "options": options,
         "text_options": for_text,
+        "corpus_options": replace(for_text, settings=limits),
+        "align_options": AlignOptions(settings.aligner, settings.symmetrize, options.seed),
         "rule_settings": rule_settings(options),
-        "preset": preset,
-        "wants_neural": options.neural,
+        # The indexes also serve look-ups, so a preset that has them keeps them.
+        "wants_indexes": any(
+            map(_reads_indexes, (settings, preset_of(options.system, options.preset).settings))
+        ),
         "seed": options.seed,
         "metric": options.metric,
-        "lm_order": preset.lm_order,
-        "word_classes": preset.word_classes,
+        "given_method": options.settings.get("tuning_method"),
+        **{f"settings.{name}": value for name, value in asdict(settings).items()},
     }
+
+
+def _reads_indexes(settings: Settings) -> bool:
+    sources = settings.fuzzy_matches or settings.word_guesses or settings.span_penalties
+    return sources or settings.wording_reranker or settings.coverage_reranker
 
 
 def target_text(corpus: Corpus, examples: Examples) -> Sentences:
@@ -84,11 +102,9 @@ def _word_classes(lms: Iterable[EstimatedModel]) -> Int32s | None:
     return next((lm.model.classes for lm in lms if lm.model.name == "class_lm"), None)
 
 
-def _suffix_model(
-    text: Sentences, sides: Sides, preset: Preset, workers: Workers
-) -> EstimatedModel | None:
-    is_wanted = preset.refines_raw_text and sides.target.language.conventions is not None
-    return suffix_model(text, sides.target.vocabulary, workers) if is_wanted else None
+def _suffix_model(text: Sentences, sides: Sides, *how: Any) -> EstimatedModel | None:
+    is_raw = sides.target.language.conventions is not None
+    return suffix_model(text, sides.target.vocabulary, *how) if is_raw else None
 
 
 def _units(text: ParallelText) -> Iterable[MemoryUnit] | None:
@@ -125,12 +141,13 @@ def _tuning_of(model: Model) -> Tuning:
 def _tune(
     model: Model,
     dev: ParallelText,
+    method: str | None,
     metric: Metric | None,
     seed: int,
     workers: Workers,
     results: Results,
 ) -> Tuning:
-    model = tune_model(model, dev, None, seed, workers, results=results, metric=metric)
+    model = tune_model(model, dev, method, seed, workers, results=results, metric=metric)
     return _tuning_of(model)
 
 
@@ -142,18 +159,42 @@ def _unnamed(dev: ParallelText) -> ParallelText:
     return ParallelText("", dev.sources, dev.references, contexts=dev.contexts)
 
 
+def _language_model_steps(own: str, settings: Settings, title: str) -> list[TrainingStep]:
+    """List the steps that lead to `lms` and `classes`."""
+    text = own + "lm_text"
+
+    def step(output: str, run: Callable[..., Any], words: str, *names: str) -> TrainingStep:
+        inputs = text, words, *(f"settings.{name}" for name in names), "workers"
+        return TrainingStep(own + output, run, inputs, title)
+
+    models = [step("lm", word_model, "target_words", "lm_order", "max_ngrams")]
+    classes = excerpt(own + "classes", _word_classes, own + "lms")
+    if settings.class_lm:
+        names = "word_classes", "class_lm_order", "max_class_ngrams"
+        models.append(step("class_lm", class_model, "target_words", *names))
+    elif settings.source_context:
+        inputs = text, "target_words", "settings.word_classes"
+        classes = TrainingStep(classes.output, word_classes, inputs, title)
+    if settings.suffix_lm:
+        names = "suffix_letters", "suffix_lm_order", "max_class_ngrams"
+        models.append(step("suffix_lm", _suffix_model, "sides", *names))
+    return [
+        excerpt(text, target_text, "corpus", own + "examples"),
+        *models,
+        cheap(own + "lms", _together, *(model.output for model in models)),
+        classes,
+    ]
+
+
 def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> list[TrainingStep]:
     """List one model's steps. `own` goes before their outputs, and the pairs that they read."""
-    examples, text, lms, rules = (own + part for part in ("examples", "lm_text", "lms", "rules"))
-    estimates, sized = own + "estimates", (text, "target_words")
-    models = [(own + "lm", word_model, "lm_order"), (own + "class_lm", class_model, "word_classes")]
-    models = models[: 2 if preset_of(options.system, options.preset).word_classes else 1]
+    examples, lms, rules, estimates = (own + n for n in ("examples", "lms", "rules", "estimates"))
 
     def learn_rules(
         pairs: Examples, how: RuleSettings, signatures: Signatures | None, workers: Workers
     ) -> LearnedGrammar:
         found = SYSTEMS[options.system].learn_rules(pairs, how, workers)
-        return faithful_rules(found, signatures) if signatures and how.preset.grammar else found
+        return faithful_rules(found, signatures) if signatures else found
 
     def own_step(step: TrainingStep) -> TrainingStep:
         inputs = (
@@ -163,19 +204,7 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
         return replace(step, output=own + step.output, inputs=tuple(inputs))
 
     return [
-        excerpt(text, target_text, "corpus", examples),
-        *(
-            TrainingStep(output, estimate, (*sized, size, "workers"), title or "Language model")
-            for output, estimate, size in models
-        ),
-        TrainingStep(
-            own + "suffix_lm",
-            _suffix_model,
-            (text, "sides", "preset", "workers"),
-            title or "Language model",
-        ),
-        cheap(lms, _together, *(output for output, _, _ in models), own + "suffix_lm"),
-        excerpt(own + "classes", _word_classes, lms),
+        *_language_model_steps(own, options.all_settings, title or "Language model"),
         TrainingStep(
             rules,
             learn_rules,
@@ -189,20 +218,29 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
     ]
 
 
-def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]:
-    aligning = TrainingStep("linked", link_words, ("pairs", "seed", "workers"), "Word alignment")
+def _neural_decision(options: TrainOptions, has_dev: bool) -> TrainingStep:
+    """Networks are tuned like the rest. Too few pairs to hold some out are too few for them."""
+    if options.neural and options.tune and not has_dev:
+        return excerpt("wants_neural", lambda held: held is not None, "held")
+    return excerpt("wants_neural", lambda: options.neural)
+
+
+def training_steps(options: TrainOptions, has_links: bool, has_dev: bool) -> list[TrainingStep]:
+    aligning = TrainingStep(
+        "linked", link_words, ("pairs", "align_options", "workers"), "Word alignment"
+    )
     if has_links:
         aligning = replace(aligning, run=given_links, inputs=("corpus", "pairs", "links"))
-    how = "metric", "seed", "workers", "results"
+    how = "given_method", "metric", "seed", "workers", "results"
     return [
         TrainingStep("sentences", sentence_pairs, ("text", "text_options"), "Tokenising"),
         TrainingStep(
-            "corpus", tokenize, ("sentences", "mono", "text_options", "links"), "Tokenising"
+            "corpus", tokenize, ("sentences", "mono", "corpus_options", "links"), "Tokenising"
         ),
         excerpt("sides", sides_of, "corpus"),
         excerpt("target_words", _target_words, "corpus"),
         excerpt("pairs", used_pairs, "corpus"),
-        excerpt("signatures", signatures_of, "corpus", "pairs"),
+        excerpt("signatures", signatures_of, "corpus", "pairs", "settings.faithful_rules"),
         aligning,
         cheap("examples", attrgetter("examples"), "linked"),
         excerpt("typed", _typed, "sentences", "corpus"),
@@ -213,6 +251,7 @@ def training_steps(options: TrainOptions, has_links: bool) -> list[TrainingStep]
         TrainingStep("scored", _score, ("untuned", "dev_pairs", "workers"), "Scoring"),
         TrainingStep("tuned", _tune, ("untuned", "dev_pairs", *how), "Tuning"),
         TrainingStep("held", choose_held_out, ("sentences", "corpus", "seed"), "Holding out"),
+        _neural_decision(options, has_dev),
         excerpt("held_rows", attrgetter("rows"), "held"),
         excerpt("held_pairs", lambda held: _unnamed(held.dev), "held"),
         cheap(REST + "examples", without, "examples", "held_rows"),

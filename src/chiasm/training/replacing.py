@@ -20,10 +20,10 @@ _SMALL_SHARE = 0.5
 
 def set_aside_by_adding(folder: Path, growth: Growth) -> SetAside:
     """Return the corrections that will not answer. The caller has the folder's lock."""
-    now, base = open_model(folder), growth.base
-    if (now.report, now.finished_steps) != (base.report, base.finished_steps):
+    now, earlier = open_model(folder), growth.earlier
+    if (now.report, now.finished_steps) != (earlier.report, earlier.finished_steps):
         raise ChiasmError(f"Another run has just changed {folder}. Repeat the command.")
-    return (SET_ASIDE.of(base) or {}) | dict.fromkeys(growth.overruled)
+    return (SET_ASIDE.of(earlier) or {}) | dict.fromkeys(growth.overruled)
 
 
 def set_aside_by_replacing(folder: Path, text: ParallelText, languages: Languages) -> SetAside:

@@ -14,7 +14,6 @@ from chiasm.kernels.struct import Struct
 from chiasm.model.model import Examples, Sides
 from chiasm.model.parts.match_index import stem_of
 from chiasm.model.parts.part import Part
-from chiasm.model.systems.system import Preset
 from chiasm.storage.manifest import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 from chiasm.text.corpus import Sentences
@@ -121,9 +120,9 @@ def _alternations(words: Sequence[str]) -> list[list[str]]:
     ]
 
 
-def _learn(examples: Examples, sides: Sides, preset: Preset) -> Lexicon | None:
+def _learn(examples: Examples, sides: Sides, is_wanted: bool) -> Lexicon | None:
     is_raw = sides.source.language.conventions is not None
-    if not (is_raw and preset.refines_raw_text and len(examples.links.links)):
+    if not (is_raw and is_wanted and len(examples.links.links)):
         return None
     ours, theirs = sides.source.vocabulary, sides.target.vocabulary
     source_stems, source = respell(ours, examples.source, stem_of)
@@ -159,7 +158,7 @@ def _from_tree(tree: Tree) -> Lexicon:
 
 
 LEXICON = Part(
-    TrainingStep("lexicon", _learn, ("examples", "sides", "preset"), "Indexing"),
+    TrainingStep("lexicon", _learn, ("examples", "sides", "wants_indexes"), "Indexing"),
     _to_tree,
     _from_tree,
 )

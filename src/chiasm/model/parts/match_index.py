@@ -12,7 +12,6 @@ from chiasm.execution.steps import TrainingStep
 from chiasm.kernels.arrays import Float32s, Int64s, starts_of
 from chiasm.model.model import Examples, Sides
 from chiasm.model.parts.part import Part
-from chiasm.model.systems.system import Preset
 from chiasm.storage.manifest import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
@@ -86,9 +85,9 @@ class MatchIndex:
 
 
 def _learn(
-    examples: Examples, typed: Sequence[TypedPair] | None, sides: Sides, preset: Preset
+    examples: Examples, typed: Sequence[TypedPair] | None, sides: Sides, is_wanted: bool
 ) -> MatchIndex | None:
-    if typed is None or not preset.refines_raw_text:
+    if typed is None or not is_wanted:
         return None
     return MatchIndex.build(examples.source, sides.source.vocabulary, typed)
 
@@ -112,7 +111,9 @@ def _from_tree(tree: Tree) -> MatchIndex:
 
 
 MATCH_INDEX = Part(
-    TrainingStep("match_index", _learn, ("examples", "typed", "sides", "preset"), "Indexing"),
+    TrainingStep(
+        "match_index", _learn, ("examples", "typed", "sides", "wants_indexes"), "Indexing"
+    ),
     _to_tree,
     _from_tree,
 )

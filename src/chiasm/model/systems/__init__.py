@@ -1,8 +1,10 @@
 """The table of systems."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from chiasm.errors import ChiasmError
+from chiasm.model.settings import Settings
 from chiasm.model.systems.hiero import HIERO
 from chiasm.model.systems.ibm4 import IBM4
 from chiasm.model.systems.joint import JOINT
@@ -10,6 +12,8 @@ from chiasm.model.systems.phrase import PHRASE
 from chiasm.model.systems.system import Capability, Preset, System
 
 SYSTEMS: dict[str, System] = {system.name: system for system in (HIERO, PHRASE, IBM4, JOINT)}
+#: With characters as tokens: a long sentence, which still aligns in reasonable time.
+_LONGEST_PAIR_OF_CHARACTERS = 300
 
 
 def _require(name: str, is_suited: Callable[[System], bool], option: str) -> None:
@@ -30,3 +34,17 @@ def preset_of(name: str, preset: str) -> Preset:
     """Return a system's preset, or refuse one that it lacks."""
     _require(name, lambda system: preset in system.presets, f"--preset {preset}")
     return SYSTEMS[name].presets[preset]
+
+
+def settings_for(name: str, preset: str, tokenize: str) -> Settings:
+    """Return a preset's settings, as they are for words or for characters."""
+    settings = preset_of(name, preset).settings
+    if tokenize != "char":
+        return settings
+    return replace(
+        settings,
+        max_sentence_length=_LONGEST_PAIR_OF_CHARACTERS,
+        skip_copies=False,
+        reread_unknown=False,
+        drop_foreign=False,
+    )

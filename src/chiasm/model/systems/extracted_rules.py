@@ -9,14 +9,12 @@ from chiasm.search.features import Components, SearchGrammar
 def extract_rules(examples: Examples, settings: RuleSettings, workers: Workers) -> LearnedGrammar:
     from chiasm.grammar.extract import extract_grammar
 
-    preset = settings.preset
-    assert preset.grammar is not None
     found = extract_grammar(
-        examples.source, examples.target, examples.links, preset.grammar, workers
+        examples.source, examples.target, examples.links, settings.grammar, workers
     )
     grammar = SearchGrammar(
-        found.table, found.feature_names, preset.max_span, orientations=found.orientations
+        found.table, found.feature_names, settings.max_span, orientations=found.orientations
     )
     return LearnedGrammar(
-        Components((grammar,), distortion_limit=preset.distortion_limit), found.report
+        Components((grammar,), distortion_limit=settings.distortion_limit), found.report
     )

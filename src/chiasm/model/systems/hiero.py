@@ -1,17 +1,12 @@
 """The hierarchical phrase-based system (Chiang 2005)."""
 
-from chiasm.grammar.options import BEST, CHIANG2005
+from chiasm.model.settings import Settings
 from chiasm.model.systems.extracted_rules import extract_rules
 from chiasm.model.systems.system import Capability, Preset, System
-from chiasm.search.beam import Beam
 from chiasm.search.chart.decoder import ChartDecoder
 
 _PAPER = Preset(
-    grammar=CHIANG2005,
-    lm_order=3,
-    max_span=10,
-    beam=Beam(pop_limit=200, rule_limit=100, x_size=40, s_size=15, threshold=0.1),
-    tuning_method="mert",
+    Settings(),
     weights={
         "lm": 0.2,
         "p_source_given_target": 0.1,
@@ -26,11 +21,40 @@ _PAPER = Preset(
     fixed_weights=("copied",),
 )
 _BEST = Preset(
-    grammar=BEST,
-    lm_order=5,
-    max_span=20,
-    beam=Beam(pop_limit=135, rule_limit=30, guided=True),
-    tuning_method="mira",
+    Settings(
+        skip_copies=True,
+        max_phrase_words=7,
+        max_target_symbols=12,
+        min_gap_words=1,
+        max_unaligned_edges=3,
+        smooth_rules=True,
+        count_features=True,
+        gap_features=True,
+        unaligned_features=True,
+        source_context=True,
+        min_support_two_gaps=2,
+        max_rules_per_source=50,
+        max_rules="compact",
+        pack_rules_from=20_000,
+        lm_order=5,
+        class_lm=True,
+        suffix_lm=True,
+        max_span=20,
+        pop_limit=135,
+        rule_limit=30,
+        x_cell_size=None,
+        s_cell_size=None,
+        guided_search=True,
+        beam_threshold=0.0,
+        tuning_method="mira",
+        reread_unknown=True,
+        drop_foreign=True,
+        fuzzy_matches=True,
+        word_guesses=True,
+        span_penalties=True,
+        wording_reranker=True,
+        coverage_reranker=True,
+    ),
     weights={
         "lm": 0.067,
         "class_lm": 0.043,
@@ -49,9 +73,6 @@ _BEST = Preset(
         "unaligned_source_words": 0.06,
         "unaligned_target_words": -0.025,
     },
-    word_classes=120,
-    reads_context=True,
-    rereads_unknown=True,
     raw_text_weights={
         "lm": 0.04,
         "class_lm": 0.027,

@@ -1,19 +1,17 @@
 """The word-based system: IBM Model 4 (Brown et al. 1993) with a greedy decoder."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from chiasm.execution.workers import Workers
 from chiasm.model.model import Examples
-from chiasm.model.systems.system import LearnedGrammar, Preset, RuleSettings, System
+from chiasm.model.systems.system import GREEDY, LearnedGrammar, Preset, RuleSettings, System
 from chiasm.search.beam import Beam
 from chiasm.search.features import Components
 from chiasm.search.greedy.word_decoder import WordDecoder
 
 _BEST = Preset(
-    lm_order=3,
-    max_span=1,
-    beam=Beam(),
-    tuning_method="mert",
+    replace(GREEDY, max_rules_per_source=15),
     weights={
         "lm": 1.0,
         "p_source_given_target": 1.0,
@@ -27,10 +25,10 @@ _BEST = Preset(
 )
 
 
-def _learn_rules(examples: Examples, _: RuleSettings, workers: Workers) -> LearnedGrammar:
+def _learn_rules(examples: Examples, settings: RuleSettings, workers: Workers) -> LearnedGrammar:
     from chiasm.model.systems.ibm4_rules import noisy_channel
 
-    return LearnedGrammar(noisy_channel(examples, workers))
+    return LearnedGrammar(noisy_channel(examples, settings.grammar.max_rules_per_source, workers))
 
 
 def _new_decoder(components: Components, weights: Mapping[str, float], _: Beam) -> WordDecoder:

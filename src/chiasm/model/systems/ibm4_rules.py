@@ -19,7 +19,6 @@ from chiasm.kernels.arrays import Array, record
 from chiasm.model.model import Examples
 from chiasm.search.features import Components, SearchGrammar
 
-_RULES_PER_WORD = 15
 _INSERTABLE_WORDS = 24
 
 #: Either word may be NULL_WORD.
@@ -57,7 +56,7 @@ def _side(word: int) -> tuple[int, ...]:
     return () if word == NULL_WORD else (word,)
 
 
-def _rules(links: Array) -> Iterator[Rule]:
+def _rules(links: Array, per_word: int | None) -> Iterator[Rule]:
     """Yield each source word's commonest links. One that only NULL emitted is left to be copied."""
     keys = (links["source"].astype(np.int64) << 32) + links["target"]
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
@@ -65,7 +64,7 @@ def _rules(links: Array) -> Iterator[Rule]:
     distinct, counts = links[firsts[order]], counts[order]
     sources = distinct["source"].copy()
     starts, ends = np.searchsorted(sources, sources), np.searchsorted(sources, sources, "right")
-    limits = np.where(sources == NULL_WORD, _INSERTABLE_WORDS, _RULES_PER_WORD)
+    limits = np.where(sources == NULL_WORD, _INSERTABLE_WORDS, per_word or len(sources))
     kept = np.arange(len(sources)) - starts < limits
     kept &= (distinct["target"] != NULL_WORD) | (ends - starts > 1)
     for link, count in zip(distinct[kept].tolist(), counts[kept].tolist(), strict=True):
@@ -74,10 +73,11 @@ def _rules(links: Array) -> Iterator[Rule]:
         yield Rule(_side(source), _side(target), (log_prob,), joined, count, pair)
 
 
-def noisy_channel(examples: Examples, workers: Workers) -> Components:
+def noisy_channel(examples: Examples, rules_per_word: int | None, workers: Workers) -> Components:
     """Train Model 4 and return its rules and tables. It does not read the examples' links."""
     bitext = Bitext.of(examples.target, examples.source)
     lexicon, model = train_fertility(bitext, 4, workers.threads, "Aligning")
-    table = build_table(_rules(_links(bitext, lexicon, model, workers.threads)), feature_count=1)
+    links = _links(bitext, lexicon, model, workers.threads)
+    table = build_table(_rules(links, rules_per_word), feature_count=1)
     grammar = SearchGrammar(table, ("p_source_given_target",), max_span=1)
     return Components((grammar,), fertility=model.tables)

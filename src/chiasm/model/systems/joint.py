@@ -1,20 +1,24 @@
 """The joint phrase system (Marcu and Wong 2002), with its greedy decoder."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from chiasm.alignment.joint.candidates import MAX_WORDS
 from chiasm.execution.workers import Workers
 from chiasm.model.model import Examples
-from chiasm.model.systems.system import Capability, LearnedGrammar, Preset, RuleSettings, System
+from chiasm.model.systems.system import (
+    GREEDY,
+    Capability,
+    LearnedGrammar,
+    Preset,
+    RuleSettings,
+    System,
+)
 from chiasm.search.beam import UNLIMITED, Beam
 from chiasm.search.features import Components
 from chiasm.search.greedy.phrase_decoder import GreedyPhraseDecoder
 
 _BEST = Preset(
-    lm_order=3,
-    max_span=MAX_WORDS,
-    beam=Beam(),
-    tuning_method="mira",
+    replace(GREEDY, max_rules_per_source=20, tuning_method="mira"),
     weights={
         "lm": 0.13,
         "p_source_given_target": 0.12,
@@ -26,7 +30,6 @@ _BEST = Preset(
         "copied": -1.0,
     },
     fixed_weights=("copied",),
-    distortion_limit=UNLIMITED,
 )
 
 
@@ -34,7 +37,7 @@ def _learn_rules(examples: Examples, settings: RuleSettings, workers: Workers) -
     from chiasm.model.systems.joint_rules import joint_grammar
 
     grammar = joint_grammar(examples, settings, workers)
-    return LearnedGrammar(Components((grammar,), distortion_limit=settings.preset.distortion_limit))
+    return LearnedGrammar(Components((grammar,), distortion_limit=UNLIMITED))
 
 
 def _new_decoder(

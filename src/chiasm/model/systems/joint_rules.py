@@ -18,24 +18,23 @@ from chiasm.text.corpus import Links
 from chiasm.text.packed_corpus import PackedSentences
 
 FEATURES = ("p_source_given_target", "p_target_given_source", "log_support")
-_RULE_LIMIT = 20  # for one source phrase
 #: A pair with a lower count is dropped, unless it is the best that a single word has.
 _MIN_COUNT = 0.1
 
 
-def _kept_pairs(theta: PairCounts, source_lengths: Int64s) -> Int64s:
+def _kept_pairs(theta: PairCounts, source_lengths: Int64s, per_source: int | None) -> Int64s:
     order = np.lexsort((-theta.counts, theta.sources))
     sources = theta.sources[order]
     ranks = np.arange(len(order)) - np.searchsorted(sources, sources)
     is_last_resort = (ranks == 0) & (source_lengths[sources] == 1)
-    is_likely = (ranks < _RULE_LIMIT) & (theta.counts[order] >= _MIN_COUNT)
+    is_likely = (ranks < (per_source or len(order))) & (theta.counts[order] >= _MIN_COUNT)
     return order[is_likely | is_last_resort]
 
 
-def rule_table(model: JointModel) -> RuleTable:
+def rule_table(model: JointModel, per_source: int | None) -> RuleTable:
     """Return the phrase pairs as rules. The model links no words inside one, so all are linked."""
     theta, (_, source_sides, target_sides) = model.theta, model.candidates
-    kept = _kept_pairs(theta, source_sides.lengths())
+    kept = _kept_pairs(theta, source_sides.lengths(), per_source)
     used_sources, source_rows = np.unique(theta.sources[kept], return_inverse=True)
     nodes, node_of = build_trie(source_sides.select(used_sources), np.bincount(source_rows))
     kept = kept[np.argsort(node_of[source_rows], kind="stable")]
@@ -71,4 +70,5 @@ def joint_grammar(examples: Examples, settings: RuleSettings, workers: Workers) 
         settings.seed,
         workers.threads,
     )
-    return SearchGrammar(rule_table(model), FEATURES, MAX_WORDS)
+    table = rule_table(model, settings.grammar.max_rules_per_source)
+    return SearchGrammar(table, FEATURES, MAX_WORDS)

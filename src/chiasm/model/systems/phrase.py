@@ -1,18 +1,31 @@
 """The phrase-based system (Koehn, Och and Marcu 2003)."""
 
-from chiasm.grammar.options import BEST_PHRASES, PHARAOH
+from dataclasses import replace
+
+from chiasm.model.settings import Settings
 from chiasm.model.systems.extracted_rules import extract_rules
 from chiasm.model.systems.system import Capability, Preset, System
-from chiasm.search.beam import Beam
 from chiasm.search.reordering import ORIENTATION_FEATURES
 from chiasm.search.stack.decoder import StackDecoder
 
+#: All consistent phrase pairs of up to 7 words a side.
+_PHARAOH = Settings(
+    max_initial_words=None,
+    max_phrase_words=7,
+    max_target_symbols=7,
+    max_gaps=0,
+    max_unaligned_edges=12,
+    fractional_counts=False,
+    max_span=None,
+    distortion_limit=4,
+    pop_limit=400,
+    x_cell_size=None,
+    s_cell_size=None,
+    stack_size=100,
+    beam_threshold=1e-5,
+)
 _PAPER = Preset(
-    grammar=PHARAOH,
-    lm_order=3,
-    max_span=PHARAOH.max_span,
-    beam=Beam(pop_limit=400, rule_limit=100, s_size=100, threshold=1e-5),
-    tuning_method="mert",
+    _PHARAOH,
     weights={
         "lm": 0.2,
         "p_source_given_target": 0.1,
@@ -25,14 +38,32 @@ _PAPER = Preset(
         "copied": -100.0,
     },
     fixed_weights=("copied",),
-    distortion_limit=4,
 )
 _BEST = Preset(
-    grammar=BEST_PHRASES,
-    lm_order=5,
-    max_span=BEST_PHRASES.max_span,
-    beam=Beam(pop_limit=200, rule_limit=30, guided=True),
-    tuning_method="mira",
+    replace(
+        _PHARAOH,
+        skip_copies=True,
+        smooth_rules=True,
+        count_features=True,
+        unaligned_features=True,
+        lexical_reordering=True,
+        max_rules_per_source=50,
+        max_rules="compact",
+        pack_rules_from=20_000,
+        lm_order=5,
+        suffix_lm=True,
+        distortion_limit=6,
+        pop_limit=200,
+        rule_limit=30,
+        stack_size=None,
+        guided_search=True,
+        beam_threshold=0.0,
+        tuning_method="mira",
+        fuzzy_matches=True,
+        word_guesses=True,
+        wording_reranker=True,
+        coverage_reranker=True,
+    ),
     weights={
         "lm": 0.1,
         "p_source_given_target": 0.05,
@@ -50,7 +81,6 @@ _BEST = Preset(
         **dict.fromkeys(ORIENTATION_FEATURES, 0.05),
     },
     fixed_weights=("copied",),
-    distortion_limit=6,
     raw_text_weights={"lm": 0.06, "suffix_lm": 0.025, "words": 0.12},
 )
 

@@ -9,6 +9,7 @@ from chiasm.alignment.options import JointOptions
 from chiasm.execution.workers import Workers
 from chiasm.grammar.options import GrammarOptions
 from chiasm.model.model import Examples
+from chiasm.model.settings import Settings
 from chiasm.search.batch import Batch
 from chiasm.search.beam import Beam
 from chiasm.search.features import Components
@@ -29,31 +30,31 @@ class Capability(Enum):
 class Preset:
     """A recipe: `chiang2005` is the paper, and `best` is whatever translates best."""
 
-    lm_order: int
-    max_span: int  # in decoding
-    beam: Beam
-    tuning_method: str
+    settings: Settings
     weights: dict[str, float]  # before tuning
     fixed_weights: tuple[str, ...] = ()
-    grammar: GrammarOptions | None = None  # for rules that are extracted from word links
-    distortion_limit: int | None = None  # of a phrase-based system
-    word_classes: int = 0  # for a second language model
-    reads_context: bool = False  # see `rescoring/source_context.py`; it needs word classes
-    rereads_unknown: bool = False
-    #: The first weights that differ for raw text. With them, its model also learns what helps a
-    #: small memory: an index of fuzzy matches, a lexicon, and a language model of suffixes.
-    raw_text_weights: dict[str, float] | None = None
+    raw_text_weights: dict[str, float] = field(default_factory=dict)  # where they differ
 
-    @property
-    def refines_raw_text(self) -> bool:
-        return self.raw_text_weights is not None
+
+#: What the presets of the greedy systems start from. They have no beam, and extract no rules.
+GREEDY = Settings(
+    skip_copies=True,
+    pop_limit=None,
+    rule_limit=None,
+    x_cell_size=None,
+    s_cell_size=None,
+    beam_threshold=0.0,
+    faithful_rules=False,
+)
 
 
 @dataclass(frozen=True)
 class RuleSettings:
     """All that a rule learner reads besides the aligned pairs."""
 
-    preset: Preset
+    grammar: GrammarOptions
+    max_span: int  # in decoding
+    distortion_limit: int | None
     joint: JointOptions
     seed: int
 

@@ -30,7 +30,7 @@ from chiasm.training import parallel_text
 from chiasm.training.assembly import with_parts
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
-from chiasm.training.plan import REST, training_steps
+from chiasm.training.plan import REST, step_inputs, training_steps
 from chiasm.translation.fuzzy.finder import MatchFinder
 from chiasm.translation.fuzzy.match import LinkedMatch
 from chiasm.translation.segment import Segment

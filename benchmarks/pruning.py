@@ -7,8 +7,8 @@ made again without pruning, the rules filtered for the development set so that t
 That model is then tuned as training would tune it: weights that suit one grammar do not suit the
 other.
 
-`--fit` prints the weights of `chiasm.grammar.pruning.USEFULNESS` instead: a logistic regression
-that tells the rules of the best translations from a sample of all rules.
+`--fit` instead repeats the regression behind `chiasm.grammar.pruning.USEFULNESS`, which tells the
+rules of the best translations from a sample of all rules, and prints both sets of weights.
 """
 
 import sys
@@ -25,11 +25,12 @@ from chiasm.grammar.counting import SourceFilter
 from chiasm.grammar.extract import extract_grammar
 from chiasm.grammar.grouping import row_keys
 from chiasm.grammar.options import PROBABILITIES
-from chiasm.grammar.pruning import traits
+from chiasm.grammar.pruning import USEFULNESS, traits
 from chiasm.grammar.table import GAP, RuleTable
 from chiasm.kernels.arrays import Array, Bools, starts_of
 from chiasm.model.folder import open_model
 from chiasm.model.model import Examples, Model
+from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.systems import SYSTEMS
 from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
@@ -41,7 +42,7 @@ from chiasm.translation.engine import Engine
 
 PRESET = SYSTEMS["hiero"].presets["best"]
 SETTINGS = PRESET.settings
-WORKERS = Workers(2)
+WORKERS = Workers(1)
 #: A source side is sampled if its symbols add up to a multiple of this.
 _SAMPLING = 211
 
@@ -90,7 +91,12 @@ def _with_rules(model: Model, wanted: SourceFilter, **changes: Any) -> Model:
 
 
 def _with_whole_language_models(model: Model) -> Model:
-    text, words = _examples(model).target, len(model.target.vocabulary)
+    vocabulary, originals = model.target.vocabulary, ORIGINALS.of(model)
+    mono = [vocabulary.ids(line.split()).tolist() for line in (originals.mono if originals else ())]
+    text = Sentences.concatenate(
+        [_examples(model).target, Sentences.from_lists(filter(None, mono))]
+    )
+    words = len(vocabulary)
     estimated = (
         word_model(text, words, SETTINGS.lm_order, None, WORKERS),
         class_model(text, words, SETTINGS.word_classes, SETTINGS.class_lm_order, None, WORKERS),
@@ -177,7 +183,9 @@ def main() -> None:
         for name, folder in (given.split("=", 1) for given in arguments.models)
     }
     if arguments.fit:
-        print_table(["Trait", "Weight"], list(fit(list(models.values())).items()))
+        fitted = fit(list(models.values()))
+        weights = [[name, USEFULNESS.get(name, 0), weight] for name, weight in fitted.items()]
+        print_table(["Trait", "In use", "Fitted"], weights)
         return
     rows = []
     for name, (model, dev) in models.items():

@@ -82,6 +82,7 @@ def test_networks_of_a_few_pairs_are_not_used(learning, tmp_path, caplog):
     translator = chiasm.train([("a dog", "ein Hund"), ("a", "ein")], tmp_path / "m", neural=True)
     assert "--neural is not used" in caplog.text
     assert "network_forward" not in translator.translate("a dog").features
+    assert "neural" not in open_model(tmp_path / "m").parts  # no time went into them
 
 
 def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +46,8 @@ def read_inputs(given: Sequence[Path | FilePair], encoding: str, asked: Language
     files = [file for item in inputs for file in _read(item, encoding, asked)]
     memories = merged(files, " and ".join(map(str, given)), asked)
     _check_directions(pairs, memories.languages)
-    return memories
+    text_files = tuple(str(pair.source) for pair in pairs if not pair.is_keyed)
+    return replace(memories, text_files=text_files)
 
 
 def _grouped(given: Sequence[Path | FilePair]) -> Iterator[Path | FilePair]:

@@ -12,6 +12,7 @@ from chiasm.bilingual.language_pair import LanguagePair, choose_pair
 from chiasm.bilingual.path_kinds import WORKBOOK_SUFFIXES
 from chiasm.bilingual.tables import format_suffix, read_rows
 from chiasm.bilingual.units import MemoryFile, MemoryUnit, Unit
+from chiasm.bilingual.verses import RANGE_CAUSE, has_range_mark
 from chiasm.errors import ChiasmError
 
 _NAMED = 5
@@ -37,6 +38,7 @@ class Memories:
     languages: LanguagePair
     pairs: list[MemoryPair]  # in the order of their last occurrences
     skipped: dict[str, int]  # by cause
+    text_files: tuple[str, ...] = ()  # those of the pairs' files that are plain text
 
 
 def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> Memories:
@@ -92,6 +94,8 @@ def _fault(unit: Unit, source: str, target: str) -> str | None:
     """Return why a unit is not learned from, if it is not."""
     if not source or not target:
         return "no translation" if source else "no source"
+    if has_range_mark((source, target)):
+        return RANGE_CAUSE
     if unit.is_locked:
         return "a lock"
     if unit.is_draft:

@@ -120,7 +120,11 @@ class Settings:
     )
 
     fractional_counts: bool = _feature(
-        True, _SWITCH, "The rules of a phrase pair share a count of 1, or else get 1 each"
+        True,
+        _SWITCH,
+        "The rules of a phrase pair share a count of 1, or else get 1 each",
+        systems=_HIERO,
+        needs=("max_gaps",),
     )
     smooth_rules: bool = _feature(False, _SWITCH, "Kneser-Ney, or else relative frequencies")
     lexical_weights: bool = _feature(True, _SWITCH, "The two lexical weights")

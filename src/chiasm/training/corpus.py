@@ -11,9 +11,10 @@ from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.pharaoh import parse_links
 from chiasm.alignment.skipped import warn_of_skipped
+from chiasm.bilingual.verses import RANGE_CAUSE, has_range_mark
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
-from chiasm.kernels.arrays import Int32s, Int64s
+from chiasm.kernels.arrays import Bools, Int32s, Int64s
 from chiasm.model.model import Examples, Side
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.form.endings import Endings
@@ -74,19 +75,38 @@ class Linked:
     drift: int | None  # the example near which the two sides stop matching
 
 
+def _copies(text: ParallelText, is_usable: Bools) -> Bools:
+    """Mark the lines that nobody translated. Where most are alike, copying is the task.
+
+    A memory's units are never marked: a translator chose to leave `OK` as it is.
+    """
+    places, rows = text.places, np.flatnonzero(is_usable).tolist()
+    copies = np.zeros(len(is_usable), bool)
+    copies[rows] = [
+        text.sources[row].strip() == text.references[row][0].strip() and places.is_text(row)
+        for row in rows
+    ]
+    return copies & (2 * copies.sum() <= len(rows))
+
+
 def _usable_rows(
     text: ParallelText, source: Sentences, target: Sentences, options: TrainOptions
 ) -> tuple[Int64s, dict[str, int]]:
-    longest = options.all_settings.max_sentence_length
-    limit = (
-        f"{longest} {'character' if options.tokenize == 'char' else 'word'}{'s' * (longest > 1)}"
-    )
+    settings = options.all_settings
+    longest = settings.max_sentence_length
+    unit = "character" if options.tokenize == "char" else "word"
+    limit = f"{longest} {unit}{'s' * (longest > 1)}"
     lengths = np.stack([source.lengths(), target.lengths()])
-    empty = lengths.min(axis=0) == 0
-    faults = {
-        "an empty side": empty,
-        f"more than {limit}": ~empty & (lengths.max(axis=0) > longest),
-    }
+    pairs = zip(text.sources, text.targets, strict=True)
+    is_left, faults = np.ones(len(source), bool), {}
+    for cause, rows in {
+        RANGE_CAUSE: np.fromiter(map(has_range_mark, pairs), bool),
+        "an empty side": lengths.min(axis=0) == 0,
+        f"more than {limit}": lengths.max(axis=0) > longest,
+    }.items():
+        faults[cause], is_left = is_left & rows, is_left & ~rows
+    if settings.skip_copies:
+        faults["the same text on both sides"] = _copies(text, is_left)
     used = np.flatnonzero(~np.any(list(faults.values()), axis=0))
     if len(used) == 0:
         raise ChiasmError(

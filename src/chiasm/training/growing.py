@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.bilingual.units import MemoryUnit
+from chiasm.bilingual.verses import has_range_mark
 from chiasm.errors import ChiasmError
 from chiasm.model.corrections import LOG, Correction, name_of_pair, pairs_conflict
 from chiasm.model.folder import open_model
@@ -118,7 +119,11 @@ def placed_units(text: ParallelText) -> list[PlacedUnit]:
     if text.is_from_memories:
         return list(map(PlacedUnit, text.units, text.places.files, text.places.lines))
     pairs = enumerate(zip(text.sources, text.targets, strict=True), 1)
-    return [PlacedUnit(MemoryUnit(*pair), text.name, line) for line, pair in pairs]
+    return [
+        PlacedUnit(MemoryUnit(*pair), text.name, line)
+        for line, pair in pairs
+        if not has_range_mark(pair)
+    ]
 
 
 def grown_text(earlier: Model, folder: Path, new: ParallelText) -> tuple[ParallelText, Growth]:
@@ -135,6 +140,9 @@ def grown_text(earlier: Model, folder: Path, new: ParallelText) -> tuple[Paralle
     given = [*held, *former, *added]
     units = _distinct(given)
     text = _as_text(f"{folder} and {new.name}" if added else str(folder), units, [*rows.values()])
+    text_files = new.places.text_files if new.is_from_memories else (new.name,)
+    text_files += (str(folder),) * (MEMORY.of(earlier) is None)
+    text = replace(text, places=replace(text.places, text_files=text_files))
     skipped = dict(new.skipped)
     if repeats := len(given) - len(units):
         skipped["a duplicate"] = skipped.get("a duplicate", 0) + repeats
@@ -193,7 +201,8 @@ def _unheld_pairs(model: Model, text: ParallelText, corpus: Corpus) -> Iterator[
     is_indexed, spell = has_typed_pairs(model), example_speller(model)
     for line, (source, references) in enumerate(zip(text.sources, text.references, strict=True)):
         pair, row = (source, references[0]), examples.get(line)
-        if all(map(str.strip, pair)) and not (is_indexed and row is not None):
+        is_pair = all(map(str.strip, pair)) and not has_range_mark(pair)
+        if is_pair and not (is_indexed and row is not None):
             yield ("", str(row)) if row is not None and spell(row) == pair else pair
 
 

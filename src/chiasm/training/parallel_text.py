@@ -32,6 +32,10 @@ class Places:
 
     files: Sequence[str] = ()
     lines: Sequence[int] = ()
+    text_files: tuple[str, ...] = ()  # those of `files` that are plain text, and no memories
+
+    def is_text(self, row: int) -> bool:
+        return not self.files or self.files[row] in self.text_files
 
     def lines_of(self, rows: Array) -> Int32s:
         return (np.array(self.lines)[rows] if self.lines else rows + 1).astype(np.int32)
@@ -83,7 +87,7 @@ def _from_memories(name: str, memories: "Memories") -> ParallelText:
         name,
         [pair.source for pair in pairs],
         [[pair.target] for pair in pairs],
-        Places([pair.file for pair in pairs], [pair.line for pair in pairs]),
+        Places([pair.file for pair in pairs], [pair.line for pair in pairs], memories.text_files),
         dict(memories.skipped),
         contexts if any(contexts) else [],
         [pair.unit for pair in memories.pairs],

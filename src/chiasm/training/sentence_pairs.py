@@ -7,7 +7,7 @@ from itertools import pairwise
 from chiasm.alignment.sentences.pairing import Group, pair_within_units
 from chiasm.text.sentences import split_sentences
 from chiasm.training.options import TrainOptions
-from chiasm.training.parallel_text import ParallelText, Places
+from chiasm.training.parallel_text import ParallelText
 
 #: Units that need no splitting, but add to the lexicon by which the others are split.
 _MOST_TEACHERS = 3000
@@ -60,6 +60,6 @@ def sentence_pairs(text: ParallelText | None, options: TrainOptions) -> Parallel
         text.select(origins),
         sources=[source for _, source, _ in rows],
         references=[[target] for _, _, target in rows],
-        places=Places(files, lines),
+        places=replace(text.places, files=files, lines=lines),
         skipped=text.skipped,
     )

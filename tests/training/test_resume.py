@@ -65,18 +65,9 @@ def test_a_full_disk_is_explained_and_loses_nothing(tmp_path, demo_model, steps,
                 "tuned",
             },
         ),
-        (
-            {"system": "phrase"},
-            {
-                "rules",
-                "source_context",
-                "suffix_lm",
-                "estimates",
-                "lexicon",
-                "match_index",
-                "tuned",
-            },
-        ),
+        ({"system": "phrase"}, {"rules", "source_context", "estimates", "tuned"}),
+        ({"settings": {"pop_limit": 20}}, {"tuned"}),
+        ({"settings": {"lm_order": 2}}, {"lm", "estimates", "tuned"}),
     ],
 )
 def test_a_change_redoes_only_its_steps(folder, tmp_path, steps, contents, change, redone):

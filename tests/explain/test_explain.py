@@ -5,13 +5,13 @@ from html.parser import HTMLParser
 import pytest
 
 import chiasm
-from chiasm.explain.display import is_right_to_left
 from chiasm.explain.explanation import explain
 from chiasm.explain.page import page
 from chiasm.explain.search_space import search_lines
 from chiasm.explain.text import explanation_lines, tree_lines
 from chiasm.model.folder import open_model
 from chiasm.search.beam import Beam
+from chiasm.text.display import is_right_to_left
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 from chiasm.translation.engine import Engine

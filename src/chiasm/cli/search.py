@@ -9,7 +9,7 @@ _MOST_TRANSLATIONS = 10
 
 
 def _marked(text: str, span: tuple[int, int] | None) -> str:
-    from chiasm.explain.display import visible
+    from chiasm.text.display import visible
 
     if span is None:
         return visible(text)
@@ -25,9 +25,9 @@ def search(
 ) -> None:
     """Show the units that hold a phrase, and how they translate it."""
     from chiasm.explain.concordance import concordance
-    from chiasm.explain.display import counted, visible
     from chiasm.model.folder import open_model
     from chiasm.model.parts.set_aside import log_for
+    from chiasm.text.display import counted, visible
 
     model = open_model(folder)
     _, corrections = log_for(model, folder).catch_up()

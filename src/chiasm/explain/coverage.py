@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chiasm.explain.display import counted, visible
 from chiasm.grammar.table import NO_NODE, ROOT, RuleTable, child
 from chiasm.kernels.arrays import Bools
 from chiasm.kernels.kernel import kernel
 from chiasm.model.model import Model
 from chiasm.model.parts.endings import searched_tokens
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
+from chiasm.text.display import counted, visible
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.toolkits.escapes import as_known
 

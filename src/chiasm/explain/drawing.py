@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from chiasm.explain.display import ems, is_right_to_left, markup
 from chiasm.explain.explanation import Explanation, Node, Placed
+from chiasm.text.display import ems, is_right_to_left, markup
 
 _COLOURS = 8
 

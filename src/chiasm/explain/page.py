@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
-from chiasm.explain.display import is_right_to_left, markup
 from chiasm.explain.drawing import alignment_grid, classes, linked_trees
 from chiasm.explain.explanation import Explanation, Node, Share, explain
 from chiasm.model.model import Model
+from chiasm.text.display import is_right_to_left, markup
 from chiasm.translation.result import Translation
 
 _PAGE = """<!DOCTYPE html>

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from chiasm.explain.display import counted, visible
 from chiasm.explain.text import span_text
 from chiasm.kernels.arrays import Record
 from chiasm.model.model import Model
@@ -16,6 +15,7 @@ from chiasm.search.chart.chart import NO_CELL, Chart
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.search.decoder import Decoder
 from chiasm.search.forest import NONE
+from chiasm.text.display import counted, visible
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.engine import Engine

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from chiasm.explain.display import counted, visible
 from chiasm.explain.explanation import Explanation, Node
+from chiasm.text.display import counted, visible
 from chiasm.translation.fuzzy.match import Match
 
 

@@ -38,20 +38,38 @@ class Decoder(ABC):
         return self._scorer
 
     @property
+    def ranked(self) -> RankedRules:
+        return self._ranked
+
+    @property
     @abstractmethod
     def forest(self) -> Forest:
         """Return the forest of the last sentence searched."""
 
     def search(self, batch: Batch, k: int = 1) -> Hypotheses:
         """Return the `k` best distinct translations of each sentence."""
+        self.prepare(batch, k)
+        while not self._search(batch, k):
+            self.grow()
+            self.prepare(batch, k)
+        return self.collect(batch)
+
+    def prepare(self, batch: Batch, k: int) -> None:
         self._use_sentence_rules(batch.rules)
         if self._ranked.is_half_full():
             self._ranked.clear()
-        while True:
-            self.forest.keep_losers, self._writer.size = k > 1, 0
-            if self._search(batch, k):
-                return self._writer.collect(len(batch.sources), len(self._scorer.weights))
-            self._allocate(2 * self._capacity)
+        self.forest.keep_losers, self._writer.size = k > 1, 0
+
+    def grow(self) -> None:
+        """Replace all buffers by ones of twice the size."""
+        self._allocate(2 * self.capacity)
+
+    @abstractmethod
+    def write(self, batch: Batch, k: int) -> bool:
+        """Fill the writer from the forest of a batch of one sentence. False if out of room."""
+
+    def collect(self, batch: Batch) -> Hypotheses:
+        return self._writer.collect(len(batch.sources), len(self._scorer.weights))
 
     def _use_sentence_rules(self, table: RuleTable) -> None:
         """Put a batch's own rules in place of the last one's, and keep all other rankings."""
@@ -68,7 +86,7 @@ class Decoder(ABC):
 
     def _allocate(self, capacity: int) -> None:
         scorer, rule_limit = self._scorer, self._beam.rule_limit
-        self._capacity = capacity
+        self.capacity = capacity
         self._ranked = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, scorer)
         self._kbest = KBest.create(capacity)
         self._writer = Writer.create(capacity, len(scorer.weights))

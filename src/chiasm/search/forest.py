@@ -5,11 +5,11 @@ to build it. An edge's tails always have lower ids than its node. Its words are 
 side with the tails in the gaps; if the rule has no gaps, the tails come first.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
+from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record, starts_of
 from chiasm.kernels.hashing import table_size
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
@@ -131,3 +131,35 @@ def recombine(forest: Forest, group: int, state: Int64s) -> None:
     else:
         forest.slots[slot] = forest.node_count
         _add_node(forest, state)
+
+
+class KeptForest(NamedTuple):
+    """The nodes that the goal depends on, numbered anew. Node `n` has `starts[n]:starts[n + 1]`."""
+
+    edges: Array  # each node's, the best first
+    starts: Int64s
+
+
+@kernel
+def _find_heads(forest: Forest, is_needed: Int32s, heads: Int32s) -> None:
+    for node in range(forest.node_count - 1, -1, -1):
+        edge = forest.nodes[node].edge if is_needed[node] else NONE
+        while edge != NONE:
+            heads[edge] = node
+            for tail in (forest.edges[edge].first_tail, forest.edges[edge].second_tail):
+                if tail != NONE:
+                    is_needed[tail] = True
+            edge = forest.edges[edge].next
+
+
+def keep(forest: Forest) -> KeptForest:
+    """Copy a forest out of its decoder's buffers."""
+    is_needed = np.zeros(forest.node_count, np.int32)
+    is_needed[-1], heads = True, np.full(forest.edge_count, NONE, np.int32)
+    _find_heads(forest, is_needed, heads)
+    rows = np.flatnonzero(heads != NONE)
+    rows = rows[np.lexsort((-forest.edges["score"][rows], heads[rows]))]
+    edges, numbers = forest.edges[rows], np.append(np.cumsum(is_needed) - 1, NONE)
+    for tail in ("first_tail", "second_tail"):
+        edges[tail] = numbers[edges[tail]]
+    return KeptForest(edges, starts_of(np.bincount(numbers[heads[rows]])))

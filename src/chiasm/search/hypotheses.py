@@ -75,6 +75,19 @@ class Hypotheses:
             step_starts=step_starts,
         )
 
+    def followed_by(self, other: "Hypotheses") -> "Hypotheses":
+        """Join two lists of one and the same sentence. The result is not in order of score."""
+        step_counts = np.concatenate([np.diff(self.step_starts), np.diff(other.step_starts)])
+        return Hypotheses(
+            starts=starts_of([len(step_counts)]),
+            scores=np.concatenate([self.scores, other.scores]),
+            features=np.concatenate([self.features, other.features]),
+            words=Sentences.concatenate([self.words, other.words]),
+            word_steps=np.concatenate([self.word_steps, other.word_steps]),
+            steps=np.concatenate([self.steps, other.steps]),
+            step_starts=starts_of(step_counts),
+        )
+
     def sentence_of_each(self) -> Int64s:
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
@@ -208,9 +221,10 @@ def _add_step_features(
         columns, table = scorer.grammars[step.grammar].columns, scorer.grammars[step.grammar].table
         for column in range(len(columns)):
             features[columns[column]] += feature_of(table, step.rule, column)
-    values = span_values(scorer, batch, first_word + step.start, step.end - step.start)
-    for column in range(len(values)):
-        features[scorer.span_columns[column]] += values[column]
+    if step.start < step.end:  # words that were given cover nothing
+        values = span_values(scorer, batch, first_word + step.start, step.end - step.start)
+        for column in range(len(values)):
+            features[scorer.span_columns[column]] += values[column]
 
 
 @kernel(inline=True)

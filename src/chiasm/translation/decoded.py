@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from chiasm.grammar.build import rule_at
 from chiasm.model.model import Model
@@ -15,16 +16,16 @@ from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import join
 from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.confidence import confidence_of
+from chiasm.translation.constrained.given import GIVEN, GivenBatch, StepRow
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.restoring import RestoredDerivation, Word
 from chiasm.translation.result import Translation
+from chiasm.translation.segment import Segment
 from chiasm.translation.step import Step
 from chiasm.translation.writing import write_plain_text, write_text
 
 #: In place of a grammar, for the step that translates the final marks.
 _ENDING = -3
-#: The fields of `hypotheses.STEP`.
-_StepRow = tuple[int, int, int, int, int]
 
 
 def translations(
@@ -37,6 +38,35 @@ def translations(
         score = float(found.scores[index]) + model.score_offset
         results.append(Translation(model, trace.text, score, "decoder", trace))
     return results
+
+
+class RuleReader(NamedTuple):
+    """Spells out the rules that the search of one sentence names by number."""
+
+    model: Model
+    source: Segment
+    offered: Sequence[WrittenRule]
+
+    def copy_rule(self, place: int, is_written: bool) -> WrittenRule:
+        word = (self.source.surfaces[place],)
+        target, links = (word, ((0, 0),)) if is_written else ((), ())
+        return WrittenRule(word, target, {"copied": 1.0}, links=links, is_copy=True)
+
+    def grammar_rule(self, grammar: int, rule: int) -> WrittenRule:
+        grammars = self.model.components.grammars
+        if grammar == len(grammars):
+            return self.for_display(self.offered[rule])
+        return write_rule(self.model, grammars[grammar], rule_at(grammars[grammar].table, rule))
+
+    def for_display(self, rule: WrittenRule) -> WrittenRule:
+        source, target = (
+            tuple(side.language.plain(s) if isinstance(s, str) else s for s in symbols)
+            for side, symbols in (
+                (self.model.source, rule.source),
+                (self.model.target, rule.target),
+            )
+        )
+        return replace(rule, source=source, target=target)
 
 
 class _DecodedTrace:
@@ -52,9 +82,13 @@ class _DecodedTrace:
         source = batch.sentences[sentence]
         self._model, self._source, self._offered = model, source, batch.offered
         self._feature_names, self._feature_values = feature_names, found.features[hypothesis]
-        self._steps: list[_StepRow] = found.steps_of(hypothesis).tolist()
+        self._steps: list[StepRow] = found.steps_of(hypothesis).tolist()
         self._steps = list(map(self._as_copy, self._steps))
         self._word_steps: list[int] = found.word_steps_of(hypothesis).tolist()
+        self._given: Sequence[WrittenRule] = ()
+        if isinstance(batch, GivenBatch):
+            self._steps, self._word_steps = batch.retold(self._steps, self._word_steps)
+            self._given = batch.rules
         # A copied word is named by its place in the source, so that it comes out as it was typed.
         spell, steps = batch.targets.word, self._steps
         self._words: list[Word] = [
@@ -72,7 +106,7 @@ class _DecodedTrace:
         else:
             self.text = write_plain_text(language, source, self._words)
 
-    def _as_copy(self, step: _StepRow) -> _StepRow:
+    def _as_copy(self, step: StepRow) -> StepRow:
         """Return a step as that of a copied word, if its rule was offered as one."""
         is_offered = step[0] == len(self._model.components.grammars)
         return (COPY, *step[1:]) if is_offered and self._offered[step[1]].is_copy else step
@@ -165,6 +199,10 @@ class _DecodedTrace:
             children.setdefault(parent, []).append(trees[-1])
         return trees[::-1]
 
+    @property
+    def _reader(self) -> RuleReader:
+        return RuleReader(self._model, self._source, self._offered)
+
     def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
         if grammar == _ENDING:
             ours = tuple(self._source.surfaces[start:])
@@ -172,20 +210,7 @@ class _DecodedTrace:
             pairs = tuple((min(j, len(ours) - 1), j) for j in range(len(theirs)))
             return WrittenRule(ours, theirs, {}, pairs, is_copy=True, cause="ending")
         if grammar == COPY:
-            word = (self._source.surfaces[start],)
-            target, links = (word, ((0, 0),)) if start in self._words else ((), ())
-            return WrittenRule(word, target, {"copied": 1.0}, links=links, is_copy=True)
-        grammars = self._model.components.grammars
-        if grammar == len(grammars):
-            return self._for_display(self._offered[rule])
-        return write_rule(self._model, grammars[grammar], rule_at(grammars[grammar].table, rule))
-
-    def _for_display(self, rule: WrittenRule) -> WrittenRule:
-        source, target = (
-            tuple(side.language.plain(s) if isinstance(s, str) else s for s in symbols)
-            for side, symbols in (
-                (self._model.source, rule.source),
-                (self._model.target, rule.target),
-            )
-        )
-        return replace(rule, source=source, target=target)
+            return self._reader.copy_rule(start, is_written=start in self._words)
+        if grammar == GIVEN:
+            return self._reader.for_display(self._given[rule])
+        return self._reader.grammar_rule(grammar, rule)

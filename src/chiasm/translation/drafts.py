@@ -21,15 +21,20 @@ from chiasm.model.model import Model, Side
 from chiasm.model.parts.memory import MEMORY, match_key
 from chiasm.model.parts.set_aside import log_for
 from chiasm.model.rules import WrittenRule
-from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems import SYSTEMS, require
 from chiasm.model.systems.system import Capability
 from chiasm.text.markup.icu import Message, parse_message
 from chiasm.text.markup.masking import mode_of, read_apart
 from chiasm.text.trees.tree import Tree
+from chiasm.translation.constrained.dictation import vocabulary_spellings
+from chiasm.translation.constrained.spellings import Spellings
+from chiasm.translation.constrained.splicing import continued, spliced
+from chiasm.translation.constrained.translator import ConstrainedTranslator, is_same_text, with_text
 from chiasm.translation.correction_checks import check_pair, check_side, markup_doubt
 from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.engine import Engine
 from chiasm.translation.exact_match import exact_match
+from chiasm.translation.forest import Forest
 from chiasm.translation.joined import message_translations
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.pair_links import link_pair
@@ -123,6 +128,43 @@ class Drafter:
         self, lines: Sequence[str], threads: int = 1, trees: Sequence[Tree] | None = None
     ) -> list[Translation]:
         return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
+
+    def complete(self, sentence: str, prefix: str, tree: Tree | None = None) -> Translation:
+        """Return the best translation whose text starts with exactly this prefix."""
+        require(self.model.system, Capability.BEAM_SEARCH, "prefix")
+        query, trees = Query(sentence), None if tree is None else [tree]
+        with self._lock:
+            engine, matches = self.engine(), self._matches(query)
+        for match in matches:
+            if (text := continued(prefix, match.text)) is not None:
+                return with_text(match, text)
+        if not prefix.strip() or self._message(query, 1):
+            [draft] = self.translate([sentence], trees=trees)
+            return with_text(draft, spliced(prefix, draft.text))
+        decode = partial(ConstrainedTranslator(engine, self._spellings).complete, sentence, prefix)
+        found = QueryDecoder(engine, self._forms).first_honoured(query, partial(decode, tree))
+        assert found is not None
+        return found
+
+    def force(self, source: str, target: str) -> Translation | None:
+        """Return the best derivation of exactly this target, or an exact match that has it."""
+        require(self.model.system, Capability.BEAM_SEARCH, "force")
+        query = Query(source)
+        with self._lock:
+            engine, known = self.engine(), self._matches(query)
+        if self._message(query, 1):
+            known = self.translate([source])
+        if found := next((each for each in known if is_same_text(each.text, target)), None):
+            return found
+        decode = partial(ConstrainedTranslator(engine, self._spellings).force, source, target)
+        return QueryDecoder(engine, self._forms).first_honoured(query, decode)
+
+    def forest(self, sentence: str) -> Forest:
+        """Return the decoder's forest. An exact match is no part of it."""
+        require(self.model.system, Capability.BEAM_SEARCH, "forest")
+        engine = self.engine()
+        batch = engine.batch(engine.read([sentence]))
+        return Forest(engine, batch, engine.searchers.forest(batch.numbered))
 
     def has_match(self, line: str | Query) -> bool:
         with self._lock:
@@ -219,6 +261,10 @@ class Drafter:
             is_short = all(0 < len(side) <= LONGEST_SENTENCE for side in (sources, targets))
             links = link_pair(self.model, sources, targets, hints) if is_short else ()
         return replace(entry, pair=LinkedPair(tuple(sources), tuple(targets), links))
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return vocabulary_spellings(self.model)
 
     @cached_property
     def _learning_engine(self) -> Engine:

@@ -13,6 +13,7 @@ from chiasm.execution.workers import Workers
 from chiasm.model.model import Model
 from chiasm.model.systems import SYSTEMS
 from chiasm.search.hypotheses import Hypotheses
+from chiasm.text.corpus import Links
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.batch import (
     ExtendedVocabulary,
@@ -69,11 +70,13 @@ class Engine:
         #: The columns of a hypothesis' features.
         self.feature_names = (*components.feature_names, *self.reranker_features)
         self._weights = np.array([model.weights.get(name, 0.0) for name in self.feature_names])
+        self.search_weights = self._weights[: len(components.feature_names)]
         # It refers only to what the search reads, and so no more is sent to a worker.
         self.new_decoder = partial(
             SYSTEMS[model.system].new_decoder, components, model.weights, model.beam
         )
-        self._search = setup.workers.remote(Searchers(self.new_decoder, bool(self._rerankers)))
+        self.searchers = Searchers(self.new_decoder, bool(self._rerankers))
+        self._search = setup.workers.remote(self.searchers)
         self._finder = MatchFinder(model, setup.corrections)
         self._has_warned = False
 
@@ -127,8 +130,15 @@ class Engine:
 
     def decode(self, batch: SentenceBatch, k: int) -> Hypotheses:
         """Search and rerank, and return the `k` best hypotheses of each sentence."""
-        size = max([k, *(reranker.list_size for reranker in self._rerankers)])
-        found, links = self._search(batch.numbered, size)
+        return self.rerank(batch, *self._search(batch.numbered, self.list_size(k)), k)
+
+    def list_size(self, k: int) -> int:
+        """Return how many hypotheses the search must find, for the `k` best after reranking."""
+        return max([k, *(reranker.list_size for reranker in self._rerankers)])
+
+    def rerank(
+        self, batch: SentenceBatch, found: Hypotheses, links: Links | None, k: int
+    ) -> Hypotheses:
         if not self._rerankers:
             return found
         write_out = partial(translations, self.model, self._components.feature_names, batch, found)
@@ -148,7 +158,7 @@ class Engine:
     ) -> Iterator[list[Translation]]:
         """Yield up to `k` distinct translations of each line, best first."""
         check_nbest(k)
-        self._check_trees(trees, len(lines))
+        self.check_trees(trees, len(lines))
 
         def translate(run: range) -> list[list[Translation]]:
             own = slice(run.start, run.stop)
@@ -173,7 +183,7 @@ class Engine:
     ) -> list[Translation]:
         return [best for best, *_ in self.nbest(lines, 1, threads, trees=trees)]
 
-    def _check_trees(self, trees: Sequence[Tree] | None, line_count: int) -> None:
+    def check_trees(self, trees: Sequence[Tree] | None, line_count: int) -> None:
         if trees is None:
             if uses_trees(self.model) and not self._has_warned:
                 self._has_warned = True

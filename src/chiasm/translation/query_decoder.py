@@ -5,7 +5,7 @@ grammar's phrases choose the form. If that draft lacks a term, the terms are for
 that give the best score are kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from chiasm.text.glossary import Occurrence
@@ -48,6 +48,14 @@ class QueryDecoder:
                 yield [result for result in found if self.is_honoured(query, result.text)]
             else:
                 yield self._forced(query, terms, k, threads, trees[place] if trees else None)
+
+    def first_honoured(
+        self, query: Query, decode: Callable[[Constraints], Translation | None]
+    ) -> Translation | None:
+        """Decode with the terms in forms of the grammar's choice, or else in the glossary's."""
+        own = self._constraints(query)
+        found = decode(replace(own, terms=None)) if self._inflecting_terms(query) else None
+        return found if found and self.is_honoured(query, found.text) else decode(own)
 
     def is_honoured(self, query: Query, translation: str) -> bool:
         """Say whether a translation has each term of its source, in a form that training saw."""

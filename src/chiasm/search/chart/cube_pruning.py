@@ -268,8 +268,8 @@ def _rank_items(pruner: CubePruner, cell: Record, limit: int) -> None:
 
 
 @kernel
-def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bool) -> None:
-    if cell.cube_count == 0 or cell.regret > pruner.limits.max_regret:
+def fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bool) -> None:
+    if cell.cube_count == 0 or cell.regret > pruner.limits.max_regret or cell.regret == np.inf:
         return
     cell.first_item = pruner.forest.node_count
     pruner.heap.size = pruner.candidate_count = 0
@@ -288,7 +288,18 @@ def _fill_cell(pruner: CubePruner, cell: Record, limits: CellLimits, is_goal: bo
 
 
 @kernel
-def _add_start_item(pruner: CubePruner) -> None:
+def fill_x_cell(pruner: CubePruner, start: int, end: int) -> None:
+    chart = pruner.chart
+    cell = chart.cells[x_cell(chart, start, end)]
+    fill_cell(pruner, cell, pruner.limits.x, False)
+    if pruner.limits.trims:
+        trim(chart, pruner.forest, pruner.scorer, cell, pruner.margin, pruner.item_scores)
+
+
+@kernel
+def add_start_item(pruner: CubePruner) -> None:
+    """Begin a new forest."""
+    clear(pruner.forest)
     chart, lms = pruner.chart, pruner.scorer.lms
     edge, state = new_edge(pruner.forest), pruner.state
     edge.score, edge.grammar, edge.rule = 0.0, NO_GRAMMAR, 0
@@ -304,14 +315,10 @@ def _add_start_item(pruner: CubePruner) -> None:
 def fill_chart(pruner: CubePruner) -> bool:
     """Build the forest of a parsed sentence; its last node is the goal. False if out of room."""
     chart, limits = pruner.chart, pruner.limits
-    clear(pruner.forest)
-    _add_start_item(pruner)
+    add_start_item(pruner)
     for end in range(1, chart.length + 1):
         for start in range(end - 1, max(0, end - chart.width) - 1, -1):
-            cell = chart.cells[x_cell(chart, start, end)]
-            _fill_cell(pruner, cell, limits.x, False)
-            if limits.trims:
-                trim(chart, pruner.forest, pruner.scorer, cell, pruner.margin, pruner.item_scores)
-        _fill_cell(pruner, chart.cells[s_cell(chart, end)], limits.s, False)
-    _fill_cell(pruner, chart.cells[goal_cell(chart)], limits.s, True)
+            fill_x_cell(pruner, start, end)
+        fill_cell(pruner, chart.cells[s_cell(chart, end)], limits.s, False)
+    fill_cell(pruner, chart.cells[goal_cell(chart)], limits.s, True)
     return not pruner.full

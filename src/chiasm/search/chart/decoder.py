@@ -17,19 +17,22 @@ class ChartDecoder(Decoder):
     @property
     def chart(self) -> Chart:
         """Return the chart of the last sentence searched."""
-        return self._pruner.chart
+        return self.pruner.chart
 
     @property
     def forest(self) -> Forest:
-        return self._pruner.forest
+        return self.pruner.forest
 
     def _allocate_search(self, capacity: int) -> None:
-        self._parser = ChartParser.create(self._scorer, self._ranked, Chart.create(capacity))
-        self._pruner = CubePruner.create(self._parser, chart_limits(self._beam, self._scorer))
+        self.parser = ChartParser.create(self._scorer, self._ranked, Chart.create(capacity))
+        self.pruner = CubePruner.create(self.parser, chart_limits(self._beam, self._scorer))
+
+    def write(self, batch: Batch, k: int) -> bool:
+        return write_best(self._writer, self._kbest, self.forest, self._scorer, batch, 0, k)
 
     def _search(self, batch: Batch, k: int) -> bool:
-        self._pruner.batch = batch
-        return _search(self._parser, self._pruner, self._kbest, self._writer, batch, k)
+        self.pruner.batch = batch
+        return _search(self.parser, self.pruner, self._kbest, self._writer, batch, k)
 
 
 @kernel

@@ -26,7 +26,7 @@ from chiasm.search.ranked_rules import (
 from chiasm.text.corpus import SENTENCE_END
 
 # The sides of S → ⟨start⟩ X, of S → S X and of goal → S ⟨end⟩ come before all others.
-_FIRST_GLUE, _LATER_GLUE, _FINISH = range(3)
+FIRST_GLUE, _LATER_GLUE, FINISH = range(3)
 _GLUE_TARGETS = np.array([-1, -2, -1, SENTENCE_END], np.int32)
 
 _DOT = record(
@@ -59,8 +59,8 @@ class ChartParser(Struct):
 @kernel
 def _add_glue_sides(parser: ChartParser) -> None:
     options, scorer = parser.options, parser.scorer
-    for side in (_FIRST_GLUE, _LATER_GLUE, _FINISH):
-        target = parser.glue_targets[2:4] if side == _FINISH else parser.glue_targets[0:2]
+    for side in (FIRST_GLUE, _LATER_GLUE, FINISH):
+        target = parser.glue_targets[2:4] if side == FINISH else parser.glue_targets[0:2]
         score = scorer.weights[GLUE] if side == _LATER_GLUE else 0.0
         add_lone_option(options, scorer, NO_GRAMMAR, 0, target, score)
 
@@ -192,11 +192,11 @@ def _glue(parser: ChartParser) -> None:
         for middle in range(max(0, end - chart.width), end):
             block = x_cell(chart, middle, end)
             if chart.cells[block].cube_count > 0:
-                side = _LATER_GLUE if middle > 0 else _FIRST_GLUE
+                side = _LATER_GLUE if middle > 0 else FIRST_GLUE
                 _add_cube(parser, cell, side, s_cell(chart, middle), block)
         _close_cell(chart, s_cell(chart, end))
     goal = _open_cell(chart, goal_cell(chart), 0, chart.length)
-    _add_cube(parser, goal, _FINISH, s_cell(chart, chart.length), NO_CELL)
+    _add_cube(parser, goal, FINISH, s_cell(chart, chart.length), NO_CELL)
     _close_cell(chart, goal_cell(chart))
 
 

@@ -17,15 +17,20 @@ from chiasm.search.stack.stacks import Stacks, fill_stacks
 class StackDecoder(Decoder):
     @property
     def forest(self) -> Forest:
-        return self._stacks.forest
+        return self.stacks.forest
 
     def _allocate_search(self, capacity: int) -> None:
         limit = self._components.distortion_limit or 0
         spans = Spans.create(self._scorer, self._ranked, limit, capacity)
-        self._stacks = Stacks.create(spans, stack_limits(self._beam, self._scorer))
+        self.stacks = Stacks.create(spans, stack_limits(self._beam, self._scorer))
+
+    def write(self, batch: Batch, k: int) -> bool:
+        has_room = write_best(self._writer, self._kbest, self.forest, self._scorer, batch, 0, k)
+        _add_phrase_features(self._writer, self._scorer)
+        return has_room
 
     def _search(self, batch: Batch, k: int) -> bool:
-        return _search(self._stacks, self._kbest, self._writer, batch, k)
+        return _search(self.stacks, self._kbest, self._writer, batch, k)
 
 
 @kernel
@@ -45,13 +50,7 @@ def _add_reordering(features: Float64s, columns: Int32s, scorer: Scorer, steps: 
 
 
 @kernel
-def _search(stacks: Stacks, kbest: KBest, writer: Writer, batch: Batch, k: int) -> bool:
-    scorer = stacks.spans.scorer
-    for sentence in range(len(batch.sources.starts) - 1):
-        if not (match_spans(stacks.spans, batch, sentence) and fill_stacks(stacks)):
-            return False
-        if not write_best(writer, kbest, stacks.forest, scorer, batch, sentence, k):
-            return False
+def _add_phrase_features(writer: Writer, scorer: Scorer) -> None:
     for index in range(writer.size):
         steps = writer.steps[
             writer.hypotheses[index].end_step : writer.hypotheses[index + 1].end_step
@@ -59,4 +58,15 @@ def _search(stacks: Stacks, kbest: KBest, writer: Writer, batch: Batch, k: int) 
         features = writer.features[index * len(scorer.weights) :]
         features[GLUE] = 0  # phrases stand side by side without it
         _add_reordering(features, scorer.reordering_columns, scorer, steps)
+
+
+@kernel
+def _search(stacks: Stacks, kbest: KBest, writer: Writer, batch: Batch, k: int) -> bool:
+    scorer = stacks.spans.scorer
+    for sentence in range(len(batch.sources.starts) - 1):
+        if not (match_spans(stacks.spans, batch, sentence) and fill_stacks(stacks)):
+            return False
+        if not write_best(writer, kbest, stacks.forest, scorer, batch, sentence, k):
+            return False
+    _add_phrase_features(writer, scorer)
     return True

@@ -31,7 +31,7 @@ from chiasm.search.stack.coverage import Spans, cover, future_cost, is_free, spa
 from chiasm.text.corpus import SENTENCE_END
 
 # Coverage; the last phrase's end; and, only under lexicalised reordering, its start and its rule.
-_GAP, _MASK, _END, _START, _GRAMMAR, _RULE = range(6)
+GAP, MASK, END, START, GRAMMAR, RULE = range(6)
 _PLACE = 6
 #: The floor may come from the heap, in single precision.
 _ROUNDING = 1e-6
@@ -90,7 +90,7 @@ class Stacks(Struct):
 
 
 @kernel(inline=True)
-def _place(state: Int64s) -> Int64s:
+def place_of(state: Int64s) -> Int64s:
     return state[len(state) - _PLACE :]
 
 
@@ -102,7 +102,7 @@ def _future(stacks: Stacks, gap: int, mask: int, end: int) -> float:
 
 
 @kernel(inline=True)
-def _orientation_score(stacks: Stacks, grammar: int, rule: int, column: int) -> float:
+def orientation_score(stacks: Stacks, grammar: int, rule: int, column: int) -> float:
     weights = stacks.orientation_weights
     if len(weights) == 0:
         return 0.0
@@ -110,7 +110,7 @@ def _orientation_score(stacks: Stacks, grammar: int, rule: int, column: int) -> 
 
 
 @kernel(inline=True)
-def _score_crossing(stacks: Stacks, node: int, option: int) -> float:
+def score_crossing(stacks: Stacks, node: int, option: int) -> float:
     """Write the language models' part of `state`, and return what they add."""
     scorer, before, score = stacks.spans.scorer, state_of(stacks.forest, node), 0.0
     for lm in range(len(scorer.lms)):
@@ -131,14 +131,14 @@ def _raise_floor(stacks: Stacks, rank: float) -> None:
 
 
 @kernel
-def _enter(stacks: Stacks, node: int, option: Record, score: float) -> None:
+def enter(stacks: Stacks, node: int, option: Record, score: float) -> None:
     forest, extension = stacks.forest, stacks.extension
     if not has_room(forest, stacks.first_node) or stacks.heap.size == len(stacks.heap.keys):
         stacks.full, stacks.floor = True, np.inf
         return
     if len(stacks.orientation_weights):
-        place = _place(stacks.state)
-        place[_START], place[_GRAMMAR], place[_RULE] = extension.start, option.grammar, option.rule
+        place = place_of(stacks.state)
+        place[START], place[GRAMMAR], place[RULE] = extension.start, option.grammar, option.rule
     edge = new_edge(forest)
     edge.score, edge.grammar, edge.rule = score, option.grammar, option.rule
     edge.first_tail, edge.second_tail = node, NONE
@@ -151,32 +151,39 @@ def _enter(stacks: Stacks, node: int, option: Record, score: float) -> None:
 @kernel(inline=True)
 def _try_options(stacks: Stacks, node: int) -> None:
     spans, extension = stacks.spans, stacks.extension
-    before = _place(state_of(stacks.forest, node))
-    kind = orientation(before[_START], before[_END], extension.start, extension.end)
+    before = place_of(state_of(stacks.forest, node))
+    kind = orientation(before[START], before[END], extension.start, extension.end)
     base = stacks.forest.nodes[node].score + extension.score
-    base += _orientation_score(stacks, before[_GRAMMAR], before[_RULE], AFTER + kind)
+    base += orientation_score(stacks, before[GRAMMAR], before[RULE], AFTER + kind)
     index, hope = first_option(spans.options, spans.scorer, extension.side), stacks.limits.optimism
     while index != NO_OPTION:
         option, floor = spans.options.options[index], stacks.floor - extension.future
         if base + option.score + hope < floor:
             return
-        score = base + option.score + _orientation_score(stacks, option.grammar, option.rule, kind)
+        score = base + option.score + orientation_score(stacks, option.grammar, option.rule, kind)
         if score + hope >= floor:
-            score += _score_crossing(stacks, node, index)
+            score += score_crossing(stacks, node, index)
             if score >= floor:
-                _enter(stacks, node, option, score)
+                enter(stacks, node, option, score)
         index = next_option(spans.options, spans.scorer, extension.side, index)
+
+
+@kernel(inline=True)
+def aim_at_span(stacks: Stacks, before: Int64s, start: int, end: int) -> None:
+    """Set `extension` and the coverage in `state`, for a span taken from the place `before`."""
+    spans, extension, after = stacks.spans, stacks.extension, place_of(stacks.state)
+    span = spans.spans[span_at(spans, start, end - start)]
+    after[GAP], after[MASK] = cover(before[GAP], before[MASK], start, end)
+    after[END], extension.start, extension.end = end, start, end
+    extension.score = span.bonus - stacks.distortion_weight * abs(start - before[END])
+    extension.future = _future(stacks, after[GAP], after[MASK], end)
 
 
 @kernel
 def _extend_by_span(stacks: Stacks, group: Record, start: int, end: int) -> None:
     spans, extension = stacks.spans, stacks.extension
-    before, after = _place(state_of(stacks.forest, group.first)), _place(stacks.state)
     span = spans.spans[span_at(spans, start, end - start)]
-    after[_GAP], after[_MASK] = cover(before[_GAP], before[_MASK], start, end)
-    after[_END], extension.start, extension.end = end, start, end
-    extension.score = span.bonus - stacks.distortion_weight * abs(start - before[_END])
-    extension.future = _future(stacks, after[_GAP], after[_MASK], end)
+    aim_at_span(stacks, place_of(state_of(stacks.forest, group.first)), start, end)
     for index in range(span.first_side, span.end_side):
         extension.side, node = spans.sides[index], group.first
         best = spans.options.options[first_option(spans.options, spans.scorer, extension.side)]
@@ -187,21 +194,28 @@ def _extend_by_span(stacks: Stacks, group: Record, start: int, end: int) -> None
 
 
 @kernel(inline=True)
+def phrase_starts(spans: Spans, place: Int64s, length: int) -> tuple[int, int]:
+    """The first and last. Neither the jump nor the way back to the gap passes the limit."""
+    gap, limit = place[GAP], spans.reach
+    last = min(max(gap, gap + limit - length), place[END] + limit, spans.length - length)
+    return max(gap, place[END] - limit), last
+
+
+@kernel(inline=True)
 def _extend(stacks: Stacks, group: Record, length: int) -> None:
-    """By phrases of this length. Neither the jump nor the way back to the gap passes the limit."""
-    spans, place = stacks.spans, _place(state_of(stacks.forest, group.first))
-    gap, limit = place[_GAP], spans.reach
-    last = min(max(gap, gap + limit - length), place[_END] + limit, spans.length - length)
-    for start in range(max(gap, place[_END] - limit), last + 1):
+    """By phrases of this length."""
+    spans, place = stacks.spans, place_of(state_of(stacks.forest, group.first))
+    gap, (first, last) = place[GAP], phrase_starts(spans, place, length)
+    for start in range(first, last + 1):
         span = spans.spans[span_at(spans, start, length)]
-        if span.first_side < span.end_side and is_free(gap, place[_MASK], start, start + length):
+        if span.first_side < span.end_side and is_free(gap, place[MASK], start, start + length):
             _extend_by_span(stacks, group, start, start + length)
 
 
 @kernel(inline=True)
 def _join_group(stacks: Stacks, covered: int, node: int) -> None:
-    place, known = _place(state_of(stacks.forest, node)), stacks.group_keys.size
-    index = add_key(stacks.group_keys, mix(place[_MASK]) ^ pair_key(place[_GAP], place[_END]))
+    place, known = place_of(state_of(stacks.forest, node)), stacks.group_keys.size
+    index = add_key(stacks.group_keys, mix(place[MASK]) ^ pair_key(place[GAP], place[END]))
     group = stacks.groups[stacks.first_groups[covered] + index]
     if index == known:
         group.first = node
@@ -211,7 +225,7 @@ def _join_group(stacks: Stacks, covered: int, node: int) -> None:
 
 
 @kernel
-def _close_stack(stacks: Stacks, covered: int) -> None:
+def close_stack(stacks: Stacks, covered: int) -> None:
     """Keep the best nodes, in their groups."""
     forest, heap, limits = stacks.forest, stacks.heap, stacks.limits
     heap.size = 0
@@ -225,15 +239,17 @@ def _close_stack(stacks: Stacks, covered: int) -> None:
     stacks.first_groups[covered + 1] = stacks.first_groups[covered] + stacks.group_keys.size
 
 
-@kernel
-def _fill_stack(stacks: Stacks, covered: int) -> bool:
+@kernel(inline=True)
+def open_stack(stacks: Stacks) -> None:
     stacks.first_node, stacks.heap.size, stacks.floor = stacks.forest.node_count, 0, -np.inf
+
+
+@kernel
+def extend_groups(stacks: Stacks, covered: int) -> None:
     for length in range(1, min(stacks.spans.scorer.max_span, covered) + 1):
         earlier = covered - length
         for group in range(stacks.first_groups[earlier], stacks.first_groups[earlier + 1]):
             _extend(stacks, stacks.groups[group], length)
-    _close_stack(stacks, covered)
-    return not stacks.full
 
 
 @kernel
@@ -245,37 +261,44 @@ def _add_plain_edge(forest: Forest, tail: int, score: float, group: int, state: 
 
 
 @kernel
-def _start(stacks: Stacks) -> None:
+def add_start_node(stacks: Stacks) -> None:
+    """Begin a new forest, and leave stack 0 open."""
     lms, state = stacks.spans.scorer.lms, stacks.state
     for column in range(len(state)):
         state[column] = start_state(lms[column]) if column < len(lms) else 0
-    _place(state)[_GRAMMAR] = NO_GRAMMAR
+    place_of(state)[GRAMMAR] = NO_GRAMMAR
     clear(stacks.forest)
     _add_plain_edge(stacks.forest, NONE, 0.0, 0, state)
     stacks.first_node, stacks.first_groups[0], stacks.members[0].future = 0, 0, 0.0
     stacks.floor = -np.inf
-    _close_stack(stacks, 0)
 
 
 @kernel
-def _finish(stacks: Stacks) -> bool:
-    forest, scorer, goal = stacks.forest, stacks.spans.scorer, stacks.forest.node_count
-    for node in range(stacks.first_node, goal):
-        if not has_room(forest, goal):
-            return False
-        score = forest.nodes[node].score
-        for lm in range(len(scorer.lms)):
-            gain, _ = append_word(scorer.lms[lm], state_of(forest, node)[lm], SENTENCE_END)
-            score += scorer.lm_weights[lm] * gain
-        _add_plain_edge(forest, node, score, goal, stacks.state[0:0])
+def finish_node(stacks: Stacks, node: int, goal: int) -> bool:
+    """Lead a hypothesis of the last stack to the goal. False if out of room."""
+    forest, scorer = stacks.forest, stacks.spans.scorer
+    if not has_room(forest, goal):
+        return False
+    score = forest.nodes[node].score
+    for lm in range(len(scorer.lms)):
+        gain, _ = append_word(scorer.lms[lm], state_of(forest, node)[lm], SENTENCE_END)
+        score += scorer.lm_weights[lm] * gain
+    _add_plain_edge(forest, node, score, goal, stacks.state[0:0])
     return True
 
 
 @kernel
 def fill_stacks(stacks: Stacks) -> bool:
     """Build the forest of a matched sentence; its last node is the goal. False if out of room."""
-    _start(stacks)
+    add_start_node(stacks)
+    close_stack(stacks, 0)
     for covered in range(1, stacks.spans.length + 1):
-        if not _fill_stack(stacks, covered):
+        open_stack(stacks)
+        extend_groups(stacks, covered)
+        close_stack(stacks, covered)
+        if stacks.full:
             return False
-    return _finish(stacks)
+    goal = stacks.forest.node_count
+    for node in range(stacks.first_node, goal):
+        stacks.full |= not finish_node(stacks, node, goal)
+    return not stacks.full

@@ -1,0 +1,1 @@
+"""Translating into a given target, or into one that opens with what the user has typed."""

@@ -1,0 +1,215 @@
+"""Typed target text, as lattices of the tokens that could have been written so.
+
+A state is a count of letters, where spaces are none and a placeholder is one. So a word may be
+matched whole or as a compound, and text without spaces in any segmentation.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+import numpy as np
+
+from chiasm.kernels.arrays import Array
+from chiasm.model.model import Model
+from chiasm.search.constrained.lattice import ANYTHING, DEAD, FREE, Lattice
+from chiasm.text.case_pattern import CasePattern
+from chiasm.text.characters import text_of
+from chiasm.text.corpus import FIRST_WORD
+from chiasm.text.form.endings import body_length
+from chiasm.text.markup.masking import mode_of, read_apart
+from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.text.tokenizer import JOINER
+from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.constrained.spellings import Spellings, Spelt, folded
+from chiasm.translation.segment import Constraints, segment_of
+
+#: A source in one of these patterns passes it on to every word.
+_RECASING = (CasePattern.LOWER, CasePattern.TITLE, CasePattern.UPPER)
+#: In letters: of a part of a word, and of the stem and the ending of a word.
+_SHORTEST_PART, _SHORTEST_STEM, _LONGEST_ENDING = 4, 3, 3
+
+_Arc = tuple[int, int, int]
+
+
+def _spellings(model: Model, tokens: Iterable[tuple[int, str]]) -> Iterator[Spelt]:
+    language = model.target.language
+    spell = text_of if mode_of(language) == "char" else language.plain
+    for id, token in tokens:
+        yield Spelt(folded(text := spell(token)), id, text, token.endswith(JOINER))
+
+
+def vocabulary_spellings(model: Model) -> Spellings:
+    words = model.target.vocabulary.words()
+    return Spellings(_spellings(model, enumerate(words[FIRST_WORD:], FIRST_WORD)))
+
+
+def _own_spellings(model: Model, batch: SentenceBatch) -> Spellings:
+    """Spell what only this sentence can write. A copy is written as its source was typed."""
+    targets, sentence, size = batch.targets, batch.sentences[0], len(model.target.vocabulary)
+    ids = {targets.id(s) for rule in batch.offered for s in rule.target if isinstance(s, str)}
+    ids.update(batch.numbered.copies.words.tolist())
+    tokens = list(_spellings(model, ((id, targets.word(id)) for id in ids if id >= size)))
+    for place, copy in enumerate(batch.numbered.copies):
+        if len(copy) == 1 and place not in sentence.terms and place not in sentence.placeholders:
+            surface = unicodedata.normalize("NFC", sentence.surfaces[place])
+            tokens.append(Spelt(folded(surface), int(copy[0]), surface))
+    return Spellings(tokens)
+
+
+class Dictation:
+    """What was typed of the translation of a batch's one sentence. Places are those of tokens."""
+
+    def __init__(
+        self,
+        model: Model,
+        vocabulary: Spellings,
+        batch: SentenceBatch,
+        text: str,
+        constraints: Constraints,
+    ) -> None:
+        language, self._source = model.target.language, batch.sentences[0]
+        self._indexes = vocabulary, _own_spellings(model, batch)
+        self._is_raw = mode_of(language) == "auto"
+        if self._is_raw:
+            text = unicodedata.normalize("NFC", text).lstrip()
+            if self._source.ending.opening and text[:1] in "¿¡":
+                text = text[1:]  # which the search does not write
+        masked, markup = read_apart(language, text, constraints.patterns)
+        prepared = language.prepare(masked)
+        self.typed = segment_of(prepared, markup, ())
+        self._text = "".join(prepared.surfaces)
+        self._letters = folded(self._text)
+        #: The state before each token, and after the last.
+        self.cuts = list(accumulate(map(len, prepared.surfaces), initial=0))
+        self._joints = {  # inside compounds
+            cut
+            for cut, token in zip(self.cuts[1:], prepared.marked, strict=True)
+            if token.endswith(JOINER) and token[0].isalpha()
+        }
+        self._spaced = {c for c, space in zip(self.cuts, prepared.spaces, strict=False) if space}
+        self.has_spaces = not self._is_raw or getattr(language, "segmenter", None) is None
+        #: The last word may go on, unless something that is no part of a word was typed after it.
+        self.is_unfinished = bool(prepared.tokens) and text.endswith(prepared.surfaces[-1])
+
+    @property
+    def last_word(self) -> int:
+        """Return the place at which the last word starts, though it be a compound."""
+        place = len(self.cuts) - 2
+        while self.cuts[place] in self._joints:
+            place -= 1
+        return place
+
+    def whole(self) -> Lattice:
+        """Return the lattice of targets that are just this text."""
+        stop = self._body_end()
+        return Lattice.of(np.array(list(self._arcs(0, stop))), stop + 1, stop)
+
+    def opening(self, place: int = 0) -> Lattice:
+        """Return the lattice of targets that open with this text, from one of its tokens on."""
+        first, last = self.cuts[place], len(self._letters)
+        if first == last:
+            return ANYTHING
+        arcs = np.array(list(self._arcs(first, last)), np.int64).reshape(-1, 3)
+        starts = {first, *arcs[:, 2].tolist()}
+        arcs[arcs[:, 2] == last, 2] = FREE
+        stop = self._body_end() if first <= self._body_end() < last else DEAD
+        every = np.concatenate([arcs, *self._unfinished_arcs(starts, keeps_case=True)])
+        return Lattice.of(every, last + 1, stop).replace(first=first)
+
+    def loose(self, end: int) -> tuple[Lattice, set[int]]:
+        """Return a lattice of words like the first `end` tokens, and those that are just like them.
+
+        It is for aligning. Case and endings may differ, and its states need not be connected.
+        """
+        last = self.cuts[end]
+        arcs = list(self._arcs(0, last, is_loose=True))
+        exact, rows = {word for _, word, _ in arcs}, [np.array(arcs, np.int64).reshape(-1, 3)]
+        if last == len(self._letters):
+            starts = {*self.cuts, *(to for _, _, to in arcs)}
+            rows += self._unfinished_arcs(starts, keeps_case=False)
+            exact.update(word for own in rows[1:] for word in own[:, 1].tolist())
+        for start, stop in zip(self.cuts[:end], self.cuts[1:], strict=False):
+            stem = self._letters[start : min(max(start + _SHORTEST_STEM, stop - 2), stop)]
+            for index in self._indexes if len(stem) >= _SHORTEST_STEM else ():
+                longest = stop - start + _LONGEST_ENDING
+                like = index.tokens[index.opening_with(stem)]
+                rows.append(_rows(start, [t.id for t in like if len(t.key) <= longest], stop))
+        return Lattice.of(np.concatenate(rows), last + 1), exact
+
+    def _body_end(self) -> int:
+        """Return the state before the final marks, if the source's own were set aside."""
+        return self.cuts[body_length(self.typed.tokens) if self._source.ending.closing else -1]
+
+    def _run_end(self, start: int, last: int) -> int:
+        """Return how far a token that starts here may reach."""
+        end = start + 1
+        while end < last and end not in self._spaced:
+            end += 1
+        return end
+
+    def _arcs(self, first: int, last: int, is_loose: bool = False) -> Iterator[_Arc]:
+        cuts = set(self.cuts)
+        reached = {cut for cut in cuts if first <= cut} if is_loose else {first}
+        for start in range(first, last):
+            if start not in reached:
+                continue
+            letters = self._letters[start : self._run_end(start, last)]
+            tokens = [
+                token
+                for index in self._indexes
+                for token in index.in_front_of(letters)
+                if self._may_span(token, start, cuts, is_loose)
+                and (is_loose or self._has_case(token.text, token.leans_right, start))
+            ]
+            for token in tokens:
+                reached.add(start + len(token.key))
+                yield start, token.id, start + len(token.key)
+
+    def _may_span(self, token: Spelt, start: int, cuts: set[int], is_loose: bool) -> bool:
+        end = start + len(token.key)
+        if not self.has_spaces or (start in cuts and end in cuts and end not in self._joints):
+            return True
+        if not self._is_raw or len(token.key) < _SHORTEST_PART * (is_loose or start not in cuts):
+            return False
+        return is_loose or token.leans_right or (end in cuts and end not in self._joints)
+
+    def _keeps_case(self, start: int) -> bool:
+        """Say whether a token here is written in its own case. A sentence's first is not."""
+        if not self._is_raw:
+            return True
+        follows_word = start in self._spaced and self._text[start - 1] not in ".!?:" + PLACEHOLDER
+        is_inside = follows_word and any(map(str.isalpha, self._text[max(0, start - 3) : start]))
+        return is_inside and self._source.case not in _RECASING and not self._source.held
+
+    def _has_case(self, text: str, leans_right: bool, start: int) -> bool:
+        if self._is_raw and (leans_right or not text.isalpha()):
+            return True
+        typed = self._text[start : start + len(text)]
+        if self._keeps_case(start):
+            return text == typed
+        return text[1:] == typed[1:] or self._source.case in _RECASING
+
+    def _unfinished_arcs(self, starts: set[int], keeps_case: bool) -> list[Array]:
+        """Return the arcs of the tokens that the last letters may be the opening of."""
+        rows, last = [], len(self._letters)
+        for start in sorted(starts) if self.is_unfinished else ():
+            is_inside = self.has_spaces and start < self.cuts[self.last_word]
+            if start >= last or is_inside or self._run_end(start, last) < last:
+                continue
+            typed = self._text[start:]
+            for index in self._indexes:
+                run = index.opening_with(self._letters[start:])
+                ids: Array = index.ids[run]
+                if keeps_case and not self._is_raw:
+                    ids = ids[[token.text.startswith(typed) for token in index.tokens[run]]]
+                elif keeps_case and typed[0].isalpha() and self._keeps_case(start):
+                    ids = ids[(index.initials[run] == ord(typed[0])) | (index.initials[run] == 0)]
+                rows.append(_rows(start, ids, FREE))
+        return rows
+
+
+def _rows(state: int, words: Array | list[int], end: int) -> Array:
+    rows = np.empty((len(words), 3), np.int64)
+    rows[:, 0], rows[:, 1], rows[:, 2] = state, words, end
+    return rows

@@ -1,0 +1,200 @@
+"""Forced decoding, and decoding under a prefix, with one engine."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from chiasm.errors import ChiasmError
+from chiasm.kernels.arrays import starts_of
+from chiasm.search.constrained.lattice import FREE, Lattice, Phrase
+from chiasm.search.constrained.search import TooAmbiguous
+from chiasm.search.features import COPIED, RULES
+from chiasm.search.hypotheses import Hypotheses
+from chiasm.text.corpus import Links
+from chiasm.text.trees.tree import Tree
+from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.constrained.covering import cover
+from chiasm.translation.constrained.dictation import Dictation
+from chiasm.translation.constrained.given import GivenBatch
+from chiasm.translation.constrained.spellings import Spellings
+from chiasm.translation.constrained.splicing import (
+    accelerator_mark,
+    rest_after,
+    spliced,
+    with_markup_finished,
+)
+from chiasm.translation.decoded import translations
+from chiasm.translation.engine import Engine
+from chiasm.translation.result import Translation
+from chiasm.translation.segment import Constraints
+from chiasm.translation.source import check_length
+
+#: Completions from which one is chosen that also agrees with the spaces and placeholders typed.
+_COMPLETIONS = 10
+_ROUNDING = 1e-6
+
+
+def is_same_text(one: str, other: str) -> bool:
+    return one.split() == other.split()
+
+
+def with_text(result: Translation, text: str) -> Translation:
+    result = copy(result)
+    result.text = text
+    return result
+
+
+class ConstrainedTranslator:
+    """Safe to share between threads."""
+
+    def __init__(self, engine: Engine, spellings: Spellings) -> None:
+        self._engine, self._spellings = engine, spellings
+
+    def force(self, source: str, target: str, constraints: Constraints) -> Translation | None:
+        """Return the best derivation that is written as `target`, if there is any."""
+        engine, batch = self._engine, self._batch(source, None, constraints)
+        lattice = self._dictation(batch, target, constraints, "The target").whole()
+        try:
+            forced = engine.searchers.within(batch.numbered, lattice, 1)
+        except TooAmbiguous:
+            raise ChiasmError(
+                "The source and the target repeat themselves so much that they fit each other in "
+                "too many ways to search. Force a shorter pair, such as one sentence at a time."
+            ) from None
+        # A reranker may judge a translation by its rivals, and writing out may mend a derivation.
+        found, links = engine.searchers(batch.numbered, engine.list_size(1))
+        if forced:
+            found, links = _with_hypothesis(found, links, *forced)
+        ranked = engine.rerank(batch, found, links, len(found.scores))
+        return next((r for r in self._written(batch, ranked) if is_same_text(r.text, target)), None)
+
+    def complete(
+        self, source: str, prefix: str, tree: Tree | None, constraints: Constraints
+    ) -> Translation:
+        """Return the best translation that opens with the prefix, derivable or not."""
+        batch = self._batch(source, tree, constraints)
+        mark = accelerator_mark(batch.sentences[0])
+        prefix = with_markup_finished(prefix, batch.sentences[0])
+        bare = prefix.replace(mark, "", 1) if mark else prefix
+        dictation = self._dictation(batch, bare, constraints, "The prefix")
+        result = self._derived(batch, dictation, prefix) or self._aligned(batch, dictation, prefix)
+        return with_text(result, spliced(prefix, result.text, mark))
+
+    def _batch(self, source: str, tree: Tree | None, constraints: Constraints) -> SentenceBatch:
+        trees = None if tree is None else [tree]
+        self._engine.check_trees(trees, 1)
+        return self._engine.batch(self._engine.read([source], 1, trees, None, [constraints]))
+
+    def _dictation(
+        self, batch: SentenceBatch, text: str, constraints: Constraints, name: str
+    ) -> Dictation:
+        dictation = Dictation(self._engine.model, self._spellings, batch, text, constraints)
+        check_length(dictation.typed, name)
+        return dictation
+
+    def _written(self, batch: SentenceBatch, found: Hypotheses) -> Iterator[Translation]:
+        """Write out one hypothesis after the other, since few are asked for."""
+        for row in range(len(found.scores)):
+            own = found.select(np.array([row]), np.array([1]))
+            yield from translations(self._engine.model, self._engine.feature_names, batch, own)
+
+    def _search(self, batch: SentenceBatch, lattice: Lattice) -> Iterator[Translation]:
+        engine = self._engine
+        try:
+            searched = engine.searchers.within(
+                batch.numbered, lattice, engine.list_size(_COMPLETIONS)
+            )
+        except TooAmbiguous:
+            return
+        if searched:
+            found, links = searched
+            if isinstance(batch, GivenBatch):  # its given words and empty copies are no rules
+                found.features[:, [RULES, COPIED]] -= len(batch.covered) + 1
+                found = replace(found, scores=found.features @ engine.search_weights)
+            yield from self._written(batch, engine.rerank(batch, found, links, _COMPLETIONS))
+
+    def _derived(
+        self, batch: SentenceBatch, dictation: Dictation, prefix: str
+    ) -> Translation | None:
+        results = self._search(batch, dictation.opening())
+        return next((r for r in results if _agrees(r, batch, dictation, prefix)), None)
+
+    def _aligned(self, batch: SentenceBatch, dictation: Dictation, prefix: str) -> Translation:
+        """Take the typed words as given, and translate the source words that they leave."""
+        count = len(dictation.typed.tokens)
+        for end in [dictation.last_word, count] if dictation.is_unfinished else [count]:
+            given = self._given(batch, dictation, end)
+            lattice = dictation.opening(end).replace(given=len(given.numbered.copies) - 1)
+            results = self._search(given, lattice)
+            if (best := next(results, None)) is not None:
+                if _agrees(best, batch, dictation, prefix):
+                    return best
+                return next((r for r in results if _agrees(r, batch, dictation, prefix)), best)
+        raise ChiasmError("The sentence is too long to complete. Give one sentence at a time.")
+
+    def _given(self, batch: SentenceBatch, dictation: Dictation, end: int) -> GivenBatch:
+        """Return the batch in which the first `end` typed tokens are given."""
+        source, typed, cuts = batch.sentences[0], dictation.typed, dictation.cuts[: end + 1]
+        lattice, exact = dictation.loose(end)
+        phrases = self._engine.searchers.phrases(batch.numbered, lattice)
+        if source.placeholders:
+            phrases = [p for p in phrases if _has_same_placeholders(p, batch, dictation)]
+        replaceable = [
+            place not in source.placeholders and any(map(str.isalnum, word))
+            for place, word in enumerate(source.body)
+        ]
+        chosen = cover(phrases, exact, cuts, replaceable, self._nat)
+        tokens = typed.tokens[:end]
+        if chosen and chosen[-1].last == FREE:  # it finishes the last word, and may go on
+            kept = sum(cut <= chosen[-1].first for cut in cuts[1:])
+            if cuts[kept] == chosen[-1].first:
+                tokens = [*tokens[:kept], *map(batch.targets.word, chosen[-1].words)]
+        return GivenBatch.of(batch, tokens, cuts, chosen)
+
+    @cached_property
+    def _nat(self) -> float:
+        """Return what a nat of a rule's probabilities is worth, roughly."""
+        model = self._engine.model
+        names = model.components.grammars[0].feature_names
+        return sum(abs(model.weights.get(name, 0.0)) for name in names) / 2 or 1.0
+
+
+def _with_hypothesis(
+    found: Hypotheses, links: Links | None, new: Hypotheses, new_links: Links | None
+) -> tuple[Hypotheses, Links | None]:
+    """Put one more into a list, in place of any worse derivation of the same words."""
+    is_same = np.array([np.array_equal(words, new.words[0]) for words in found.words])
+    if (found.scores[is_same] >= new.scores[0] - _ROUNDING).any():
+        return found, links
+    joined, rows = found.followed_by(new), np.flatnonzero([*~is_same, True])
+    rows = rows[np.argsort(-joined.scores[rows], kind="stable")]
+    if links is not None and new_links is not None:
+        sizes = np.concatenate([np.diff(links.starts), np.diff(new_links.starts)])
+        both = np.concatenate([links.links, new_links.links])
+        links = Links(links=both, starts=starts_of(sizes)).select(rows)
+    return joined.select(rows, np.array([len(rows)])), links
+
+
+def _has_same_placeholders(phrase: Phrase, batch: SentenceBatch, dictation: Dictation) -> bool:
+    """The rules know one token for all placeholders, but the user typed particular ones."""
+    ours, theirs = batch.sentences[0].placeholders, dictation.typed.placeholders
+    last = dictation.cuts[-1] if phrase.last == FREE else phrase.last
+    typed = [p.text for place, p in theirs.items() if phrase.first <= dictation.cuts[place] < last]
+    own = [p.text for place, p in ours.items() if phrase.start <= place < phrase.end]
+    return sorted(typed) == sorted(own)
+
+
+def _agrees(result: Translation, batch: SentenceBatch, dictation: Dictation, prefix: str) -> bool:
+    """Check what a lattice cannot: which placeholders were typed, and a space at the end."""
+    source = batch.sentences[0]
+    known = {placeholder.text for placeholder in source.placeholders.values()}
+    typed = [p.text for p in dictation.typed.placeholders.values() if p.text in known]
+    if typed and typed != [word for word in result.target_words if word in known][: len(typed)]:
+        return False
+    if not prefix[-1:].isspace() or not dictation.typed.tokens:
+        return True
+    rest = rest_after(prefix.rstrip(), result.text, accelerator_mark(source))
+    return not rest or not prefix.rstrip() or rest[0].isspace() or not dictation.has_spaces

@@ -74,7 +74,8 @@ def simulate(drafter: Drafter, pairs: list[tuple[str, str]]) -> None:
         translate = partial(drafter.translate, [source])
         draft = translate()[0].text
         plain = median(_seconds(translate) for _ in range(_PLAIN_RUNS))
-        offers = str, partial(spliced, text=draft), partial(complete, source, plain)
+        offers: list[Callable[[str], str]] = [str, partial(spliced, text=draft)]
+        offers.append(partial(complete, source, plain))
         for name, offer in zip(keys, offers, strict=True):
             keys[name] += keystrokes(reference, draft, offer)
 

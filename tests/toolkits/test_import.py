@@ -269,3 +269,30 @@ def test_refusals_name_the_cause(write, cli, tmp_path, toolkit, change, mentions
 def test_other_files_are_no_configuration(write, cli, tmp_path):
     for path in (write("notes.txt", "hello\n"), write("empty", ""), tmp_path):
         cli("import", path, "-o", tmp_path / "model").assert_refused("moses.ini")
+
+
+@pytest.mark.parametrize("form", ["kenlm 2 false false 100", "berkeleylm 5 true false 100"])
+def test_the_language_model_of_joshua_5_is_imported(write, cli, tmp_path, form):
+    expected = best(write_model(write, "joshua"), "a de b")
+    function = "feature-function = LanguageModel -lm_type kenlm -lm_order 2 -lm_file"
+    assert (
+        best(write_model(write, "joshua", (CONFIG, function, f"lm = {form}")), "a de b") == expected
+    )
+    short = write_model(write, "joshua", (CONFIG, function, "lm = kenlm"))
+    cli("import", short, "-o", tmp_path / "model").assert_refused("line 3", "six values")
+
+
+@pytest.mark.parametrize(
+    ("toolkit", "file", "option"),
+    [
+        ("moses", INI, "[report-all-factors]\n"),
+        ("moses", INI, "[output-search-graph]\ngraph.txt\n"),
+        ("cdec", CDEC, "show_features=true\n"),
+        ("joshua", CONFIG, "use-tree-nbest = false\n"),
+    ],
+)
+def test_options_that_only_shape_output_are_passed_over(write, caplog, toolkit, file, option):
+    expected = best(write_model(write, toolkit), "a de b")
+    with caplog.at_level("INFO", "chiasm"):
+        assert best(write_model(write, toolkit, (file, "", option)), "a de b") == expected
+    assert option.split()[0].split("=")[0] in caplog.text

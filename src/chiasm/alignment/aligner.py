@@ -13,6 +13,7 @@ from chiasm.alignment.options import MAX_LENGTH, AlignOptions, Symmetrization
 from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.alignment.symmetrize import symmetrize_corpus
 from chiasm.alignment.textbook.directional import align_direction
+from chiasm.alignment.textbook.lexicon import LikelyPairs
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Float32s, starts_of
 from chiasm.text.corpus import Links, Sentences
@@ -37,6 +38,8 @@ class Alignment:
     scores: Float32s
     #: For aligning further pairs. Only `best` has them.
     tables: AlignerTables | None = None
+    #: The other models have the translation tables of the two directions.
+    lexicons: tuple[LikelyPairs, LikelyPairs] | None = None
 
 
 def align(
@@ -66,13 +69,14 @@ def align(
     bitext = Bitext.of(source, target)
     if len(usable) < len(bitext):
         bitext = bitext.select(usable)
-    words = source_words, target_words
+    words, lexicons = (source_words, target_words), None
     if tables is not None:
         forward, reverse = align_by_tables(bitext, words, tables, workers)
     elif options.model in ("best", "joint"):
         forward, reverse, tables = align_by_agreement(bitext, words, workers)
     else:
-        forward, reverse = _align_both_ways(bitext, options, workers)
+        (forward, onward), (reverse, back) = _align_both_ways(bitext, options, workers)
+        lexicons = onward, back
     scores[usable] = (forward.scores + reverse.scores) / 2
 
     def joined(method: Symmetrization, by_phrases: bool = False) -> Links:
@@ -86,12 +90,12 @@ def align(
         return links.replace(starts=starts_of(counts))
 
     links = joined(options.symmetrize, by_phrases=options.model == "joint")
-    return Alignment(links, joined("forward"), joined("reverse"), scores, tables)
+    return Alignment(links, joined("forward"), joined("reverse"), scores, tables, lexicons)
 
 
 def _align_both_ways(
     bitext: Bitext, options: AlignOptions, workers: Workers
-) -> tuple[Choices, Choices]:
+) -> tuple[tuple[Choices, LikelyPairs], tuple[Choices, LikelyPairs]]:
     return (
         align_direction(bitext, options.model, workers.threads, "Aligning forward"),
         align_direction(bitext.swapped(), options.model, workers.threads, "Aligning in reverse"),

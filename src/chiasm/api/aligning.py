@@ -1,6 +1,7 @@
 """`chiasm.align`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 
 from chiasm.alignment.options import (
@@ -11,6 +12,7 @@ from chiasm.alignment.options import (
     Symmetrization,
     given_joint_options,
 )
+from chiasm.alignment.word_pairs import WordPair
 from chiasm.api.arguments import checked
 from chiasm.errors import ChiasmError, check_choice
 from chiasm.training.options import Tokenization
@@ -34,6 +36,19 @@ class PairLinks(list[tuple[int, int]]):
         self.score, self.source_words, self.target_words = score, source_words, target_words
 
 
+class Alignments(list[PairLinks]):
+    """Each pair's links, and what the aligner has learned of the words."""
+
+    def __init__(self, pairs: Iterable[PairLinks], lexicon: Callable[[], list[WordPair]]) -> None:
+        super().__init__(pairs)
+        self._list_lexicon = lexicon
+
+    @cached_property
+    def lexicon(self) -> list[WordPair]:
+        """By source word, with the likeliest translation first."""
+        return self._list_lexicon()
+
+
 @checked
 def align(
     pairs: PairsOrPaths,
@@ -51,15 +66,16 @@ def align(
     memory: str | int | None = None,
     scheduler: str | None = None,
     seed: int = AlignOptions.seed,
-) -> list[PairLinks]:
+) -> Alignments:
     """Return each pair's links: (source token, target token), counted from 0.
+
+    The two sides of a pair are strings, or lists of tokens, which are taken as they are.
 
     `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
     apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.
     """
     from chiasm.execution.resources import resources
-    from chiasm.training import parallel_text
-    from chiasm.training.aligning import apply_aligner, train_aligner
+    from chiasm.training.aligning import apply_aligner, load_pairs, train_aligner
     from chiasm.training.needs import alignment_needs, count_words
 
     check_choice("model", model, ModelName)
@@ -73,7 +89,7 @@ def align(
     if model != "joint" and (given := given_joint_options(*joint)):
         raise ChiasmError(f"{given[0]} does not apply to --model {model}. It needs --model joint.")
     options = AlignOptions(model, symmetrize, seed % 2**63, JointOptions.chosen(*joint))
-    text = parallel_text.load(pairs, encoding)
+    text = load_pairs(pairs, encoding, tokenize)
     needs = alignment_needs(count_words(text.sources) + count_words(text.targets))
     with resources(threads, memory, scheduler) as allowed, allowed.workers(needs) as workers:
         if load is not None:
@@ -82,4 +98,4 @@ def align(
             folder = None if save is None else Path(save)
             found = train_aligner(text, options, tokenize or "none", folder, workers)
     links, scores = found.alignment.links, found.alignment.scores.tolist()
-    return list(map(PairLinks, links, scores, found.sources, found.targets))
+    return Alignments(map(PairLinks, links, scores, found.sources, found.targets), found.lexicon)

@@ -10,6 +10,7 @@ import os
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, wraps
+from itertools import chain, repeat
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
@@ -69,9 +70,7 @@ def _dict_of(keys: _Kind, values: _Kind) -> _Kind:
 def _list_of(items: _Kind) -> _Kind:
     return _Kind(
         f"a list (each item {items.name})",
-        lambda given: (
-            _is_list(given) and (isinstance(given, Iterator) or all(map(items.accepts, given)))
-        ),
+        lambda given: _is_list(given) and all(map(items.accepts, given)),
     )
 
 
@@ -91,6 +90,19 @@ def _kind(annotation: Any) -> _Kind:
     return _PLAIN.get(origin) or _instances(f"a {origin.__name__}", origin)
 
 
+def _fault(kind: _Kind, value: Any) -> str:
+    """Show a value that was refused or, of a dict or a list, the first item that is to blame."""
+    if isinstance(value, Mapping) and kind.accepts({}):
+        for key, item in value.items():
+            if not kind.accepts({key: item}):
+                return f"has {reprlib.repr(key)}: {reprlib.repr(item)}"
+    if isinstance(value, list | tuple) and kind.accepts([]):
+        for number, item in enumerate(value, 1):
+            if not kind.accepts([item]):
+                return f"has {reprlib.repr(item)} as item {number:,}"
+    return f"is {reprlib.repr(value)}"
+
+
 def checked(function: Function) -> Function:
     """Make a function raise `ChiasmError` for an argument that its annotation does not allow."""
     signature = inspect.signature(function)
@@ -101,13 +113,18 @@ def checked(function: Function) -> Function:
     }
     title = function.__qualname__.removesuffix(".__init__")
 
+    def check(name: str, value: Any) -> Any:
+        if name not in kinds:
+            return value
+        value = list(value) if isinstance(value, Iterator) else value  # a check would use it up
+        if not kinds[name].accepts(value):
+            fault = _fault(kinds[name], value)
+            raise ChiasmError(f"{title}: {name} {fault}. Give {kinds[name].name}.")
+        return value
+
     @wraps(function)
     def check_and_call(*args: Any, **keywords: Any) -> Any:
-        for name, value in (*zip(signature.parameters, args, strict=False), *keywords.items()):
-            if name in kinds and not kinds[name].accepts(value):
-                raise ChiasmError(
-                    f"{title}: {name} is {reprlib.repr(value)}. Give {kinds[name].name}."
-                )
-        return function(*args, **keywords)
+        placed = map(check, chain(signature.parameters, repeat("")), args)
+        return function(*placed, **{name: check(name, value) for name, value in keywords.items()})
 
     return cast(Function, check_and_call)

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -38,6 +39,10 @@ def align(
     scores: Annotated[
         bool, Option("--scores", help="Print `links ||| score`. Mismatched pairs score low.")
     ] = False,
+    lexicon: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Also write the words' translation probabilities, as TSV."),
+    ] = None,
     joint_training: JointMethod = None,
     joint_stop: JointStop = None,
     joint_distortion: JointDistortion = None,
@@ -48,8 +53,8 @@ def align(
     seed: Seed = AlignOptions.seed,
 ) -> None:
     """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
-    options = dict(locals())  # all but three have the name of a keyword of `api.align`
-    del options["source"], options["target"], options["scores"]
+    options = dict(locals())  # all but four have the name of a keyword of `api.align`
+    del options["source"], options["target"], options["scores"], options["lexicon"]
     from chiasm import api
     from chiasm.alignment.pharaoh import format_links
     from chiasm.storage.output import text_output
@@ -57,7 +62,13 @@ def align(
     from chiasm.toolkits.fast_align import split_pairs
 
     pairs = [source, target] if target else split_pairs(iter_lines(source, encoding), str(source))
-    aligned = api.align(pairs, **options)
+    with text_output(lexicon) if lexicon else nullcontext() as table:
+        aligned = api.align(pairs, **options)
+        if table:
+            table.writelines(
+                f"{source or ''}\t{target or ''}\t{onward:.6g}\t{back:.6g}\n"
+                for source, target, onward, back in aligned.lexicon
+            )
     with text_output(None) as output:
         for links in aligned:
             score = f" ||| {links.score:.3f}" if scores else ""

@@ -1,7 +1,6 @@
 """The `chiasm` command. Each command imports what it needs when it runs, to keep `--help` quick."""
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -29,6 +28,7 @@ from chiasm.cli import (
     translate,
     tune,
 )
+from chiasm.cli.standard_output import prepare_streams
 from chiasm.cli.terminal import reporting
 from chiasm.errors import ChiasmError
 
@@ -84,8 +84,12 @@ def _options(
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
-        with reporting():
-            app(list(arguments), prog_name="chiasm")
+        try:
+            with reporting():
+                app(list(arguments), prog_name="chiasm")
+        finally:
+            with suppress(BrokenPipeError):
+                sys.stdout.flush()
     except ChiasmError as error:
         print(f"Error: {error}", file=sys.stderr)
         return USER_MISTAKE
@@ -101,12 +105,9 @@ def collect_seldom() -> None:
 
 def main() -> None:
     collect_seldom()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    prepare_streams()
     status = run(sys.argv[1:])
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(BrokenPipeError):
-            stream.flush()
+    with suppress(OSError):
+        sys.stderr.flush()
     # A thread may still be waiting on standard input, which aborts an orderly shutdown.
     os._exit(status)

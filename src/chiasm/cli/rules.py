@@ -26,7 +26,11 @@ def rules(
                 sides = {
                     side: side_text(getattr(rule, side), "[X{}]") for side in ("source", "target")
                 }
-                entry = sides | {"count": rule.count, "features": rule.features}
+                entry = sides | {
+                    "count": rule.count,
+                    "features": rule.features,
+                    "links": rule.links,
+                }
                 print(json.dumps(entry, ensure_ascii=False), file=output)
             else:
                 print(f"{rule.count:9.2f}  {rule}", file=output)

@@ -13,7 +13,7 @@ count goes to γ and the model still sums to 1.
 Counts are read a block at a time. Beside the result, only a few columns of two orders are held.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +26,7 @@ from chiasm.lm.ngrams import NO_NGRAM, Ngrams, check_size
 from chiasm.text.corpus import SENTENCE_START, Sentences
 
 #: For adjusted counts of 0, 1, 2 and more, where the text is too small to estimate discounts.
-_FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
+FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,28 @@ class _Smoothed:
     probability: Float64s  # by place
 
 
-def estimate(sentences: Sentences, vocabulary_size: int, order: int, workers: Workers) -> Ngrams:
+def estimate(
+    sentences: Sentences,
+    vocabulary_size: int,
+    order: int,
+    workers: Workers,
+    on_fallback: Callable[[int], None] | None = None,
+) -> Ngrams:
     """Estimate the unpruned model. Ids that the text does not use are as likely as `<unk>`."""
-    return smooth(count_ngrams(sentences, vocabulary_size, order, workers), [0] * order)
+    return smooth(
+        count_ngrams(sentences, vocabulary_size, order, workers), [0] * order, on_fallback
+    )
 
 
-def smooth(orders: Sequence[NgramCounts], least_counts: Sequence[int]) -> Ngrams:
-    """Build the model of the n-grams that have their order's least count. Discard the counts."""
+def smooth(
+    orders: Sequence[NgramCounts],
+    least_counts: Sequence[int],
+    on_fallback: Callable[[int], None] | None = None,
+) -> Ngrams:
+    """Build the model of the n-grams that have their order's least count. Discard the counts.
+
+    `on_fallback` is told each order that has n-grams, but too few to estimate its discounts.
+    """
     sizes = [c.histogram[least:].sum() for c, least in zip(orders, least_counts, strict=True)]
     check_size(sum(sizes))
     ngrams = _blank(starts_of(sizes))
@@ -62,7 +77,11 @@ def smooth(orders: Sequence[NgramCounts], least_counts: Sequence[int]) -> Ngrams
     shorter = _Smoothed(NO_NGRAM, np.zeros(1, np.int32), uniform)  # the empty n-gram
     with progress("Smoothing n-grams", len(orders)) as advance:
         for n, (counts, longer) in enumerate(zip(orders, [*orders[1:], None], strict=True)):
-            shorter = _interpolate(_adjust(counts, longer, least_counts[n]), shorter, ngrams, n)
+            adjusted = _adjust(counts, longer, least_counts[n])
+            if on_fallback and len(counts) and tuple(adjusted.discounts) == FALLBACK_DISCOUNTS:
+                on_fallback(n + 1)
+            shorter = _interpolate(adjusted, shorter, ngrams, n)
+            del adjusted  # before the next order's is made
             counts.discard()
             advance(1)
     ngrams.log_prob[SENTENCE_START] = 0  # it is given, never predicted
@@ -99,7 +118,7 @@ def _discounts(having: Sequence[int]) -> Float64s:
         discounts = [k - (k + 1) * y * having[k + 1] / having[k] for k in (1, 2, 3)]
         if min(discounts) > 0:
             return np.array([0.0, *discounts])
-    return np.array(_FALLBACK_DISCOUNTS)
+    return np.array(FALLBACK_DISCOUNTS)
 
 
 def _context_sums(order: _Adjusted, shorter: _Smoothed) -> tuple[Float64s, Float64s]:

@@ -41,6 +41,8 @@ _HARMLESS = (
     *("quiet", "input", "k_best", "unique_k_best", "forest_output", "graphviz"),
     *("show_derivations", "show_tree_structure", "show_partition", "show_config", "show_weights"),
     *("show_expected_length", "show_feature_dictionary", "intersection_strategy"),
+    *("show_features", "show_joshua_visualization", "show_conditional_prob", "show_target_graph"),
+    *("show_cfg_search_space", "show_cfg_alignment_space", "extract_rules"),
 )
 
 

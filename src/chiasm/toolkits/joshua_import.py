@@ -39,6 +39,10 @@ _LISTS = ("tm", "featurefunction", "weightsfile")
 _HARMLESS = (
     *("topn", "useuniquenbest", "outputformat", "includealignindex", "threads"),
     *("numparalleldecoders", "serverport", "servertype", "amortize", "maxlen", "verbose", "v"),
+    *("nbestlist", "inputfile", "showweights", "cachedrulessize"),
+    # Joshua itself ignores these, which its earlier versions had.
+    *("usesentspecifictm", "addcombinedcost", "usetreenbest", "usekenlm", "usecubeprune"),
+    *("usebeamandthresholdprune", "regexpgrammar"),
 )
 _PENALTIES = {"WordPenalty": ("words", -1 / LN_10), "OOVPenalty": ("copied", COPY_PENALTY)}
 _LANGUAGE_MODELS = ("LanguageModel", "StateMinimizingLanguageModel")
@@ -88,6 +92,8 @@ def _read_config(path: Path) -> _Config:
         key, setting = re.sub("[-_]", "", written.lower()), line.part(written, value)
         if not equals:
             weights.update([named_weight(line)])
+        elif key == "lm":
+            settings["featurefunction"].append(_as_function(setting))
         elif key not in settings:
             raise setting.unsupported()
         else:
@@ -97,6 +103,16 @@ def _read_config(path: Path) -> _Config:
     notify_ignored(path, (setting.key for key in _HARMLESS for setting in settings[key]))
     filed = (filled_lines(file.file(), trailing_comments=False) for file in settings["weightsfile"])
     return _Config(settings, dict(named_weight(line) for f in filed for line in f) | weights)
+
+
+def _as_function(line: Setting) -> Setting:
+    """Rewrite a language model in the form of Joshua 5, as later versions do."""
+    words = line.value.split()
+    if len(words) != 6:
+        raise line.error(
+            "expected six values, as in `lm = kenlm 5 false false 100 lm.gz`. Correct the line."
+        )
+    return line.part(line.key, f"LanguageModel -lm_order {words[1]} -lm_file {words[5]}")
 
 
 def _add_functions(conversion: Conversion, config: _Config) -> set[str]:

@@ -12,7 +12,7 @@ from chiasm.alignment.textbook.em import DirectionalModel
 from chiasm.alignment.textbook.fertility import FertilityModel
 from chiasm.alignment.textbook.hmm import Hmm
 from chiasm.alignment.textbook.ibm import Diagonal, Ibm1, Ibm2
-from chiasm.alignment.textbook.lexicon import Lexicon
+from chiasm.alignment.textbook.lexicon import Lexicon, LikelyPairs
 from chiasm.execution.progress import progress
 from chiasm.execution.threads import ordered_map
 
@@ -69,7 +69,9 @@ def train_fertility(
     return hmm.lexicon, fertility
 
 
-def align_direction(bitext: Bitext, name: ModelName, threads: int, description: str) -> Choices:
+def align_direction(
+    bitext: Bitext, name: ModelName, threads: int, description: str
+) -> tuple[Choices, LikelyPairs]:
     if name in ("ibm3", "ibm4"):
         number: Literal[3, 4] = 3 if name == "ibm3" else 4
         model = DirectionalModel(*train_fertility(bitext, number, threads, description))
@@ -77,4 +79,5 @@ def align_direction(bitext: Bitext, name: ModelName, threads: int, description: 
         model = _train(bitext, name, threads, description)
     unigram = np.bincount(bitext.emitted.words) / len(bitext.emitted.words)
     decode = partial(model.decode, unigram=unigram)
-    return Choices.concatenate(list(ordered_map(decode, bitext.shards(), threads)))
+    choices = Choices.concatenate(list(ordered_map(decode, bitext.shards(), threads)))
+    return choices, model.lexicon.likely_pairs()

@@ -3,15 +3,31 @@
 It has an entry for every two words that share a sentence pair, and for NULL with every word.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from chiasm.alignment.bitext import NULL_WORD, Bitext
 from chiasm.alignment.textbook.pair_table import PairTable
-from chiasm.kernels.arrays import Float64s, Int32s
+from chiasm.kernels.arrays import Float64s, Int32s, Int64s
 
 _FLOOR = 1e-30  # keeps every row of cells from summing to zero
+
+#: Nearly all entries of a trained table are far below it.
+_LEAST_LISTED = 1e-4
+
+
+class LikelyPairs(NamedTuple):
+    """The entries of a lexicon that are worth listing."""
+
+    keys: Int64s
+    probabilities: Float64s
+
+    def rows(self) -> Iterator[tuple[int, int, float]]:
+        """Yield each given word, emitted word and probability."""
+        given, emitted = self.keys >> 32, self.keys & 0xFFFFFFFF
+        return zip(given.tolist(), emitted.tolist(), self.probabilities.tolist(), strict=True)
 
 
 class Lexicon:
@@ -25,6 +41,10 @@ class Lexicon:
     def entries(self, shard: Bitext) -> Int32s:
         """Return where `probabilities` holds each cell's pair of words."""
         return self._table.entries(shard.keys())
+
+    def likely_pairs(self) -> LikelyPairs:
+        is_likely = self.probabilities >= _LEAST_LISTED
+        return LikelyPairs(self._table.keys[is_likely], self.probabilities[is_likely])
 
     def update(self, counts: Float64s, prior: float | None) -> None:
         """Run the M step: relative frequency, or variational Bayes under a symmetric Dirichlet."""

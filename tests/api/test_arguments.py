@@ -33,6 +33,8 @@ def public_calls(folder):
         translator.translate_batch: [["un chat"]],
         translator.translate_file: [text, folder.parent / "out.txt"],
         translator.nbest: ["un chat", 2],
+        translator.force: ["un chat", "a cat"],
+        translator.forest: ["un chat"],
         translator.rules: ["chat"],
         translator.has_match: ["un chat"],
         translator.learn: ["un chat", "one cat"],

@@ -80,6 +80,15 @@ def test_a_rule_feature_adds_up_over_the_derivation(searched_model):
         assert (list(map(repr, results)) == list(map(repr, plain))) == (weight == 0)
 
 
+def test_a_rule_feature_counts_in_forced_and_prefix_decoding_and_in_the_forest():
+    rules = ["[X] ||| a ||| one ||| p=1", "[X] ||| a ||| three", "[X] ||| b X1 ||| X1 four"]
+    size = {"size": lambda rule: len(rule.target[-1])}
+    translator = Translator.from_rules(rules, weights={"p": 1, "size": 1}, rule_features=size)
+    assert translator.force("b a", "one four").score == 8
+    assert translator.translate("b a", prefix="o").score == 8
+    assert translator.forest("b a").nodes[-1].score == 9
+
+
 def test_a_function_is_called_once_and_only_for_rules_that_match():
     seen = []
     rules = ["[X] ||| a ||| A", "[X] ||| b ||| B", "[X] ||| a X1 ||| X1 A", "[X] ||| X1 a ||| A X1"]

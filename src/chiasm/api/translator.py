@@ -23,6 +23,7 @@ from chiasm.text.trees.parsers import read_one_tree
 from chiasm.toolkits.written_grammar import model_of_rules, with_unweighted_features
 from chiasm.training.parallel_text import FilePath
 from chiasm.translation.drafts import Drafter
+from chiasm.translation.forest import Forest
 from chiasm.translation.options import TranslateOptions
 from chiasm.translation.result import Translation
 from chiasm.translation.weighing import weighted_engine
@@ -130,8 +131,16 @@ class Translator:
         return dict(self._drafter.model.report)
 
     @checked
-    def translate(self, sentence: str, *, trees: str | None = None) -> Translation:
-        """Translate a sentence. `trees` is its parse in brackets, for a model tuned with trees."""
+    def translate(
+        self, sentence: str, *, prefix: str | None = None, trees: str | None = None
+    ) -> Translation:
+        """Translate a sentence. The text starts with exactly `prefix`, if one is given.
+
+        `trees` is the sentence's parse in brackets, for a model tuned with trees.
+        """
+        if prefix:
+            tree = None if trees is None else read_one_tree(trees, "Tree 1")
+            return self._drafter.complete(sentence, prefix, tree)
         return self.translate_batch([sentence], 1, trees=None if trees is None else [trees])[0]
 
     @checked
@@ -191,6 +200,16 @@ class Translator:
     def nbest(self, sentence: str, n: int) -> list[Translation]:
         """Return up to `n` distinct translations, best first."""
         return next(self._drafter.nbest([sentence], n, threads=1))
+
+    @checked
+    def force(self, source: str, target: str) -> Translation | None:
+        """Return the best derivation of exactly this target, or None if the rules have none."""
+        return self._drafter.force(source, target)
+
+    @checked
+    def forest(self, sentence: str) -> Forest:
+        """Return all that the search built and kept for a sentence, as a hypergraph."""
+        return self._drafter.forest(sentence)
 
     @checked
     def rules(self, source: str | None = None) -> Iterator[WrittenRule]:

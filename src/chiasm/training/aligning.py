@@ -17,7 +17,6 @@ from chiasm.execution.workers import Workers
 from chiasm.model.aligner_folder import ALIGNER_FOLDER, SavedAligner, Splitter, open_aligner
 from chiasm.model.folder import open_model
 from chiasm.storage.writer import writing_folder
-from chiasm.text.tokenizer import plain
 from chiasm.text.vocabulary import decode, encode
 from chiasm.training import parallel_text
 from chiasm.training.blank_words import warn_of_blank_words

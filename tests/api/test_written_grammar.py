@@ -86,8 +86,10 @@ def test_no_span_or_rule_is_left_untried():
         *(f"[X] ||| a ||| w{n} ||| p={-n}" for n in range(300)),
     ]
     translator = Translator.from_rules(rules)
-    nested = translator.translate("( " * 40 + "a" + " )" * 40)
-    assert nested.text == "< " * 40 + "w0" + " >" * 40
+    nested = translator.translate("( " * 149 + "a" + " )" * 149)
+    assert nested.text == "< " * 149 + "w0" + " >" * 149
+    with pytest.raises(ChiasmError, match=r"has 301 words.* the limit is 300"):
+        translator.translate("( " * 150 + "a" + " )" * 150)
     assert [own.text for own in translator.nbest("a", 500)] == [f"w{n}" for n in range(300)]
 
 

@@ -92,7 +92,10 @@ class Translator:
             lm = LanguageModel(lm)
         model = model_of_rules(*_lines_of(rules, encoding), lm._for_rules() if lm else None)
         options = TranslateOptions(
-            pop_limit, features=dict(features or {}), rule_features=dict(rule_features or {})
+            pop_limit,
+            features=dict(features or {}),
+            rule_features=dict(rule_features or {}),
+            tries_every_span=True,
         )
         translator = cls.__new__(cls)
         chosen = {} if weights is None else with_unweighted_features(model, weights)

@@ -20,7 +20,7 @@ from chiasm.search.features import COUNT_FEATURES, Components, SearchGrammar, Se
 from chiasm.text.corpus import FIRST_WORD, UNKNOWN_WORD
 from chiasm.text.language import Language
 from chiasm.toolkits.cdec_import import parse_features
-from chiasm.toolkits.conversion import ANY_SPAN, COPY_PENALTY
+from chiasm.toolkits.conversion import COPY_PENALTY
 from chiasm.toolkits.hiero_rules import notation
 from chiasm.toolkits.rule_reader import (
     Notation,
@@ -34,6 +34,8 @@ from chiasm.toolkits.word_numbering import Spellings
 
 #: Without a language model all items of a cell recombine, so only with one is there a limit.
 _POPS_WITH_LANGUAGE_MODEL = 10_000
+#: In words. Parsing takes time and memory in proportion to its cube.
+_LONGEST_SENTENCE = 300
 _LM = "lm"
 _GLUE = re.compile(r"(\[S(,1)?\] )?\[X(,[12])?\] \|\|\| (\[(S,)?1\] \[(X,)?2\]|\[(X,)?1\])")
 _HIERO = notation("X")
@@ -95,7 +97,7 @@ def model_of_rules(lines: Iterable[str], name: str, lm: TargetModel | None) -> M
         system="hiero",
         source=Side(Language(None), source.vocabulary(None)),
         target=Side(Language(None), target.vocabulary(None)),
-        components=Components((SearchGrammar(table, names, ANY_SPAN),), lms),
+        components=Components((SearchGrammar(table, names, _LONGEST_SENTENCE),), lms),
         weights=weights | {"words": 0.0, "rules": 0.0, "glue": 0.0, "copied": COPY_PENALTY},
         beam=Beam(pop_limit=_POPS_WITH_LANGUAGE_MODEL if lm else UNLIMITED),
         fixed_weights=("copied",),

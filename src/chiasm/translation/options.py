@@ -16,6 +16,8 @@ class TranslateOptions:
     #: The user's own features, by name: functions of a translation, and functions of a rule.
     features: Mapping[str, Callable[[Any], float]] = field(default_factory=dict)
     rule_features: Mapping[str, Callable[[Any], float]] = field(default_factory=dict)
+    #: A sentence that is longer than the model's widest span is refused, and not glued together.
+    tries_every_span: bool = False
 
 
 DEFAULT_OPTIONS = TranslateOptions()

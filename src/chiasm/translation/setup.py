@@ -30,6 +30,7 @@ class Setup:
     reranks: bool = True  # tuning starts without the rerankers
     features: FeatureFunctions = field(default_factory=dict)  # the user's, of a translation
     rule_values: RuleValues | None = None  # of the user's features of a rule
+    tries_every_span: bool = False
 
 
 def check_range(name: str, value: int, limit: int) -> None:
@@ -56,7 +57,12 @@ def set_up(model: Model, options: TranslateOptions, workers: Workers) -> Setup:
         warn_if_useless(options.glossary, glossary, terms, model)
     constraints = Constraints(compile_patterns(options.protect), terms)
     setup = Setup(
-        model, constraints, workers, guesses=not options.keep_unknown, features=options.features
+        model,
+        constraints,
+        workers,
+        guesses=not options.keep_unknown,
+        features=options.features,
+        tries_every_span=options.tries_every_span,
     )
     if not options.rule_features:
         return setup

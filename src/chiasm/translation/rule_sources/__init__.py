@@ -10,6 +10,7 @@ from chiasm.translation.rule_sources.far_reordering import FarReordering
 from chiasm.translation.rule_sources.fuzzy_matches import FuzzyMatches
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
 from chiasm.translation.rule_sources.held_together import HeldTogether
+from chiasm.translation.rule_sources.length_limit import LengthLimit
 from chiasm.translation.rule_sources.rule_functions import RuleFunctions
 from chiasm.translation.rule_sources.rule_source import RuleSource
 from chiasm.translation.rule_sources.source_context import SourceContext
@@ -17,6 +18,7 @@ from chiasm.translation.rule_sources.word_guesses import WordGuesses
 from chiasm.translation.setup import Setup
 
 RULE_SOURCES: list[type[RuleSource]] = [
+    LengthLimit,
     Corrections,
     GlossaryTerms,
     Constituents,

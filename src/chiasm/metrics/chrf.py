@@ -19,6 +19,11 @@ _ORDER = 6
 _TOTALS, _REFERENCE_TOTALS, _MATCHES = 0, _ORDER, 2 * _ORDER
 _BETA_SQUARED = 4
 _LETTERS_PER_WORD = 5
+#: Recall counts twice, so padding pays: left alone, poor drafts grow by half. Tuning is penalised
+#: for characters beyond this many times the references'.
+_MOST_LENGTH = 1.1
+#: The penalty's slope fades in over this range of lengths, as a share of that limit.
+_CORNER_WIDTH = 0.04
 
 
 class Chrf:
@@ -44,7 +49,7 @@ class Chrf:
         best = self._against(characters, firsts)
         for place in range(1, counts.max(initial=1)):
             other = self._against(characters, firsts + np.minimum(place, counts - 1))
-            best = np.where(self.smoothed(other) > self.smoothed(best), other, best)
+            best = np.where(plain_chrf(other) > plain_chrf(best), other, best)
         return best
 
     def _characters(self, hypotheses: Sentences) -> Sentences:
@@ -62,18 +67,24 @@ class Chrf:
         return float(self.smoothed(statistics))
 
     def smoothed(self, statistics: Array) -> Float64s:
-        """Return chrF itself, which one matching character lifts above 0."""
-        ours, theirs, matches = np.split(statistics, 3)
-        orders = np.maximum(np.count_nonzero((ours > 0) & (theirs > 0), axis=0), 1)
-        precision = (matches / np.maximum(ours, 1)).sum(axis=0) / orders
-        recall = (matches / np.maximum(theirs, 1)).sum(axis=0) / orders
-        mean = np.maximum(_BETA_SQUARED * precision + recall, 1e-12)
-        return 100 * (1 + _BETA_SQUARED) * precision * recall / mean
+        """Return chrF, less a penalty for excess length that mirrors BLEU's for brevity."""
+        ratio = statistics[_TOTALS] / np.maximum(statistics[_REFERENCE_TOTALS], 1)
+        return plain_chrf(statistics) * np.exp(np.minimum(1 - ratio / _MOST_LENGTH, 0))
+
+
+def plain_chrf(statistics: Array) -> Float64s:
+    """Return the chrF of each column, from 0 to 100."""
+    ours, theirs, matches = np.split(statistics, 3)
+    orders = np.maximum(np.count_nonzero((ours > 0) & (theirs > 0), axis=0), 1)
+    precision = (matches / np.maximum(ours, 1)).sum(axis=0) / orders
+    recall = (matches / np.maximum(theirs, 1)).sum(axis=0) / orders
+    mean = np.maximum(_BETA_SQUARED * precision + recall, 1e-12)
+    return 100 * (1 + _BETA_SQUARED) * precision * recall / mean
 
 
 @kernel
 def set_chrf_gradient(background: Float64s, gradient: Float64s) -> None:
-    """Set `gradient` to that of chrF, times about the corpus' length in words."""
+    """Set `gradient` to that of `Chrf.smoothed`, times about the corpus' length in words."""
     precision = recall = 1e-6
     for n in range(_ORDER):
         precision += background[_MATCHES + n] / (background[_TOTALS + n] + 1) / _ORDER
@@ -86,3 +97,10 @@ def set_chrf_gradient(background: Float64s, gradient: Float64s) -> None:
         gradient[_MATCHES + n] = by_precision / ours + by_recall / theirs
         gradient[_TOTALS + n] = -by_precision * background[_MATCHES + n] / ours**2
         gradient[_REFERENCE_TOTALS + n] = -by_recall * background[_MATCHES + n] / theirs**2
+    allowed = _MOST_LENGTH * (background[_REFERENCE_TOTALS] + 1)
+    pressure = min(max(0.5 + (background[_TOTALS] / allowed - 1) / _CORNER_WIDTH, 0.0), 1.0)
+    whole = _ORDER * (by_precision * precision + by_recall * recall)  # by Euler's theorem
+    gradient[_TOTALS] -= pressure * whole / allowed
+    gradient[_REFERENCE_TOTALS] += (
+        pressure * whole * _MOST_LENGTH * background[_TOTALS] / allowed**2
+    )

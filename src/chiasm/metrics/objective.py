@@ -22,7 +22,7 @@ class Objective(Protocol):
         """Return a column for each hypothesis. `sentences` says what each translates."""
 
     def score(self, statistics: Array) -> float:
-        """Return the score of one column as sacreBLEU would, from 0 to 100."""
+        """Return the score of one column, from 0 to 100. Tuning keeps the weights with the best."""
 
     def smoothed(self, statistics: Array) -> Float64s:
         """Return the score of each column, in a form that is above 0 if anything matches."""

@@ -13,6 +13,10 @@ WORDS = ["A", "dog", "dogs", "runs,", "over", "the", "green", "field", "today."]
 REFERENCES = [" ".join(random.Random(line).choices(WORDS, k=4 + line % 5)) for line in range(30)]
 
 
+def new_metrics():
+    return {"bleu": BLEU(), "chrf": CHRF(), "ter": TER(), "chrfpp": CHRF(word_order=2)}
+
+
 def garbled(share, seed=0):
     chance = random.Random(seed)
     rows = [[w for w in line.split() if chance.random() > share] for line in REFERENCES]
@@ -22,7 +26,7 @@ def garbled(share, seed=0):
 def test_scores_and_signatures_are_sacrebleus():
     hypotheses = garbled(0.2)
     scores = evaluate(hypotheses, REFERENCES)
-    for name, metric in {"bleu": BLEU(), "chrf": CHRF(), "ter": TER()}.items():
+    for name, metric in new_metrics().items():
         assert getattr(scores, name) == metric.corpus_score(hypotheses, [REFERENCES]).score
         assert scores.signatures[name] == str(metric.get_signature())
     expected = BLEU().corpus_score(hypotheses, [REFERENCES])
@@ -45,10 +49,10 @@ def test_the_number_of_references_may_vary():
 def test_p_values_agree_with_sacrebleus_bootstrap():
     baseline, system = garbled(0.25, seed=1), garbled(0.2, seed=2)
     scores = evaluate(system, REFERENCES, baseline=baseline, seed=12345)
-    metrics = {"bleu": BLEU(), "chrf": CHRF(), "ter": TER()}
+    metrics = new_metrics()
     peer = PairedTest([("a", baseline), ("b", system)], metrics, [REFERENCES], test_type="bs")
     _, results = peer()
-    expected = [results[name][1].p_value for name in ("BLEU", "chrF2", "TER")]
+    expected = [results[name][1].p_value for name in ("BLEU", "chrF2", "TER", "chrF2++")]
     assert list(scores.p_values.values()) == pytest.approx(expected, abs=0.02)
     assert scores.baseline == evaluate(baseline, REFERENCES)
 

@@ -9,7 +9,7 @@ from chiasm.cli.parameters import AsJson, Encoding, Seed
 if TYPE_CHECKING:
     from chiasm.metrics.evaluation import Scores
 
-_METRICS = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+_METRICS = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "chrfpp": "chrF++"}
 
 
 def _as_json(scores: "Scores") -> dict[str, Any]:
@@ -46,7 +46,7 @@ def evaluate(
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
 ) -> None:
-    """Score a translation: BLEU, chrF and TER."""
+    """Score a translation: BLEU, chrF, TER and chrF++."""
     from chiasm.metrics import evaluation
     from chiasm.text.reading import read_parallel
 

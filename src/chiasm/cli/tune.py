@@ -36,6 +36,8 @@ def tune(
 ) -> None:
     """Tune a model's weights. They change only if the result improves.
 
+    The metric is by default the one that the model was trained for.
+
     With --trees the model gains the feature `constituent`.
     """
     from chiasm.execution.resources import resources

@@ -1,4 +1,4 @@
-"""BLEU, chrF and TER from sacreBLEU, and the paired bootstrap (Koehn 2004) against a baseline."""
+"""BLEU, chrF, chrF++ and TER from sacreBLEU, and the paired bootstrap against a baseline."""
 
 import logging
 import re
@@ -49,12 +49,17 @@ class Scores:
     brevity_penalty: float
     #: The hypotheses' length over the references'.
     length_ratio: float
-    #: sacreBLEU's record of its settings, for `bleu`, `chrf` and `ter`.
+    #: sacreBLEU's record of its settings, for `bleu`, `chrf`, `ter` and `chrfpp`.
     signatures: dict[str, str]
     baseline: "Scores | None"
     _measurements: dict[str, _Measurement] = field(repr=False, compare=False)
     _references: list[Any] = field(repr=False, compare=False)
     _seed: int = field(repr=False, compare=False)
+
+    @cached_property
+    def chrfpp(self) -> float:
+        """chrF++ (Popović 2017), which also counts words and pairs of words."""
+        return self._measurements["chrfpp"].result().score
 
     @cached_property
     def ter(self) -> float:
@@ -67,7 +72,7 @@ class Scores:
 
     @cached_property
     def p_values(self) -> dict[str, float]:
-        """For `bleu`, `chrf` and `ter`: how often chance gives such a gap to the baseline.
+        """For each metric: how often chance gives such a gap to the baseline.
 
         Empty without a baseline. Computed on first use, because it needs TER.
         """
@@ -114,6 +119,7 @@ def evaluate(
         "bleu": _bleu_metric(streams, tokenize),
         "chrf": CHRF(references=streams),
         "ter": TER(references=streams),
+        "chrfpp": CHRF(word_order=2, references=streams),
     }
     score = partial(_score, metrics, streams, seed)
     return score(lines, None if baseline_lines is None else score(baseline_lines, None))

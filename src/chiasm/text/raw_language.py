@@ -1,7 +1,7 @@
 """Text as people write it: its tokens, case, conventions and compounds."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -17,6 +17,7 @@ from chiasm.text.form.accelerators import Accelerator, take_accelerator
 from chiasm.text.form.apostrophes import join_apostrophes, with_plain_apostrophe
 from chiasm.text.form.conventions import Conventions
 from chiasm.text.form.invisible import without_invisible
+from chiasm.text.form.letter_marks import LetterMarks
 from chiasm.text.form.paired_marks import (
     ANY_QUOTE,
     CLOSING_QUOTE,
@@ -50,6 +51,7 @@ class RawLanguage(Language):
     #: A capitalised word is read in lower case. That suits a source, whose case is never written.
     folds_case: bool = False
     compounds: Compounds | None = None
+    letter_marks: LetterMarks = field(default_factory=LetterMarks)
 
     @classmethod
     def from_lines(
@@ -65,10 +67,10 @@ class RawLanguage(Language):
         It is then a source unless it has `names`, the words that the source spells with a capital.
         """
         segmenter = choose_segmenter(lines, code)
-        split = (tokenize(line, segmenter) for line in lines)
-        conventions = None
+        size, conventions = _LINES_FOR_CONVENTIONS, None
+        marks = LetterMarks() if typed is None else LetterMarks.learn(sample_of(lines, size))
+        split = (marks.joined(tokenize(marks.attached(line), segmenter)) for line in lines)
         if typed is not None:
-            size = _LINES_FOR_CONVENTIONS
             conventions = Conventions.learn(
                 sample_of(typed, size), sample_of(lines, size), segmenter
             )
@@ -87,7 +89,14 @@ class RawLanguage(Language):
                 [part for token in line for part in split_word(token)] for line in lines_of_tokens
             )
         language = cls(
-            code, segmenter, punctuation, truecaser, folds_case, compounds, conventions=conventions
+            code,
+            segmenter,
+            punctuation,
+            truecaser,
+            folds_case,
+            compounds,
+            marks,
+            conventions=conventions,
         )
         if folds_case:
             vocabulary, text = respell(vocabulary, text, language._folded)
@@ -102,6 +111,7 @@ class RawLanguage(Language):
             Truecaser.from_saved(settings, arrays),
             settings.get("folds_case", False),
             Compounds.from_arrays(arrays),
+            LetterMarks(**settings.get("letter_marks", {})),
             conventions=Conventions(**saved) if (saved := settings.get("conventions")) else None,
         )
 
@@ -109,6 +119,8 @@ class RawLanguage(Language):
         own: dict[str, Any] = {"mode": "auto", "code": self.code, "segmenter": self.segmenter}
         if self.conventions:
             own |= {"folds_case": self.folds_case, "conventions": asdict(self.conventions)}
+        if self.letter_marks.inner:
+            own["letter_marks"] = asdict(self.letter_marks)
         return own | self.truecaser.settings()
 
     def without_accelerator(self, line: str) -> tuple[str, Accelerator | None]:
@@ -134,10 +146,11 @@ class RawLanguage(Language):
         return token if is_own else self.punctuation.nearest(token)
 
     def prepare(self, line: str) -> Prepared:
+        line = self.letter_marks.attached(line)
         normal = tokenize(line, self.segmenter)
         typed = as_typed(line, normal, self.segmenter)
         if self.conventions:
-            joined, typed = join_apostrophes(normal), join_apostrophes(typed)
+            joined, typed = (join_apostrophes(self.letter_marks.joined(t)) for t in (normal, typed))
             normal, typed = _in_plain_form(joined), typed if len(typed) == len(joined) else joined
         tokens, case = self.truecaser.truecase(list(map(self._nearest, normal)))
         if self.folds_case:

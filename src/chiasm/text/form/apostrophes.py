@@ -36,6 +36,11 @@ def join_apostrophes(tokens: list[str]) -> list[str]:
     return joined
 
 
+def is_contraction(before: str, after: str) -> bool:
+    """Say whether an apostrophe between these letters is as in `isn't`, `dog's` or `l'image`."""
+    return after in _CLITICS or after == "t" or _ELIDED.fullmatch(before) is not None
+
+
 def with_plain_apostrophe(token: str) -> str:
     """Return the token as a model sees it, with `'` for `’`."""
     return token.replace("’", "'")

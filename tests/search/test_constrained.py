@@ -97,6 +97,24 @@ def test_given_words_come_first_and_leave_the_whole_source_to_the_rules(case):
         assert np.ptp(case.rescored(found) - found.scores) <= abs(case.weights["glue"]) + 1e-3
 
 
+def test_listing_phrases_finds_each_rule_without_gaps_that_fits(case):
+    target, source, searcher = case.targets[0], case.problem.source, case.searcher(Beam())
+    expected = {
+        (start, end, first, first + len(words), tuple(words))
+        for end in range(len(source) + 1)
+        for start in range(end)
+        for words, _, _ in stack_search.phrases(case.problem, start, end)
+        for first in range(len(target))
+        if words and target[first : first + len(words)] == tuple(words)
+    }
+    found, _ = searcher.phrases(case.batch, exactly(target))
+    assert {(*phrase[:4], tuple(phrase.words)) for phrase in found} == expected
+    # It was the decoder's first task, and must leave it fit for others.
+    assert searcher.decoder.search(case.batch).scores == pytest.approx(
+        [max(case.best.values())], abs=1e-3
+    )
+
+
 def test_a_free_search_is_the_same_after_a_constrained_one(case):
     searcher = case.searcher(replace(Beam(), pop_limit=7))
     before = searcher.decoder.search(case.batch, 5)

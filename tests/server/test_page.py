@@ -427,3 +427,86 @@ def test_the_api_page_lists_the_routes(visit, client):
     page = visit(client, "/docs")
     expect(page.get_by_role("heading", name="POST /translate", exact=True)).to_be_visible()
     expect(page.locator("main")).to_contain_text("markUnknown")
+
+
+@pytest.fixture
+def compiled(translator):
+    """As `chiasm serve` does before it listens: compiling outlasts the browser's patience."""
+    translator.translate(DOG, prefix="qzx qzx")
+
+
+def start_typing(page, text):
+    """Empty the editor, and type into it."""
+    page.locator("#correction").focus()
+    page.keyboard.press("Control+A")
+    page.keyboard.type(text)
+    return page.locator("#correction"), page.locator("#ghost-rest")
+
+
+@pytest.mark.usefixtures("compiled")
+def test_the_rest_is_offered_and_taken_by_word_or_whole(visit, client):
+    page = visit(client)
+    enter(page, ENGLISH)
+    box, rest = start_typing(page, "Meine Cousine m")
+    expect(rest).to_have_text("acht das Radio an.")
+    expect(box).to_have_value("Meine Cousine m")
+    page.keyboard.press("Control+ArrowRight")
+    expect(box).to_have_value("Meine Cousine macht")
+    page.keyboard.press("Tab")
+    expect(box).to_have_value("Meine Cousine macht das Radio an.")
+    expect(page.locator(".sentence")).to_have_text("Meine Cousine macht das Radio an.")
+    expect(box).to_be_focused()
+    page.keyboard.press("Control+Z")
+    expect(box).not_to_have_value(re.compile("Radio"))
+    page.keyboard.press("Control+Shift+Z")
+    page.keyboard.press("Tab")
+    expect(page.locator("#teach")).to_be_focused()
+
+
+@pytest.mark.usefixtures("compiled")
+def test_an_offer_keeps_out_of_the_way(visit, client, translator):
+    page = visit(client)
+    enter(page, ENGLISH)
+    box, rest = start_typing(page, "Meine Cousine ")
+    expect(rest).to_have_text("macht das Radio an.")
+    page.keyboard.press("ArrowLeft")
+    expect(rest).to_be_empty()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    expect(rest).not_to_be_empty()
+
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send("Input.imeSetComposition", {"text": "m", "selectionStart": 1, "selectionEnd": 1})
+    expect(box).to_have_value("Meine Cousine m")
+    expect(rest).to_be_empty()
+    keyboard.send("Input.insertText", {"text": "ma"})
+    expect(rest).to_have_text("cht das Radio an.")
+
+    page.keyboard.press("Escape")
+    expect(rest).to_be_empty()
+    expect(box).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("#teach")).to_be_focused()
+    expect(box).to_have_value("Meine Cousine ma")
+
+    start_typing(page, "Meine Tante")
+    expect(rest).not_to_be_empty()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#outcome")).to_contain_text("Taught.")
+    assert pairs_of(translator) == [(ENGLISH, "Meine Tante")]
+
+
+@pytest.mark.usefixtures("compiled")
+def test_an_offer_that_comes_late_is_dropped(visit, client):
+    page = visit(client)
+    enter(page, f"{ENGLISH} {DOG}", 2)
+    release = held(page, "**/page/completion*")
+    with page.expect_request("**/page/completion*"):
+        box, rest = start_typing(page, "D")
+    page.keyboard.press("Alt+ArrowDown")
+    page.keyboard.press("End")
+    for _ in range(len("schläft.")):
+        page.keyboard.press("Backspace")
+    release()
+    expect(box).to_have_value("Der Hund ")
+    expect(rest).to_have_text("schläft.")

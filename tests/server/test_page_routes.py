@@ -35,3 +35,10 @@ def test_the_memory_is_private(start, translator):
         assert statuses == [200, 403, 401]
     assert match(local)["target"] == PAIR["target"]
     assert match(public) is None
+
+
+def test_a_completion_opens_with_the_prefix_and_needs_the_key(start, translator):
+    body = {"text": "My sister turns the radio on.", "prefix": "meine  Schw"}
+    reply = start(translator).post("/page/completion", json=body)
+    assert reply.json() == {"text": "meine  Schwester macht das Radio an."}
+    assert start(translator, key="sesame").post("/page/completion", json=body).status_code == 401

@@ -11,7 +11,7 @@ from chiasm.server.catalog import ServedModel
 from chiasm.server.corrections import CorrectionRequest, LangPair
 from chiasm.server.languages import english_name
 from chiasm.server.page_concordance import search
-from chiasm.server.page_drafts import Json, alternative_drafts, text_drafts
+from chiasm.server.page_drafts import Json, alternative_drafts, completes, completion, text_drafts
 from chiasm.server.page_teaching import teach
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
@@ -31,6 +31,8 @@ def warm_up(model: ServedModel) -> None:
     """Load or compile the kernels, and import what a request would."""
     text_drafts(model, "One, two. Three.", False)
     alternative_drafts(model, "One, two.", False)
+    if completes(model):
+        completion(model, "One, two.", "qzx qzx")  # which no rule writes, and so takes every step
 
 
 def _name(model: ServedModel) -> str:
@@ -67,7 +69,10 @@ def routes(service: Service) -> APIRouter:
     @router.get("/page/settings")
     async def settings() -> Json:
         return {
-            "models": [{"name": _name(m), "langpair": m.langpair} for m in service.catalog.models],
+            "models": [
+                {"name": _name(model), "langpair": model.langpair, "completes": completes(model)}
+                for model in service.catalog.models
+            ],
             "can_teach": access.has_private_routes,
             "needs_key": access.key is not None,
         }
@@ -83,6 +88,11 @@ def routes(service: Service) -> APIRouter:
         model = service.catalog.find_pair(langpair)
         work = partial(alternative_drafts, model, text, access.has_private_routes)
         return await service.queue.run([text], work)
+
+    @router.post("/page/completion", dependencies=[Depends(check_access)])
+    async def complete(text: Text, prefix: Text, langpair: LangPair = None) -> Json:
+        model = service.catalog.find_pair(langpair)
+        return await service.queue.run([text, prefix], partial(completion, model, text, prefix))
 
     @router.post("/page/teach", dependencies=[Depends(check_private)])
     async def teach_pair(pair: CorrectionRequest, langpair: LangPair = None) -> Json:

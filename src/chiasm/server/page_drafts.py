@@ -7,6 +7,8 @@ from typing import Any
 from chiasm.api import Translation
 from chiasm.errors import ChiasmError
 from chiasm.explain.explanation import Node, roots_of
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
 from chiasm.server.catalog import ServedModel
 from chiasm.server.texts import paragraph_translator
 from chiasm.server.words import pieces, unknown_places, unknown_words
@@ -96,3 +98,11 @@ def alternative_drafts(model: ServedModel, sentence: str, with_memory: bool) -> 
     except ChiasmError:  # the greedy decoders keep no alternatives
         found = [model.translator.translate(sentence)]
     return [_draft(sentence, translation, with_memory) for translation in found]
+
+
+def completes(model: ServedModel) -> bool:
+    return SYSTEMS[model.translator._drafter.model.system].can(Capability.BEAM_SEARCH)
+
+
+def completion(model: ServedModel, sentence: str, prefix: str) -> Json:
+    return {"text": model.translator._drafter.complete(sentence, prefix).text}

@@ -72,12 +72,15 @@ def _chosen(forest: "Forest", best: dict[int, "Edge"]) -> list["Edge"]:
 
 
 def _short(text: str, length: int) -> str:
-    half = length // 2
-    return text if len(text) <= length else f"{text[: half - 1]}…{text[-half:]}"
+    """Leave out the middle, by whole words if that leaves any."""
+    if len(text) <= length:
+        return text
+    opening, closing = text[: length // 2], text[-length // 2 :]
+    return f"{opening.rpartition(' ')[0] or opening} … {closing.partition(' ')[2] or closing}"
 
 
 def _lines(node: "Node") -> tuple[str, str]:
-    title = f"{node.label} {node.start}:{node.end}   {node.score:.2f}"
+    title = f"{node.label} {node.start}:{node.end} · {node.score:.2f}"
     return title, _short(" ".join(node.words), _LONGEST_TEXT)
 
 
@@ -91,7 +94,7 @@ def _boxes(forest: "Forest", edges: Sequence["Edge"], bounds: Sequence[float]) -
     for head in dict.fromkeys(edge.head for edge in edges):
         node, own = forest.nodes[head], [edge for edge in edges if edge.head == head]
         width = max(_width(*_lines(node)), len(own) * (2 * _RADIUS + 3))
-        x = max((bounds[node.start] + bounds[node.end]) / 2, width / 2)
+        x = max((bounds[node.start] + bounds[node.end]) / 2 if node.end else 0, width / 2)
         row = max((boxes[tail].row + 1 for edge in own for tail in edge.tails), default=0)
         while any(
             box.row == row and abs(box.x - x) < (box.width + width + _SPACE) / 2 - 1
@@ -117,7 +120,7 @@ def _described(forest: "Forest", edge: "Edge") -> str:
     else:
         is_last = edge.head == len(forest.nodes) - 1
         what = "the end" if is_last else "glue" if edge.tails else "the start"
-    return f"{what}   {edge.score + 0.0:.2f}"
+    return f"{what} · {round(edge.score, 2) + 0.0:.2f}"
 
 
 def _summary(forest: "Forest", shown: int) -> str:
@@ -141,9 +144,11 @@ def _hypergraph(
         shift = (rivals.index(id(edge)) - (len(rivals) - 1) / 2) * (2 * _RADIUS + 3)
         x, y = boxes[edge.head].x + shift, tops[edge.head] + _BOX + _RADIUS
         for tail in edge.tails:
-            end, top = boxes[tail].x, tops[tail]
+            end, top, bend = boxes[tail].x, tops[tail], 26.0
+            if forest.nodes[tail].label == "S":  # round the S nodes that lie between
+                bend = max(bend, top - y - _BOX)
             yield (
-                f'<path d="M{x:.0f} {y}C{x:.0f} {y + 26} {end:.0f} {top - 26} {end:.0f} {top}" '
+                f'<path d="M{x:.0f} {y}C{x:.0f} {y + 26} {end:.0f} {top - bend} {end:.0f} {top}" '
                 f'fill="none" stroke="{colour}" stroke-width="{2 if colour == _BEST else 1}"/>'
             )
         dots.append(_dot(x, y, number, colour))
@@ -162,7 +167,7 @@ def _hypergraph(
 
 def _columns(forest: "Forest", edges: Sequence["Edge"], words: Sequence[str]) -> list[float]:
     """Return where each word starts. The start of the sentence has a column before them."""
-    widths = [_width(word, "S 0:0   0.00") for word in ("", *words)]
+    widths = [_width(word, "S 0:0 · 0.00") for word in ("", *words)]
     for node in (forest.nodes[edge.head] for edge in edges):
         if node.end - node.start == 1:
             widths[node.end] = max(widths[node.end], _width(*_lines(node)))
@@ -195,7 +200,7 @@ def picture(forest: "Forest") -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{markup(summary)}" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-size="{_FONT}" '
-        'font-family="system-ui, sans-serif" fill="#1c2026" style="max-width:none;direction:ltr" '
-        f'xml:space="preserve"><rect width="100%" height="100%" fill="#fff"/>'
+        'font-family="system-ui, sans-serif" fill="#1c2026" style="max-width:none;direction:ltr"'
+        f'><rect width="100%" height="100%" fill="#fff"/>'
         f'<g transform="translate({_SPACE} {_SPACE})">{"".join(shapes)}</g></svg>'
     )

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from chiasm.kernels.arrays import Int32s
 from chiasm.model.systems.system import Searcher
 from chiasm.search.batch import Batch
 from chiasm.search.constrained.lattice import Lattice, Phrase
+from chiasm.search.constrained.next_word import likeliest_word
 from chiasm.search.decoder import Decoder
 from chiasm.search.forest import KeptForest, keep
 from chiasm.search.hypotheses import Hypotheses
@@ -46,9 +48,13 @@ class Searchers:
             found = search.search(batch, lattice, k)
             return self._linked(search.decoder, batch, found) if found else None
 
-    def phrases(self, batch: Batch, lattice: Lattice) -> list[Phrase]:
+    def phrases(self, batch: Batch, lattice: Lattice) -> tuple[list[Phrase], list[int]]:
         with self._borrowed_constrained() as search:
             return search.phrases(batch, lattice)
+
+    def likeliest_word(self, opening: Int32s, candidates: Int32s) -> int:
+        with self._borrowed_constrained() as search:
+            return int(candidates[likeliest_word(search.decoder.scorer, opening, candidates)])
 
     def _linked(self, decoder: Searcher, batch: Batch, found: Hypotheses) -> Searched:
         if self._finds_links and isinstance(decoder, Decoder):

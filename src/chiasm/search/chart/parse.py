@@ -57,8 +57,11 @@ class ChartParser(Struct):
 
 
 @kernel
-def _add_glue_sides(parser: ChartParser) -> None:
+def add_glue_sides(parser: ChartParser) -> None:
+    """Unless the ranked rules have them already. They must come before any other side."""
     options, scorer = parser.options, parser.scorer
+    if options.size > 0:
+        return
     for side in (FIRST_GLUE, _LATER_GLUE, FINISH):
         target = parser.glue_targets[2:4] if side == FINISH else parser.glue_targets[0:2]
         score = scorer.weights[GLUE] if side == _LATER_GLUE else 0.0
@@ -210,8 +213,7 @@ def parse(parser: ChartParser, batch: Batch, sentence: int) -> bool:
     chart.cell_count = chart.cube_count = 0
     if goal_cell(chart) >= len(chart.cells):
         return False
-    if parser.options.size == 0:
-        _add_glue_sides(parser)
+    add_glue_sides(parser)
     for start in range(chart.length - 1, -1, -1):
         _parse_from(parser, batch, sentence, start)
     _glue(parser)

@@ -1,8 +1,8 @@
 """What a target must be, or open with: a deterministic automaton over words, without cycles.
 
 It is a lattice and no list, since one typed word may be several tokens, in several cases, and the
-last may be unfinished. States count from 0. A derivation is accepted if its words lead to `stop`,
-or reach `FREE`, after which anything may follow.
+last may be unfinished. States count from 0, and arcs lead upwards. A derivation is accepted if its
+words lead to `stop`, or reach `FREE`, after which anything may follow.
 """
 
 from typing import NamedTuple
@@ -27,6 +27,9 @@ class Phrase(NamedTuple):
     last: int
     loss: float  # how far its estimate is below that of the span's best translation
     words: list[int]
+
+    def ends_by(self, state: int) -> bool:
+        return self.last != FREE and self.last <= state
 
 
 class Lattice(Struct):

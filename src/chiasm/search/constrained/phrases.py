@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Record, record
+from chiasm.kernels.arrays import Array, Int32s, Record, record
 from chiasm.kernels.kernel import kernel
+from chiasm.search.batch import target_side
 from chiasm.search.constrained.fitting_rules import FittingRules, list_fits, symbols_of
 from chiasm.search.constrained.lattice import follow
+from chiasm.search.ranked_rules import first_option
 from chiasm.search.stack.coverage import Spans, span_at
 
 #: A `lattice.Phrase`.
@@ -45,3 +47,16 @@ def list_phrases(rules: FittingRules, spans: Spans, phrases: Array) -> int:
                         _write(phrases[count], rules, rules.fits[index], span.best - span.bonus)
                         count += 1
     return count
+
+
+@kernel
+def find_usual_words(rules: FittingRules, spans: Spans, words: Int32s) -> None:
+    """Write the last word of each source word's best translation, if it has one."""
+    options, scorer = rules.options, rules.scorer
+    for start in range(spans.length):
+        span, best = spans.spans[span_at(spans, start, 1)], -np.inf
+        for place in range(span.first_side, span.end_side):
+            option = options.options[first_option(options, scorer, spans.sides[place])]
+            target = target_side(scorer, rules.batch, option.grammar, option.rule)
+            if option.score > best and len(target) > 0:
+                best, words[start] = option.score, target[len(target) - 1]

@@ -51,6 +51,8 @@ from chiasm.search.stack.stacks import (
 )
 
 _STATE_SHIFT = 32
+#: What scoring and entering a hypothesis costs, beside trying a fit.
+_TRIES_PER_TAKE = 8
 
 
 class BoundStacks(Struct):
@@ -58,6 +60,7 @@ class BoundStacks(Struct):
     free: Stacks
     bound: Stacks  # with the same forest
     before: Int64s  # the place of the bound node that is being extended
+    is_open: int = 0  # the lattice lets targets go on
 
     @classmethod
     def create(cls, rules: FittingRules, free: Stacks) -> "BoundStacks":
@@ -68,7 +71,8 @@ class BoundStacks(Struct):
 
     def start(self) -> None:
         """Call this after `rules.start`. Only a lattice that lets targets go on is pruned."""
-        size = self.free.limits.items if self.rules.lattice.is_open else UNLIMITED
+        self.is_open = self.rules.lattice.is_open
+        size = self.free.limits.items if self.is_open else UNLIMITED
         self.bound.limits = CellLimits(pops=UNLIMITED, items=size, margin=math.inf, optimism=0.0)
 
 
@@ -106,6 +110,7 @@ def _try_side(work: BoundStacks, node: int, side: int, to_free: bool) -> None:
             end_state = follow(rules.lattice, state, symbols_of(rules, fit), 0)[0]
             if (end_state == FREE) == to_free and lone_side(rules, fit) != NO_ROOM:
                 _take(work, node, fit.lone_side, end_state)
+                rules.tries_left -= _TRIES_PER_TAKE
             index = fit.next
 
 
@@ -117,6 +122,7 @@ def _extend(work: BoundStacks, node: int, length: int, to_free: bool) -> None:
         before[column] = own[column]
     before[END] &= (1 << _STATE_SHIFT) - 1
     first, last = phrase_starts(spans, before, length)
+    work.rules.tries_left -= 1
     for start in range(first, last + 1):
         span = spans.spans[span_at(spans, start, length)]
         if span.first_side < span.end_side and is_free(
@@ -185,7 +191,8 @@ def fill_bound_stacks(work: BoundStacks) -> bool:
     for covered in range(1, free.spans.length + 1):
         open_stack(free)
         extend_groups(free, covered)
-        _extend_bound(work, covered, True)
+        if work.is_open:
+            _extend_bound(work, covered, True)
         close_stack(free, covered)
         open_stack(bound)
         _extend_bound(work, covered, False)

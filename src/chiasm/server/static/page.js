@@ -1,6 +1,7 @@
 // Starts the page, and connects the source box, the list of pairs and the key to the state.
 
 import { drawAside } from "./aside-view.js";
+import { drawOffer, startCompletion } from "./completion.js";
 import { drawConcordance } from "./concordance.js";
 import { drawCorrections } from "./corrections-view.js";
 import { translate } from "./drafting.js";
@@ -63,7 +64,7 @@ function dropSecondClick(event) {
 }
 
 function connect() {
-  const views = [drawTranslation, drawEditor, drawAside, drawCorrections, drawConcordance];
+  const views = [drawTranslation, drawEditor, drawOffer, drawAside, drawCorrections, drawConcordance];
   for (const listener of [...views, drawControls, drawInspector, saveWork]) onChange(listener);
   source.oninput = readSource;
   byId("model").onchange = switchPair;
@@ -71,6 +72,7 @@ function connect() {
   byId("unlock").onsubmit = unlock;
   document.addEventListener("click", dropSecondClick, { capture: true });
   startNavigation();
+  startCompletion();
   startFiles();
 }
 

@@ -13,9 +13,10 @@ export const state = {
   pair: null,
 };
 
-export const newPair = ({ name, langpair }) => ({
+export const newPair = ({ name, langpair, completes }) => ({
   name,
   langpair,
+  completes, // whether its model can go on from what is typed
   sentences: [],
   gaps: [""], // before each sentence, and after the last
   translated: "", // the text that the sentences are of

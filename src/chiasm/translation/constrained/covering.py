@@ -12,13 +12,23 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from chiasm.search.constrained.lattice import FREE, Phrase
+from chiasm.translation.constrained.spellings import folded
 
 _BEAM, _PHRASES_PER_STATE = 4, 10
-_ADDED, _REPLACED = 6.0, 6.0
+#: A typed token is an addition, since to repeat a word does less harm than to drop one. It replaces
+#: the next source word if that closes a hole, if that word is new, or if both come with a capital.
+_ADDED, _REPLACED, _LIKELY_REPLACED = 6.0, 7.0, 5.0
+_PART = 3.0  # of a compound, that is passed over
 _OTHER_ENDING = 1.5
-_PHRASE = 0.5
-_JUMP, _LONGEST_JUMP = 0.7, 6  # per source word
-_SKIPPED = 0.5  # for each source word that is left behind
+_COGNATE, _COGNATE_LETTERS = 3.0, 4
+_JUMP, _LONGEST_JUMP = 0.3, 6  # per source word
+_HOLE, _SKIPPED = 1.5, 0.1  # for each run of source words that is left behind, and for each word
+
+
+class SourceWord(NamedTuple):
+    text: str  # a word without letters is never replaced
+    is_new: bool  # to the model
+    gets_capital: bool  # in its usual translation, as a name or a German noun does
 
 
 class _Path(NamedTuple):
@@ -28,6 +38,11 @@ class _Path(NamedTuple):
     phrases: tuple[Phrase, ...]
 
 
+def token_at(cuts: Sequence[int], state: int) -> int:
+    """Return the typed token that starts at a state, or that has it inside."""
+    return bisect_right(cuts, state) - 1
+
+
 def _best_phrases(
     phrases: Sequence[Phrase], exact: Container[int], nat: float
 ) -> dict[int, list[tuple[float, int, Phrase]]]:
@@ -35,7 +50,7 @@ def _best_phrases(
     best: dict[tuple[int, ...], tuple[float, Phrase]] = {}
     for phrase in phrases:
         others = sum(word not in exact for word in phrase.words)
-        cost = phrase.loss / nat + _PHRASE + _OTHER_ENDING * others
+        cost = phrase.loss / nat + _OTHER_ENDING * others
         if phrase[:4] not in best or cost < best[phrase[:4]][0]:
             best[phrase[:4]] = cost, phrase
     by_state: dict[int, list[tuple[float, int, Phrase]]] = defaultdict(list)
@@ -52,24 +67,42 @@ def _jump(path: _Path, start: int) -> float:
 
 
 def _rank(path: _Path) -> float:
-    return path.cost + _SKIPPED * (path.covered.bit_length() - path.covered.bit_count())
+    holes = (path.covered & ~(path.covered << 1 | 1)).bit_count()
+    skipped = path.covered.bit_length() - path.covered.bit_count()
+    return path.cost + _HOLE * holes + _SKIPPED * skipped
+
+
+def _cognates(
+    source: Sequence[SourceWord], typed: Sequence[str], cuts: Sequence[int]
+) -> list[Phrase]:
+    """Pair the words that open alike."""
+    places = defaultdict(list)
+    for place, (word, *_) in enumerate(source):
+        if len(word) >= _COGNATE_LETTERS:
+            places[folded(word[:_COGNATE_LETTERS])].append(place)
+    return [
+        Phrase(place, place + 1, cuts[token], cuts[token + 1], 0.0, [])
+        for token, word in enumerate(typed)
+        for place in places.get(folded(word[:_COGNATE_LETTERS]), ())
+    ]
 
 
 def cover(
     phrases: Sequence[Phrase],
     exact: Container[int],
-    cuts: Sequence[int],
-    replaceable: Sequence[bool],
     nat: float,
+    source: Sequence[SourceWord],
+    typed: Sequence[str],
+    cuts: Sequence[int],
 ) -> tuple[Phrase, ...]:
     """Return phrases, in target order, whose spans do not overlap.
 
-    `cuts` are the states between typed tokens, and `exact` the words that are spelt as typed.
-    `replaceable` says of each source word whether the user may have a word of their own for it.
-    `nat` is the score that counts as one.
+    `exact` has the words that are spelt as typed, and `nat` is the score that counts as one.
+    `cuts` are the states around `typed` tokens.
     """
-    by_state, last = _best_phrases(phrases, exact, nat), cuts[-1]
-    open_bits = sum(is_open << place for place, is_open in enumerate(replaceable))
+    cognates = [phrase._replace(loss=_COGNATE * nat) for phrase in _cognates(source, typed, cuts)]
+    by_state, last = _best_phrases([*phrases, *cognates], exact, nat), cuts[-1]
+    open_bits = sum(any(map(str.isalnum, word.text)) << place for place, word in enumerate(source))
     stacks: defaultdict[int, dict[tuple[int, int], _Path]] = defaultdict(dict)
     stacks[0][0, 0] = _Path(0.0, 0, 0, ())
 
@@ -80,15 +113,21 @@ def cover(
             stack[key] = _Path(cost, *key, (*path.phrases, phrase) if phrase else path.phrases)
 
     for state in range(last):
-        paths = nsmallest(_BEAM, stacks.pop(state).values(), _rank) if state in stacks else ()
-        for path in paths:
+        if state not in stacks:
+            continue
+        token = token_at(cuts, state)
+        after, is_word = cuts[token + 1], state == cuts[token] and typed[token][0].isalnum()
+        has_capital = token > 0 and typed[token][0].isupper()
+        parts = [inside for inside in range(state + 1, after) if inside in by_state]
+        for path in nsmallest(_BEAM, stacks.pop(state).values(), _rank):
             for cost, bits, phrase in by_state.get(state, ()):
                 if not bits & path.covered:
                     add(phrase.last, path, cost + _jump(path, phrase.start), bits, phrase)
-            after = cuts[bisect_right(cuts, state)]
-            add(after, path, _ADDED, 0, None)
-            if state in cuts and (ahead := (open_bits & ~path.covered) >> path.end):
+            for end in (*parts, after):
+                add(end, path, _ADDED if (state, end) == (cuts[token], after) else _PART, 0, None)
+            if is_word and (ahead := (open_bits & ~path.covered) >> path.end):
                 word = path.end + (ahead & -ahead).bit_length() - 1
-                own = Phrase(word, word + 1, state, after, 0.0, [])
-                add(after, path, _REPLACED + _jump(path, word), 1 << word, own)
+                is_likely = source[word].is_new or (has_capital and source[word].gets_capital)
+                cost = (_LIKELY_REPLACED if is_likely else _REPLACED) + _jump(path, word)
+                add(after, path, cost, 1 << word, Phrase(word, word + 1, state, after, 0.0, []))
     return min(stacks[last].values(), key=_rank).phrases

@@ -6,11 +6,11 @@ matched whole or as a compound, and text without spaces in any segmentation.
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array
+from chiasm.kernels.arrays import Array, Int32s
 from chiasm.model.model import Model
 from chiasm.search.constrained.lattice import ANYTHING, DEAD, FREE, Lattice
 from chiasm.text.case_pattern import CasePattern
@@ -117,25 +117,30 @@ class Dictation:
         every = np.concatenate([arcs, *self._unfinished_arcs(starts, keeps_case=True)])
         return Lattice.of(every, last + 1, stop).replace(first=first)
 
-    def loose(self, end: int) -> tuple[Lattice, set[int]]:
-        """Return a lattice of words like the first `end` tokens, and those that are just like them.
+    def loose(self) -> tuple[Lattice, set[int]]:
+        """Return a lattice of words like the typed ones, and the words that are just like them.
 
         It is for aligning. Case and endings may differ, and its states need not be connected.
         """
-        last = self.cuts[end]
-        arcs = list(self._arcs(0, last, is_loose=True))
-        exact, rows = {word for _, word, _ in arcs}, [np.array(arcs, np.int64).reshape(-1, 3)]
-        if last == len(self._letters):
-            starts = {*self.cuts, *(to for _, _, to in arcs)}
-            rows += self._unfinished_arcs(starts, keeps_case=False)
-            exact.update(word for own in rows[1:] for word in own[:, 1].tolist())
-        for start, stop in zip(self.cuts[:end], self.cuts[1:], strict=False):
+        last = len(self._letters)
+        arcs = np.array(list(self._arcs(0, last, is_loose=True)), np.int64).reshape(-1, 3)
+        starts = {*self.cuts, *arcs[:, 2].tolist()}
+        arcs[arcs[:, 2] == last, 2] = FREE
+        rows = [arcs, *self._unfinished_arcs(starts, keeps_case=False)]
+        exact = set(np.concatenate(rows)[:, 1].tolist())
+        for start, stop in pairwise(self.cuts):
             stem = self._letters[start : min(max(start + _SHORTEST_STEM, stop - 2), stop)]
             for index in self._indexes if len(stem) >= _SHORTEST_STEM else ():
                 longest = stop - start + _LONGEST_ENDING
                 like = index.tokens[index.opening_with(stem)]
                 rows.append(_rows(start, [t.id for t in like if len(t.key) <= longest], stop))
         return Lattice.of(np.concatenate(rows), last + 1), exact
+
+    def words_for_last_token(self) -> Int32s:
+        """Return the tokens that open as the last one does, unless it is finished."""
+        rows = self._unfinished_arcs(set(self.cuts[-2:]), keeps_case=True)
+        words = np.concatenate([own[:, 1] for own in rows]) if rows else np.empty(0)
+        return words.astype(np.int32)
 
     def _body_end(self) -> int:
         """Return the state before the final marks, if the source's own were set aside."""
@@ -149,10 +154,10 @@ class Dictation:
         return end
 
     def _arcs(self, first: int, last: int, is_loose: bool = False) -> Iterator[_Arc]:
-        cuts = set(self.cuts)
-        reached = {cut for cut in cuts if first <= cut} if is_loose else {first}
+        cuts, reached = set(self.cuts), {first}
         for start in range(first, last):
-            if start not in reached:
+            is_long = is_loose and self._run_end(start, last) - start > _SHORTEST_PART
+            if not (start in reached or (is_loose and start in cuts) or is_long):
                 continue
             letters = self._letters[start : self._run_end(start, last)]
             tokens = [

@@ -4,7 +4,6 @@ The search sees those words as one step that covers nothing, and each source wor
 translate as one that is copied into nothing. A result shows them as phrase pairs instead.
 """
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -18,6 +17,7 @@ from chiasm.search.forest import NONE
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.constrained.covering import token_at
 
 #: In place of a grammar, for a step whose rule is a row of `GivenBatch.rules`.
 GIVEN = -4
@@ -45,7 +45,7 @@ class GivenBatch(SentenceBatch):
     ) -> "GivenBatch":
         """`cuts` has the state before each token. A token that no phrase has joins the last."""
         covered = [place for phrase in phrases for place in range(phrase.start, phrase.end)]
-        firsts = [bisect_right(cuts, phrase.first) - 1 for phrase in phrases]
+        firsts = [token_at(cuts, phrase.first) for phrase in phrases]
         spans = [(phrase.start, phrase.end) for phrase in phrases] or [(0, 0)]
         source, rules = batch.sentences[0].body, []
         for (start, end), (first, stop) in zip(
@@ -69,6 +69,10 @@ class GivenBatch(SentenceBatch):
         )
         own = batch.sentences, numbered, batch.targets, batch.offered, batch.translations
         return cls(*own, [*rules, _NOTHING], spans)
+
+    @property
+    def row(self) -> int:
+        return len(self.numbered.copies) - 1
 
     @property
     def covered(self) -> set[int]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
 
@@ -14,6 +13,7 @@ from chiasm.translation.segment import Segment
 
 #: In letters: how far from the typed length the end of the typed part is looked for.
 _REACH = 60
+_CLOSING = re.compile(r"</?([\w:.-]+).*", re.DOTALL)
 
 
 def _tags(text: str) -> list[range]:
@@ -54,19 +54,26 @@ def continued(prefix: str, text: str) -> str | None:
 
 
 def _rest_after_like(prefix: str, text: str, marks: str) -> str:
-    """Cut the text where it is most like the prefix, and leave out the tags that were typed."""
+    """Cut the text where it is most like the prefix.
+
+    The rest has no tag that was typed, and closes none that the user left out.
+    """
     typed_tags, tags = _tags(prefix), _tags(text)
     (typed, _), (written, ends) = _letters(prefix, typed_tags, marks), _letters(text, tags, marks)
     middle = min(len(typed), len(written))
     lengths = range(max(0, middle - _REACH), min(middle + _REACH, len(written)) + 1)
     length = min(lengths, key=lambda n: (Indel.distance(typed, written[:n]), abs(n - middle)))
     cut = ends[length - 1] if length else 0
-    unmatched = Counter(prefix[tag.start : tag.stop] for tag in typed_tags)
-    kept = []
+    untyped = Counter(text[tag.start : tag.stop] for tag in tags)
+    untyped.subtract(prefix[tag.start : tag.stop] for tag in typed_tags)
+    kept, skipped = [], Counter[str]()  # the text after the cut; the closing tags not to write
     for tag in tags:
         spelling = text[tag.start : tag.stop]
-        unmatched[spelling] -= 1
-        if unmatched[spelling] >= 0 and tag.start >= cut:
+        if tag.start < cut and untyped[spelling] > 0:
+            untyped[spelling] -= 1
+            skipped[_CLOSING.sub(r"</\1>", spelling)] += 1 if spelling[1] != "/" else -1
+        elif tag.start >= cut and (untyped[spelling] <= 0 or skipped[spelling] > 0):
+            skipped[spelling] -= 1
             kept.append(text[cut : tag.start])
             cut = tag.stop
     return "".join(kept) + text[cut:]
@@ -86,16 +93,23 @@ def spliced(prefix: str, text: str, mark: str = "") -> str:
     return _joined(prefix, rest)
 
 
-def _pieces(source: Segment) -> Iterator[str]:
-    yield from (placeholder.text for placeholder in source.markup.placeholders)
-    for element in source.markup.elements:
-        yield from (tag.text.strip() for tag in (element.opening, element.closing) if tag)
+def _source_tags(source: Segment) -> list[str]:
+    tags = (tag for each in source.markup.elements for tag in (each.opening, each.closing))
+    return [tag.text.strip() for tag in tags if tag and tag.text.strip()]
+
+
+def words_only(prefix: str, source: Segment) -> str:
+    """Take out the source's tags and accelerator, which half a sentence would be misread with."""
+    for tag in _source_tags(source):
+        prefix = prefix.replace(tag, " ", 1)
+    mark = accelerator_mark(source)
+    return re.sub(rf"{mark}(?=\w|$)", "", prefix, count=1) if mark else prefix
 
 
 def with_markup_finished(prefix: str, source: Segment) -> str:
     """Finish any tag or placeholder of the source that the prefix ends inside of."""
-    pieces = Counter(_pieces(source))
-    if prefix.endswith(tuple(filter(None, pieces))):
+    pieces = Counter([*(each.text for each in source.markup.placeholders), *_source_tags(source)])
+    if prefix.endswith(tuple(pieces)):
         return prefix
     started = [
         (length, piece)

@@ -1,22 +1,22 @@
 """Forced decoding, and decoding under a prefix, with one engine."""
 
-from collections.abc import Iterator
-from copy import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 
 from chiasm.errors import ChiasmError
 from chiasm.kernels.arrays import starts_of
-from chiasm.search.constrained.lattice import FREE, Lattice, Phrase
+from chiasm.search.constrained.lattice import ANYTHING, FREE, Lattice, Phrase
 from chiasm.search.constrained.search import TooAmbiguous
 from chiasm.search.features import COPIED, RULES
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.corpus import Links
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.batch import SentenceBatch
-from chiasm.translation.constrained.covering import cover
+from chiasm.translation.constrained.covering import SourceWord, cover, token_at
 from chiasm.translation.constrained.dictation import Dictation
 from chiasm.translation.constrained.given import GivenBatch
 from chiasm.translation.constrained.spellings import Spellings
@@ -25,6 +25,7 @@ from chiasm.translation.constrained.splicing import (
     rest_after,
     spliced,
     with_markup_finished,
+    words_only,
 )
 from chiasm.translation.decoded import translations
 from chiasm.translation.engine import Engine
@@ -38,13 +39,11 @@ _ROUNDING = 1e-6
 
 
 def is_same_text(one: str, other: str) -> bool:
-    return one.split() == other.split()
+    return normalize("NFC", one).split() == normalize("NFC", other).split()
 
 
 def with_text(result: Translation, text: str) -> Translation:
-    result = copy(result)
-    result.text = text
-    return result
+    return Translation(result._model, text, result.score, result.origin, result._trace)
 
 
 class ConstrainedTranslator:
@@ -58,18 +57,22 @@ class ConstrainedTranslator:
         engine, batch = self._engine, self._batch(source, None, constraints)
         lattice = self._dictation(batch, target, constraints, "The target").whole()
         try:
-            forced = engine.searchers.within(batch.numbered, lattice, 1)
+            forced, is_settled = engine.searchers.within(batch.numbered, lattice, 1), True
         except TooAmbiguous:
-            raise ChiasmError(
-                "The source and the target repeat themselves so much that they fit each other in "
-                "too many ways to search. Force a shorter pair, such as one sentence at a time."
-            ) from None
+            forced, is_settled = None, False
         # A reranker may judge a translation by its rivals, and writing out may mend a derivation.
         found, links = engine.searchers(batch.numbered, engine.list_size(1))
         if forced:
             found, links = _with_hypothesis(found, links, *forced)
         ranked = engine.rerank(batch, found, links, len(found.scores))
-        return next((r for r in self._written(batch, ranked) if is_same_text(r.text, target)), None)
+        written = translations(engine.model, engine.feature_names, batch, ranked)
+        result = next((each for each in written if is_same_text(each.text, target)), None)
+        if result is None and not is_settled:
+            raise ChiasmError(
+                "The source and the target repeat themselves so much that they fit each other in "
+                "too many ways to search. Force a shorter pair, such as one sentence at a time."
+            )
+        return result
 
     def complete(
         self, source: str, prefix: str, tree: Tree | None, constraints: Constraints
@@ -78,7 +81,7 @@ class ConstrainedTranslator:
         batch = self._batch(source, tree, constraints)
         mark = accelerator_mark(batch.sentences[0])
         prefix = with_markup_finished(prefix, batch.sentences[0])
-        bare = prefix.replace(mark, "", 1) if mark else prefix
+        bare = words_only(prefix, batch.sentences[0])
         dictation = self._dictation(batch, bare, constraints, "The prefix")
         result = self._derived(batch, dictation, prefix) or self._aligned(batch, dictation, prefix)
         return with_text(result, spliced(prefix, result.text, mark))
@@ -123,36 +126,65 @@ class ConstrainedTranslator:
         return next((r for r in results if _agrees(r, batch, dictation, prefix)), None)
 
     def _aligned(self, batch: SentenceBatch, dictation: Dictation, prefix: str) -> Translation:
-        """Take the typed words as given, and translate the source words that they leave."""
-        count = len(dictation.typed.tokens)
-        for end in [dictation.last_word, count] if dictation.is_unfinished else [count]:
-            given = self._given(batch, dictation, end)
-            lattice = dictation.opening(end).replace(given=len(given.numbered.copies) - 1)
-            results = self._search(given, lattice)
-            if (best := next(results, None)) is not None:
-                if _agrees(best, batch, dictation, prefix):
-                    return best
-                return next((r for r in results if _agrees(r, batch, dictation, prefix)), best)
-        raise ChiasmError("The sentence is too long to complete. Give one sentence at a time.")
+        """Take the typed words as given, and translate the source words that they leave.
 
-    def _given(self, batch: SentenceBatch, dictation: Dictation, end: int) -> GivenBatch:
-        """Return the batch in which the first `end` typed tokens are given."""
-        source, typed, cuts = batch.sentences[0], dictation.typed, dictation.cuts[: end + 1]
-        lattice, exact = dictation.loose(end)
-        phrases = self._engine.searchers.phrases(batch.numbered, lattice)
+        An unfinished last word is left to the rules if they can write it, and so is its phrase.
+        """
+        tokens, cuts = dictation.typed.tokens, dictation.cuts
+        phrases = self._cover(batch, dictation)
+
+        def best(given: GivenBatch, lattice: Lattice) -> Translation | None:
+            first = None
+            for result in self._search(given, lattice.replace(given=given.row)):
+                if _agrees(result, batch, dictation, prefix):
+                    return result
+                first = first or result
+            return first
+
+        if dictation.is_unfinished:
+            end = dictation.last_word
+            if late := [phrase for phrase in phrases if not phrase.ends_by(cuts[end])]:
+                end = min(end, token_at(cuts, late[0].first))
+            before = [phrase for phrase in phrases if phrase.ends_by(cuts[end])]
+            given = GivenBatch.of(batch, tokens[:end], cuts, before)
+            if result := best(given, dictation.opening(end)):
+                return result
+        finished = self._finished(batch, dictation, phrases)
+        result = best(GivenBatch.of(batch, finished, cuts, phrases), ANYTHING)
+        assert result is not None
+        return result
+
+    def _cover(self, batch: SentenceBatch, dictation: Dictation) -> tuple[Phrase, ...]:
+        """Return the phrases that the typed text is taken to be made of."""
+        source, (lattice, exact) = batch.sentences[0], dictation.loose()
+        try:
+            phrases, usual = self._engine.searchers.phrases(batch.numbered, lattice)
+        except TooAmbiguous:
+            return ()
         if source.placeholders:
             phrases = [p for p in phrases if _has_same_placeholders(p, batch, dictation)]
-        replaceable = [
-            place not in source.placeholders and any(map(str.isalnum, word))
+        words = [
+            SourceWord(
+                "" if place in source.placeholders else word,
+                is_new=word not in self._engine,
+                gets_capital=batch.targets.word(usual[place])[0].isupper(),
+            )
             for place, word in enumerate(source.body)
         ]
-        chosen = cover(phrases, exact, cuts, replaceable, self._nat)
-        tokens = typed.tokens[:end]
-        if chosen and chosen[-1].last == FREE:  # it finishes the last word, and may go on
-            kept = sum(cut <= chosen[-1].first for cut in cuts[1:])
-            if cuts[kept] == chosen[-1].first:
-                tokens = [*tokens[:kept], *map(batch.targets.word, chosen[-1].words)]
-        return GivenBatch.of(batch, tokens, cuts, chosen)
+        return cover(phrases, exact, self._nat, words, dictation.typed.surfaces, dictation.cuts)
+
+    def _finished(
+        self, batch: SentenceBatch, dictation: Dictation, phrases: Sequence[Phrase]
+    ) -> list[str]:
+        """Return the typed tokens, with the last phrase finished, or else the last word."""
+        tokens, targets = dictation.typed.tokens, batch.targets
+        if phrases and phrases[-1].last == FREE and phrases[-1].first in dictation.cuts:
+            kept = dictation.cuts.index(phrases[-1].first)
+            return [*tokens[:kept], *map(targets.word, phrases[-1].words)]
+        if len(words := dictation.words_for_last_token()) == 0:
+            return tokens
+        opening = np.array(targets.ids(tokens[:-1]), np.int32)
+        return [*tokens[:-1], targets.word(self._engine.searchers.likeliest_word(opening, words))]
 
     @cached_property
     def _nat(self) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 
 from chiasm.execution.workers import Workers
 from chiasm.grammar.table import RuleTable
-from chiasm.kernels.arrays import Bytes, Int32s, starts_of
+from chiasm.kernels.arrays import Bytes, Int32s, Int64s, starts_of
 from chiasm.kernels.kernel import kernel
 from chiasm.lm.fragments import NO_WORDS, FragmentScorer, append_word
 from chiasm.search.batch import row
@@ -24,14 +24,6 @@ UNIT = -1 / 12
 #: The byte for any value that is this large or larger.
 TOO_LARGE = 255
 _SIDES_PER_JOB = 1 << 16
-
-
-@kernel(inline=True)
-def _count_words(side: Int32s) -> int:
-    words = 0
-    for position in range(len(side)):
-        words += side[position] >= 0
-    return words
 
 
 @kernel
@@ -47,19 +39,19 @@ def side_log_prob(lm: FragmentScorer, side: Int32s) -> float:
 
 
 @kernel
-def _score_sides(lm: FragmentScorer, sides: Sentences, scores: Bytes) -> None:
+def _score_sides(lm: FragmentScorer, sides: Sentences, word_counts: Int64s, scores: Bytes) -> None:
     for index in range(len(scores)):
-        side = row(sides, index)
-        per_word = side_log_prob(lm, side) / max(_count_words(side), 1)
+        per_word = side_log_prob(lm, row(sides, index)) / max(word_counts[index], 1)
         scores[index] = max(0, min(per_word / UNIT + 0.5, TOO_LARGE))
 
 
 def side_estimates(sides: Sentences, lms: Sequence[FragmentScorer]) -> Bytes:
     """Return a row of estimates for each target side."""
     columns = np.empty((1 + len(lms), len(sides)), np.uint8)
-    columns[0] = np.diff(starts_of(sides.words >= 0)[sides.starts]).clip(max=TOO_LARGE)
+    word_counts = np.diff(starts_of(sides.words >= 0)[sides.starts])
+    columns[0] = word_counts.clip(max=TOO_LARGE)
     for lm, scores in zip(lms, columns[1:], strict=True):
-        _score_sides(lm, sides, scores)
+        _score_sides(lm, sides, word_counts, scores)
     return columns.T
 
 

@@ -14,9 +14,8 @@ from chiasm.translation.setup import Setup
 def _weight_of_a_nat(model: Model) -> float:
     """Add up the weights of all that judges the target's fluency: the feature is in their nats."""
     networks = NETWORKS.of(model)
-    names = [lm.name for lm in model.components.language_models]
-    names += networks.by_feature if networks else ()
-    return sum(abs(model.weights.get(name, 0.0)) for name in names) or 1.0
+    names = networks.by_feature if networks else ()
+    return model.weight_of_fluency + sum(abs(model.weights.get(name, 0.0)) for name in names) or 1.0
 
 
 class Corrections(RuleSource):

@@ -1,5 +1,6 @@
 """`chiasm.tune`."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -59,4 +60,8 @@ def tune(
             start.model, text, method, seed % 2**63, workers, metric=metric, options=options
         )
     in_use = Engine.of(tuned, options).reranker_features
-    return tuned.weights | {name: 0.0 for name in start.reranker_features if name not in in_use}
+    if unhelpful := [name for name in start.reranker_features if name not in in_use]:
+        logging.getLogger("chiasm").warning(
+            f"An extra did not help on dev, so these weigh 0: {', '.join(unhelpful)}."
+        )
+    return tuned.weights | dict.fromkeys(unhelpful, 0.0)

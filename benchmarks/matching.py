@@ -28,6 +28,7 @@ from chiasm.storage.results import Results
 from chiasm.text.reading import read_lines
 from chiasm.training import parallel_text
 from chiasm.training.assembly import with_parts
+from chiasm.training.further_text import FurtherText
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
 from chiasm.training.plan import REST, step_inputs, training_steps
@@ -46,10 +47,12 @@ class Seconds(NamedTuple):
 def train(pairs: Sequence[tuple[str, str]], folder: Path, grammar_pairs: int) -> None:
     """Save a model that can match every pair. All but the first are held out of its grammar."""
     options = TrainOptions(tune=False)
-    steps = [step for step in training_steps(options, False, False) if step.output != "held_rows"]
+    steps = [step for step in training_steps(options) if step.output != "held_rows"]
     text = parallel_text.load(pairs, "utf-8")
     given = step_inputs(options)
-    given.update(engine_source=None, text=text, dev=None, mono=[], links=None)
+    given.update(
+        engine_source=None, text=text, dev=None, mono=[], links=None, further=FurtherText()
+    )
     with writing(folder, "train") as writer, resources(None) as allowed:
         run = StepRunner(steps, given, Results(writer.work), {})
         tokenised = run.value("corpus")

@@ -85,6 +85,15 @@ def test_networks_of_a_few_pairs_are_not_used(learning, tmp_path, caplog):
     assert "neural" not in open_model(tmp_path / "m").parts  # no time went into them
 
 
+def test_the_seed_reaches_them(learning, tmp_path):
+    def weights(seed):
+        chiasm.train([("a dog", "ein Hund")], tmp_path / "m", neural=True, tune=False, seed=seed)
+        return open_model(tmp_path / "m").parts["neural"].weights
+
+    for ours, theirs in zip(weights(0), weights(1), strict=True):
+        assert not all(np.array_equal(ours[name], theirs[name]) for name in ours)
+
+
 def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path, monkeypatch):
     from chiasm.neural.network import EncoderDecoder
     from chiasm.neural.scoring import score_lists

@@ -1,7 +1,7 @@
 """`chiasm.train`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,26 +9,29 @@ from typing import Any
 from chiasm.alignment.options import (
     JointTraining,
 )
+from chiasm.api.arguments import checked
 from chiasm.api.translator import Translator
 from chiasm.errors import ChiasmError
-from chiasm.text.reading import read_lines
 from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
 from chiasm.tuning.options import Metric
 
 
+@checked
 def train(
     data: PairsOrPaths,
     folder: FilePath,
     *,
     add: bool = False,
     dev: PairsOrPaths | None = None,
-    mono: FilePath | Sequence[str] | None = None,
+    mono: FilePath | Iterable[FilePath] | None = None,
+    corpora: Sequence[PairsOrPaths] | None = None,
+    dictionary: PairsOrPaths | None = None,
     system: SystemName | None = None,
     preset: PresetName | None = None,
     settings: Mapping[str, Any] | None = None,
     tokenize: Tokenization | None = None,
-    alignment: FilePath | None = None,
+    alignment: FilePath | Iterable[Iterable[tuple[int, int]]] | None = None,
     tune: bool = TrainOptions.tune,
     metric: Metric | None = None,
     neural: bool | None = None,
@@ -50,8 +53,8 @@ def train(
     paths of one or several translation memories. `dev` may have several references.
 
     With `add`, the model in `folder` is trained again on its own pairs, its corrections and `data`,
-    which may be empty. It keeps its options, `dev` and `mono`. Otherwise `system` is by default
-    `hiero`, and `preset` is `best`.
+    which may be empty. It keeps its options, settings and further text. Otherwise `system` is by
+    default `hiero`, and `preset` is `best`.
 
     `settings` change what the preset chooses, as in `{"lm_order": 3, "class_lm": False}`.
     `chiasm info MODEL --settings` lists them.
@@ -61,9 +64,13 @@ def train(
     With `neural`, two small networks are trained too. `base` is a pretrained translator to put
     under the memory: a folder, or a name on the Hugging Face hub. Each needs the extra of its name.
 
-    `mono` is more target text for the language model: a path, or lines. `alignment` names a file
-    of word links; with it `tokenize` is `none` by default, because links count tokens. Otherwise it
-    is `auto`. The `joint_` options are for the system `joint`.
+    `corpora` is a list of further corpora, each given as `data` is. `dictionary` is a table's path,
+    several paths, or (word, translation) pairs. Tuning finds how far to trust each.
+
+    `mono` is more target text for the language model: a path, or a list of lines or of `Path`s.
+    `alignment` is what `align` returned, each pair's links, or a file of them. With it `tokenize`
+    is `none` by default, because links count tokens. Otherwise it is `auto`. The `joint_` options
+    are for the system `joint`.
 
     `memory` is a size such as "6G", or a number of bytes, and `scheduler` the address of a Dask
     scheduler. Neither changes the model. What an earlier call finished for `folder` is not redone.
@@ -71,7 +78,9 @@ def train(
     from chiasm.bilingual.language_pair import LanguagePair
     from chiasm.execution.resources import resources
     from chiasm.training import growing, pipeline
-    from chiasm.training.corpus import GivenLinks
+    from chiasm.training.further_text import each_corpus, load_further
+    from chiasm.training.given_links import read_links
+    from chiasm.training.mono_text import read_mono
 
     if add and alignment is not None:
         raise ChiasmError("--add aligns all pairs afresh, so --alignment does not apply. Give one.")
@@ -91,31 +100,32 @@ def train(
     if earlier := growing.open_earlier(folder) if add else None:
         choices = growing.kept_options(earlier, choices)
         asked = growing.kept_languages(earlier, folder, asked)
-    options = TrainOptions(tune=tune, seed=seed % 2**63, **choices)
+    options = TrainOptions(tune=bool(tune), seed=int(seed) % 2**63, **choices)
     kept = earlier.options.get("settings", {}) if earlier else {}
     options = options.with_settings(settings or {}, kept, alignment is not None)
-    if isinstance(mono, str | os.PathLike):
-        mono = read_lines(Path(mono), encoding)
-    links = None
-    if alignment is not None:
-        links = GivenLinks(str(alignment), read_lines(Path(alignment), encoding))
+    mono_lines = [] if mono is None else read_mono(mono, encoding)
+    links = None if alignment is None else read_links(alignment, encoding)
+    corpora = each_corpus(corpora)
     text, languages = load_with_languages(data, encoding, asked)
-    dev_text, mono, growth = None, list(mono or ()), None
+    options = replace(options, source_lang=languages.source, target_lang=languages.target)
+    further = load_further(data, corpora, dictionary, encoding, options, earlier)
+    dev_text, growth = None, None
     if dev is not None:
         dev_text, _ = load_with_languages(dev, encoding, languages, many_references=True)
     if earlier:
         if not (source_lang and target_lang):
             growing.check_same_languages(earlier, folder, text)
         text, growth = growing.grown_text(earlier, folder, text)
-        mono = growing.kept_mono(earlier, folder, mono)
+        mono_lines = growing.kept_mono(earlier, folder, mono_lines)
         dev_text = dev_text or growing.kept_dev(earlier, folder)
     with resources(threads, memory, scheduler) as allowed:
         pipeline.train(
             text,
             folder,
-            replace(options, source_lang=languages.source, target_lang=languages.target),
+            options,
             dev=dev_text,
-            mono=mono,
+            mono=mono_lines,
+            further=further,
             links=links,
             resources=allowed,
             growth=growth,

@@ -45,7 +45,7 @@ def read_inputs(given: Sequence[Path | FilePair], encoding: str, asked: Language
     _check_partners([pair for pair in pairs if pair not in given])
     files = [file for item in inputs for file in _read(item, encoding, asked)]
     memories = merged(files, " and ".join(map(str, given)), asked)
-    _check_directions(pairs, memories.languages)
+    check_directions(pairs, memories.languages)
     text_files = tuple(str(pair.source) for pair in pairs if not pair.is_keyed)
     return replace(memories, text_files=text_files)
 
@@ -109,7 +109,7 @@ def _check_partners(pairs: list[FilePair]) -> None:
             )
 
 
-def _check_directions(pairs: list[FilePair], languages: LanguagePair) -> None:
+def check_directions(pairs: list[FilePair], languages: LanguagePair) -> None:
     """Refuse pairs of files whose names give other languages than the rest, or the reverse."""
     known = base_language(languages.source), base_language(languages.target)
     first: dict[bool, FilePair] = {}

@@ -44,6 +44,9 @@ def _rows(model: "Model") -> Iterator[Row]:
             "Language model",
             f"{lm.name}: order {entries[-1]['length']}, {len(entries) - 1:,} n-grams",
         )
+    for place, (feature, own) in enumerate(model.report.get("further", {}).items()):
+        pairs = f"{own['pairs']:,} pair{'s' * (own['pairs'] > 1)}"
+        yield "" if place else "Further text", f"{feature}: {own['name']}, {pairs}"
     yield from training_rows(model)
     for place, line in enumerate(_pruning_lines(model.report.get("pruned", {}))):
         yield "" if place else "Pruned", line

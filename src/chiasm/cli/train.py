@@ -28,6 +28,16 @@ def _named_values(settings: list[str]) -> dict[str, str]:
     return dict(text.split("=", 1) for text in settings)
 
 
+def _corpus_paths(text: str) -> Path | tuple[Path, Path]:
+    """Split SOURCE,TARGET at the comma that follows a file's name. A memory is not split."""
+    from chiasm.bilingual.path_kinds import exists
+
+    pairs = [(Path(text[:at]), Path(text[at + 1 :])) for at, c in enumerate(text) if c == ","]
+    if not pairs or exists(Path(text)):
+        return Path(text)
+    return next((pair for pair in pairs if pair[0].name and exists(pair[0])), pairs[0])
+
+
 def train(
     files: Annotated[
         list[Path] | None,
@@ -48,7 +58,20 @@ def train(
         Option(metavar="SOURCE REFERENCE", help="Pairs to tune on. [default: hold some out]"),
     ] = None,
     mono: Annotated[
-        Path | None, Option(metavar="TEXT", help="More target text, for the language model.")
+        list[Path] | None,
+        Option(metavar="TEXT", help="More target text, for the language model. May be repeated."),
+    ] = None,
+    corpora: Annotated[
+        list[str] | None,
+        Option(
+            "--corpus",
+            metavar="SOURCE,TARGET",
+            help="A further corpus or memory, which tuning weighs by itself. May be repeated.",
+        ),
+    ] = None,
+    dictionary: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Words to learn from: TSV, CSV, XLSX or TBX. May be repeated."),
     ] = None,
     system: Annotated[
         SystemName | None, Option(help=f"The kind of model. [default: {TrainOptions.system}]")
@@ -99,6 +122,7 @@ def train(
     if not files and not add:
         raise ChiasmError("There is nothing to train on. Give two text files, or memories.")
     options["settings"] = _named_values(settings or [])
+    options["corpora"] = list(map(_corpus_paths, corpora or []))
     from chiasm import api
 
     api.train(options.pop("files") or [], options.pop("output"), **options)

@@ -21,13 +21,13 @@ from chiasm.text.trees.tree import Tree
 from chiasm.training.assembly import rule_estimates, rule_settings, sides_of, untuned_model
 from chiasm.training.corpus import (
     Corpus,
-    GivenLinks,
     given_links,
     link_words,
     tokenize,
     used_pairs,
     warn_of_drift,
 )
+from chiasm.training.given_links import GivenLinks
 from chiasm.training.language_models import EstimatedModel, word_model
 from chiasm.training.options import SystemName
 from chiasm.training.plan import target_text

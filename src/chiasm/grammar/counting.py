@@ -15,7 +15,7 @@ from chiasm.grammar.options import GrammarOptions
 from chiasm.grammar.orientation import COLUMNS, count_orientations
 from chiasm.grammar.rule_sides import SideReader
 from chiasm.grammar.smoothing import SIDE, support_histogram, total_by_side
-from chiasm.kernels.arrays import Array, Bools, Float64s, Int32s, Int64s, record
+from chiasm.kernels.arrays import Array, Bools, Float64s, Int32s, Int64s, record, starts_of
 from chiasm.kernels.kernel import kernel
 from chiasm.text.corpus import Sentences
 
@@ -27,7 +27,7 @@ _RARE_RULE = record(source_key=np.int64, count=np.float32, support=np.int32)
 _LONGER_THAN_ANY_PAIR = 1 << 17
 
 
-def _counted_rule(orientations: bool) -> np.dtype[np.void]:
+def _counted_rule(options: GrammarOptions) -> np.dtype[np.void]:
     return record(
         source_key=np.int64,
         occurrence=OCCURRENCE,  # its weight is the total of all the rule's occurrences
@@ -35,7 +35,8 @@ def _counted_rule(orientations: bool) -> np.dtype[np.void]:
         support=np.int32,  # how many sentence pairs have the rule
         lex_source=np.float32,
         lex_target=np.float32,
-        orientations=(np.float32, (COLUMNS if orientations else 0,)),  # counts
+        orientations=(np.float32, (COLUMNS if options.orientations else 0,)),  # counts
+        corpora=(np.int32, (len(options.corpus_features),)),  # occurrences in each
     )
 
 
@@ -73,6 +74,11 @@ def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
     return rare
 
 
+def _corpus_of(pairs: Int32s, pair_count: int, options: GrammarOptions) -> Int64s:
+    starts = starts_of([size for _, size in options.further_pairs])
+    return np.searchsorted(starts + (pair_count - starts[-1]), pairs, side="right")
+
+
 def count_rules(
     reader: SideReader, occurrences: Array, options: GrammarOptions, wanted: SourceFilter | None
 ) -> CountedShard:
@@ -93,13 +99,17 @@ def count_rules(
     is_wanted = True if wanted is None else wanted(sides.sources.select(chosen))
     is_rare = support < np.take(options.min_support, gap_counts(occurrences)[chosen])
     kept, rare = np.flatnonzero(is_wanted & ~is_rare), np.flatnonzero(is_wanted & is_rare)
-    counted = np.zeros(len(kept), _counted_rule(options.orientations))
+    counted = np.zeros(len(kept), _counted_rule(options))
     counted["source_key"], counted["support"] = source_keys[chosen[kept]], support[kept]
     counted["occurrence"] = occurrences.take(chosen[kept])
     counted["occurrence"]["weight"] = counts[kept]
     counted["target"] = total_by_side(targets, counts, support).take(targets.of_row[kept])
     counted["lex_source"] = _log_mean(rules, summaries["lex_source"], shares)[kept]
     counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)[kept]
+    if options.further_pairs:
+        corpora = _corpus_of(pairs, len(reader.pair_lengths), options)
+        for column in range(len(options.corpus_features)):
+            counted["corpora"][:, column] = rules.sum(corpora == column)[kept]
     orientations = np.empty((len(chosen), 0))
     if options.orientations:
         orientations = count_orientations(rules, occurrences["orientations"], weights)

@@ -24,6 +24,13 @@ EXTRA_FEATURES = (
 )
 
 
+DICTIONARY_FEATURE = "in_dictionary"
+
+
+def corpus_feature(number: int) -> str:
+    return f"in_corpus_{number}"
+
+
 @dataclass(frozen=True)
 class GrammarSize:
     """How many of its most useful rules a grammar keeps. See `pruning.py`."""
@@ -59,6 +66,8 @@ class GrammarOptions:
     kneser_ney: bool = False  # smooth the two rule probabilities
     lexical_weights: bool = True  # keep them as features
     extra_features: tuple[str, ...] = ()  # from `EXTRA_FEATURES`
+    #: The last pairs are of further corpora: each one's feature, and its number of pairs.
+    further_pairs: tuple[tuple[str, int], ...] = ()
     orientations: bool = False  # estimate lexicalised reordering
     # Pruning comes after scoring, and so changes no feature.
     min_support: tuple[int, int, int] = (1, 1, 1)  # of rules with no, one and two gaps
@@ -77,4 +86,10 @@ class GrammarOptions:
     @property
     def feature_names(self) -> tuple[str, ...]:
         scores = PROBABILITIES if self.lexical_weights else PROBABILITIES[::2]
-        return (*scores, *self.extra_features)
+        return (*scores, *self.extra_features, *self.corpus_features)
+
+    @property
+    def corpus_features(self) -> tuple[str, ...]:
+        """Name a feature for each corpus, of several: log(1 + the rule's occurrences in it)."""
+        further = tuple(name for name, _ in self.further_pairs)
+        return further and (corpus_feature(1), *further)

@@ -1,8 +1,9 @@
 """Fitting a grammar into a number of rules, by how likely each is to be used.
 
 A rule's *usefulness* is the log of the odds that a translation of unseen text uses it, up to a
-constant. It is a weighted sum of the rule's traits. `benchmarks/pruning.py` fitted the weights,
-on the development sets of three corpora together.
+constant. It is a weighted sum of the rule's traits. The weights are from a logistic regression on
+the development sets of three corpora together. `benchmarks/pruning.py --fit` repeats it with
+today's models, which gives the same signs and somewhat other sizes: see `docs/benchmarks.md`.
 """
 
 from collections.abc import Sequence

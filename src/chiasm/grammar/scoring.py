@@ -72,5 +72,6 @@ def feature_rows(ranked: RankedRules, sides: RuleSides, options: GrammarOptions)
         "swaps_gaps": sides.summaries["swaps_gaps"],
         "unaligned_source_words": sides.summaries["unaligned_source"],
         "unaligned_target_words": sides.summaries["unaligned_target"],
+        **dict(zip(options.corpus_features, np.log1p(ranked.rules["corpora"].T), strict=True)),
     }
     return np.stack([columns[name] for name in options.feature_names], axis=1, dtype=np.float32)

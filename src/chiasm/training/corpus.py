@@ -1,7 +1,9 @@
 """The first steps of training: from lines of text to aligned sentences of word ids."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -9,12 +11,12 @@ from chiasm.alignment.aligner import align
 from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import AlignOptions
-from chiasm.alignment.pharaoh import parse_links
 from chiasm.alignment.skipped import warn_of_skipped
 from chiasm.bilingual.verses import RANGE_CAUSE, has_range_mark
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
-from chiasm.kernels.arrays import Bools, Int32s, Int64s
+from chiasm.grammar.options import DICTIONARY_FEATURE
+from chiasm.kernels.arrays import Bools, Float32s, Int32s, Int64s, starts_of
 from chiasm.model.model import Examples, Side
 from chiasm.text.corpus import Links, Sentences
 from chiasm.text.form.endings import Endings
@@ -22,12 +24,16 @@ from chiasm.text.language import Language
 from chiasm.text.markup.masking import masked
 from chiasm.text.segmentation import unsegmented_script
 from chiasm.text.vocabulary import Vocabulary
+from chiasm.training.further_text import NO_FURTHER_TEXT, FurtherText
+from chiasm.training.given_links import GivenLinks
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
 from chiasm.training.raw_text import TokenizedText, read_raw_text
 
 #: On either side. Words, links and rules are numbered in 32 bits.
 MOST_WORDS = 1_000_000_000
+#: To the aligner, an entry of a dictionary is worth this many pairs.
+_ENTRY_COUNT = 3
 
 _log = logging.getLogger("chiasm")
 
@@ -46,6 +52,7 @@ class Corpus:
     used: Int64s  # rows
     skipped: dict[str, int]  # by cause
     endings: Endings | None  # of raw text, whose final marks were cut off
+    further_pairs: dict[str, int]  # by feature, how many of the last used rows each text has
 
 
 @dataclass(frozen=True)
@@ -57,15 +64,16 @@ class Pairs:
     source_vocabulary: Vocabulary
     target_vocabulary: Vocabulary
     lines: Int32s  # in the training files
+    further_pairs: dict[str, int]
+
+    @property
+    def entry_rows(self) -> range:
+        """Return the rows that are a dictionary's."""
+        size = len(self.lines)
+        return range(size - self.further_pairs.get(DICTIONARY_FEATURE, 0), size)
 
     def with_links(self, links: Links) -> Examples:
         return Examples(source=self.source, target=self.target, links=links, lines=self.lines)
-
-
-@dataclass(frozen=True)
-class GivenLinks:
-    name: str
-    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -119,6 +127,18 @@ def _usable_rows(
     return used, text.skipped | {cause: len(rows) for cause, rows in skipped.items()}
 
 
+def _further_pairs(main: ParallelText, further: FurtherText, used: Int64s) -> dict[str, int]:
+    texts = [main, *further.by_feature().values()]
+    sizes = np.diff(np.searchsorted(used, starts_of([len(text.sources) for text in texts])))
+    for text, size in zip(texts, sizes, strict=True):
+        if size == 0:
+            raise ChiasmError(
+                f"There are no sentence pairs to learn from in {text.name}. A pair needs words on "
+                "each side, and a line of its own."
+            )
+    return dict(zip(further.by_feature(), sizes[1:].tolist(), strict=True))
+
+
 def _warn_if_unsegmented(name: str, side: str, lines: list[str]) -> None:
     if script := unsegmented_script(lines):
         _log.warning(
@@ -145,8 +165,13 @@ def _read(
 
 
 def tokenize(
-    text: ParallelText, mono: list[str], options: TrainOptions, given: GivenLinks | None = None
+    main: ParallelText,
+    mono: list[str],
+    options: TrainOptions,
+    given: GivenLinks | None = None,
+    further: FurtherText = NO_FURTHER_TEXT,
 ) -> Corpus:
+    text = further.after(main)
     source, target, source_text, all_target_text, endings = _read(
         text.sources, text.targets + mono, options, given is not None
     )
@@ -160,6 +185,7 @@ def tokenize(
             _warn_if_unsegmented(text.name, side, lines)
     target_text = all_target_text.between(0, len(source_text))
     mono_text = all_target_text.between(len(source_text), len(all_target_text))
+    used, skipped = _usable_rows(text, source_text, target_text, options)
     return Corpus(
         text.name,
         source,
@@ -168,8 +194,10 @@ def tokenize(
         target_text,
         mono_text.replace(starts=np.unique(mono_text.starts)),  # without its empty lines
         text.places,
-        *_usable_rows(text, source_text, target_text, options),
+        used,
+        skipped,
         endings,
+        _further_pairs(main, further, used),
     )
 
 
@@ -181,19 +209,61 @@ def used_pairs(corpus: Corpus) -> Pairs:
     vocabularies = words_of(corpus.source, source), words_of(corpus.target, target)
     if len(corpus.used) < len(source):
         source, target = source.select(corpus.used), target.select(corpus.used)
-    return Pairs(source, target, *vocabularies, corpus.places.lines_of(corpus.used))
+    return Pairs(
+        source, target, *vocabularies, corpus.places.lines_of(corpus.used), corpus.further_pairs
+    )
+
+
+def _drift(pairs: Pairs, scores: Float32s) -> int | None:
+    """Look in each corpus by itself, since one may be harder than the last."""
+    sizes = [size for name, size in pairs.further_pairs.items() if name != DICTIONARY_FEATURE]
+    starts = starts_of([len(pairs.lines) - sum(pairs.further_pairs.values()), *sizes]).tolist()
+    for start, stop in pairwise(starts):
+        sides = pairs.source.between(start, stop), pairs.target.between(start, stop)
+        if (drift := find_drift(*sides, scores[start:stop])) is not None:
+            return start + drift
+    return None
+
+
+def _with_entries_repeated(pairs: Pairs) -> Iterator[Sentences]:
+    """Yield the two sides that the aligner learns from, with a dictionary again at their ends."""
+    rows = pairs.entry_rows
+    for side in (pairs.source, pairs.target):
+        repeats = [side.between(rows.start, rows.stop)] * (_ENTRY_COUNT - 1)
+        yield Sentences.concatenate([side, *repeats]) if rows else side
+
+
+def _with_entries_linked(pairs: Pairs, links: Links) -> Links:
+    """Link all the words of a dictionary's entry, unless the aligner has found its parts.
+
+    An entry is a translation as a whole, however little the corpus says for it.
+    """
+    if not (entry_rows := pairs.entry_rows):
+        return links
+    first = entry_rows.start
+
+    def of_entry(row: int) -> Iterable[tuple[int, int]]:
+        ours, theirs = range(len(pairs.source[row])), range(len(pairs.target[row]))
+        has_parts = links[row] and len(ours) > 1 and len(theirs) > 1
+        return links[row] if has_parts else product(ours, theirs)
+
+    entries, end = Links.from_lists(map(of_entry, entry_rows)), links.starts[first]
+    return Links(
+        links=np.concatenate([links.links[:end], entries.links]),
+        starts=np.concatenate([links.starts[:first], end + entries.starts]),
+    )
 
 
 def link_words(pairs: Pairs, options: AlignOptions, workers: Workers) -> Linked:
     words = pairs.source_vocabulary.words(), pairs.target_vocabulary.words()
-    alignment = align(pairs.source, pairs.target, *words, options, workers)
-    drift = find_drift(pairs.source, pairs.target, alignment.scores)
-    return Linked(pairs.with_links(alignment.links), alignment.tables, drift)
+    source, target = _with_entries_repeated(pairs)
+    alignment = align(source, target, *words, options, workers)
+    links = _with_entries_linked(pairs, alignment.links)
+    return Linked(pairs.with_links(links), alignment.tables, _drift(pairs, alignment.scores))
 
 
 def given_links(corpus: Corpus, pairs: Pairs, given: GivenLinks) -> Linked:
-    lengths = corpus.source_text.lengths(), corpus.target_text.lengths()
-    links = parse_links(given.lines, given.name, *lengths).select(corpus.used)
+    links = given.parsed(corpus.source_text, corpus.target_text).select(corpus.used)
     return Linked(pairs.with_links(links), aligner=None, drift=None)
 
 

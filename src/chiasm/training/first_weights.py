@@ -1,11 +1,19 @@
 """A preset's weights before tuning, fitted to the features that the settings give a model."""
 
+from chiasm.grammar.options import DICTIONARY_FEATURE, corpus_feature
 from chiasm.model.systems.system import Preset
 from chiasm.search.features import COUNT_FEATURES, Components
 from chiasm.search.reordering import ORIENTATION_FEATURES
 
 #: For what a preset lacks, as shares of its language models' weight. Any other feature starts at 0.
-_SHARES = {"class_lm": 0.6, "suffix_lm": 0.35, **dict.fromkeys(ORIENTATION_FEATURES, 0.5)}
+_SHARES = {
+    "class_lm": 0.6,
+    "suffix_lm": 0.35,
+    "main_lm": 0.6,
+    corpus_feature(1): 0.3,
+    DICTIONARY_FEATURE: 0.5,
+    **dict.fromkeys(ORIENTATION_FEATURES, 0.5),
+}
 _LANGUAGE_MODELS = ("lm", "class_lm", "suffix_lm")
 
 

@@ -54,11 +54,13 @@ def choose_held_out(text: ParallelText, corpus: Corpus, seed: int) -> HeldOut | 
 
     Only pairs whose two sides each occur once are taken, so that the rest gives none away.
     """
-    keys = [
-        *map(_id_bytes, (corpus.source_text, corpus.target_text)),
-        *(map(_wording, side) for side in (text.sources, text.targets)),
+    main = corpus.used[corpus.used < len(text.sources)]  # further corpora come after it
+    by_ids = (_id_bytes(side) for side in (corpus.source_text, corpus.target_text))
+    is_unique = [
+        *(_occurs_once(keys, corpus.used)[: len(main)] for keys in by_ids),
+        *(_occurs_once(map(_wording, side), main) for side in (text.sources, text.targets)),
     ]
-    unique = np.flatnonzero(np.all([_occurs_once(each, corpus.used) for each in keys], axis=0))
+    unique = np.flatnonzero(np.all(is_unique, axis=0))
     size = min(_MOST, int(_SHARE * len(unique)))
     if size < _FEWEST:
         return None

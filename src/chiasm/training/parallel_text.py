@@ -15,6 +15,8 @@ from chiasm.text.markup.icu import paired_branches
 from chiasm.text.reading import read_parallel
 
 if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
     from chiasm.bilingual.inputs import FilePair
     from chiasm.bilingual.language_pair import LanguagePair
     from chiasm.bilingual.reading import Memories
@@ -118,24 +120,24 @@ def _split_row(row: Any, number: int, many_references: bool) -> tuple[str, list[
     return source, references
 
 
-def _listed(data: PairsOrPaths) -> list[Any]:
+def listed(data: PairsOrPaths) -> list[Any]:
     return [data] if isinstance(data, str | os.PathLike) else list(data)
 
 
 def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> ParallelText:
-    rows = _listed(data)
+    rows = listed(data)
     if rows and all(isinstance(row, str | os.PathLike) for row in rows):
         return _from_files(list(map(Path, rows)), encoding, many_references)
     pairs = [_split_row(row, number, many_references) for number, row in enumerate(rows, 1)]
     return ParallelText("the given pairs", [p[0] for p in pairs], [p[1] for p in pairs])
 
 
-def _is_path(value: Any) -> bool:
+def is_path(value: Any) -> "TypeIs[FilePath]":
     return isinstance(value, str | os.PathLike)
 
 
 def _is_two_paths(row: Any) -> bool:
-    return isinstance(row, list | tuple) and len(row) == 2 and all(map(_is_path, row))
+    return isinstance(row, list | tuple) and len(row) == 2 and all(map(is_path, row))
 
 
 def _are_files(one: FilePath, other: FilePath) -> bool:
@@ -156,9 +158,9 @@ def _names_files(rows: list[Any]) -> bool:
     """
     from chiasm.bilingual.path_kinds import exists, is_memory
 
-    if not rows or not all(_is_path(row) or _is_two_paths(row) for row in rows):
+    if not rows or not all(is_path(row) or _is_two_paths(row) for row in rows):
         return False
-    if paths := [Path(row) for row in rows if _is_path(row)]:
+    if paths := [Path(row) for row in rows if is_path(row)]:
         return len(paths) == len(rows) or any(exists(path) or is_memory(path) for path in paths)
     sample = rows[:_SAMPLED_ROWS]
     return 2 * sum(_are_files(*row) for row in sample) >= len(sample)
@@ -167,7 +169,7 @@ def _names_files(rows: list[Any]) -> bool:
 def _inputs(row: Any) -> "list[Path | FilePair]":
     from chiasm.bilingual.inputs import FilePair, stands_alone
 
-    paths = list(map(Path, _listed(row)))
+    paths = list(map(Path, listed(row)))
     return [*paths] if len(paths) == 1 or any(map(stands_alone, paths)) else [FilePair(*paths)]
 
 
@@ -191,7 +193,7 @@ def load_with_languages(
     """
     from chiasm.bilingual.inputs import read_inputs
 
-    rows = _listed(data)
+    rows = listed(data)
     if not _names_files(rows):
         return load(rows, encoding, many_references), asked
     given = [item for row in rows for item in _inputs(row)]

@@ -12,14 +12,17 @@ from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import SET_ASIDE
+from chiasm.model.parts.source_context import SOURCE_CONTEXT
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
 from chiasm.pretrained.files import EngineSource, find_engine
 from chiasm.pretrained.runner import runner_of
 from chiasm.storage.results import Results, announced
 from chiasm.training.assembly import with_parts
-from chiasm.training.corpus import GivenLinks, warn_of_drift
+from chiasm.training.corpus import warn_of_drift
 from chiasm.training.dev_set import check_dev, check_lengths
+from chiasm.training.further_text import FurtherText
+from chiasm.training.given_links import GivenLinks
 from chiasm.training.growing import Growth, originals_of
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
@@ -66,6 +69,13 @@ def _trained(run: StepRunner, has_dev: bool, options: TrainOptions) -> Model:
         "seconds": {name: round(spent, 1) for name, spent in run.seconds.items()},
         "reused": run.reused,
     }
+    if sizes := run.value("further_pairs"):
+        texts = run.value("further").by_feature()
+        report["further"] = {own: {"name": texts[own].name, "pairs": sizes[own]} for own in sizes}
+    if options.settings.get("source_context") and SOURCE_CONTEXT.of(model) is None:
+        logging.getLogger("chiasm").warning(
+            "The corpus is too small for source_context. A lower source_context_from forces it."
+        )
     steps = record_steps(run, model, parts, tuning)
     return replace(model, report=model.report | report, finished_steps=steps)
 
@@ -77,6 +87,14 @@ def _checked_engine(options: TrainOptions) -> EngineSource | None:
     source = find_engine(options.base)
     runner_of(source, (options.source_lang, options.target_lang))
     return source
+
+
+def _check_further(further: FurtherText, options: TrainOptions, has_links: bool) -> None:
+    option = "--corpus" if further.corpora else "--dictionary"
+    if further.by_feature():
+        require(options.system, Capability.CORPUS_FEATURES, option)
+        if has_links:
+            raise ChiasmError(f"--alignment has no links for the pairs of {option}. Give one.")
 
 
 def _bytes_in(folder: Path) -> int:
@@ -91,6 +109,7 @@ def train(
     dev: ParallelText | None,
     mono: list[str],
     links: GivenLinks | None,
+    further: FurtherText,
     resources: Resources,
     growth: Growth | None = None,
 ) -> None:
@@ -103,18 +122,24 @@ def train(
                 "--alignment does not apply to memories. Its lines belong to those of a source "
                 "and a target file: give two such files."
             )
+    _check_further(further, options, links is not None)
     engine = _checked_engine(options)
     if engine and engine.revision is None:  # so that `--add` finds it from any directory
         options = replace(options, base=engine.name)
-    given = {"text": text, "dev": dev, "mono": mono, "links": links, "engine_source": engine}
-    given |= step_inputs(options)
+    given = step_inputs(options) | {"text": text, "further": further, "dev": dev, "mono": mono}
+    given |= {"links": links, "engine_source": engine}
     with writing(folder, "train") as writer:
         if growth is None:
             aside = set_aside_by_replacing(folder, text, (options.source_lang, options.target_lang))
         else:
             aside = set_aside_by_adding(folder, growth)
         remove_scratch(writer.work)
-        steps = training_steps(options, links is not None, dev is not None)
+        steps = training_steps(
+            options,
+            has_links=links is not None,
+            has_dev=dev is not None,
+            has_corpora=bool(further.corpora),
+        )
         run = StepRunner(steps, given, Results(writer.work), finished_outputs(folder))
         if dev is not None:
             check_lengths(dev, run.value("corpus").source.language)
@@ -125,6 +150,7 @@ def train(
             model = _trained(run, dev is not None, options)
         dev_pairs = dev and run.value("dev_pairs")
         originals = originals_of(model, text, run.value("corpus"), mono, dev_pairs, bool(links))
+        originals = replace(originals, further=further.kept())
         parts = model.parts | {ORIGINALS.name: originals, SET_ASIDE.name: aside}
         with announced("saving"):
             writer.save(replace(model, parts=parts))

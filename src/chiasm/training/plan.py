@@ -17,6 +17,7 @@ from chiasm.alignment.options import AlignOptions
 from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
+from chiasm.grammar.options import DICTIONARY_FEATURE
 from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Model, Sides
 from chiasm.model.parts import PARTS
@@ -85,9 +86,19 @@ def _reads_indexes(settings: Settings) -> bool:
 
 
 def target_text(corpus: Corpus, examples: Examples) -> Sentences:
-    if len(corpus.mono_text) == 0:
-        return examples.target
-    return Sentences.concatenate([examples.target, corpus.mono_text])
+    """Return the target side of all corpora, and any further text. A dictionary is no text."""
+    entries = corpus.further_pairs.get(DICTIONARY_FEATURE, 0)
+    text = examples.target.between(0, len(examples.target) - entries)
+    return Sentences.concatenate([text, corpus.mono_text]) if len(corpus.mono_text) else text
+
+
+def _main_text(examples: Examples, further_pairs: dict[str, int]) -> Sentences:
+    return examples.target.between(0, len(examples.target) - sum(further_pairs.values()))
+
+
+def _main_model(*how: Any) -> EstimatedModel:
+    estimated = word_model(*how)
+    return replace(estimated, model=replace(estimated.model, name="main_lm"))
 
 
 def _target_words(corpus: Corpus) -> int:
@@ -120,7 +131,7 @@ def _typed(text: ParallelText, corpus: Corpus) -> list[TypedPair] | None:
     if corpus.source.language.conventions is None:
         return None
     contexts = text.contexts or [""] * len(text.sources)
-    rows = corpus.used.tolist()
+    rows = corpus.used[corpus.used < len(text.sources)].tolist()
     return [TypedPair(text.sources[row], text.references[row][0], contexts[row]) for row in rows]
 
 
@@ -159,7 +170,9 @@ def _unnamed(dev: ParallelText) -> ParallelText:
     return ParallelText("", dev.sources, dev.references, contexts=dev.contexts)
 
 
-def _language_model_steps(own: str, settings: Settings, title: str) -> list[TrainingStep]:
+def _language_model_steps(
+    own: str, settings: Settings, has_corpora: bool, title: str
+) -> list[TrainingStep]:
     """List the steps that lead to `lms` and `classes`."""
     text = own + "lm_text"
 
@@ -173,26 +186,38 @@ def _language_model_steps(own: str, settings: Settings, title: str) -> list[Trai
         names = "word_classes", "class_lm_order", "max_class_ngrams"
         models.append(step("class_lm", class_model, "target_words", *names))
     elif settings.source_context:
-        inputs = text, "target_words", "settings.word_classes"
-        classes = TrainingStep(classes.output, word_classes, inputs, title)
+        classes = TrainingStep(
+            classes.output, word_classes, (text, "target_words", "settings.word_classes"), title
+        )
     if settings.suffix_lm:
         names = "suffix_letters", "suffix_lm_order", "max_class_ngrams"
         models.append(step("suffix_lm", _suffix_model, "sides", *names))
+    if has_corpora:
+        inputs = (own + "main_text", *models[0].inputs[1:])
+        models.append(TrainingStep(own + "main_lm", _main_model, inputs, title))
     return [
         excerpt(text, target_text, "corpus", own + "examples"),
+        excerpt(own + "main_text", _main_text, own + "examples", "further_pairs"),
         *models,
         cheap(own + "lms", _together, *(model.output for model in models)),
         classes,
     ]
 
 
-def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> list[TrainingStep]:
+def _model_steps(
+    own: str, options: TrainOptions, has_corpora: bool, title: str | None = None
+) -> list[TrainingStep]:
     """List one model's steps. `own` goes before their outputs, and the pairs that they read."""
     examples, lms, rules, estimates = (own + n for n in ("examples", "lms", "rules", "estimates"))
 
     def learn_rules(
-        pairs: Examples, how: RuleSettings, signatures: Signatures | None, workers: Workers
+        pairs: Examples,
+        how: RuleSettings,
+        further_pairs: dict[str, int],
+        signatures: Signatures | None,
+        workers: Workers,
     ) -> LearnedGrammar:
+        how = replace(how, grammar=replace(how.grammar, further_pairs=(*further_pairs.items(),)))
         found = SYSTEMS[options.system].learn_rules(pairs, how, workers)
         return faithful_rules(found, signatures) if signatures else found
 
@@ -204,11 +229,11 @@ def _model_steps(own: str, options: TrainOptions, title: str | None = None) -> l
         return replace(step, output=own + step.output, inputs=tuple(inputs))
 
     return [
-        *_language_model_steps(own, options.all_settings, title or "Language model"),
+        *_language_model_steps(own, options.all_settings, has_corpora, title or "Language model"),
         TrainingStep(
             rules,
             learn_rules,
-            (examples, "rule_settings", "signatures", "workers"),
+            (examples, "rule_settings", "further_pairs", "signatures", "workers"),
             title or "Grammar",
         ),
         TrainingStep(estimates, rule_estimates, (rules, lms, "workers"), title or "Grammar"),
@@ -225,7 +250,13 @@ def _neural_decision(options: TrainOptions, has_dev: bool) -> TrainingStep:
     return excerpt("wants_neural", lambda: options.neural)
 
 
-def training_steps(options: TrainOptions, has_links: bool, has_dev: bool) -> list[TrainingStep]:
+def training_steps(
+    options: TrainOptions,
+    *,
+    has_links: bool = False,
+    has_dev: bool = False,
+    has_corpora: bool = False,
+) -> list[TrainingStep]:
     aligning = TrainingStep(
         "linked", link_words, ("pairs", "align_options", "workers"), "Word alignment"
     )
@@ -235,17 +266,21 @@ def training_steps(options: TrainOptions, has_links: bool, has_dev: bool) -> lis
     return [
         TrainingStep("sentences", sentence_pairs, ("text", "text_options"), "Tokenising"),
         TrainingStep(
-            "corpus", tokenize, ("sentences", "mono", "corpus_options", "links"), "Tokenising"
+            "corpus",
+            tokenize,
+            ("sentences", "mono", "corpus_options", "links", "further"),
+            "Tokenising",
         ),
         excerpt("sides", sides_of, "corpus"),
         excerpt("target_words", _target_words, "corpus"),
+        excerpt("further_pairs", attrgetter("further_pairs"), "corpus"),
         excerpt("pairs", used_pairs, "corpus"),
         excerpt("signatures", signatures_of, "corpus", "pairs", "settings.faithful_rules"),
         aligning,
         cheap("examples", attrgetter("examples"), "linked"),
         excerpt("typed", _typed, "sentences", "corpus"),
         cheap("units", _units, "text"),
-        *_model_steps("", options),
+        *_model_steps("", options, has_corpora),
         cheap("dev_sentences", sentence_pairs, "dev", "text_options"),
         excerpt("dev_pairs", _unnamed, "dev_sentences"),
         TrainingStep("scored", _score, ("untuned", "dev_pairs", "workers"), "Scoring"),
@@ -257,6 +292,6 @@ def training_steps(options: TrainOptions, has_links: bool, has_dev: bool) -> lis
         cheap(REST + "examples", without, "examples", "held_rows"),
         cheap(REST + "typed", _typed_not_held, "typed", "held_rows"),
         cheap(REST + "units", _units_not_held, "text", "held"),
-        *_model_steps(REST, options, "Model for tuning"),
+        *_model_steps(REST, options, has_corpora, "Model for tuning"),
         TrainingStep(REST + "tuned", _tune, (REST + "untuned", "held_pairs", *how), "Tuning"),
     ]

@@ -42,7 +42,8 @@ def set_aside_by_replacing(folder: Path, text: ParallelText, languages: Language
     if pairs_conflict(own, languages) or (not is_named and reads_as_other_pair(old, text)):
         return aside | _of_other_pair(old, folder)
     memory = MEMORY.of(old)
-    pairs = old.report.get("pairs_used", 0) if memory is None else len(memory)
+    further = sum(own["pairs"] for own in old.report.get("further", {}).values())
+    pairs = old.report.get("pairs_used", 0) - further if memory is None else len(memory)
     if len(text.sources) < _SMALL_SHARE * pairs:
         _log.warning(
             f"{folder} has a model of {pairs:,} pairs, which this replaces with one of "

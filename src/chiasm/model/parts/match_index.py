@@ -1,4 +1,4 @@
-"""An index of the training pairs by the stems of their source words, for finding fuzzy matches."""
+"""An index of the main text's pairs by the stems of their source words, for fuzzy matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ class MatchIndex:
         )
 
     def typed_pair(self, row: int) -> TypedPair | None:
-        if not len(self.typed):
+        if 3 * row >= len(self.typed):
             return None
         return TypedPair(*self.typed.run(3 * row, 3))
 
@@ -89,7 +89,7 @@ def _learn(
 ) -> MatchIndex | None:
     if typed is None or not is_wanted:
         return None
-    return MatchIndex.build(examples.source, sides.source.vocabulary, typed)
+    return MatchIndex.build(examples.source.between(0, len(typed)), sides.source.vocabulary, typed)
 
 
 def _to_tree(index: MatchIndex) -> Tree:

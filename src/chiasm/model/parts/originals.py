@@ -13,6 +13,15 @@ _TABLES = ("pairs", "mono", "dev")
 
 
 @dataclass(frozen=True)
+class KeptText:
+    """A further corpus, or the dictionary."""
+
+    name: str
+    is_dictionary: bool
+    pairs: StringTable  # source and target in turn
+
+
+@dataclass(frozen=True)
 class Originals:
     #: Source and target in turn, of the pairs that neither the memory nor the match index has.
     #: One that a row of the examples spells exactly is an empty string, and that row's number.
@@ -21,6 +30,7 @@ class Originals:
     #: Each sentence of the development set, as a JSON list: context, source, references.
     dev: StringTable
     had_links: bool
+    further: tuple[KeptText, ...] = ()
 
     def dev_rows(self) -> list[list[str]]:
         return list(map(json.loads, self.dev))
@@ -28,12 +38,17 @@ class Originals:
 
 def _to_tree(originals: Originals) -> Tree:
     tables = {name: struct_to_tree(getattr(originals, name)) for name in _TABLES}
-    return tables | {"had_links": originals.had_links}
+    further = [vars(text) | {"pairs": struct_to_tree(text.pairs)} for text in originals.further]
+    return tables | {"had_links": originals.had_links} | ({"further": further} if further else {})
 
 
 def _from_tree(tree: Tree) -> Originals:
     pairs, mono, dev = (struct_from_tree(StringTable, tree[name]) for name in _TABLES)
-    return Originals(pairs, mono, dev, bool(tree["had_links"]))
+    further = tuple(
+        KeptText(own["name"], own["is_dictionary"], struct_from_tree(StringTable, own["pairs"]))
+        for own in tree.get("further", ())
+    )
+    return Originals(pairs, mono, dev, bool(tree["had_links"]), further)
 
 
 #: No step reads it, so training adds it last, and a change in it redoes nothing.

@@ -103,6 +103,7 @@ HIERO = System(
             Capability.PHRASE_COPIES,
             Capability.EXPORT,
             Capability.GIVEN_LINKS,
+            Capability.CORPUS_FEATURES,
             Capability.GAPS,
         }
     ),

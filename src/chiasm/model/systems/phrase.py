@@ -96,6 +96,7 @@ PHRASE = System(
             Capability.PHRASE_COPIES,
             Capability.EXPORT,
             Capability.GIVEN_LINKS,
+            Capability.CORPUS_FEATURES,
         }
     ),
 )

@@ -24,6 +24,7 @@ class Capability(Enum):
     EXPORT = auto()
     GIVEN_LINKS = auto()  # it learns from word links, so the user may give them
     JOINT_OPTIONS = auto()
+    CORPUS_FEATURES = auto()  # its rules can say which corpus they are from
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,9 @@ def main() -> None:
     parser.add_argument("--corpus", nargs="+", default=["tanaka", "kyoto", "multi30k"])
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    found = [row for name in arguments.corpus for row in rows(arguments.data, name, arguments.threads)]
+    found = [
+        row for name in arguments.corpus for row in rows(arguments.data, name, arguments.threads)
+    ]
     print_table([f"BLEU / chrF from {SMALL:,} pairs of", "Dev", "Test"], found)
 
 

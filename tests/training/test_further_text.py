@@ -45,11 +45,15 @@ def test_a_rule_says_which_texts_have_it(tmp_path, system):
     assert next(translator.rules("gold")).example.target.endswith("Gold")
 
 
-@pytest.mark.parametrize("wanted", ["Ufer", "Geldhaus"])
-def test_tuning_trusts_the_corpus_that_is_like_dev(tmp_path, wanted):
-    dev = [("the house the bank the house", f"das Haus das {wanted} das Haus")] * 150
-    translator = chiasm.train(MAIN, tmp_path / "m", corpora=[MONEY * 2], dev=dev, tokenize="none")
-    assert translator.translate("the bank").text == f"das {wanted}"
+@pytest.mark.parametrize("trusted", ["b", "c"])
+def test_tuning_trusts_the_corpus_that_is_like_dev(tmp_path, trusted):
+    """The two further corpora translate each word otherwise. Dev has only half of the words."""
+    one, other = ([(f"w{n}", f"{style}{n}") for n in range(40)] * 3 for style in "bc")
+    runs = [range(first, first + 4) for first in range(17)]
+    dev = [tuple(" ".join(f"{own}{n}" for n in run) for own in ("w", trusted)) for run in runs]
+    how = {"corpora": [one, other], "dev": dev * 5, "tokenize": "none"}
+    translator = chiasm.train(MAIN, tmp_path / "m", **how)
+    assert translator.translate("w30 w35").text == f"{trusted}30 {trusted}35"
 
 
 def test_only_the_main_text_is_held_out(demo_pairs):

@@ -112,7 +112,7 @@ def test_the_seed_reaches_every_random_choice(demo_pairs, tmp_path):
         return model.components.grammars[0].table.features.tolist()
 
     def tuned(seed):
-        return trained(seed, dev=demo_pairs[60:75]).weights
+        return trained(seed, dev=demo_pairs[40:80], settings={"tuning_method": "mert"}).weights
 
     for choice in (held_out, context, sampled, tuned):
         assert choice(0) != choice(1), choice.__name__

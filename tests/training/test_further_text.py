@@ -84,10 +84,13 @@ def test_the_command_takes_files_and_adding_keeps_them(cli, write, tmp_path):
     further = ["--corpus", ",".join(map(str, sides)), "--dictionary", write("w.tsv", table(WORDS))]
     assert cli("train", memory, "-o", folder, *further).status == 0
     more = ["--corpus", write("c.tsv", "gold\tGold\n"), "--dictionary", write("v.csv", "cat,Kater")]
+    for path, line in zip(sides, ("silver", "Silber"), strict=True):
+        path.write_text(f"{path.read_text()}\n{line}")
     assert cli("train", "--add", "-o", folder, *further[:2], *more).status == 0
     translator = chiasm.Translator(folder)
     assert origins(translator, "gold") == {"Gold": {"in_corpus_2", "in_corpus_3"}}
     assert translator.translate("the zebra").text == "das Streifentier"
+    assert origins(translator, "silver") == {"Silber": {"in_corpus_2"}}
     assert translator.translate("the cat").text == "das Kater"
     assert [translator.has_match(text) for text in ("bank", "gold", "cat")] == [True, False, False]
     assert f"in_corpus_3: {more[1]}, 1 pair\n" in cli("info", folder).out

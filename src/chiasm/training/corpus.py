@@ -1,9 +1,8 @@
 """The first steps of training: from lines of text to aligned sentences of word ids."""
 
 import logging
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from chiasm.text.language import Language
 from chiasm.text.markup.masking import masked
 from chiasm.text.segmentation import unsegmented_script
 from chiasm.text.vocabulary import Vocabulary
+from chiasm.training.dictionary_links import with_entries_linked, with_entries_repeated
 from chiasm.training.further_text import NO_FURTHER_TEXT, FurtherText
 from chiasm.training.given_links import GivenLinks
 from chiasm.training.options import TrainOptions
@@ -32,8 +32,6 @@ from chiasm.training.raw_text import TokenizedText, read_raw_text
 
 #: On either side. Words, links and rules are numbered in 32 bits.
 MOST_WORDS = 1_000_000_000
-#: To the aligner, an entry of a dictionary is worth this many pairs.
-_ENTRY_COUNT = 3
 
 _log = logging.getLogger("chiasm")
 
@@ -225,40 +223,12 @@ def _drift(pairs: Pairs, scores: Float32s) -> int | None:
     return None
 
 
-def _with_entries_repeated(pairs: Pairs) -> Iterator[Sentences]:
-    """Yield the two sides that the aligner learns from, with a dictionary again at their ends."""
-    rows = pairs.entry_rows
-    for side in (pairs.source, pairs.target):
-        repeats = [side.between(rows.start, rows.stop)] * (_ENTRY_COUNT - 1)
-        yield Sentences.concatenate([side, *repeats]) if rows else side
-
-
-def _with_entries_linked(pairs: Pairs, links: Links) -> Links:
-    """Link all the words of a dictionary's entry, unless the aligner has found its parts.
-
-    An entry is a translation as a whole, however little the corpus says for it.
-    """
-    if not (entry_rows := pairs.entry_rows):
-        return links
-    first = entry_rows.start
-
-    def of_entry(row: int) -> Iterable[tuple[int, int]]:
-        ours, theirs = range(len(pairs.source[row])), range(len(pairs.target[row]))
-        has_parts = links[row] and len(ours) > 1 and len(theirs) > 1
-        return links[row] if has_parts else product(ours, theirs)
-
-    entries, end = Links.from_lists(map(of_entry, entry_rows)), links.starts[first]
-    return Links(
-        links=np.concatenate([links.links[:end], entries.links]),
-        starts=np.concatenate([links.starts[:first], end + entries.starts]),
-    )
-
-
 def link_words(pairs: Pairs, options: AlignOptions, workers: Workers) -> Linked:
     words = pairs.source_vocabulary.words(), pairs.target_vocabulary.words()
-    source, target = _with_entries_repeated(pairs)
+    sides, entries = (pairs.source, pairs.target), pairs.entry_rows
+    source, target = (with_entries_repeated(side, entries) for side in sides)
     alignment = align(source, target, *words, options, workers)
-    links = _with_entries_linked(pairs, alignment.links)
+    links = with_entries_linked(alignment.links, *sides, entries)
     return Linked(pairs.with_links(links), alignment.tables, _drift(pairs, alignment.scores))
 
 

@@ -5,7 +5,7 @@ They are never held out, and are no part of the memory or of the fuzzy matches.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from chiasm.model.parts.originals import ORIGINALS, KeptText
 from chiasm.text.string_table import StringTable
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import (
+    GIVEN_PAIRS,
     PairsOrPaths,
     ParallelText,
     Places,
@@ -110,6 +111,11 @@ def _kept(earlier: Model | None, is_dictionary: bool) -> list[ParallelText]:
     ]
 
 
+def _grown(kept: ParallelText, new: ParallelText) -> ParallelText:
+    known = set(_pairs(kept))
+    return _text(kept.name, [*_pairs(kept), *(pair for pair in _pairs(new) if pair not in known)])
+
+
 def _check_directions(inputs: Sequence[PairsOrPaths], options: TrainOptions) -> None:
     from chiasm.bilingual.inputs import FilePair, check_directions, stands_alone
 
@@ -143,11 +149,19 @@ def load_further(
     options: TrainOptions,
     earlier: Model | None,
 ) -> FurtherText:
-    """Read what was given, after what an earlier model kept. A corpus that repeats counts once."""
+    """Read what was given, after what an earlier model kept.
+
+    A corpus that repeats counts once, and one of the same files gains their new pairs.
+    """
     if corpora:
         _check_directions([main, *corpora], options)
-    texts = [*_kept(earlier, False), *(_corpus(data, encoding, options) for data in corpora)]
-    distinct = {tuple(_pairs(text)): text for text in texts}
+    by_name = {text.name: text for text in _kept(earlier, False)}
+    for data in corpora:
+        text = _corpus(data, encoding, options)
+        if text.name == GIVEN_PAIRS:
+            text = replace(text, name=f"the pairs of corpus {len(by_name) + 2}")
+        by_name[text.name] = _grown(by_name[text.name], text) if text.name in by_name else text
+    distinct = {tuple(_pairs(text)): text for text in by_name.values()}
     if len(distinct) > MOST_CORPORA:
         raise ChiasmError(
             f"There are {len(distinct):,} further corpora, and the limit is {MOST_CORPORA}. "

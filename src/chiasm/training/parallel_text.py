@@ -25,6 +25,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 #: Paths of memories, folders and files that go in pairs; or rows of (source, target).
 PairsOrPaths: TypeAlias = FilePath | Sequence[FilePath] | Iterable[FilePath | Sequence[Any]]
 
+GIVEN_PAIRS = "the given pairs"  # the name of a text that is from no file
 _SAMPLED_ROWS = 20
 
 
@@ -129,7 +130,7 @@ def load(data: PairsOrPaths, encoding: str, many_references: bool = False) -> Pa
     if rows and all(isinstance(row, str | os.PathLike) for row in rows):
         return _from_files(list(map(Path, rows)), encoding, many_references)
     pairs = [_split_row(row, number, many_references) for number, row in enumerate(rows, 1)]
-    return ParallelText("the given pairs", [p[0] for p in pairs], [p[1] for p in pairs])
+    return ParallelText(GIVEN_PAIRS, [p[0] for p in pairs], [p[1] for p in pairs])
 
 
 def is_path(value: Any) -> "TypeIs[FilePath]":

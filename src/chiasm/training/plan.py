@@ -5,7 +5,7 @@ with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
 `units` (each `MemoryUnit` of memories), `classes` (of the target words, if any), `corpus`, `sides`,
-`linked`, `seed`, `workers`, and any setting as `settings.NAME`.
+`linked`, `further_pairs`, `seed`, `workers`, and any setting as `settings.NAME`.
 """
 
 from collections.abc import Callable, Iterable

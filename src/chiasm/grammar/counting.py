@@ -75,8 +75,9 @@ def _rare_rules(source_keys: Int64s, counts: Array, support: Array) -> Array:
 
 
 def _corpus_of(pairs: Int32s, pair_count: int, options: GrammarOptions) -> Int64s:
+    """Return each pair's corpus, counted from the end: the last is -1."""
     starts = starts_of([size for _, size in options.further_pairs])
-    return np.searchsorted(starts + (pair_count - starts[-1]), pairs, side="right")
+    return np.searchsorted(starts + (pair_count - starts[-1]), pairs, side="right") - len(starts)
 
 
 def count_rules(
@@ -108,7 +109,7 @@ def count_rules(
     counted["lex_target"] = _log_mean(rules, summaries["lex_target"], shares)[kept]
     if options.further_pairs:
         corpora = _corpus_of(pairs, len(reader.pair_lengths), options)
-        for column in range(len(options.corpus_features)):
+        for column in range(-len(options.corpus_features), 0):
             counted["corpora"][:, column] = rules.sum(corpora == column)[kept]
     orientations = np.empty((len(chosen), 0))
     if options.orientations:

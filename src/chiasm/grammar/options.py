@@ -90,6 +90,9 @@ class GrammarOptions:
 
     @property
     def corpus_features(self) -> tuple[str, ...]:
-        """Name a feature for each corpus, of several: log(1 + the rule's occurrences in it)."""
+        """Name a feature for each corpus, of several: log(1 + the rule's occurrences in it).
+
+        Beside a dictionary alone, the main text needs none: it would only repeat `log_support`.
+        """
         further = tuple(name for name, _ in self.further_pairs)
-        return further and (corpus_feature(1), *further)
+        return (corpus_feature(1), *further) if set(further) - {DICTIONARY_FEATURE} else further

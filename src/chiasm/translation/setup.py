@@ -6,6 +6,7 @@ from numbers import Integral
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
 from chiasm.model.model import Model
+from chiasm.model.settings import MAX_POP_LIMIT
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
 from chiasm.text.glossary import TermFinder
@@ -16,8 +17,6 @@ from chiasm.translation.glossary_check import warn_if_useless
 from chiasm.translation.options import TranslateOptions
 from chiasm.translation.rule_values import RuleValues
 from chiasm.translation.segment import Constraints
-
-MAX_POP_LIMIT = 100_000
 
 
 @dataclass(frozen=True)

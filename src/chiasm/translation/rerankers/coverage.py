@@ -29,7 +29,7 @@ class CoverageReranker(Reranker):
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
         lexicon = LEXICON.of(setup.model)
-        return cls(lexicon) if lexicon else None
+        return cls(lexicon) if lexicon and setup.model.settings.coverage_reranker else None
 
     def columns(self, candidates: Candidates) -> Float64s:
         found, batch = candidates.found, candidates.batch

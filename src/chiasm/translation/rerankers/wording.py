@@ -37,7 +37,8 @@ class WordingReranker(Reranker):
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
-        return cls() if MATCH_INDEX.of(setup.model) else None
+        model = setup.model
+        return cls() if model.settings.wording_reranker and MATCH_INDEX.of(model) else None
 
     def columns(self, candidates: Candidates) -> Float64s:
         found, batch = candidates.found, candidates.batch

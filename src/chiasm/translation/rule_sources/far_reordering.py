@@ -27,7 +27,7 @@ class FarReordering(RuleSource):
     def open(cls, setup: Setup) -> Self | None:
         model = setup.model
         applies = MATCH_INDEX.of(model) and SYSTEMS[model.system].can(Capability.GAPS)
-        return cls(model.components.max_span) if applies else None
+        return cls(model.components.max_span) if applies and model.settings.span_penalties else None
 
     def offer(self, sentence: Segment) -> Offer:
         length = len(sentence.body)

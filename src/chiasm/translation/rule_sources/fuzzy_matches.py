@@ -47,7 +47,8 @@ class FuzzyMatches(RuleSource):
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
-        return cls(setup.model) if MATCH_INDEX.of(setup.model) else None
+        model = setup.model
+        return cls(model) if model.settings.fuzzy_matches and MATCH_INDEX.of(model) else None
 
     def offer(self, sentence: Segment) -> Offer:
         rules: dict[object, WrittenRule] = {}

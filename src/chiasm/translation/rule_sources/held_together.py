@@ -35,7 +35,9 @@ class HeldTogether(RuleSource):
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
-        return cls(setup.model) if setup.model.source.language.conventions else None
+        model = setup.model
+        applies = model.settings.held_together and model.source.language.conventions
+        return cls(model) if applies else None
 
     def offer(self, sentence: Segment) -> Offer:
         tokens, rules = sentence.body, []

@@ -44,7 +44,8 @@ class WordGuesses(RuleSource):
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
         lexicon = LEXICON.of(setup.model)
-        return cls(setup.model, lexicon) if lexicon and setup.guesses else None
+        is_wanted = setup.guesses and setup.model.settings.word_guesses
+        return cls(setup.model, lexicon) if lexicon and is_wanted else None
 
     def offer(self, sentence: Segment) -> Offer:
         words = dict.fromkeys(word for word in sentence.body if word.isalpha() and word.islower())

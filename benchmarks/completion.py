@@ -1,6 +1,6 @@
 """What completing a typed prefix costs, and the keystrokes that it saves.
 
-    python -m benchmarks.completion MODEL SOURCE REFERENCE [--lines 300] [--skip 0]
+    python -m benchmarks.completion MODEL SOURCE REFERENCE [--lines N]
     python -m benchmarks.completion MODEL CATALOGUE.po[.gz]
 
 The typist wants the reference, and has the page's keys. One key takes the whole offer, if all of it
@@ -94,10 +94,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("text", type=Path, nargs="+")
-    parser.add_argument("--lines", type=int, default=300)
-    parser.add_argument("--skip", type=int, default=0)
+    parser.add_argument("--lines", type=int)
     given = parser.parse_args()
-    simulate(Drafter.open(given.model), _pairs(given.text)[given.skip :][: given.lines])
+    simulate(Drafter.open(given.model), _pairs(given.text)[: given.lines])
 
 
 if __name__ == "__main__":

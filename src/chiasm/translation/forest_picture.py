@@ -80,7 +80,7 @@ def _short(text: str, length: int) -> str:
 
 
 def _lines(node: "Node") -> tuple[str, str]:
-    title = f"{node.label} {node.start}:{node.end} · {node.score:.2f}"
+    title = f"{node.label} {node.start}:{node.end} ({node.score:.2f})"
     return title, _short(" ".join(node.words), _LONGEST_TEXT)
 
 
@@ -89,18 +89,18 @@ def _width(*lines: str) -> float:
 
 
 def _boxes(forest: "Forest", edges: Sequence["Edge"], bounds: Sequence[float]) -> dict[int, _Box]:
-    """Put each node over the middle of its span, in the lowest row above its tails with room."""
+    """Put each node in the row above its tails, as near to the middle of its span as fits."""
     boxes: dict[int, _Box] = {}
     for head in dict.fromkeys(edge.head for edge in edges):
         node, own = forest.nodes[head], [edge for edge in edges if edge.head == head]
         width = max(_width(*_lines(node)), len(own) * (2 * _RADIUS + 3))
         x = max((bounds[node.start] + bounds[node.end]) / 2 if node.end else 0, width / 2)
-        row = max((boxes[tail].row + 1 for edge in own for tail in edge.tails), default=0)
-        while any(
-            box.row == row and abs(box.x - x) < (box.width + width + _SPACE) / 2 - 1
-            for box in boxes.values()
-        ):
-            row += 1
+        lowest = int(node.end - node.start > 1)
+        row = max([lowest, *(boxes[tail].row + 1 for edge in own for tail in edge.tails)])
+        beside = [(b.x, (b.width + width + _SPACE) / 2) for b in boxes.values() if b.row == row]
+        places = [x, *(other + side * room for other, room in beside for side in (-1, 1))]
+        free = [p for p in places if all(abs(p - other) >= room - 1 for other, room in beside)]
+        _, x = min((abs(place - x), place) for place in free if place >= width / 2)
         boxes[head] = _Box(x, row, width)
     return boxes
 
@@ -120,7 +120,7 @@ def _described(forest: "Forest", edge: "Edge") -> str:
     else:
         is_last = edge.head == len(forest.nodes) - 1
         what = "the end" if is_last else "glue" if edge.tails else "the start"
-    return f"{what} · {round(edge.score, 2) + 0.0:.2f}"
+    return f"{what} ({round(edge.score, 2) + 0.0:.2f})"
 
 
 def _summary(forest: "Forest", shown: int) -> str:
@@ -167,7 +167,7 @@ def _hypergraph(
 
 def _columns(forest: "Forest", edges: Sequence["Edge"], words: Sequence[str]) -> list[float]:
     """Return where each word starts. The start of the sentence has a column before them."""
-    widths = [_width(word, "S 0:0 · 0.00") for word in ("", *words)]
+    widths = [_width(word, "S 0:0 (0.00)") for word in ("", *words)]
     for node in (forest.nodes[edge.head] for edge in edges):
         if node.end - node.start == 1:
             widths[node.end] = max(widths[node.end], _width(*_lines(node)))

@@ -61,9 +61,15 @@ def _best_phrases(
 
 
 def _jump(path: _Path, start: int) -> float:
-    """Price the untranslated words that a step forward passes over, or the length of one back."""
+    """Price the untranslated words that a step forward passes over, or else one back.
+
+    A guess at a word is less likely if the text does not go on from it.
+    """
     passed = (~path.covered & (1 << start) - 1) >> path.end
-    return _JUMP * min(passed.bit_count() if start >= path.end else 1, _LONGEST_JUMP)
+    is_astray = start != path.end and bool(path.phrases) and not path.phrases[-1].words
+    return _HOLE * is_astray + _JUMP * min(
+        passed.bit_count() if start >= path.end else 1, _LONGEST_JUMP
+    )
 
 
 def _rank(path: _Path) -> float:

@@ -5,7 +5,7 @@ matched whole or as a compound, and text without spaces in any segmentation.
 """
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -29,14 +29,13 @@ _RECASING = (CasePattern.LOWER, CasePattern.TITLE, CasePattern.UPPER)
 #: In letters: of a part of a word, and of the stem and the ending of a word.
 _SHORTEST_PART, _SHORTEST_STEM, _LONGEST_ENDING = 4, 3, 3
 
-_Arc = tuple[int, int, int]
-
 
 def _spellings(model: Model, tokens: Iterable[tuple[int, str]]) -> Iterator[Spelt]:
     language = model.target.language
     spell = text_of if mode_of(language) == "char" else language.plain
     for id, token in tokens:
-        yield Spelt(folded(text := spell(token)), id, text, token.endswith(JOINER))
+        text = spell(token)
+        yield Spelt(folded(text), id, text, token.endswith(JOINER), token.startswith(JOINER))
 
 
 def vocabulary_spellings(model: Model) -> Spellings:
@@ -82,6 +81,7 @@ class Dictation:
         self._letters = folded(self._text)
         #: The state before each token, and after the last.
         self.cuts = list(accumulate(map(len, prepared.surfaces), initial=0))
+        self._is_cut = set(self.cuts)
         self._joints = {  # inside compounds
             cut
             for cut, token in zip(self.cuts[1:], prepared.marked, strict=True)
@@ -100,17 +100,22 @@ class Dictation:
             place -= 1
         return place
 
-    def whole(self) -> Lattice:
-        """Return the lattice of targets that are just this text."""
+    def whole(self) -> Iterator[Lattice]:
+        """Yield the lattice of targets that may be written as this text, and then a narrower one.
+
+        The second has only the tokens whose own case and spacing are those of the text.
+        """
         stop = self._body_end()
-        return Lattice.of(np.array(list(self._arcs(0, stop))), stop + 1, stop)
+        yield Lattice.of(self._arcs(0, stop, self._may_be_written), stop + 1, stop)
+        if self._is_raw:
+            yield Lattice.of(self._arcs(0, stop, self._is_as_typed, hyphens=False), stop + 1, stop)
 
     def opening(self, place: int = 0) -> Lattice:
         """Return the lattice of targets that open with this text, from one of its tokens on."""
         first, last = self.cuts[place], len(self._letters)
         if first == last:
             return ANYTHING
-        arcs = np.array(list(self._arcs(first, last)), np.int64).reshape(-1, 3)
+        arcs = self._arcs(first, last, self._may_be_written)
         starts = {first, *arcs[:, 2].tolist()}
         arcs[arcs[:, 2] == last, 2] = FREE
         stop = self._body_end() if first <= self._body_end() < last else DEAD
@@ -123,7 +128,7 @@ class Dictation:
         It is for aligning. Case and endings may differ, and its states need not be connected.
         """
         last = len(self._letters)
-        arcs = np.array(list(self._arcs(0, last, is_loose=True)), np.int64).reshape(-1, 3)
+        arcs = self._arcs(0, last, self._is_like, is_connected=False)
         starts = {*self.cuts, *arcs[:, 2].tolist()}
         arcs[arcs[:, 2] == last, 2] = FREE
         rows = [arcs, *self._unfinished_arcs(starts, keeps_case=False)]
@@ -153,31 +158,73 @@ class Dictation:
             end += 1
         return end
 
-    def _arcs(self, first: int, last: int, is_loose: bool = False) -> Iterator[_Arc]:
-        cuts, reached = set(self.cuts), {first}
+    def _arcs(
+        self,
+        first: int,
+        last: int,
+        fits: Callable[[Spelt, int], bool],
+        is_connected: bool = True,
+        hyphens: bool = True,
+    ) -> Array:
+        """Return a row for each token that has the letters after a state, and `fits` there.
+
+        With `hyphens`, a compound's part takes one after it, as in writing where it cannot join.
+        """
+        arcs, reached = [], {first} if is_connected else set(self.cuts)
         for start in range(first, last):
-            is_long = is_loose and self._run_end(start, last) - start > _SHORTEST_PART
-            if not (start in reached or (is_loose and start in cuts) or is_long):
+            if start not in reached and is_connected:
                 continue
             letters = self._letters[start : self._run_end(start, last)]
-            tokens = [
-                token
-                for index in self._indexes
-                for token in index.in_front_of(letters)
-                if self._may_span(token, start, cuts, is_loose)
-                and (is_loose or self._has_case(token.text, token.leans_right, start))
-            ]
-            for token in tokens:
-                reached.add(start + len(token.key))
-                yield start, token.id, start + len(token.key)
+            if start not in reached and len(letters) <= _SHORTEST_PART:
+                continue
+            for index in self._indexes:
+                for token in index.in_front_of(letters):
+                    if fits(token, start):
+                        end = start + len(token.key)
+                        end += hyphens and _is_part(token) and letters[end - start :][:1] == "-"
+                        reached.add(end)
+                        arcs.append((start, token.id, end))
+        return np.array(arcs, np.int64).reshape(-1, 3)
 
-    def _may_span(self, token: Spelt, start: int, cuts: set[int], is_loose: bool) -> bool:
-        end = start + len(token.key)
-        if not self.has_spaces or (start in cuts and end in cuts and end not in self._joints):
-            return True
-        if not self._is_raw or len(token.key) < _SHORTEST_PART * (is_loose or start not in cuts):
+    def _ends_word(self, state: int) -> bool:
+        return state in self._is_cut and state not in self._joints
+
+    def _is_like(self, token: Spelt, start: int) -> bool:
+        """Say whether a token is a whole word here, or a long enough part of one."""
+        is_whole = start in self._is_cut and self._ends_word(start + len(token.key))
+        return (
+            is_whole or not self.has_spaces or (self._is_raw and len(token.key) >= _SHORTEST_PART)
+        )
+
+    def _may_be_written(self, token: Spelt, start: int) -> bool:
+        end, typed = start + len(token.key), self._text[start : start + len(token.key)]
+        if (
+            self.has_spaces
+            and not (token.leans_right and self._is_raw)
+            and not self._ends_word(end)
+        ):
             return False
-        return is_loose or token.leans_right or (end in cuts and end not in self._joints)
+        if self._is_raw and (token.leans_right or not token.text.isalpha()):
+            return True
+        if self._keeps_case(start):
+            return token.text == typed
+        return token.text[1:] == typed[1:] or self._source.case in _RECASING
+
+    def _is_as_typed(self, token: Spelt, start: int) -> bool:
+        end = start + len(token.key)
+        if not self._may_be_written(token, start):
+            return False
+        if (token.leans_left and start in self._spaced) or (
+            token.leans_right and end in self._spaced
+        ):
+            return False
+        if token.text[0].isalnum():
+            is_recased = start == 0 or start in self._joints or self._source.case in _RECASING
+            return is_recased or token.leans_right or token.text == self._text[start:end]
+        touches_left = start not in self._spaced and self._text[start - 1 : start].isalnum()
+        touches_right = end not in self._spaced and self._text[end : end + 1].isalnum()
+        is_joined = token.leans_left >= touches_left and token.leans_right >= touches_right
+        return is_joined or not self.has_spaces
 
     def _keeps_case(self, start: int) -> bool:
         """Say whether a token here is written in its own case. A sentence's first is not."""
@@ -186,14 +233,6 @@ class Dictation:
         follows_word = start in self._spaced and self._text[start - 1] not in ".!?:" + PLACEHOLDER
         is_inside = follows_word and any(map(str.isalpha, self._text[max(0, start - 3) : start]))
         return is_inside and self._source.case not in _RECASING and not self._source.held
-
-    def _has_case(self, text: str, leans_right: bool, start: int) -> bool:
-        if self._is_raw and (leans_right or not text.isalpha()):
-            return True
-        typed = self._text[start : start + len(text)]
-        if self._keeps_case(start):
-            return text == typed
-        return text[1:] == typed[1:] or self._source.case in _RECASING
 
     def _unfinished_arcs(self, starts: set[int], keeps_case: bool) -> list[Array]:
         """Return the arcs of the tokens that the last letters may be the opening of."""
@@ -212,6 +251,10 @@ class Dictation:
                     ids = ids[(index.initials[run] == ord(typed[0])) | (index.initials[run] == 0)]
                 rows.append(_rows(start, ids, FREE))
         return rows
+
+
+def _is_part(token: Spelt) -> bool:
+    return token.leans_right and token.text.isalpha()
 
 
 def _rows(state: int, words: Array | list[int], end: int) -> Array:

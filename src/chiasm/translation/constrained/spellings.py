@@ -22,6 +22,7 @@ class Spelt(NamedTuple):
     id: int
     text: str
     leans_right: bool = False  # as the first part of a compound does
+    leans_left: bool = False
 
 
 class Spellings:

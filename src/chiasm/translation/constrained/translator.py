@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from unicodedata import normalize
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from chiasm.errors import ChiasmError
 from chiasm.kernels.arrays import starts_of
@@ -14,8 +16,9 @@ from chiasm.search.constrained.search import TooAmbiguous
 from chiasm.search.features import COPIED, RULES
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.corpus import Links
+from chiasm.text.tokenizer import as_letters
 from chiasm.text.trees.tree import Tree
-from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.batch import SentenceBatch, letters_of
 from chiasm.translation.constrained.covering import SourceWord, cover, token_at
 from chiasm.translation.constrained.dictation import Dictation
 from chiasm.translation.constrained.given import GivenBatch
@@ -30,11 +33,13 @@ from chiasm.translation.constrained.splicing import (
 from chiasm.translation.decoded import translations
 from chiasm.translation.engine import Engine
 from chiasm.translation.result import Translation
+from chiasm.translation.searching import Searched
 from chiasm.translation.segment import Constraints
 from chiasm.translation.source import check_length
 
 #: Completions from which one is chosen that also agrees with the spaces and placeholders typed.
 _COMPLETIONS = 10
+_NEAREST = 12
 _ROUNDING = 1e-6
 
 
@@ -54,25 +59,27 @@ class ConstrainedTranslator:
 
     def force(self, source: str, target: str, constraints: Constraints) -> Translation | None:
         """Return the best derivation that is written as `target`, if there is any."""
-        engine, batch = self._engine, self._batch(source, None, constraints)
-        lattice = self._dictation(batch, target, constraints, "The target").whole()
-        try:
-            forced, is_settled = engine.searchers.within(batch.numbered, lattice, 1), True
-        except TooAmbiguous:
-            forced, is_settled = None, False
+        searchers, batch = self._engine.searchers, self._batch(source, None, constraints)
+        dictation = self._dictation(batch, target, constraints, "The target")
         # A reranker may judge a translation by its rivals, and writing out may mend a derivation.
-        found, links = engine.searchers(batch.numbered, engine.list_size(1))
-        if forced:
-            found, links = _with_hypothesis(found, links, *forced)
-        ranked = engine.rerank(batch, found, links, len(found.scores))
-        written = translations(engine.model, engine.feature_names, batch, ranked)
-        result = next((each for each in written if is_same_text(each.text, target)), None)
-        if result is None and not is_settled:
-            raise ChiasmError(
-                "The source and the target repeat themselves so much that they fit each other in "
-                "too many ways to search. Force a shorter pair, such as one sentence at a time."
-            )
-        return result
+        free = searchers(batch.numbered, self._engine.list_size(1))
+        results = self._with_text(batch, free, target, dictation)
+        try:
+            for lattice in dictation.whole():
+                if (forced := searchers.within(batch.numbered, lattice, 1)) is None:
+                    break
+                if self._with_text(batch, forced, target, dictation):
+                    results += self._with_text(
+                        batch, _with_hypothesis(*free, *forced), target, dictation
+                    )
+                    break
+        except TooAmbiguous:
+            if not results:
+                raise ChiasmError(
+                    "The source and the target repeat themselves so much that they fit each other "
+                    "in too many ways to search. Force a shorter pair, such as one sentence."
+                ) from None
+        return max(results, key=lambda result: result.score, default=None)
 
     def complete(
         self, source: str, prefix: str, tree: Tree | None, constraints: Constraints
@@ -97,6 +104,21 @@ class ConstrainedTranslator:
         dictation = Dictation(self._engine.model, self._spellings, batch, text, constraints)
         check_length(dictation.typed, name)
         return dictation
+
+    def _with_text(
+        self, batch: SentenceBatch, searched: Searched, text: str, dictation: Dictation
+    ) -> list[Translation]:
+        """Rerank a list, and return its best that is written as this text, if any is.
+
+        Writing out is slow, so only the hypotheses whose letters are nearest are tried.
+        """
+        ranked = self._engine.rerank(batch, *searched, len(searched[0].scores))
+        letters = [letters_of(batch.targets, words.tolist()) for words in ranked.words]
+        typed = as_letters(dictation.typed.tokens)
+        distances = [Levenshtein.distance(typed, own) for own in letters]
+        rows = np.sort(np.argsort(distances, kind="stable")[:_NEAREST])
+        written = self._written(batch, ranked.select(rows, np.array([len(rows)])))
+        return list(islice((result for result in written if is_same_text(result.text, text)), 1))
 
     def _written(self, batch: SentenceBatch, found: Hypotheses) -> Iterator[Translation]:
         """Write out one hypothesis after the other, since few are asked for."""
@@ -196,7 +218,7 @@ class ConstrainedTranslator:
 
 def _with_hypothesis(
     found: Hypotheses, links: Links | None, new: Hypotheses, new_links: Links | None
-) -> tuple[Hypotheses, Links | None]:
+) -> Searched:
     """Put one more into a list, in place of any worse derivation of the same words."""
     is_same = np.array([np.array_equal(words, new.words[0]) for words in found.words])
     if (found.scores[is_same] >= new.scores[0] - _ROUNDING).any():

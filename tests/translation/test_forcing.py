@@ -108,3 +108,16 @@ def test_a_greedy_system_says_what_it_cannot_do(demo_pairs, tmp_path):
     ):
         with pytest.raises(chiasm.ChiasmError, match="--system hiero or phrase"):
             ask()
+
+
+def test_the_users_features_count_in_forcing_and_completing():
+    translator = chiasm.Translator.from_rules(
+        AMBIGUOUS,
+        {"p": 1, "long_rules": 3, "letters": 0.5},
+        features={"letters": lambda translation: len(translation.text)},
+        rule_features={"long_rules": lambda rule: len(rule.target) > 1},
+    )
+    for result in (translator.force("a a", "b b b"), translator.translate("a", prefix="b ")):
+        [same] = [t for t in translator.nbest(result.source_text, 9) if t.text == result.text]
+        assert (result.features, result.score) == (same.features, same.score)
+        assert result.features["long_rules"] == 1

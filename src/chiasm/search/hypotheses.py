@@ -228,7 +228,7 @@ def _add_step_features(
 
 
 @kernel(inline=True)
-def _placement(steps: Array, index: int, first_word: int) -> Placement:
+def placement_of(steps: Array, index: int, first_word: int) -> Placement:
     """Find a step's gaps among the steps that follow it."""
     end = first_word + steps[index].end
     first = second = end, end
@@ -247,7 +247,7 @@ def _add_link_features(
 ) -> None:
     for index in range(len(steps)):
         if steps[index].grammar == 0:
-            rule, place = steps[index].rule, _placement(steps, index, first_word)
+            rule, place = steps[index].rule, placement_of(steps, index, first_word)
             target = target_side(scorer, batch, 0, rule)
             read_rule(scorer.grammars[0].table, rule, target, place, reading)
             choice, odds, inversions = link_features(batch.link_values, reading, place)

@@ -4,25 +4,15 @@ from typing import Annotated
 
 import numpy as np
 
-from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
+from chiasm.kernels.arrays import Array, Int32s, Int64s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.search.batch import COPY, Batch, target_side
 from chiasm.search.features import Scorer
-from chiasm.search.forest import NONE
-from chiasm.search.hypotheses import STEP, Hypotheses
+from chiasm.search.hypotheses import STEP, Hypotheses, placement_of
+from chiasm.search.link_features import Placement
 from chiasm.text.corpus import LINK, Links
-
-_NO_GAP = 1 << 30
-#: A step's gaps in source order, and the place in its target side of its next word.
-_SHAPE = record(
-    first_start=np.int32,
-    first_end=np.int32,
-    second_start=np.int32,
-    second_end=np.int32,
-    symbol=np.int32,
-)
 
 
 class _Linker(Struct):
@@ -32,33 +22,18 @@ class _Linker(Struct):
     step_starts: Int64s
     word_steps: Int32s
     word_starts: Int64s
-    shapes: Annotated[Array, _SHAPE]
+    symbols: Int32s  # by step: the place in its target side of its next word
     links: Links
     size: int = 0  # links found, even those that had no room
 
 
-@kernel
-def _find_gaps(steps: Array, shapes: Array) -> None:
-    for index in range(len(steps)):  # a step comes before those in its gaps
-        step, own = steps[index], shapes[index]
-        own.first_start, own.second_start, own.symbol = _NO_GAP, _NO_GAP, 0
-        if step.parent == NONE:
-            continue
-        shape = shapes[step.parent]
-        if step.start < shape.first_start:
-            shape.second_start, shape.second_end = shape.first_start, shape.first_end
-            shape.first_start, shape.first_end = step.start, step.end
-        else:
-            shape.second_start, shape.second_end = step.start, step.end
-
-
 @kernel(inline=True)
-def _add_link(linker: _Linker, step: Record, shape: Record, symbol: int, word: int) -> None:
-    position = step.start + symbol
-    if position > shape.first_start:
-        position += shape.first_end - shape.first_start - 1
-    if position > shape.second_start:
-        position += shape.second_end - shape.second_start - 1
+def _add_link(linker: _Linker, place: Placement, symbol: int, word: int) -> None:
+    position = place.start + symbol
+    if position > place.first_start:
+        position += place.first_end - place.first_start - 1
+    if position > place.second_start:
+        position += place.second_end - place.second_start - 1
     if linker.size < len(linker.links.links):
         link = linker.links.links[linker.size]
         link.source, link.target = position, word
@@ -66,19 +41,20 @@ def _add_link(linker: _Linker, step: Record, shape: Record, symbol: int, word: i
 
 
 @kernel
-def _link_word(linker: _Linker, step: Record, shape: Record, word: int) -> None:
+def _link_word(linker: _Linker, steps: Array, index: int, word: int) -> None:
+    step, place, symbols = steps[index], placement_of(steps, index, 0), linker.symbols
     if step.grammar == COPY:
-        _add_link(linker, step, shape, 0, word)
+        _add_link(linker, place, 0, word)
         return
     target = target_side(linker.scorer, linker.batch, step.grammar, step.rule)
-    while target[shape.symbol] < 0:
-        shape.symbol += 1
+    while target[symbols[index]] < 0:
+        symbols[index] += 1
     table = linker.scorer.grammars[step.grammar].table
     pattern = value_at(table.rules.links, step.rule)
-    for index in range(table.links.starts[pattern], table.links.starts[pattern + 1]):
-        if table.links.links[index].target == shape.symbol:
-            _add_link(linker, step, shape, table.links.links[index].source, word)
-    shape.symbol += 1
+    for link in range(table.links.starts[pattern], table.links.starts[pattern + 1]):
+        if table.links.links[link].target == symbols[index]:
+            _add_link(linker, place, table.links.links[link].source, word)
+    symbols[index] += 1
 
 
 @kernel
@@ -87,9 +63,10 @@ def _link_all(linker: _Linker) -> None:
     for index in range(len(linker.step_starts) - 1):
         steps = linker.steps[linker.step_starts[index] : linker.step_starts[index + 1]]
         word_steps = linker.word_steps[linker.word_starts[index] : linker.word_starts[index + 1]]
-        _find_gaps(steps, linker.shapes)
+        for step in range(len(steps)):
+            linker.symbols[step] = 0
         for word in range(len(word_steps)):
-            _link_word(linker, steps[word_steps[word]], linker.shapes[word_steps[word]], word)
+            _link_word(linker, steps, word_steps[word], word)
         linker.links.starts[index + 1] = linker.size
 
 
@@ -102,7 +79,7 @@ def word_links(found: Hypotheses, scorer: Scorer, batch: Batch) -> Links:
         step_starts=found.step_starts,
         word_steps=found.word_steps,
         word_starts=found.words.starts,
-        shapes=np.empty(np.diff(found.step_starts).max(), _SHAPE),
+        symbols=np.empty(np.diff(found.step_starts).max(), np.int32),
         links=Links(
             links=np.empty(2 * len(found.word_steps), LINK), starts=np.zeros_like(found.step_starts)
         ),

@@ -26,10 +26,12 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.markup.icu import Message, parse_message
 from chiasm.text.markup.masking import mode_of, read_apart
 from chiasm.text.trees.tree import Tree
+from chiasm.translation.constrained.completion import complete, with_text
 from chiasm.translation.constrained.dictation import vocabulary_spellings
+from chiasm.translation.constrained.forcing import force, is_same_text
+from chiasm.translation.constrained.request import Request
 from chiasm.translation.constrained.spellings import Spellings
 from chiasm.translation.constrained.splicing import continued, spliced
-from chiasm.translation.constrained.translator import ConstrainedTranslator, is_same_text, with_text
 from chiasm.translation.correction_checks import check_pair, check_side, markup_doubt
 from chiasm.translation.correction_phrases import CorrectionPhrases
 from chiasm.translation.engine import Engine
@@ -141,8 +143,8 @@ class Drafter:
         if not prefix.strip() or self._message(query, 1):
             [draft] = self.translate([sentence], trees=trees)
             return with_text(draft, spliced(prefix, draft.text))
-        decode = partial(ConstrainedTranslator(engine, self._spellings).complete, sentence, prefix)
-        found = QueryDecoder(engine, self._forms).first_honoured(query, partial(decode, tree))
+        decode = partial(complete, Request(engine, self._spellings, sentence, prefix, tree))
+        found = QueryDecoder(engine, self._forms).first_honoured(query, decode)
         assert found is not None
         return found
 
@@ -156,7 +158,7 @@ class Drafter:
             known = self.translate([source])
         if found := next((each for each in known if is_same_text(each.text, target)), None):
             return found
-        decode = partial(ConstrainedTranslator(engine, self._spellings).force, source, target)
+        decode = partial(force, Request(engine, self._spellings, source, target))
         return QueryDecoder(engine, self._forms).first_honoured(query, decode)
 
     def forest(self, sentence: str) -> Forest:

@@ -5,6 +5,7 @@ matched whole or as a compound, and text without spaces in any segmentation.
 """
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, pairwise
 
@@ -88,6 +89,7 @@ class Dictation:
             if token.endswith(JOINER) and token[0].isalpha()
         }
         self._spaced = {c for c, space in zip(self.cuts, prepared.spaces, strict=False) if space}
+        self._spaces = [*sorted(self._spaced), len(self._letters) + 1]
         self.has_spaces = not self._is_raw or getattr(language, "segmenter", None) is None
         #: The last word may go on, unless something that is no part of a word was typed after it.
         self.is_unfinished = bool(prepared.tokens) and text.endswith(prepared.surfaces[-1])
@@ -153,10 +155,8 @@ class Dictation:
 
     def _run_end(self, start: int, last: int) -> int:
         """Return how far a token that starts here may reach."""
-        end = start + 1
-        while end < last and end not in self._spaced:
-            end += 1
-        return end
+        space = self._spaces[bisect_right(self._spaces, start)]
+        return min(space, last, start + max(index.longest for index in self._indexes))
 
     def _arcs(
         self,

@@ -31,6 +31,7 @@ class Spellings:
     def __init__(self, tokens: Iterable[Spelt]) -> None:
         self.tokens = sorted(token for token in tokens if token.key)
         self._keys = [token.key for token in self.tokens]
+        self.longest = max(map(len, self._keys), default=0)
         self.ids: Int32s = np.array([token.id for token in self.tokens], np.int32)
         #: The first character of each token's text, or 0 where its case may yet change.
         self.initials: Int32s = np.array(

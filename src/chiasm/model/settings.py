@@ -224,6 +224,9 @@ class Settings:
     span_penalties: bool = _raw(False, _SWITCH, "long_spans and spans_of_clauses", systems=_HIERO)
     wording_reranker: bool = _raw(False, _SWITCH, "Rerank by agreement, letter by letter")
     coverage_reranker: bool = _raw(False, _SWITCH, "Rerank by what is left out or made up")
+    letter_backoff: bool = _raw(
+        False, _SWITCH, "Back off from words to their letters; best has it with --metric chrf"
+    )
 
     @property
     def grammar(self) -> GrammarOptions:

@@ -68,7 +68,11 @@ class TrainOptions:
     def all_settings(self) -> "Settings":
         from chiasm.model.systems import settings_for
 
-        return replace(settings_for(self.system, self.preset, self.tokenize), **self.settings)
+        settings = settings_for(self.system, self.preset, self.tokenize)
+        # It finds words that are partly right, for which no other metric gives credit.
+        if self.metric == "chrf" and settings.word_guesses:
+            settings = replace(settings, letter_backoff=True)
+        return replace(settings, **self.settings)
 
     def with_settings(
         self, given: Mapping[str, Any], kept: Mapping[str, Any], has_links: bool

@@ -82,7 +82,8 @@ def step_inputs(options: TrainOptions) -> dict[str, Any]:
 
 def _reads_indexes(settings: Settings) -> bool:
     sources = settings.fuzzy_matches or settings.word_guesses or settings.span_penalties
-    return sources or settings.wording_reranker or settings.coverage_reranker
+    rerankers = settings.wording_reranker or settings.coverage_reranker
+    return sources or rerankers or settings.letter_backoff
 
 
 def target_text(corpus: Corpus, examples: Examples) -> Sentences:

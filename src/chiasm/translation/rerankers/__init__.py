@@ -3,6 +3,7 @@
 from chiasm.translation.rerankers.base_engine import EngineReranker
 from chiasm.translation.rerankers.coverage import CoverageReranker
 from chiasm.translation.rerankers.functions import FunctionReranker
+from chiasm.translation.rerankers.letter_runs import LetterRunsReranker
 from chiasm.translation.rerankers.networks import NetworkReranker
 from chiasm.translation.rerankers.neural import NeuralReranker
 from chiasm.translation.rerankers.reranker import Reranker
@@ -13,6 +14,7 @@ RERANKERS: list[type[Reranker]] = [
     NetworkReranker,
     WordingReranker,
     CoverageReranker,
+    LetterRunsReranker,
     EngineReranker,
     NeuralReranker,
     FunctionReranker,

@@ -43,7 +43,9 @@ def _learn(examples: Examples, sides: Sides, is_wanted: bool) -> Float32s | None
 
 
 LETTER_RATES: Part[Float32s] = Part(
-    TrainingStep("letter_rates", _learn, ("examples", "sides", "settings.letter_backoff"), "Indexing"),
+    TrainingStep(
+        "letter_rates", _learn, ("examples", "sides", "settings.letter_backoff"), "Indexing"
+    ),
     lambda rates: {"rates": rates},
     lambda tree: tree["rates"],
 )

@@ -75,7 +75,9 @@ def _from_tree(tree: Tree) -> WordFamilies:
 
 
 WORD_FAMILIES = Part(
-    TrainingStep("word_families", _learn, ("examples", "sides", "settings.letter_backoff"), "Indexing"),
+    TrainingStep(
+        "word_families", _learn, ("examples", "sides", "settings.letter_backoff"), "Indexing"
+    ),
     _to_tree,
     _from_tree,
 )

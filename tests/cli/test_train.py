@@ -57,7 +57,7 @@ def test_only_lf_and_crlf_end_a_line(train, tokenize):
     [
         ("bom.en", b"\xef\xbb\xbf" + SOURCE.encode()),
         ("unended.en", SOURCE.rstrip().encode()),
-        ("packed.en.gz", gzip.compress(SOURCE.encode())),
+        ("packed.en.gz", gzip.compress(SOURCE.encode(), mtime=0)),
         ("mes données/été 1.en", SOURCE.encode()),
     ],
 )

@@ -36,7 +36,7 @@ def write(tmp_path):
         ("unended.txt", TEXT.rstrip()),
         ("windows.txt", TEXT.replace("\n", "\r\n")),
         ("mon été à Paris.txt", TEXT),
-        ("text.gz", gzip.compress(TEXT.encode())),
+        ("text.gz", gzip.compress(TEXT.encode(), mtime=0)),
         ("text.bz2", bz2.compress(TEXT.encode())),
         ("text.xz", lzma.compress(TEXT.encode())),
     ],

@@ -17,11 +17,21 @@ def folder(demo_model, tmp_path):
     return shutil.copytree(demo_model, tmp_path / "model")
 
 
-@pytest.mark.parametrize("dev", [DEV, None])
+@pytest.fixture
+def short_dev(write):
+    """Each resumed run prepares the dev set again."""
+    return tuple(
+        write(f"dev/{path.name}", b"".join(path.read_bytes().splitlines(keepends=True)[:25]))
+        for path in DEV
+    )
+
+
+@pytest.mark.parametrize("has_dev", [True, False])
 def test_training_that_is_stopped_after_every_step(
-    folder, tmp_path, demo_pairs, steps, contents, dev
+    folder, tmp_path, demo_pairs, steps, contents, short_dev, has_dev
 ):
-    pairs, old, finished = demo_pairs[::2], contents(folder), []
+    pairs, old, finished = demo_pairs[::3], contents(folder), []
+    dev = short_dev if has_dev else None
     with steps() as unbroken:
         chiasm.train(pairs, tmp_path / "unbroken", dev=dev)
     while "saving" not in finished:
@@ -33,7 +43,7 @@ def test_training_that_is_stopped_after_every_step(
     assert finished == unbroken
     assert {"linked", "rules", "round1"} <= set(finished)
     assert contents(folder) == contents(tmp_path / "unbroken")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "unbroken"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["dev", "model", "unbroken"]
 
 
 def test_a_full_disk_is_explained_and_loses_nothing(tmp_path, demo_model, steps, contents, cli):
@@ -89,18 +99,20 @@ def test_training_again_does_not_take_later_weights_for_its_own(folder, demo_mod
     assert contents(folder) == contents(demo_model)
 
 
-def test_tuning_that_is_stopped_after_every_round(folder, tmp_path, steps, contents, cli):
+def test_tuning_that_is_stopped_after_every_round(
+    folder, tmp_path, steps, contents, cli, short_dev
+):
     chiasm.train(demo_files("train"), folder, tune=False)
     unbroken, old, finished = shutil.copytree(folder, tmp_path / "unbroken"), contents(folder), []
     with steps() as rounds:
-        assert cli("tune", unbroken, *DEV).status == 0
+        assert cli("tune", unbroken, *short_dev).status == 0
     for _ in rounds:
         assert contents(folder) == old
         with steps(after=1) as done:
-            cli("tune", folder, *DEV)
+            cli("tune", folder, *short_dev)
         finished += done
     assert finished == rounds and len(rounds) > 2
-    assert "from this very tuning" in cli("tune", folder, *DEV).err
+    assert "from this very tuning" in cli("tune", folder, *short_dev).err
     assert contents(folder) == contents(unbroken) != old
 
 

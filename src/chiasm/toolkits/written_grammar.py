@@ -6,7 +6,8 @@ cover any span, every rule is tried, and a feature's value counts just as it is 
 
 import logging
 import re
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,8 @@ _LONGEST_SENTENCE = 300
 _LM = "lm"
 _GLUE = re.compile(r"(\[S(,1)?\] )?\[X(,[12])?\] \|\|\| (\[(S,)?1\] \[(X,)?2\]|\[(X,)?1\])")
 _HIERO = notation("X")
+#: White space on which text is not split, such as the no-break space.
+_OTHER_SPACE = re.compile(r"[^\S\x00-\x7f]")
 
 
 class TargetModel(NamedTuple):
@@ -52,6 +55,25 @@ def _mark(token: str) -> int:
     """A gap may also be written as chiasm shows it."""
     gap = GAP_NAME.fullmatch(token)
     return -int(gap["number"]) if gap and gap["number"] else _HIERO.mark(token)
+
+
+def _hidden_difference(line: str) -> str | None:
+    if space := _OTHER_SPACE.search(line):
+        return f"the space U+{ord(space[0]):04X} counts as part of a word. Type a plain space"
+    if not unicodedata.is_normalized("NFC", line):
+        return "an accent or a letter is not in its composed form. Normalise the rules to NFC"
+    return None
+
+
+def _with_warning(lines: Iterable[str], name: str) -> Iterator[str]:
+    """Yield the lines, and warn of the first rule whose words are not what they look like."""
+    cause = None
+    for number, line in enumerate(lines, 1):
+        if cause is None and "|||" in line and (cause := _hidden_difference(line)):
+            logging.getLogger("chiasm").warning(
+                f"{name}, line {number}: {cause}, unless your text is written in the same way."
+            )
+        yield line
 
 
 def _add_rule(rules: RuleReader, line: int, fields: list[str]) -> None:
@@ -85,6 +107,7 @@ def model_of_rules(lines: Iterable[str], name: str, lm: TargetModel | None) -> M
     """Messages call the lines `name`. Each feature of the rules weighs 1, as does `lm`."""
     source, target = Spellings(), Spellings()
     rules = RuleReader(name, source, target, Notation(_mark, _HIERO.gap_order))
+    lines = _with_warning(lines, name)
     read_lines_as_rules(lines, name, lambda line, fields: _add_rule(rules, line, fields))
     if len(rules) == 0:
         raise ChiasmError(

@@ -137,8 +137,7 @@ def test_tiny_corpora(sources, targets):
 @every_model
 def test_the_longest_and_most_lopsided_pairs_stay_finite(model):
     sources, targets = ciphered(50)
-    # On such a pair Model 3 climbs in cubic time, which takes over a minute at the limit.
-    long = " ".join(f"w{n % 300}" for n in range(300 if model == "ibm3" else MAX_LENGTH))
+    long = " ".join(f"w{n % 300}" for n in range(MAX_LENGTH))
     alignment = align_lines([*sources, long, "x"], [*targets, "y", long], model=model)
     assert np.isfinite(alignment.scores).all()
 

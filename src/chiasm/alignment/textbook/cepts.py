@@ -2,7 +2,7 @@
 
 Given words count from 1, and 0 is NULL. Each cept is a sorted linked list of emitted positions.
 Changing two cepts changes only their own distortion and that of the next non-empty cept after each
-(Och and Ney 2003), so a change is scored by making it, reading those four, and taking it back.
+(Och and Ney 2003), so Model 4 scores a change by making it, reading those four, and undoing it.
 """
 
 import math
@@ -124,13 +124,21 @@ def load(pair: Cepts, given: Int32s, emitted: Int32s) -> None:
 
 
 @kernel(inline=True)
+def _placement(pair: Cepts, j: int, i: int, weight: float) -> float:
+    """Return Model 3's ln P(position `j` | cept `i`), and count its jump `weight` times."""
+    if i == NULL:
+        return 0.0
+    jump = j - (2 * i - 1) * pair.length // (2 * (pair.width - 1))
+    if weight:
+        pair.head_counts[jump_entry(0, jump)] += weight
+    return jump_log_prob(pair.tables.heads, 0, jump)
+
+
+@kernel(inline=True)
 def _absolute_distortion(pair: Cepts, i: int, weight: float) -> float:
-    diagonal = (2 * i - 1) * pair.length // (2 * (pair.width - 1))
     total, j = 0.0, pair.cepts[i].head
     while j != NO_WORD:
-        total += jump_log_prob(pair.tables.heads, 0, j - diagonal)
-        if weight:
-            pair.head_counts[jump_entry(0, j - diagonal)] += weight
+        total += _placement(pair, j, i, weight)
         j = pair.emitted[j].next
     return total
 
@@ -208,12 +216,23 @@ def _distortion_gain(pair: Cepts, one: int, other: int, weight: float) -> float:
 
 
 @kernel
-def _tried_distortion(pair: Cepts, j: int, i: int, partner: int) -> float:
+def _tried_gain(pair: Cepts, j: int, i: int, partner: int, weight: float) -> float:
+    """Return what `change` would gain in distortion, and shift `weight` of the jumps' counts to it.
+
+    Model 3 places each word by itself, so it need not walk the cepts, which may be long.
+    """
     left = pair.emitted[j].cept
+    if pair.model == 3:
+        gain = _placement(pair, j, i, weight) - _placement(pair, j, left, -weight)
+        if partner != NO_WORD:
+            gain += _placement(pair, partner, left, weight) - _placement(pair, partner, i, -weight)
+        return gain
     change(pair, j, i, partner)
-    gain = _distortion_gain(pair, left, i, 0.0)
+    gain = _distortion_gain(pair, left, i, weight)
     change(pair, j, left, partner)
-    return math.exp(gain)
+    if weight:
+        _distortion_gain(pair, left, i, -weight)
+    return gain
 
 
 @kernel(inline=True)
@@ -233,20 +252,20 @@ def change_ratio(
         before *= emissions[partner * width + i]
     if i == left or not after * old.headroom * new.headroom > least * before:
         return 0.0
-    return float(after / before * _tried_distortion(pair, j, i, partner))
+    return float(after / before * math.exp(_tried_gain(pair, j, i, partner, 0.0)))
 
 
 @kernel
-def _count_fertility(pair: Cepts, i: int, weight: float) -> None:
+def _count_fertility(pair: Cepts, i: int, growth: int, weight: float) -> None:
     if i != NULL:
         cept = pair.cepts[i]
-        pair.fertility_counts[fertility_entry(cept.word, cept.fertility)] += weight
+        pair.fertility_counts[fertility_entry(cept.word, cept.fertility + growth)] += weight
 
 
 @kernel
 def count_alignment(pair: Cepts, posteriors: Float64s) -> None:
     for i in range(pair.width):
-        _count_fertility(pair, i, 1.0)
+        _count_fertility(pair, i, 0, 1.0)
         _distortion(pair, i, 1.0)
     for j in range(pair.length):
         posteriors[j * pair.width + pair.emitted[j].cept] += 1.0
@@ -258,11 +277,11 @@ def count_change(
 ) -> None:
     """Shift `weight` of the counts from the alignment to its neighbour."""
     left = pair.emitted[j].cept
-    for cept, signed in ((i, weight), (left, -weight)):
-        change(pair, j, cept, partner)
-        _distortion_gain(pair, left, i, signed)
-        _count_fertility(pair, left, signed)
-        _count_fertility(pair, i, signed)
-        posteriors[j * pair.width + cept] += signed
-        if partner != NO_WORD:
-            posteriors[partner * pair.width + pair.emitted[partner].cept] += signed
+    _tried_gain(pair, j, i, partner, weight)
+    for cept, sign in ((i, 1), (left, -1)):
+        posteriors[j * pair.width + cept] += sign * weight
+        if partner == NO_WORD:
+            _count_fertility(pair, cept, sign, weight)
+            _count_fertility(pair, cept, 0, -weight)
+        else:
+            posteriors[partner * pair.width + cept] -= sign * weight

@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import chiasm
+from chiasm.server.catalog import Catalog
+from chiasm.server.page import warm_up
 
 ENGLISH, GERMAN = "My sister turns the radio on.", "Meine Schwester macht das Radio an."
 DOG, TEACHER = "The dog sleeps.", "The teacher turns the old radio off."
@@ -25,6 +27,18 @@ def browser():
     with sync_playwright() as playwright:
         # Chromium's sandbox does not run as root.
         yield playwright.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
+
+
+@pytest.fixture
+def start(start):
+    """Warms up as `chiasm serve` does, since compiling outlasts the browser's patience."""
+
+    def start_warm(*translators, **options):
+        for model in Catalog([("model", each) for each in translators]).models:
+            warm_up(model)
+        return start(*translators, **options)
+
+    return start_warm
 
 
 @pytest.fixture
@@ -429,12 +443,6 @@ def test_the_api_page_lists_the_routes(visit, client):
     expect(page.locator("main")).to_contain_text("markUnknown")
 
 
-@pytest.fixture
-def compiled(translator):
-    """As `chiasm serve` does before it listens: compiling outlasts the browser's patience."""
-    translator.translate(DOG, prefix="qzx qzx")
-
-
 def start_typing(page, text):
     """Empty the editor, and type into it."""
     page.locator("#correction").focus()
@@ -443,7 +451,6 @@ def start_typing(page, text):
     return page.locator("#correction"), page.locator("#ghost-rest")
 
 
-@pytest.mark.usefixtures("compiled")
 def test_the_rest_is_offered_and_taken_by_word_or_whole(visit, client):
     page = visit(client)
     enter(page, ENGLISH)
@@ -463,7 +470,6 @@ def test_the_rest_is_offered_and_taken_by_word_or_whole(visit, client):
     expect(page.locator("#teach")).to_be_focused()
 
 
-@pytest.mark.usefixtures("compiled")
 def test_an_offer_keeps_out_of_the_way(visit, client, translator):
     page = visit(client)
     enter(page, ENGLISH)
@@ -496,7 +502,6 @@ def test_an_offer_keeps_out_of_the_way(visit, client, translator):
     assert pairs_of(translator) == [(ENGLISH, "Meine Tante")]
 
 
-@pytest.mark.usefixtures("compiled")
 def test_an_offer_that_comes_late_is_dropped(visit, client):
     page = visit(client)
     enter(page, f"{ENGLISH} {DOG}", 2)
@@ -510,3 +515,18 @@ def test_an_offer_that_comes_late_is_dropped(visit, client):
     release()
     expect(box).to_have_value("Der Hund ")
     expect(rest).to_have_text("schläft.")
+
+
+def test_a_click_lands_though_it_ends_an_offer_of_several_lines(visit, client, translator):
+    source = "The teacher turns the old radio off and my sister turns the old radio on today."
+    page = visit(client)
+    page.set_viewport_size(PHONE)
+    enter(page, source)
+    box, rest = start_typing(page, "Der")
+    expect(rest).to_contain_text("Radio")
+    tall = box.bounding_box()["height"]
+    page.get_by_role("button", name="Teach").click()
+    expect(page.locator("#outcome")).to_contain_text("Taught")
+    assert pairs_of(translator) == [(source, "Der")]
+    enter(page, DOG)
+    assert box.bounding_box()["height"] < tall / 1.5

@@ -10,10 +10,11 @@ import { state } from "./state.js";
 const PAUSE_MS = 60;
 const NEXT_WORD = /^\s*(?:[\p{L}\p{M}\p{N}_]+|\S)/u;
 
-const [box, ghost, typedPart, restPart, hint] = [
-  "correction", "ghost", "ghost-typed", "ghost-rest", "offer",
+const [frame, box, ghost, typedPart, restPart, hint] = [
+  "typing", "correction", "ghost", "ghost-typed", "ghost-rest", "offer",
 ].map(byId);
 let offer = null; // { sentence, text }, or null until the user types and after Esc
+let roomKeptFor = null; // the sentence whose box keeps the height that a lost offer gave it
 let isComposing = false;
 let pause;
 
@@ -26,6 +27,7 @@ function rest() {
 
 export function drawOffer() {
   const shown = rest();
+  if (roomKeptFor !== state.pair.chosen) frame.style.minHeight = "";
   update(typedPart, "textContent", box.value);
   update(restPart, "textContent", shown);
   update(ghost, "dir", box.dir);
@@ -45,6 +47,7 @@ async function ask(pair, own) {
 function afterInput() {
   const { pair } = state;
   clearTimeout(pause);
+  roomKeptFor = null;
   const { text } = pair.chosen.draft;
   if (offer?.sentence !== pair.chosen || text.startsWith(box.value)) offer = { sentence: pair.chosen, text };
   const isWanted = pair.completes && !isComposing && box.selectionStart === box.value.length;
@@ -56,6 +59,15 @@ function withdraw() {
   clearTimeout(pause);
   offer = null;
   drawOffer();
+}
+
+/** A press on a button takes the focus. If the box then shrank, the release would miss the button. */
+function onBlur() {
+  if (offer) {
+    roomKeptFor = offer.sentence;
+    frame.style.minHeight = `${frame.getBoundingClientRect().height}px`;
+  }
+  withdraw();
 }
 
 /** Through the browser's own editing, so that Ctrl+Z takes it back. */
@@ -86,7 +98,7 @@ function setComposing(value) {
 export function startCompletion() {
   box.addEventListener("input", afterInput);
   box.addEventListener("keydown", onKey);
-  box.addEventListener("blur", withdraw);
+  box.addEventListener("blur", onBlur);
   box.addEventListener("compositionstart", () => setComposing(true));
   box.addEventListener("compositionend", () => setComposing(false));
   for (const kind of ["selectionchange", "keyup", "pointerup"]) box.addEventListener(kind, drawOffer);

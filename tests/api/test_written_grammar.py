@@ -26,10 +26,11 @@ def test_each_feature_weighs_one_until_weights_are_given(caplog):
 
 @pytest.mark.parametrize(("word", "cause"), [("mao\u00a0", "U+00A0"), ("ma\u0304o", "NFC")])
 def test_a_word_that_is_not_what_it_looks_like_is_named_once_and_kept(caplog, word, cause):
-    rules = [RULES[3], *(f"[X] ||| {word} ||| cat{n} ||| p=-{n}" for n in (1, 2))]
+    comment = f"# [X] ||| {word} ||| cat0 ||| p=0"
+    rules = [comment, RULES[3], *(f"[X] ||| {word} ||| cat{n} ||| p=-{n}" for n in (1, 2))]
     assert Translator.from_rules(rules).translate(word).text == "cat1"
     (warning,) = caplog.messages
-    assert "line 2" in warning and cause in warning
+    assert "line 3" in warning and cause in warning
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ cover any span, every rule is tried, and a feature's value counts just as it is 
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -65,21 +65,25 @@ def _hidden_difference(line: str) -> str | None:
     return None
 
 
-def _with_warning(lines: Iterable[str], name: str) -> Iterator[str]:
-    """Yield the lines, and warn of the first rule whose words are not what they look like."""
+def _read_rules(rules: RuleReader, lines: Iterable[str], name: str) -> None:
+    """Add the rules, and warn of the first whose words are not what they look like."""
     cause = None
-    for number, line in enumerate(lines, 1):
-        if cause is None and "|||" in line and (cause := _hidden_difference(line)):
+
+    def read(line: int, fields: list[str]) -> None:
+        nonlocal cause
+        fields = [" ".join(tokens_of(field.strip("\ufeff\r\n"))) for field in fields]
+        if fields[0].startswith("#") or fields == [""]:
+            return
+        if cause is None and (cause := _hidden_difference(" ".join(fields))):
             logging.getLogger("chiasm").warning(
-                f"{name}, line {number}: {cause}, unless your text is written in the same way."
+                f"{name}, line {line}: {cause}, unless your text is written in the same way."
             )
-        yield line
+        _add_rule(rules, line, fields)
+
+    read_lines_as_rules(lines, name, read)
 
 
 def _add_rule(rules: RuleReader, line: int, fields: list[str]) -> None:
-    fields = [" ".join(tokens_of(field.strip("\ufeff\r\n"))) for field in fields]
-    if fields[0].startswith("#") or fields == [""]:
-        return
     if not 3 <= len(fields) <= 5:
         raise RuleError("expected `[X] ||| source ||| target ||| name=value …`. Correct the line.")
     left, source, target, features, alignment, *_ = *fields, "", ""
@@ -107,8 +111,7 @@ def model_of_rules(lines: Iterable[str], name: str, lm: TargetModel | None) -> M
     """Messages call the lines `name`. Each feature of the rules weighs 1, as does `lm`."""
     source, target = Spellings(), Spellings()
     rules = RuleReader(name, source, target, Notation(_mark, _HIERO.gap_order))
-    lines = _with_warning(lines, name)
-    read_lines_as_rules(lines, name, lambda line, fields: _add_rule(rules, line, fields))
+    _read_rules(rules, lines, name)
     if len(rules) == 0:
         raise ChiasmError(
             f"{name}: there is no rule. Write one as `[X] ||| chat ||| cat ||| p=-1`."

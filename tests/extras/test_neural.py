@@ -127,7 +127,7 @@ def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path
         assert right > wrong + 2
 
 
-def test_a_whole_model(learning, tmp_path, cli, monkeypatch, demo_pairs, write):
+def test_a_whole_model(learning, tmp_path, cli, monkeypatch, demo_pairs, caplog):
     monkeypatch.setattr(learning, "_MOST_PASSES", 0.1)
     folder, dev = tmp_path / "model", [read_lines(path)[:20] for path in demo_files("dev")]
     chiasm.train(demo_pairs[:500], folder, dev=list(zip(*dev, strict=True)), neural=True)
@@ -143,6 +143,12 @@ def test_a_whole_model(learning, tmp_path, cli, monkeypatch, demo_pairs, write):
     assert ("%s" in first.text, blank.text) == (True, "")
     weighted = sum(engine.model.weights[name] * value for name, value in first.features.items())
     assert first.score == pytest.approx(weighted, abs=1e-3)
+
+    with monkeypatch.context() as in_use:
+        in_use.setattr("chiasm.api.tuning.open_model", lambda _: engine.model)
+        weights = chiasm.tune(folder, list(zip(*dev, strict=True)))
+    assert weights["network_forward"] == 0 != engine.model.weights["network_forward"]
+    assert "so these weigh 0: network_forward" in caplog.text
 
     monkeypatch.setattr(advice, "find_spec", lambda module: None)
     assert chiasm.Translator(folder).translate("The dog.").text

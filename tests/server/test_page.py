@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import chiasm
 from chiasm.server.catalog import Catalog
-from chiasm.server.page import warm_up
+from chiasm.server.listening import warm_up_all
 
 ENGLISH, GERMAN = "My sister turns the radio on.", "Meine Schwester macht das Radio an."
 DOG, TEACHER = "The dog sleeps.", "The teacher turns the old radio off."
@@ -34,8 +34,7 @@ def start(start):
     """Warms up as `chiasm serve` does, since compiling outlasts the browser's patience."""
 
     def start_warm(*translators, **options):
-        for model in Catalog([("model", each) for each in translators]).models:
-            warm_up(model)
+        warm_up_all(Catalog([("model", each) for each in translators]))
         return start(*translators, **options)
 
     return start_warm

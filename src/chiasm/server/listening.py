@@ -62,7 +62,7 @@ def new_server(app: ASGIApp, limits: RequestLimits) -> uvicorn.Server:
 
 def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int) -> None:
     bind(host, port).close()  # to refuse a bad address before the wait for the compiler
-    _warm_up_all(catalog)
+    warm_up_all(catalog)
     with bind(host, port) as listener:
         access, limits = Access(is_loopback(listener.getsockname()[0]), key), RequestLimits()
         server = new_server(create_app(catalog, access, threads, limits), limits)
@@ -74,7 +74,7 @@ def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int)
             logger.removeFilter(_is_own)
 
 
-def _warm_up_all(catalog: Catalog) -> None:
+def warm_up_all(catalog: Catalog) -> None:
     """Apart from `serve`, whose variables would keep a model in memory after it is replaced."""
     for model in catalog.models:
         warm_up(model)

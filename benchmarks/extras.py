@@ -21,11 +21,11 @@ from benchmarks import decoders
 from benchmarks.contestant import peak_megabytes, run
 from benchmarks.corpora import argument_parser
 from benchmarks.measure import print_table
+from chiasm.engines.runner import runner_of
 from chiasm.model.folder import open_model
 from chiasm.model.parts.base_engine import BASE_ENGINE
-from chiasm.pretrained.runner import runner_of
 from chiasm.text.reading import read_lines
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 
 def _translator(folder: Path, way: str) -> Callable[[Sequence[str]], object]:
@@ -34,7 +34,7 @@ def _translator(folder: Path, way: str) -> Callable[[Sequence[str]], object]:
         source = BASE_ENGINE.of(model) or sys.exit(f"{folder} has no base engine.")
         return runner_of(source, (model.source.language.code, model.target.language.code)).translate
     turned_down = ("base", "neural") if way == "without" else ()
-    return Engine.of(replace(model, turned_down=turned_down)).translate
+    return LineDecoder.of(replace(model, turned_down=turned_down)).translate
 
 
 def _measure_here(folder: Path, text: Path, way: str) -> tuple[float, float]:

@@ -15,8 +15,8 @@ from benchmarks.measure import print_table
 from chiasm.cli.main import collect_seldom
 from chiasm.documents.document import Document
 from chiasm.documents.draft import Draft
-from chiasm.documents.formats import format_of
-from chiasm.translation.query import Query
+from chiasm.formats.table import format_of
+from chiasm.formats.unit import Unit
 
 _SIZES = 400, 4000
 _RUNS = 3
@@ -45,9 +45,9 @@ def makers() -> dict[str, Callable[[int], str | bytes]]:
     }
 
 
-def _capitals(queries: Sequence[Query]) -> list[Draft]:
+def _capitals(queries: Sequence[Unit]) -> list[Draft]:
     return [
-        Draft(query.text.replace("he ", "HE "), 0.5, frozenset(["decoder"])) for query in queries
+        Draft(query.source.replace("he ", "HE "), 0.5, frozenset(["decoder"])) for query in queries
     ]
 
 

@@ -32,9 +32,9 @@ from chiasm.training.further_text import FurtherText
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
 from chiasm.training.plan import REST, step_inputs, training_steps
+from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.fuzzy.finder import MatchFinder
 from chiasm.translation.fuzzy.match import LinkedMatch
-from chiasm.translation.segment import Segment
 
 _SHORT = 10  # words
 

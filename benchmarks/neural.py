@@ -14,7 +14,7 @@ from benchmarks.measure import CHIASM, measure, print_table
 from chiasm.execution.threads import thread_count
 from chiasm.model.folder import open_model
 from chiasm.training.parallel_text import load
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
         test = load([files.test_source, *files.test_references], "utf-8", many_references=True)
         model, row = open_model(folder), [f"`{name}`"]
         for own in (replace(model, turned_down=("neural",)), model):
-            results = Engine.of(own).translate(test.sources, thread_count(None))
+            results = LineDecoder.of(own).translate(test.sources, thread_count(None))
             scores = chiasm.evaluate([r.text for r in results], test.references, tokenize="none")
             row.append(f"{scores.bleu:.2f}")
         rows.append([*row, f"{sum(model.report['seconds'].values()) / 60:.0f}"])

@@ -38,7 +38,7 @@ from chiasm.training.dev_set import DevSet
 from chiasm.training.language_models import class_model, word_model
 from chiasm.training.parallel_text import ParallelText, load
 from chiasm.training.tuning import tune_model
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 PRESET = SYSTEMS["hiero"].presets["best"]
 SETTINGS = PRESET.settings
@@ -51,7 +51,7 @@ def _matching(model: Model, dev: ParallelText) -> SourceFilter:
     """Source sides of which every run of words is somewhere in the development set."""
     lines = [
         line.tolist()
-        for batch in DevSet(Engine.of(model), dev, None).batches
+        for batch in DevSet(LineDecoder.of(model), dev, None).batches
         for line in batch.numbered.sources
     ]
     spans = range(1, SETTINGS.grammar.max_span + 1)
@@ -155,9 +155,11 @@ def _sample(model: Model, dev: ParallelText) -> tuple[dict[str, Array], Bools]:
         return matching(sides) | (np.add.reduceat(sides.words, sides.starts[:-1]) % _SAMPLING == 0)
 
     model = _with_rules(model, wanted)
-    table, engine = model.components.grammars[0].table, Engine.of(model)
-    batches = DevSet(Engine.of(model), dev, None).batches
-    steps = np.concatenate(list(WORKERS.map(lambda batch: engine.decode(batch, 1).steps, batches)))
+    table, line_decoder = model.components.grammars[0].table, LineDecoder.of(model)
+    batches = DevSet(LineDecoder.of(model), dev, None).batches
+    steps = np.concatenate(
+        list(WORKERS.map(lambda batch: line_decoder.decode(batch, 1).steps, batches))
+    )
     used = np.unique(steps["rule"][steps["grammar"] == 0])
     sampled = np.flatnonzero(_path_sums(table, table.nodes["symbol"]) % _SAMPLING == 0)
     found = _trait_rows(model, np.concatenate([used, sampled]))

@@ -23,7 +23,7 @@ from chiasm.toolkits.exporting import Toolkit, export_model
 from chiasm.toolkits.importing import import_model
 from chiasm.toolkits.moses_text import unescape
 from chiasm.toolkits.provenance import read_provenance
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 Result = tuple[str, float]
 
@@ -37,7 +37,7 @@ _WIDER = 10
 
 
 def _ours(model: Model, lines: Sequence[str]) -> list[Result]:
-    return [(result.text, result.score) for result in Engine.of(model).translate(lines)]
+    return [(result.text, result.score) for result in LineDecoder.of(model).translate(lines)]
 
 
 def _theirs(program: str, toolkit: Toolkit, folder: Path, pop_limit: int) -> list[Result]:

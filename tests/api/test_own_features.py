@@ -9,7 +9,7 @@ from chiasm.grammar.build import Rule, build_table
 from chiasm.grammar.table import GAP
 from chiasm.text.reading import read_parallel
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.rule_values import matching_sides
+from chiasm.translation.decoding.rule_values import matching_sides
 
 DEV = list(zip(*read_parallel(demo_files("dev")), strict=True))
 SOURCES = [source for source, _ in DEV[:10]]

@@ -4,12 +4,12 @@ import polib
 import pytest
 
 import chiasm
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.units import MemoryUnit
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.variants import MemoryUnit
 from chiasm.model.folder import open_model
 from chiasm.model.parts.memory import MEMORY, Memory
 from chiasm.training.parallel_text import load_with_languages
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 POLISH = r"""msgid ""
 msgstr "Language: pl\n"
@@ -126,5 +126,5 @@ def test_contexts_reach_training_and_the_engine(write, demo_model):
     text, _ = load_with_languages(table, "utf-8", LanguagePair())
     assert (text.contexts, text.select([1]).contexts) == (["", "verb"], ["verb"])
     assert text.skipped == {"a duplicate": 1}
-    segments = Engine.of(open_model(demo_model)).read(text.sources, contexts=text.contexts)
+    segments = LineDecoder.of(open_model(demo_model)).read(text.sources, contexts=text.contexts)
     assert [segment.context for segment in segments] == text.contexts

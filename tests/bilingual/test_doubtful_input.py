@@ -3,10 +3,10 @@
 import pytest
 
 from chiasm import ChiasmError, Translator
-from chiasm.bilingual.glossaries import read_glossary
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
-from chiasm.bilingual.tables import dialect_of
+from chiasm.formats.glossaries import read_glossary
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.tables.rows import dialect_of
+from chiasm.training.inputs.memories import read_memories
 
 DOG, CAT = ("dog", "Köter"), ("cat", "Katze")
 

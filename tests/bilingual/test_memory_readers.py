@@ -4,10 +4,10 @@ import pytest
 from lxml import etree
 
 from chiasm import ChiasmError
-from chiasm.bilingual.inline_codes import InlineCodes
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
-from chiasm.bilingual.xml_file import MAX_DEPTH
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.xml.inline_codes import InlineCodes
+from chiasm.formats.xml.parsing import MAX_DEPTH
+from chiasm.training.inputs.memories import read_memories
 
 
 def read(*paths, source=None, target=None):

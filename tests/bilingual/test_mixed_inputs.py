@@ -5,7 +5,7 @@ import pytest
 
 import chiasm
 from chiasm import ChiasmError
-from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.training.parallel_text import load_with_languages
 
 QT = """<!DOCTYPE TS><TS version="2.1" language="de_DE" sourcelanguage="en">

@@ -2,8 +2,8 @@ import pytest
 
 import chiasm
 from chiasm.alignment.options import AlignOptions
-from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.execution.workers import Workers
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.model.folder import open_model
 from chiasm.model.parts.memory import MEMORY
 from chiasm.training.corpus import link_words, tokenize, used_pairs

@@ -4,11 +4,11 @@ import pytest
 from openpyxl import Workbook
 
 from chiasm import ChiasmError
-from chiasm.bilingual import workbooks
-from chiasm.bilingual.glossaries import read_glossary
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
+from chiasm.formats.glossaries import read_glossary
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.tables import workbooks
 from chiasm.text.glossary import Term
+from chiasm.training.inputs.memories import read_memories
 
 
 @pytest.fixture

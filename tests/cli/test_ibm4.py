@@ -5,7 +5,7 @@ from chiasm.explain.explanation import explain
 from chiasm.model.folder import open_model
 from chiasm.text.reading import read_parallel
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 
 @pytest.fixture(scope="module")
@@ -16,17 +16,17 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def engine(folder):
-    return Engine.of(open_model(folder))
+def line_decoder(folder):
+    return LineDecoder.of(open_model(folder))
 
 
-def test_it_learns_the_demo_corpus(engine):
-    assert engine.model.report["dev"]["bleu"] > 60
+def test_it_learns_the_demo_corpus(line_decoder):
+    assert line_decoder.model.report["dev"]["bleu"] > 60
 
 
-def test_each_explanation_accounts_for_every_word_and_for_the_score(engine):
-    for result in engine.translate(read_parallel(demo_files("dev"))[0]):
-        explanation = explain(engine.model, result)
+def test_each_explanation_accounts_for_every_word_and_for_the_score(line_decoder):
+    for result in line_decoder.translate(read_parallel(demo_files("dev"))[0]):
+        explanation = explain(line_decoder.model, result)
         sources = sorted(i for node in explanation.nodes for i in node.source.words)
         targets = [j for node in explanation.nodes for j in node.target.words]
         assert sources == [*range(len(result.source_words))]
@@ -36,8 +36,10 @@ def test_each_explanation_accounts_for_every_word_and_for_the_score(engine):
         assert [i for i, _ in result.alignment] == sorted(linked)
 
 
-def test_unknown_words_empty_lines_and_long_lines(engine):
-    copied, empty, long = engine.translate(["My sister sees Zorblax.", "", "I see a dog. " * 300])
+def test_unknown_words_empty_lines_and_long_lines(line_decoder):
+    copied, empty, long = line_decoder.translate(
+        ["My sister sees Zorblax.", "", "I see a dog. " * 300]
+    )
     assert copied.unknown_words == ["Zorblax"]
     assert "Zorblax" in copied.text
     assert empty.text == ""

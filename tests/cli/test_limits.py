@@ -8,9 +8,9 @@ import chiasm
 from chiasm.metrics.evaluation import LONGEST_FOR_TER
 from chiasm.text.reading import LONGEST_LINE
 from chiasm.text.trees.brackets import MAX_DEPTH
-from chiasm.translation.engine import MAX_NBEST
-from chiasm.translation.setup import MAX_POP_LIMIT
-from chiasm.translation.source import LONGEST_SENTENCE
+from chiasm.translation.decoding.line_decoder import MAX_NBEST
+from chiasm.translation.decoding.setup import MAX_POP_LIMIT
+from chiasm.translation.decoding.source import LONGEST_SENTENCE
 
 TOO_LONG = "a " * LONGEST_SENTENCE + "dog"
 

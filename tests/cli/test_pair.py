@@ -1,8 +1,8 @@
 import pytest
 
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
 from chiasm.documents.reading import read_segments
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.training.inputs.memories import read_memories
 
 PAIRS = [
     ("The hut was built in 1921 by Anna Keller.", "Die Hütte wurde 1921 von Anna Keller gebaut."),

@@ -4,8 +4,8 @@ from lxml import etree
 
 import chiasm
 from chiasm.documents.draft import Draft, UnitDrafter
-from chiasm.documents.sentences import ParagraphTranslator
-from chiasm.translation.query import Query
+from chiasm.formats.unit import Unit
+from chiasm.translation.paragraphs import ParagraphTranslator
 
 KNOWN, TAUGHT, UNKNOWN = "Save it.", "Good night.", "Zork blorp."
 PO = "".join(
@@ -55,8 +55,8 @@ def test_a_unit_has_the_mean_of_its_sentences_by_length():
         "One.": Draft("Eins.", 1, {"memory"}),
         "Two.": Draft("Zweiundzwanzig.", 0.2, {"decoder"}),
     }
-    drafter = UnitDrafter(lambda asked: [known[q.text] for q in asked], ParagraphTranslator(list))
-    [draft] = drafter([Query("One. Two.")])
+    drafter = UnitDrafter(lambda asked: [known[q.source] for q in asked], ParagraphTranslator(list))
+    [draft] = drafter([Unit("One. Two.")])
     assert draft.text == "Eins. Zweiundzwanzig."
     assert draft.note == "confidence 0.40, from the memory and the decoder"
 

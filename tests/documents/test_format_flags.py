@@ -4,8 +4,8 @@ import polib
 import pytest
 
 import chiasm
-from chiasm.bilingual.format_flags import SYNTAXES
-from chiasm.documents.po import fill_po
+from chiasm.formats.messages.format_flags import SYNTAXES
+from chiasm.formats.po.file import fill_po
 from toys.documents import document
 
 HEADER = (

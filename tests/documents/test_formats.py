@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import chiasm
-from chiasm.documents import formats
-from chiasm.documents.formats import FORMAT_NAMES, FORMATS, DocumentFormat, format_of
 from chiasm.errors import ChiasmError
+from chiasm.formats import table as formats
+from chiasm.formats.table import FORMAT_NAMES, FORMATS, DocumentFormat, format_of
 from toys.shouting_format import rewrite_shouting
 
 
@@ -36,7 +36,7 @@ def test_no_name_or_suffix_is_claimed_twice():
 
 
 def test_the_table_imports_no_heavy_library():
-    code = "import sys, chiasm.documents.formats; print(*sys.modules)"
+    code = "import sys, chiasm.formats.table; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "numpy", "lxml", "markdown_it", "langcodes"} & set(modules)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from chiasm.documents.html import html_outline, rewrite_html_file, translate_html
 from chiasm.errors import ChiasmError
+from chiasm.formats.html.file import html_outline, rewrite_html_file, translate_html
 from toys.documents import document
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from chiasm.documents.markdown import markdown_outline, rewrite_markdown_file, translate_markdown
 from chiasm.errors import ChiasmError
+from chiasm.formats.markdown.file import markdown_outline, rewrite_markdown_file, translate_markdown
 from toys.documents import document
 
 

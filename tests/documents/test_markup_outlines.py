@@ -2,7 +2,7 @@
 
 import pytest
 
-from chiasm.documents.formats import format_of
+from chiasm.formats.table import format_of
 from toys.documents import document
 from toys.markup import markup_file
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from chiasm.documents.html import translate_html
-from chiasm.documents.plain_text import unwrapped
-from chiasm.documents.po import fill_po
-from chiasm.documents.sentences import ParagraphTranslator
-from chiasm.documents.xliff import fill_xliff
 from chiasm.errors import ChiasmError
-from chiasm.translation.source import LONGEST_SENTENCE
+from chiasm.formats.html.file import translate_html
+from chiasm.formats.plain_text import unwrapped
+from chiasm.formats.po.file import fill_po
+from chiasm.formats.xliff.file import fill_xliff
+from chiasm.translation.decoding.source import LONGEST_SENTENCE
+from chiasm.translation.paragraphs import ParagraphTranslator
 from toys.documents import document
 
 TOO_LONG = "the dog " * (LONGEST_SENTENCE // 2) + "runs"

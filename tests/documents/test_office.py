@@ -14,8 +14,8 @@ from pptx.enum.chart import XL_CHART_TYPE
 from chiasm import ChiasmError
 from chiasm.documents.document import Document
 from chiasm.documents.draft import Draft, Threshold
-from chiasm.documents.office.outline import office_outline
-from chiasm.documents.office.rewriting import rewrite_office_file
+from chiasm.formats.office.outline import office_outline
+from chiasm.formats.office.rewriting import rewrite_office_file
 from toys.office_files import CELLS, slides_file, unzipped, word_file, word_file_of, zipped
 
 CLIENT_FILES = Path(__file__).parents[3] / "shared/data/client-files"
@@ -268,7 +268,7 @@ def test_refusals(content, message):
 def test_bad_xml_and_too_much_of_it(monkeypatch):
     with pytest.raises(ChiasmError, match=r"in, word/document\.xml, line 1"):
         translated(paragraph("<w:r>"))
-    monkeypatch.setattr("chiasm.documents.office.parts.MAX_TEXT_SIZE", 1000)
+    monkeypatch.setattr("chiasm.formats.office.parts.MAX_TEXT_SIZE", 1000)
     with pytest.raises(ChiasmError, match="limit"):
         translated(word_file())
 

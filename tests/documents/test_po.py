@@ -1,12 +1,12 @@
 import pytest
 
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.po import read_po
-from chiasm.bilingual.reading import read_memories
 from chiasm.documents.draft import Threshold
-from chiasm.documents.po import fill_po
-from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.po.file import fill_po
+from chiasm.formats.po.parsing import read_po
+from chiasm.training.inputs.memories import read_memories
+from chiasm.translation.paragraphs import ParagraphTranslator
 from toys.documents import document
 
 NOTE = "# chiasm: confidence 0.50, from the decoder"

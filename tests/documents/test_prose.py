@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from chiasm.documents.html import translate_html
-from chiasm.documents.markdown import translate_markdown
-from chiasm.documents.plain_text import translate_text
-from chiasm.documents.sentences import ParagraphTranslator
+from chiasm.formats.html.file import translate_html
+from chiasm.formats.markdown.file import translate_markdown
+from chiasm.formats.plain_text import translate_text
+from chiasm.translation.paragraphs import ParagraphTranslator
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 

@@ -5,11 +5,11 @@ import stat
 import pytest
 
 import chiasm
-from chiasm.documents import formats
 from chiasm.documents.document import Rewritten
-from chiasm.documents.formats import DocumentFormat
-from chiasm.documents.sentences import ParagraphTranslator
+from chiasm.formats import table as formats
+from chiasm.formats.table import DocumentFormat
 from chiasm.model.folder import open_model
+from chiasm.translation.paragraphs import ParagraphTranslator
 
 DOG, HUND = "The dog is big.\n", "Der Hund ist groß.\n"
 

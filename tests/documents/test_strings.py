@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from chiasm import ChiasmError
-from chiasm.bilingual.strings.android import android_entries
-from chiasm.bilingual.strings.properties import parse_properties
-from chiasm.bilingual.strings.qt import qt_messages
-from chiasm.bilingual.strings.values import is_language
 from chiasm.documents.document import Document
 from chiasm.documents.draft import Draft, Threshold
-from chiasm.documents.formats import format_of
+from chiasm.formats.keyed.android import android_entries
+from chiasm.formats.keyed.properties import parse_properties
+from chiasm.formats.messages.values import is_language
+from chiasm.formats.qt.parsing import qt_messages
+from chiasm.formats.table import format_of
 from reference.strings_files import strings_file
 
 SAMPLES = Path(__file__).parents[1] / "mutation" / "samples"

@@ -1,7 +1,7 @@
 import pytest
 
-from chiasm.documents.subtitles import rewrite_srt, rewrite_vtt
 from chiasm.errors import ChiasmError
+from chiasm.formats.subtitles.file import rewrite_srt, rewrite_vtt
 from toys.documents import document
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000 X1:10\n"

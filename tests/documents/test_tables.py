@@ -1,10 +1,10 @@
 import pytest
 
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
 from chiasm.documents.draft import Threshold
-from chiasm.documents.tables import fill_csv, fill_tsv
 from chiasm.errors import ChiasmError
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.tables.file import fill_csv, fill_tsv
+from chiasm.training.inputs.memories import read_memories
 from toys.documents import document
 
 

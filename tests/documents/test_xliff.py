@@ -1,7 +1,7 @@
 import pytest
 
-from chiasm.documents.xliff import fill_xliff
 from chiasm.errors import ChiasmError
+from chiasm.formats.xliff.file import fill_xliff
 from toys.documents import document
 
 NOTE = "chiasm: confidence 0.50, from the decoder"

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
-from chiasm.documents.xliff import fill_xliff
-from chiasm.documents.xliff_outline import xliff_outline
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.xliff.file import fill_xliff
+from chiasm.formats.xliff.outline import xliff_outline
+from chiasm.training.inputs.memories import read_memories
 from toys.bilingual_files import TRADOS, marker, trados_unit, xliff_1, xliff_2
 from toys.documents import document
 

@@ -6,7 +6,7 @@ from chiasm.model.folder import open_model
 from chiasm.model.rules import find_rules
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 
 def share(items, among):
@@ -18,7 +18,8 @@ def test_coverage_equals_looking_every_ngram_up(demo_model):
     lines = [*read_lines(demo_files("test")[0]), "", "The zebra sees a zebra and a yak."]
     language, vocabulary = model.source.language, model.source.vocabulary
     sentences = [
-        segment.body for segment in Engine.of(replace(model, rereads_unknown=False)).read(lines)
+        segment.body
+        for segment in LineDecoder.of(replace(model, rereads_unknown=False)).read(lines)
     ]
     tokens = [token for sentence in sentences for token in sentence]
     sides = {rule.source for rule in find_rules(model, None)}

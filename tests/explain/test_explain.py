@@ -14,7 +14,7 @@ from chiasm.search.beam import Beam
 from chiasm.text.display import is_right_to_left
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 SENTENCES = [*read_lines(demo_files("test")[0])[:12], "Zork glorps the lamp, and Anna sleeps."]
 
@@ -42,7 +42,7 @@ def swapping(tmp_path_factory):
 
 
 def explained(model, sentence):
-    return explain(model, Engine.of(model).translate([sentence])[0])
+    return explain(model, LineDecoder.of(model).translate([sentence])[0])
 
 
 class Elements(HTMLParser):
@@ -127,9 +127,11 @@ def test_the_search_marks_the_steps_of_the_best_derivation(folder):
         explanation, lines = (
             explain(
                 model,
-                Engine(replace(Engine.of(model).setup, reranks=False)).translate([sentence])[0],
+                LineDecoder(replace(LineDecoder.of(model).setup, reranks=False)).translate(
+                    [sentence]
+                )[0],
             ),
-            list(search_lines(Engine.of(model), sentence)),
+            list(search_lines(LineDecoder.of(model), sentence)),
         )
         nodes = [node for node in explanation.nodes if node.rule.cause != "ending"]
         text, spans = "\n".join(lines), [node.source.span for node in nodes]
@@ -152,7 +154,7 @@ def test_cells_are_called_pruned_only_under_a_beam(demo_model):
 
     def pruned(beam):
         heading, *lines = search_lines(
-            Engine.of(replace(model, beam=beam)), " ".join(SENTENCES[:3])
+            LineDecoder.of(replace(model, beam=beam)), " ".join(SENTENCES[:3])
         )
         count = sum(line.startswith("    pruned") for line in lines)
         assert f" {count} of them pruned" in heading

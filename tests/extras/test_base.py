@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import chiasm
+from chiasm.engines.files import find_engine
 from chiasm.model.folder import open_model
-from chiasm.pretrained.files import find_engine
 
 ENGINE = "google-t5/t5-small"
 #: Model-written. The demo corpus lacks most of their words.

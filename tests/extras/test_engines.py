@@ -8,8 +8,8 @@ import pytest
 
 from chiasm import ChiasmError
 from chiasm import extras as advice
-from chiasm.pretrained.files import find_engine
-from chiasm.pretrained.runner import Runner, runner_of
+from chiasm.engines.files import find_engine
+from chiasm.engines.runner import Runner, runner_of
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 
@@ -74,7 +74,7 @@ def write_engine(folder, family):
 
 @pytest.fixture
 def engine(extras, tmp_path, monkeypatch):
-    from chiasm.pretrained import conversion
+    from chiasm.engines import conversion
 
     monkeypatch.setattr(conversion, "cache_folder", lambda: tmp_path / "cache")
 

@@ -16,7 +16,7 @@ from chiasm.storage.results import Results
 from chiasm.text.corpus import Sentences
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 
 @pytest.fixture
@@ -136,24 +136,26 @@ def test_a_whole_model(learning, tmp_path, cli, monkeypatch, demo_pairs, caplog)
     assert "With --neural" in (shown := cli("info", folder).out)
     assert "it is not used" in shown
 
-    engine = Engine.of(replace(model, turned_down=()))
+    line_decoder = LineDecoder.of(replace(model, turned_down=()))
     lines = ["My sister sees %s, Zork \ud83d.", "", "the dog " * 80]
-    first, blank, long = engine.translate(lines)
+    first, blank, long = line_decoder.translate(lines)
     assert first.features["network_forward"] < 0 == long.features["network_forward"]
     assert ("%s" in first.text, blank.text) == (True, "")
-    weighted = sum(engine.model.weights[name] * value for name, value in first.features.items())
+    weighted = sum(
+        line_decoder.model.weights[name] * value for name, value in first.features.items()
+    )
     assert first.score == pytest.approx(weighted, abs=1e-3)
 
     with monkeypatch.context() as in_use:
-        in_use.setattr("chiasm.api.tuning.open_model", lambda _: engine.model)
+        in_use.setattr("chiasm.api.tuning.open_model", lambda _: line_decoder.model)
         weights = chiasm.tune(folder, list(zip(*dev, strict=True)))
-    assert weights["network_forward"] == 0 != engine.model.weights["network_forward"]
+    assert weights["network_forward"] == 0 != line_decoder.model.weights["network_forward"]
     assert "so these weigh 0: network_forward" in caplog.text
 
     monkeypatch.setattr(advice, "find_spec", lambda module: None)
     assert chiasm.Translator(folder).translate("The dog.").text
     with pytest.raises(chiasm.ChiasmError, match=r"pip install \"\.\[neural\]"):
-        Engine.of(replace(model, turned_down=()))
+        LineDecoder.of(replace(model, turned_down=()))
     cli("train", *demo_files("train"), "-o", tmp_path / "new", "--neural").assert_refused(
         "[neural]"
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from chiasm.documents.formats import format_of
+from chiasm.formats.table import format_of
 from toys.bilingual_files import generated
 from toys.documents import document
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from chiasm.documents.formats import format_of
+from chiasm.formats.table import format_of
 from toys.documents import document
 from toys.markup import markup_file
 

@@ -5,7 +5,7 @@ import pytest
 from chiasm import ChiasmError
 from chiasm.documents.document import Document
 from chiasm.documents.draft import Draft
-from chiasm.documents.office.rewriting import rewrite_office_file
+from chiasm.formats.office.rewriting import rewrite_office_file
 from toys.office_files import slides_file, unzipped, word_file, zipped
 
 

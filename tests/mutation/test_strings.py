@@ -7,7 +7,7 @@ import pytest
 
 from chiasm.documents.document import Document
 from chiasm.documents.draft import Draft
-from chiasm.documents.formats import format_of
+from chiasm.formats.table import format_of
 
 
 def awkward(queries):

@@ -6,16 +6,16 @@ import pytest
 from lxml import etree
 
 import chiasm
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.reading import read_memories
 from chiasm.documents.files import translate_path
-from chiasm.documents.formats import format_of
 from chiasm.documents.job import Job
-from chiasm.documents.lines import translate_lines
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.table import format_of
+from chiasm.jobs.lines import translate_lines
 from chiasm.text.reading import iter_lines, read_lines
 from chiasm.text.trees.parsers import read_trees
 from chiasm.text.trees.tree import constituents
 from chiasm.toolkits.fast_align import split_pairs
+from chiasm.training.inputs.memories import read_memories
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.options import TranslateOptions
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chiasm.rescoring.contexts import HISTORY, SLOTS, WINDOW, Reader
-from chiasm.rescoring.network import Network
+from chiasm.search.source_context.contexts import HISTORY, SLOTS, WINDOW, Reader
+from chiasm.search.source_context.network import Network
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, UNKNOWN_WORD
 
 

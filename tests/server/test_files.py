@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import chiasm
-from chiasm.documents.formats import FORMATS
+from chiasm.formats.table import FORMATS
 from toys.office_files import slides_file, unzipped, word_file
 
 DOG, HUND = "The dog sleeps.", "Der Hund schläft."

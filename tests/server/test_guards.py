@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from chiasm.translation.source import LONGEST_SENTENCE
+from chiasm.translation.decoding.source import LONGEST_SENTENCE
 
 REQUEST = {"q": "My sister turns the radio on.", "source": "en", "target": "de"}
 PAIR = {"source": "Good night.", "target": "Gute Nacht."}

@@ -12,7 +12,7 @@ from hashlib import sha256
 import numpy as np
 import pytest
 
-from chiasm.bilingual.language_pair import LanguagePair
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.storage import results
 from chiasm.text import corpus as id_arrays
 from chiasm.text.corpus import Links, Sentences

@@ -10,7 +10,7 @@ from chiasm.search.beam import Beam
 from chiasm.text.reading import read_lines
 from chiasm.toolkits.exporting import export_model
 from chiasm.toolkits.importing import import_model
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from reference.tiny_models import ARPA, write_model
 
 pytestmark = pytest.mark.parametrize("toolkit", ["moses", "cdec"])
@@ -24,7 +24,7 @@ def exported_and_imported(model, folder, toolkit):
 
 
 def assert_alike(model, other, lines):
-    before, after = (Engine.of(m).translate(lines) for m in (model, other))
+    before, after = (LineDecoder.of(m).translate(lines) for m in (model, other))
     assert [r.score for r in after] == pytest.approx([r.score for r in before], abs=1e-4)
     assert [r.text for r in after] == [r.text for r in before]
 

@@ -7,7 +7,7 @@ from chiasm import Translator
 from chiasm.model.folder import open_model
 from chiasm.search.beam import UNLIMITED
 from chiasm.toolkits.importing import import_model
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from reference.peer_files import log10_probability, read_backoff_model
 from reference.tiny_models import ARPA, MODELS, write_model
 
@@ -15,7 +15,7 @@ INI, CDEC, CONFIG = "moses.ini", "cdec.ini", "joshua.config"
 
 
 def best(config, line):
-    result = Engine.of(import_model(config)).translate([line])[0]
+    result = LineDecoder.of(import_model(config)).translate([line])[0]
     return result.text, result.score
 
 

@@ -6,9 +6,9 @@ from chiasm.search.beam import Beam
 from chiasm.search.chart.decoder import ChartDecoder
 from chiasm.text.reading import read_lines
 from chiasm.toolkits.importing import import_model
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.decoding.source import prepare
 from chiasm.translation.options import TranslateOptions
-from chiasm.translation.source import prepare
 from reference.forests import count_derivations
 from reference.peer_files import JoshuaScorer
 
@@ -20,8 +20,10 @@ def peers(shared_data):
 
 def test_scores_match_moses(peers):
     folder = peers / "multi30k-hiero"
-    engine = Engine.of(import_model(folder / "moses.ini"), TranslateOptions(pop_limit=1000))
-    ours = engine.translate(read_lines(folder / "input.txt"), threads=2)
+    line_decoder = LineDecoder.of(
+        import_model(folder / "moses.ini"), TranslateOptions(pop_limit=1000)
+    )
+    ours = line_decoder.translate(read_lines(folder / "input.txt"), threads=2)
     theirs = [float(line.split("\t")[0]) for line in read_lines(folder / "moses.best")]
     gains = [result.score - score for result, score in zip(ours, theirs, strict=True)]
     assert sum(gain >= -0.001 for gain in gains) >= 0.99 * len(gains)
@@ -30,7 +32,9 @@ def test_scores_match_moses(peers):
 
 def test_scores_match_phrase_based_moses(peers):
     folder = peers / "moses-phrase"
-    ours = Engine.of(import_model(folder / "moses.ini")).translate(read_lines(folder / "input.txt"))
+    ours = LineDecoder.of(import_model(folder / "moses.ini")).translate(
+        read_lines(folder / "input.txt")
+    )
     expected = [line for line in read_lines(folder / "expected.txt") if line.startswith("SCORE")]
     theirs = [float(line.partition("=")[2]) for line in expected]
     assert [result.score for result in ours] == pytest.approx(theirs, abs=0.01)
@@ -41,7 +45,7 @@ def test_forest_matches_cdec(peers):
     model = import_model(folder / "cdec.ini")
     sentence = prepare(model, read_lines(folder / "input.txt")[0].partition("|||")[0], 1)
     decoder = ChartDecoder(model.components, model.weights, Beam())
-    batch = Engine.of(model).batch([sentence]).numbered
+    batch = LineDecoder.of(model).batch([sentence]).numbered
     found = decoder.search(batch, 2)
     gold = dict(map(str.split, read_lines(folder / "gold.statistics")))
     assert f"{count_derivations(decoder.forest):.6g}" == gold["-lm_paths"]
@@ -64,7 +68,7 @@ def test_scores_reach_joshuas_and_are_real(peers):
     folder = peers / "joshua-bn-en"
     lines, scorer = read_lines(folder / "input.bn"), JoshuaScorer(folder)
     model = import_model(folder / "joshua.config")
-    ours = Engine.of(model).translate(lines)
+    ours = LineDecoder.of(model).translate(lines)
     gold = best_gold_scores(read_lines(folder / "output.gold"), list(map(scorer.words_for, lines)))
     for line, result, score in zip(lines, ours, gold, strict=True):
         assert result.score >= score - 0.002

@@ -7,7 +7,7 @@ from chiasm.model.folder import open_model
 from chiasm.search.beam import Beam
 from chiasm.toolkits.exporting import export_model
 from chiasm.toolkits.importing import import_model
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from reference.tiny_models import write_model
 
 
@@ -17,7 +17,7 @@ def assert_goes_round(model, folder, lines):
     assert (again.system, again.beam) == ("phrase", model.beam)
     assert again.components.distortion_limit == model.components.distortion_limit
     before, after = (
-        Engine.of(replace(m, beam=Beam(1000))).translate(lines) for m in (model, again)
+        LineDecoder.of(replace(m, beam=Beam(1000))).translate(lines) for m in (model, again)
     )
     assert [r.score for r in after] == pytest.approx([r.score for r in before], abs=1e-4)
     assert [r.text for r in after] == [r.text for r in before]

@@ -1,12 +1,34 @@
-"""A document whose drafts come from a function on texts, each with a confidence of a half."""
+"""Filling a file with drafts from a function on texts, each with a confidence of a half."""
 
-from chiasm.documents.document import Document
-from chiasm.documents.draft import Draft
+from chiasm.formats.draft import Draft
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.table import read
+from chiasm.formats.unit import Unit
+from chiasm.jobs.drafting import SentenceDrafter, Threshold, awaiting_drafts, usable_drafts
+from chiasm.translation.paragraphs import ParagraphSplitter
 
 
-def document(content, name, translate, *arguments, **options):
-    def draft_all(queries):
-        texts = translate([query.text for query in queries])
+def drafting(translate):
+    """Turns a function from texts to texts into one from units to drafts."""
+
+    def draft_all(units):
+        texts = translate([unit.source for unit in units])
         return [Draft(text, 0.5, frozenset(["decoder"])) for text in texts]
 
-    return Document(content, name, draft_all, *arguments, **options)
+    return draft_all
+
+
+def by_sentence(translate, *languages, **options):
+    """Turns a function on sentences into one on paragraphs."""
+    splitter = ParagraphSplitter(*languages, **options)
+    drafter = SentenceDrafter(drafting(translate), splitter, lambda u: splitter.is_known(u.source))
+    return lambda texts: [draft.text for draft in drafter(list(map(Unit, texts)))]
+
+
+def filled(content, name, translate, *, format=None, redraft=False, minimum=0.0, **options):
+    """Returns the filled file: text for text, and bytes for bytes. `options` are `ReadOptions`."""
+    is_text = isinstance(content, str)
+    file = read(content.encode() if is_text else content, name, ReadOptions(**options), format)
+    units = awaiting_drafts(file.units, redraft)
+    written = file.write(usable_drafts(file, units, drafting(translate), Threshold(minimum)))
+    return written.decode() if is_text else written

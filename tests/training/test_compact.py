@@ -10,7 +10,7 @@ from chiasm.model.folder import open_model
 from chiasm.text.reading import read_lines
 from chiasm.toolkits.importing import import_model
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 LINES = read_lines(demo_files("dev")[0])[:30]
 
@@ -33,7 +33,9 @@ def test_packed_features_decode_as_their_values_do(folder):
     plain = replace(
         model, components=replace(model.components, grammars=(replace(grammar, table=table),))
     )
-    for ours, theirs in zip(*(Engine.of(m).translate(LINES) for m in (model, plain)), strict=True):
+    for ours, theirs in zip(
+        *(LineDecoder.of(m).translate(LINES) for m in (model, plain)), strict=True
+    ):
         assert (ours.text, ours.score, ours.features) == (
             theirs.text,
             theirs.score,
@@ -56,6 +58,6 @@ def test_it_is_exported_with_the_same_scores(folder, cli, tmp_path):
     model = replace(model, parts={})  # Moses has only the rules and the model of words
     model.weights.update(dict.fromkeys({"class_lm", "suffix_lm"} & set(model.weights), 0.0))
     [ours], [theirs] = (
-        Engine.of(m).translate(["my sister turns the radio on"]) for m in (model, again)
+        LineDecoder.of(m).translate(["my sister turns the radio on"]) for m in (model, again)
     )
     assert ours.score == pytest.approx(theirs.score, abs=1e-3)

@@ -10,7 +10,7 @@ import pytest
 from lxml import etree
 
 import chiasm
-from chiasm.bilingual.units import MemoryUnit
+from chiasm.formats.variants import MemoryUnit
 from chiasm.model.corrections import LOG
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import held_units

@@ -8,7 +8,7 @@ from chiasm.model.folder import open_model
 from chiasm.text.reading import read_lines
 from chiasm.text.trees.parsers import read_one_tree
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.rule_sources.constituents import with_constituent_feature
 
 SOURCES, REFERENCES = (read_lines(path)[:30] for path in demo_files("dev"))
@@ -40,11 +40,11 @@ def tuned(cli, demo_model, files, tmp_path):
 
 def test_the_feature_counts_rules_over_constituents_and_steers_the_search(demo_model):
     model, totals = with_constituent_feature(open_model(demo_model)), []
-    words = [result.source_words for result in Engine.of(model).translate(SOURCES)]
+    words = [result.source_words for result in LineDecoder.of(model).translate(SOURCES)]
     trees = [read_one_tree(right_branching(sentence), "tree") for sentence in words]
     for weight in (-1.0, 1.0):
         weights = model.weights | {"constituent": weight}
-        results = Engine.of(replace(model, weights=weights)).translate(SOURCES, 2, trees)
+        results = LineDecoder.of(replace(model, weights=weights)).translate(SOURCES, 2, trees)
         for result, tree in zip(results, trees, strict=True):
             steps = [s for s in steps_in(result.derivation) if s.rule.cause != "ending"]
             length = max(s.end for s in steps)

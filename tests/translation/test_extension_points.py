@@ -10,7 +10,7 @@ from chiasm.model.folder import open_model
 from chiasm.model.systems import SYSTEMS
 from chiasm.training.options import SystemName
 from chiasm.translation import rerankers, rule_sources
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from toys.brevity_reranker import BrevityReranker
 from toys.shouting_rules import ShoutingRules
 
@@ -37,12 +37,14 @@ def test_a_source_is_tuned_and_its_rules_stay_in_their_sentence(
     assert after > before
 
     model = open_model(tmp_path / "tuned")
-    engine = Engine.of(replace(model, weights=model.weights | {"shouted": 100.0}))
+    line_decoder = LineDecoder.of(replace(model, weights=model.weights | {"shouted": 100.0}))
     lines = ["the dog", "the dog loudly", "the dog", "loudly zork", "zork"]
-    results = engine.translate(lines)  # one batch
+    results = line_decoder.translate(lines)  # one batch
     assert [result.features["shouted"] for result in results] == [0, 3, 0, 2, 0]
     assert sorted(results[1].target_words) == ["DOG", "LOUDLY", "THE"]
-    assert [result.text for result in results] == [engine.translate([s])[0].text for s in lines]
+    assert [result.text for result in results] == [
+        line_decoder.translate([s])[0].text for s in lines
+    ]
 
 
 def test_a_reranker_chooses_by_the_text(demo_model, monkeypatch):

@@ -3,12 +3,12 @@ import shutil
 import pytest
 
 import chiasm
-from chiasm.bilingual.glossaries import read_glossary
 from chiasm.errors import ChiasmError
+from chiasm.formats.glossaries import read_glossary
 from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term, TermFinder
 from chiasm.text.language import Language
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import TranslateOptions
 from reference.glossaries import glossary_file
 
@@ -82,11 +82,11 @@ def test_a_bad_glossary_is_refused(write, name, content, mention):
 )
 def test_the_longest_term_is_used_as_written(demo_model, tmp_path, line, expected):
     terms = [Term("pocket", "kleine Tasche"), Term("pocket radio", "eTaschen-Radio 2")]
-    engine = Engine.of(
+    line_decoder = LineDecoder.of(
         open_model(demo_model),
         TranslateOptions(keep_unknown=True, glossary=glossary_file(tmp_path, terms)),
     )
-    [results] = engine.nbest([line], 5, 1)
+    [results] = line_decoder.nbest([line], 5, 1)
     assert results[0].text.endswith(expected)
     if line != "pockets":
         assert all(expected.split()[0].lower() in result.text.lower() for result in results)
@@ -96,7 +96,7 @@ def test_the_longest_term_is_used_as_written(demo_model, tmp_path, line, expecte
 def test_the_language_model_sees_a_term(demo_model, tmp_path):
     model = open_model(demo_model)
     texts = [
-        Engine.of(
+        LineDecoder.of(
             model, TranslateOptions(glossary=glossary_file(tmp_path, [Term("gizmo", target)]))
         )
         .translate(["He turns the gizmo on."])[0]

@@ -12,8 +12,8 @@ from chiasm.model.folder import open_model, writing
 from chiasm.model.parts.memory import Memory
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
-from chiasm.translation.correction_index import IndexedPair
-from chiasm.translation.correction_phrases import translate_span
+from chiasm.translation.corrections.index import IndexedPair
+from chiasm.translation.corrections.phrases import translate_span
 from reference.phrase_spotting import breaches, fewest_breaches
 
 WOMBAT = "The wombat sleeps.", "Der Plumpbeutler schläft."

@@ -14,7 +14,7 @@ from chiasm.explain.explanation import explain
 from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term
 from chiasm.text.markup.placeholders import PLACEHOLDER, find_markup
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import TranslateOptions
 from reference.glossaries import glossary_file
 
@@ -32,8 +32,8 @@ def trained(folder, pairs, **options):
 
 
 @pytest.fixture(scope="module")
-def engine(demo_model):
-    return Engine.of(open_model(demo_model))
+def line_decoder(demo_model):
+    return LineDecoder.of(open_model(demo_model))
 
 
 @pytest.fixture(scope="module", params=["hiero", "phrase", "ibm4", "joint"])
@@ -47,7 +47,7 @@ def careless(request, demo_pairs, tmp_path_factory):
     pairs = [tuple(map(sprinkled, pair)) for pair in demo_pairs[:150]]
     model = trained(tmp_path_factory.mktemp("careless"), pairs, system=request.param)
     terms = glossary_file(tmp_path_factory.mktemp("terms"), TERMS)
-    return Engine.of(model, TranslateOptions(protect=[r"KEY-\d"], glossary=terms))
+    return LineDecoder.of(model, TranslateOptions(protect=[r"KEY-\d"], glossary=terms))
 
 
 def marked_up(words, rng, names):
@@ -105,9 +105,9 @@ def test_plain_text_gets_no_placeholder_from_the_model(careless, demo_pairs):
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(["%s", "<b>", "</b>", "<i>", "</i>", "\t"]) | st.text(max_size=3)))
-def test_markup_survives_among_any_characters(engine, parts):
+def test_markup_survives_among_any_characters(line_decoder, parts):
     line = "".join(parts).strip()
-    [result] = engine.translate([line])
+    [result] = line_decoder.translate([line])
     for piece, count in Counter(line[f.start : f.end] for f in find_markup(line)).items():
         assert result.text.count(piece.strip(" ")) >= count
 
@@ -132,20 +132,20 @@ def test_markup_survives_among_any_characters(engine, parts):
         ("<g1> </g1>", "<g1> </g1>"),
     ],
 )
-def test_markup_stays_with_its_words(engine, line, expected):
-    assert engine.translate([line])[0].text == expected
+def test_markup_stays_with_its_words(line_decoder, line, expected):
+    assert line_decoder.translate([line])[0].text == expected
 
 
 @pytest.mark.parametrize(
     "line", ["<b>He turns <i>the</b> radio</i> on.", "He</b> turns <a href='%s'>%d</a> on.<i>"]
 )
-def test_tags_that_do_not_nest_come_out_once(engine, line):
+def test_tags_that_do_not_nest_come_out_once(line_decoder, line):
     tags = re.compile("<[^>]+>|%d").findall
-    assert sorted(tags(engine.translate([line])[0].text)) == sorted(tags(line))
+    assert sorted(tags(line_decoder.translate([line])[0].text)) == sorted(tags(line))
 
 
-def test_many_placeholders_are_no_unknown_words(engine):
-    [result] = engine.translate(["Moved %1$d of %(total)s files to {folder} for {{user.id}}"])
+def test_many_placeholders_are_no_unknown_words(line_decoder):
+    [result] = line_decoder.translate(["Moved %1$d of %(total)s files to {folder} for {{user.id}}"])
     assert markup(result.text) == ["%1$d", "%(total)s", "{folder}", "{{user.id}}"]
     assert (result.unknown_words, result.left_out_count) == (["Moved", "files"], 0)
 
@@ -162,7 +162,7 @@ def test_training_learns_from_segments_with_markup(tmp_path):
     ]
     model = trained(tmp_path, pairs * 3)
     assert set(model.source.vocabulary.words()[3:]) == {"delete", "open", "all", PLACEHOLDER}
-    results = Engine.of(model).translate(["delete {name}", "<u>open all</u>"])
+    results = LineDecoder.of(model).translate(["delete {name}", "<u>open all</u>"])
     assert [result.text for result in results] == ["{name} löschen", "<u>alles öffnen</u>"]
 
 
@@ -173,5 +173,6 @@ def test_training_learns_from_segments_with_markup(tmp_path):
 def test_other_modes_protect_only_what_is_named(tmp_path, mode, line, expected):
     model = trained(tmp_path, [("a", "b"), ("%s", "%d")] * 3, tokenize=mode)
     assert (
-        Engine.of(model, TranslateOptions(protect=["KEY-a"])).translate([line])[0].text == expected
+        LineDecoder.of(model, TranslateOptions(protect=["KEY-a"])).translate([line])[0].text
+        == expected
     )

@@ -3,7 +3,7 @@ import pytest
 import chiasm
 from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term
-from chiasm.translation.term_forms import TermForms
+from chiasm.translation.glossary.term_forms import TermForms
 
 NOUNS = {
     "layer": ("warstwa", "warstwę", "warstwy"),

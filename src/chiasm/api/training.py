@@ -75,8 +75,8 @@ def train(
     `memory` is a size such as "6G", or a number of bytes, and `scheduler` the address of a Dask
     scheduler. Neither changes the model. What an earlier call finished for `folder` is not redone.
     """
-    from chiasm.bilingual.language_pair import LanguagePair
     from chiasm.execution.resources import resources
+    from chiasm.formats.language_pair import LanguagePair
     from chiasm.training import growing, pipeline
     from chiasm.training.further_text import each_corpus, load_further
     from chiasm.training.given_links import read_links

@@ -22,11 +22,11 @@ from chiasm.text.reading import iter_lines
 from chiasm.text.trees.parsers import read_one_tree
 from chiasm.toolkits.written_grammar import model_of_rules, with_unweighted_features
 from chiasm.training.parallel_text import FilePath
+from chiasm.translation.decoding.weighing import weighted_line_decoder
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.forest import Forest
 from chiasm.translation.options import TranslateOptions
 from chiasm.translation.result import Translation
-from chiasm.translation.weighing import weighted_engine
 
 Features: TypeAlias = Mapping[str, Callable[[Translation], float]]
 RuleFeatures: TypeAlias = Mapping[str, Callable[[WrittenRule], float]]
@@ -107,7 +107,7 @@ class Translator:
         self, origin: Path | Model, options: TranslateOptions, weights: dict[str, float]
     ) -> None:
         model, folder = (open_model(origin), origin) if isinstance(origin, Path) else (origin, None)
-        self._drafter = Drafter(weighted_engine(model, options, weights), folder)
+        self._drafter = Drafter(weighted_line_decoder(model, options, weights), folder)
         options = replace(options, glossary=options.glossary and options.glossary.absolute())
         self._recipe = folder.absolute() if folder else model, options, weights
 
@@ -126,7 +126,7 @@ class Translator:
 
     @property
     def weights(self) -> dict[str, float]:
-        return dict(self._drafter.engine().model.weights)
+        return dict(self._drafter.line_decoder().model.weights)
 
     @property
     def report(self) -> dict[str, Any]:
@@ -178,15 +178,17 @@ class Translator:
         threads: int | None = None,
         min_confidence: Annotated[float, "a number from 0 to 1"] = 0.0,
         redraft: bool = False,
+        overwrite: bool = False,
     ) -> None:
         """Translate a file or folder into `output`, as `chiasm translate` does.
 
         A unit whose draft has a lower confidence than `min_confidence` is left untranslated.
-        With `redraft`, translations that nobody has reviewed are replaced.
+        An existing output is updated, and what people wrote in it stays. With `redraft`, stale
+        and unreviewed translations are replaced too, and with `overwrite` an edited document.
         """
-        from chiasm.documents.draft import Threshold
-        from chiasm.documents.files import translate_path
-        from chiasm.documents.job import Job
+        from chiasm.jobs.drafting import Threshold
+        from chiasm.jobs.fill.folder import fill
+        from chiasm.jobs.fill.job import Job
 
         job = Job(
             self._drafter,
@@ -196,8 +198,10 @@ class Translator:
             thread_count(threads),
             threshold=Threshold(min_confidence),
             redraft=redraft,
+            overwrite=overwrite,
+            format_name=format,
         )
-        translate_path(job, format)
+        fill(job)
 
     @checked
     def nbest(self, sentence: str, n: int) -> list[Translation]:

@@ -10,9 +10,9 @@ from chiasm.api.translator import Features, RuleFeatures
 from chiasm.errors import check_choice
 from chiasm.model.folder import open_model
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.decoding.weighing import weighted_line_decoder
 from chiasm.translation.options import TranslateOptions
-from chiasm.translation.weighing import weighted_engine
 from chiasm.tuning.options import Method, Metric
 
 
@@ -36,8 +36,8 @@ def tune(
     `features` and `rule_features` are as for `Translator`, and are tuned with the model's own.
     `dev`, `metric` and `method` are as for `train` and `chiasm tune`.
     """
-    from chiasm.bilingual.language_pair import LanguagePair
     from chiasm.execution.resources import decoding_workers
+    from chiasm.formats.language_pair import LanguagePair
     from chiasm.training.dev_set import check_dev
     from chiasm.training.tuning import tune_model
 
@@ -51,7 +51,7 @@ def tune(
     model = open_model(Path(folder))
     # Weights cannot put an extra to use that the folder has turned down.
     parts = {name: part for name, part in model.parts.items() if name not in model.turned_down}
-    start = weighted_engine(replace(model, parts=parts), options, weights or {})
+    start = weighted_line_decoder(replace(model, parts=parts), options, weights or {})
     languages = LanguagePair(model.source.language.code, model.target.language.code)
     text, _ = load_with_languages(dev, encoding, languages, many_references=True)
     check_dev(text)
@@ -59,7 +59,7 @@ def tune(
         tuned = tune_model(
             start.model, text, method, seed % 2**63, workers, metric=metric, options=options
         )
-    in_use = Engine.of(tuned, options).reranker_features
+    in_use = LineDecoder.of(tuned, options).reranker_features
     if unhelpful := [name for name in start.reranker_features if name not in in_use]:
         logging.getLogger("chiasm").warning(
             f"An extra did not help on dev, so these weigh 0: {', '.join(unhelpful)}."

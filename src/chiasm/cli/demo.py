@@ -21,10 +21,10 @@ def _show_a_gap(folder: Path) -> None:
     from chiasm.explain.explanation import explain
     from chiasm.explain.text import tree_lines
     from chiasm.model.folder import open_model
-    from chiasm.translation.engine import Engine
+    from chiasm.translation.decoding.line_decoder import LineDecoder
 
     model = open_model(folder)
-    results = Engine.of(model).translate([f"turns {thing} on" for thing in _THINGS])
+    results = LineDecoder.of(model).translate([f"turns {thing} on" for thing in _THINGS])
     trees = ["\n  ".join(tree_lines(explain(model, result))) for result in results]
     shown = max(range(len(trees)), key=lambda index: "turns X1 on" in trees[index])
     print("Rules have gaps. Here X1 is filled by the rules under it:\n")

@@ -28,20 +28,20 @@ def explain(
     from chiasm.model.systems.system import Capability
     from chiasm.storage.output import text_output
     from chiasm.text.trees.parsers import open_parser
+    from chiasm.translation.decoding.source import parse_whole
     from chiasm.translation.drafts import Drafter
     from chiasm.translation.rule_sources.constituents import check_uses_trees
-    from chiasm.translation.source import parse_whole
 
     drafter = Drafter.open(folder)
-    engine = drafter.engine()
-    model = engine.model
+    line_decoder = drafter.line_decoder()
+    model = line_decoder.model
     if chart:
         require(model.system, Capability.BEAM_SEARCH, "--chart")
     parses = None
     if trees is not None:
         check_uses_trees(model)
         parses = parse_whole(model, [sentence], open_parser(trees))
-    [translation] = engine.translate([sentence], trees=parses)
+    [translation] = line_decoder.translate([sentence], trees=parses)
     if not translation.source_words:
         raise ChiasmError("The sentence has no words. Give one, in quotes.")
     if drafter.has_match(sentence):
@@ -57,5 +57,5 @@ def explain(
     with text_output(None) as output:
         print(*explanation_lines(explained), sep="\n", file=output)
         if chart:
-            lines = search_lines(engine, sentence, parses)
+            lines = search_lines(line_decoder, sentence, parses)
             print("", *lines, sep="\n", file=output)

@@ -56,10 +56,10 @@ def _rows(model: "Model") -> Iterator[Row]:
 
 def _settings_table(model: "Model") -> str:
     """List the settings that apply to the model, and mark those that the user set."""
-    from chiasm.model.older_settings import search_settings
     from chiasm.model.parts.originals import ORIGINALS
     from chiasm.model.setting_values import written
     from chiasm.model.settings import SETTINGS, Situation
+    from chiasm.model.upgrades.older_settings import search_settings
 
     originals, given = ORIGINALS.of(model), model.options.get("settings", {})
     tokenize = model.source.language.settings()["mode"]
@@ -104,8 +104,8 @@ def info(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Describe a model, its settings, or how much of a text it covers."""
-    from chiasm.documents.reading import read_paragraphs
     from chiasm.explain.coverage import coverage_lines, measure_coverage
+    from chiasm.jobs.reading import read_paragraphs
     from chiasm.model.corrections import LOG
     from chiasm.model.folder import open_model, size_on_disk
     from chiasm.model.parts.set_aside import log_for

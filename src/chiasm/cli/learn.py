@@ -11,7 +11,7 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
 def _learn_file(folder: Path, name: str, encoding: str) -> None:
-    from chiasm.bilingual.inputs import stands_alone
+    from chiasm.training.inputs.paths import stands_alone
     from chiasm.training.teaching import teach_file
 
     if not stands_alone(Path(name)):

@@ -30,9 +30,9 @@ def pair(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Make a memory from a document and its translation."""
-    from chiasm.bilingual.language_pair import LanguagePair
-    from chiasm.documents.paired_memory import check_memory_path, write_memory
-    from chiasm.documents.pairing import DocumentSentences, pair_documents
+    from chiasm.formats.language_pair import LanguagePair
+    from chiasm.jobs.pair.memory import check_memory_path, write_memory
+    from chiasm.jobs.pair.sentences import DocumentSentences, pair_documents
     from chiasm.model.folder import open_model
     from chiasm.storage.output import text_output
     from chiasm.text.language_codes import standard_code

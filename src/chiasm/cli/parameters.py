@@ -41,6 +41,9 @@ TuningMetric = Annotated[
     Metric | None,
     typer.Option(help="What to tune for. [default: edits for a memory, or else bleu]"),
 ]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace an output that may hold a person's work.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 JointMethod = Annotated[
     JointTraining | None,

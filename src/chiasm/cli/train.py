@@ -30,7 +30,7 @@ def _named_values(settings: list[str]) -> dict[str, str]:
 
 def _corpus_paths(text: str) -> Path | tuple[Path, Path]:
     """Split SOURCE,TARGET at the comma that follows a file's name. A memory is not split."""
-    from chiasm.bilingual.path_kinds import exists
+    from chiasm.training.inputs.path_kinds import exists
 
     pairs = [(Path(text[:at]), Path(text[at + 1 :])) for at, c in enumerate(text) if c == ","]
     if not pairs or exists(Path(text)):

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, ModelFolder, Scheduler, Threads, Trees
-from chiasm.documents.formats import FORMAT_NAMES
+from chiasm.cli.parameters import Encoding, ModelFolder, Overwrite, Scheduler, Threads, Trees
+from chiasm.formats.table import FORMAT_NAMES
 from chiasm.translation.options import TranslateOptions
 
 Format = Enum("Format", {name: name for name in FORMAT_NAMES})  # type: ignore[misc]
@@ -39,8 +39,9 @@ def translate(
         float, Option(metavar="P", help="Leave units untranslated whose confidence is lower.")
     ] = 0.0,
     redraft: Annotated[
-        bool, Option("--redraft", help="Also replace translations that nobody has reviewed.")
+        bool, Option("--redraft", help="Also replace stale translations, and unreviewed ones.")
     ] = False,
+    overwrite: Overwrite = False,
     nbest: Annotated[
         int | None, Option(min=1, metavar="N", help="Print the N best translations, as Moses does.")
     ] = None,
@@ -56,10 +57,10 @@ def translate(
     scheduler: Scheduler = None,
 ) -> None:
     """Translate text line by line, or documents, software strings and subtitles."""
-    from chiasm.documents.draft import Threshold
-    from chiasm.documents.files import translate_path
-    from chiasm.documents.job import Job
     from chiasm.execution.resources import decoding_workers
+    from chiasm.jobs.drafting import Threshold
+    from chiasm.jobs.fill.folder import fill
+    from chiasm.jobs.fill.job import Job
     from chiasm.translation.drafts import Drafter
 
     file = None if file == Path("-") else file
@@ -68,6 +69,16 @@ def translate(
     with decoding_workers(threads, scheduler) as workers:
         drafter = Drafter.open(folder, options, workers)
         job = Job(
-            drafter, file, output, encoding, workers.jobs_at_once, nbest, trees, threshold, redraft
+            drafter,
+            file,
+            output,
+            encoding,
+            workers.jobs_at_once,
+            nbest,
+            trees,
+            threshold,
+            redraft,
+            overwrite,
+            format.value if format else None,
         )
-        translate_path(job, format.value if format else None)
+        fill(job)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chiasm.documents.draft import DraftAll, DraftOne, Threshold, unchanged
-from chiasm.documents.segments import Result, in_two_passes
 from chiasm.errors import ChiasmError
+from chiasm.formats.segments import Result, in_two_passes
+from chiasm.formats.unit import Unit
 from chiasm.text.decoding import decoded
-from chiasm.translation.query import Query
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Document:
 
     def translate(self, paragraphs: Sequence[str]) -> list[str]:
         """Translate text that has no context. A paragraph under the threshold stays as it is."""
-        drafts = self.draft_all(list(map(Query, paragraphs)))
+        drafts = self.draft_all(list(map(Unit, paragraphs)))
         return [
             draft.text if self.threshold.admits(draft.confidence) else source
             for source, draft in zip(paragraphs, drafts, strict=True)

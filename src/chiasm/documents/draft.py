@@ -1,33 +1,15 @@
 """What a format gets back for a query: a text, how far to trust it, and where it came from."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from chiasm.documents.segments import in_two_passes
-from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
-from chiasm.translation.joined import mean_confidence
+from chiasm.formats.draft import NOTE_START as NOTE_START
+from chiasm.formats.draft import Draft as Draft
+from chiasm.formats.draft import combined as combined
+from chiasm.formats.segments import in_two_passes
+from chiasm.translation.paragraphs import ParagraphTranslator
 from chiasm.translation.query import Query
-from chiasm.translation.result import Origin
-
-#: Starts the note that a file gets beside a draft, by which a later run knows it.
-NOTE_START = "chiasm: "
-_ORIGIN_NAMES = {"memory": "the memory", "learned": "a correction", "decoder": "the decoder"}
-
-
-@dataclass(frozen=True)
-class Draft:
-    text: str
-    confidence: float = 1.0
-    #: Those of all its sentences. It has none if there was nothing to translate.
-    origins: frozenset[Origin] = frozenset()
-
-    @property
-    def note(self) -> str:
-        """What to tell the translator, as in `confidence 0.62, from the decoder`."""
-        names = [name for origin, name in _ORIGIN_NAMES.items() if origin in self.origins]
-        return f"confidence {self.confidence:.2f}, from {' and '.join(names) or 'the source'}"
-
 
 DraftAll = Callable[[Sequence[Query]], Sequence[Draft]]
 DraftOne = Callable[[Query], Draft]
@@ -35,13 +17,6 @@ DraftOne = Callable[[Query], Draft]
 
 def unchanged(query: Query) -> Draft:
     return Draft(query.text)
-
-
-def combined(pieces: Iterable[Draft], text: str = "") -> Draft:
-    """Return the draft of a unit whose text was put together from these pieces."""
-    own = [piece for piece in pieces if piece.origins]
-    confidence = mean_confidence((piece.text, piece.confidence) for piece in own)
-    return Draft(text, confidence, frozenset(o for piece in own for o in piece.origins))
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,9 @@ from chiasm.training.language_models import EstimatedModel, word_model
 from chiasm.training.options import SystemName
 from chiasm.training.plan import target_text
 from chiasm.training.tuning import tune_model
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.decoding.source import parse_whole
 from chiasm.translation.rule_sources.constituents import with_constituent_feature
-from chiasm.translation.source import parse_whole
 
 Value = TypeVar("Value")
 
@@ -181,8 +181,10 @@ class Systems:
         self._output.save_lines(f"{name}-seed{seed}-weights.json", [json.dumps(tuned, indent=1)])
 
         def translate() -> list[str]:
-            engine = Engine.of(replace(model, weights=tuned["weights"]), workers=self._workers)
-            results = engine.translate(test.sources, self._workers.jobs_at_once, test_trees)
+            line_decoder = LineDecoder.of(
+                replace(model, weights=tuned["weights"]), workers=self._workers
+            )
+            results = line_decoder.translate(test.sources, self._workers.jobs_at_once, test_trees)
             return [result.text for result in results]
 
         test_inputs = key, tuned["weights"], test.sources, _described(test_trees)

@@ -17,8 +17,8 @@ from chiasm.search.decoder import Decoder
 from chiasm.search.forest import NONE
 from chiasm.text.display import counted, visible
 from chiasm.text.trees.tree import Tree
-from chiasm.translation.batch import SentenceBatch
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.batch import SentenceBatch
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 _ITEMS_SHOWN = 3
 _SIDES_SHOWN = 4
@@ -151,12 +151,17 @@ def _stack_lines(items: _Items) -> Iterator[str]:
         yield from (items.line(n, f"{_coverage(items, n)}  ") for n in items.shown(nodes))
 
 
-def search_lines(engine: Engine, line: str, trees: Sequence[Tree] | None = None) -> Iterator[str]:
+def search_lines(
+    line_decoder: LineDecoder, line: str, trees: Sequence[Tree] | None = None
+) -> Iterator[str]:
     """Translate the line, and describe the chart or the stacks."""
-    batch, decoder = engine.batch(engine.read([line], trees=trees)), engine.new_decoder()
+    batch, decoder = (
+        line_decoder.batch(line_decoder.read([line], trees=trees)),
+        line_decoder.new_decoder(),
+    )
     assert isinstance(decoder, Decoder)  # `--chart` applies to no other
     decoder.search(batch.numbered)
-    items = _Items(engine.model, batch, decoder)
+    items = _Items(line_decoder.model, batch, decoder)
     if isinstance(decoder, ChartDecoder):
         yield from map(visible, _chart_lines(decoder.chart, items))
     else:

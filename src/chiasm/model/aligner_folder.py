@@ -10,7 +10,7 @@ from chiasm.alignment.best.tables import AlignerTables
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, open_model
 from chiasm.model.parts.aligner import ALIGNER
-from chiasm.model.version1 import check_aligner
+from chiasm.model.upgrades.version1 import check_aligner
 from chiasm.storage.manifest import FolderFormat, Tree
 from chiasm.storage.reader import open_folder
 from chiasm.text.language import Language, Mode, tokenize_plain

@@ -6,7 +6,7 @@ from pathlib import Path
 from chiasm.model.corrections import LOG, LOG_LOCK
 from chiasm.model.layout import FORMAT_VERSION, from_tree, to_tree
 from chiasm.model.model import Model
-from chiasm.model.version1 import check_model
+from chiasm.model.upgrades.version1 import check_model
 from chiasm.search.reordering import ORIENTATION_FEATURES
 from chiasm.storage.manifest import FolderFormat, Tree
 from chiasm.storage.reader import load_folder, open_folder

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from chiasm.bilingual.units import MemoryUnit
+from chiasm.formats.variants import MemoryUnit
 from chiasm.kernels.arrays import Int32s
 from chiasm.model.corrections import Correction
 from chiasm.model.model import Model, Side

@@ -9,11 +9,11 @@ from dataclasses import asdict, replace
 from chiasm.alignment.textbook.fertility_tables import FertilityTables
 from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
-from chiasm.model.migration import upgraded
 from chiasm.model.model import KeptExamples, Model, Side
-from chiasm.model.older_settings import inferred_settings
 from chiasm.model.parts import PARTS
 from chiasm.model.settings import SETTINGS, Settings
+from chiasm.model.upgrades.migration import upgraded
+from chiasm.model.upgrades.older_settings import inferred_settings
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel

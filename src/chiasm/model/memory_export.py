@@ -3,9 +3,9 @@
 import logging
 from pathlib import Path
 
-from chiasm.bilingual.tmx_writing import write_tmx
-from chiasm.bilingual.units import MemoryUnit
 from chiasm.errors import ChiasmError
+from chiasm.formats.tmx.writing import write_tmx
+from chiasm.formats.variants import MemoryUnit
 from chiasm.model.corrections import Languages, name_of_pair, pairs_conflict
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import corrections_of, held_units

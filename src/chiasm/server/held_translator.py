@@ -9,8 +9,8 @@ from typing_extensions import Self
 from chiasm.api import Translator
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, load_model
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.drafts import Drafter
-from chiasm.translation.engine import Engine
 from chiasm.translation.options import TranslateOptions
 
 Stamp = dict[str, tuple[int, ...]]
@@ -37,7 +37,7 @@ class HeldTranslator(Translator):
         self._seen = _stamp([folder / MANIFEST])
         #: Why the folder's present contents are not served. It may not be taught meanwhile.
         self.fault: str | None = None
-        self._drafter = Drafter(Engine.of(load_model(folder), options), folder)
+        self._drafter = Drafter(LineDecoder.of(load_model(folder), options), folder)
 
     def is_outdated(self) -> bool:
         """Say whether the folder is worth opening again.

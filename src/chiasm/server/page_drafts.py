@@ -1,7 +1,6 @@
 """Drafts as the page shows them: in the source's shape, and cut into words to point at."""
 
-from dataclasses import asdict, replace
-from functools import cache
+from dataclasses import asdict
 from typing import Any
 
 from chiasm.api import Translation
@@ -10,9 +9,9 @@ from chiasm.explain.explanation import Node, roots_of
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.server.catalog import ServedModel
-from chiasm.server.texts import paragraph_translator
+from chiasm.server.texts import splitter_of
 from chiasm.server.words import pieces, unknown_places, unknown_words
-from chiasm.translation.correction_phrases import FEATURE as LEARNED
+from chiasm.translation.corrections.phrases import FEATURE as LEARNED
 
 Json = dict[str, Any]
 
@@ -68,20 +67,12 @@ def text_drafts(model: ServedModel, text: str, with_memory: bool) -> Json:
 
     There is one more gap than drafts. Taken in turn, they make up `text`, the whole translation.
     """
-    paragraphs = paragraph_translator(model, list)
-    # A correction that arrives between the two passes must not change where the text is cut.
-    paragraphs = replace(paragraphs, is_known=cache(paragraphs.is_known))
-    sources: list[str] = []
-
-    def collect(sentence: str) -> str:
-        sources.append(sentence)
-        return sentence
-
-    paragraphs.paragraph(collect, text)
+    paragraph = splitter_of(model).split(text)
+    sources = paragraph.sentences
     distinct = list(dict.fromkeys(sources))
     found = zip(distinct, model.translator.translate_batch(distinct, 1), strict=True)
     by_source = {source: _draft(source, result, with_memory) for source, result in found}
-    whole = paragraphs.paragraph(lambda source: by_source[source]["text"], text)
+    whole = paragraph.joined([by_source[source]["text"] for source in sources])
     drafts, gaps = [], [""]
     for piece, place in pieces(whole, [by_source[source]["text"] for source in sources]):
         if place is None:

@@ -5,19 +5,17 @@ from dataclasses import replace
 from functools import cache, partial
 
 from chiasm.api import Translation
-from chiasm.documents.html import rewrite_html
-from chiasm.documents.references import check_references
-from chiasm.documents.segments import Translate, in_one_batch
-from chiasm.documents.sentences import ParagraphTranslator
 from chiasm.errors import ChiasmError
+from chiasm.jobs.drafting import translate_fragments, translate_paragraphs
 from chiasm.server.catalog import ServedModel
 from chiasm.server.request_queue import RequestQueue
+from chiasm.translation.paragraphs import ParagraphSplitter
 
 
-def paragraph_translator(model: ServedModel, translate: Translate) -> ParagraphTranslator:
+def splitter_of(model: ServedModel) -> ParagraphSplitter:
     translator = model.translator
-    paragraphs = ParagraphTranslator.for_model(translate, translator._drafter.model, model.patterns)
-    return replace(paragraphs, is_known=translator.has_match)
+    splitter = ParagraphSplitter.for_model(translator._drafter.model, model.patterns)
+    return replace(splitter, is_known=translator.has_match)
 
 
 async def translate_texts(
@@ -34,14 +32,8 @@ async def translate_texts(
         found = model.translator.translate_batch(lines, queue.threads_per_request)
         return list(map(spell, found))
 
-    paragraphs = paragraph_translator(model, sentences)
-
-    def pages() -> list[str]:
-        for text in texts:
-            check_references(text, "The text")
-        return in_one_batch(lambda one: [rewrite_html(text, one) for text in texts], paragraphs)
-
-    return await queue.run(texts, pages if html else partial(paragraphs, texts))
+    translate = translate_fragments if html else translate_paragraphs
+    return await queue.run(texts, partial(translate, texts, splitter_of(model), sentences))
 
 
 def alternatives_of(
@@ -62,7 +54,10 @@ def alternatives_of(
     def at_rank(rank: int, lines: Sequence[str]) -> list[str]:
         return [found[rank if rank < len(found) else 0] for found in map(ranked, lines)]
 
-    ranks = [paragraph_translator(model, partial(at_rank, n))(texts) for n in range(count + 1)]
+    ranks = [
+        translate_paragraphs(texts, splitter_of(model), partial(at_rank, n))
+        for n in range(count + 1)
+    ]
     return [
         [text for text in dict.fromkeys(found) if text != draft][:count]
         for draft, *found in zip(drafts, *ranks, strict=True)

@@ -1,6 +1,8 @@
 """Walking and making the folders that users name."""
 
+import os
 from pathlib import Path
+from typing import NamedTuple
 
 from chiasm.errors import ChiasmError
 
@@ -8,17 +10,25 @@ from chiasm.errors import ChiasmError
 _NOT_CONTENT = (".", "~$")
 
 
-def files_in(folder: Path, without: Path | None = None) -> list[Path]:
-    """Return the files at any depth, in order, but none of a folder `without` that is inside."""
-    inner = without and without.resolve()
-    is_inside = inner is not None and folder.resolve() in inner.parents
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(_NOT_CONTENT) for part in path.relative_to(folder).parts)
-        and not (is_inside and inner in path.resolve().parents)
-    ]
+class Contents(NamedTuple):
+    files: list[Path]
+    #: Links to folders, which are not followed.
+    links: list[Path]
+
+
+def contents_of(folder: Path, without: Path | None = None) -> Contents:
+    """List what a folder holds at any depth, in order, but not a folder `without` that is in it."""
+    inner, contents = without and without.resolve(), Contents([], [])
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith(_NOT_CONTENT) and Path(parent, name).resolve() != inner
+        ]
+        paths = (Path(parent, name) for name in names if not name.startswith(_NOT_CONTENT))
+        contents.files.extend(path for path in paths if path.is_file())
+        contents.links.extend(path for name in folders if (path := Path(parent, name)).is_symlink())
+    return Contents(sorted(contents.files), sorted(contents.links))
 
 
 def make_folder(path: Path) -> None:

@@ -1,5 +1,6 @@
 """Writing a result to standard output, or to a file that appears only when it is whole."""
 
+import hashlib
 import os
 import stat
 import sys
@@ -10,6 +11,9 @@ from typing import TextIO, cast
 
 from chiasm.errors import ChiasmError
 
+#: In bytes, on the usual file systems.
+_LONGEST_NAME = 255
+
 
 def _open(path: Path) -> TextIO:
     from xopen import xopen
@@ -17,16 +21,34 @@ def _open(path: Path) -> TextIO:
     return cast(TextIO, xopen(path, "wt", threads=0, encoding="utf-8", newline="\n"))
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[TextIO]:
-    unfinished = path.with_name(f".{os.getpid()}.{path.name}")  # the suffix picks the compression
-    mode = path.stat().st_mode if path.exists() else None
-    if mode is not None and not (mode & 0o222 and os.access(path, os.W_OK)):
+def hidden_beside(path: Path, ending: str) -> Path:
+    """Return the path of a hidden companion. A name that would be too long ends in its digest."""
+    name = f".{path.name}{ending}"
+    if len(os.fsencode(name)) > _LONGEST_NAME:
+        digest = hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]
+        name = f".{path.name[:40]}.{digest}{ending}"
+    return path.with_name(name)
+
+
+def is_device(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+def check_writable(path: Path) -> None:
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise ChiasmError(f"{path} is read-only. Make it writable, or choose another place.")
+
+
+@contextmanager
+def _replacing(path: Path, like: Path) -> Iterator[TextIO]:
+    # The suffix picks the compression.
+    unfinished = hidden_beside(path, f".{os.getpid()}{path.suffix[:8]}")
+    mode = like.stat().st_mode if like.exists() else None
+    check_writable(path)
     try:
         with _open(unfinished) as file:
             if mode is not None:
-                unfinished.chmod(stat.S_IMODE(mode))
+                unfinished.chmod(stat.S_IMODE(mode) & (0o7777 if like == path else 0o666))
             yield file
         unfinished.replace(path)
     finally:
@@ -34,14 +56,15 @@ def _replacing(path: Path) -> Iterator[TextIO]:
 
 
 @contextmanager
-def text_output(path: Path | None) -> Iterator[TextIO]:
+def text_output(path: Path | None, like: Path | None = None) -> Iterator[TextIO]:
+    """Open a file, or standard output. It keeps its permissions, or gets those of `like`."""
     try:
         if path is None:
             yield sys.stdout
             sys.stdout.flush()
         else:
-            is_device = path.exists() and not path.is_file()
-            with _open(path) if is_device else _replacing(path.resolve()) as file:
+            real = path.resolve()
+            with _open(path) if is_device(path) else _replacing(real, like or real) as file:
                 yield file
     except BrokenPipeError:
         raise

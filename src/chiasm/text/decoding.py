@@ -20,20 +20,24 @@ def unknown_encoding(encoding: str) -> ChiasmError:
     )
 
 
-def not_text(name: str, line: int, encoding: str) -> ChiasmError:
-    return ChiasmError(
-        f"{name}, line {line}: this is not {encoding} text (an invalid or NUL byte). "
-        "Name the file's encoding with --encoding (for example latin-1 or utf-16), "
+def not_text(name: str, line: int, encoding: str, is_stated: bool = False) -> ChiasmError:
+    remedy = (
+        "The file itself names that encoding. Save it as UTF-8, and correct the charset it names."
+        if is_stated
+        else "Name the file's encoding with --encoding (for example latin-1 or utf-16), "
         "or save it as UTF-8."
+    )
+    return ChiasmError(
+        f"{name}, line {line}: this is not {encoding} text (an invalid or NUL byte). {remedy}"
     )
 
 
-def decoded(content: bytes, name: str, encoding: str) -> str:
+def decoded(content: bytes, name: str, encoding: str, is_stated: bool = False) -> str:
     """Decode the content of the file called `name`, and leave its line ends as they are."""
     try:
         text = content.decode(encoding, AS_NUL)
     except (LookupError, UnicodeError):
         raise unknown_encoding(encoding) from None
     if fault := _NOT_TEXT.search(text):
-        raise not_text(name, text.count("\n", 0, fault.start()) + 1, encoding)
+        raise not_text(name, text.count("\n", 0, fault.start()) + 1, encoding, is_stated)
     return text

@@ -55,6 +55,22 @@ def codes_agree(one: str | None, other: str | None) -> bool:
     return f"{one}-".startswith(f"{other}-") or f"{other}-".startswith(f"{one}-")
 
 
+def is_same_language(one: str, other: str) -> bool:
+    """Tell whether two codes name one language in one script, whatever their regions."""
+    return standard_code(one) == standard_code(other) or _written(one) == _written(other)
+
+
+def _written(code: str) -> tuple[str | None, str | None]:
+    """Return a language, by its present code, and the script that it is likely written in."""
+    from langcodes import Language
+
+    try:
+        full = Language.get(standard_code(code) or "").maximize()
+    except ValueError:
+        return base_language(code), None
+    return "nb" if full.language == "no" else full.language, full.script
+
+
 def _shortest(language: str) -> str:
     """Return the two-letter code for a three-letter one, and anything else unchanged.
 

@@ -17,7 +17,7 @@ from chiasm.training.corpus import Corpus
 from chiasm.training.first_weights import first_weights
 from chiasm.training.language_models import EstimatedModel
 from chiasm.training.options import TrainOptions
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 
 def sides_of(corpus: Corpus) -> Sides:
@@ -82,4 +82,4 @@ def with_parts(model: Model, *values: Any) -> Model:
     parts = {
         part.name: value for part, value in zip(PARTS, values, strict=True) if value is not None
     }
-    return Engine.of(replace(model, parts=parts)).model
+    return LineDecoder.of(replace(model, parts=parts)).model

@@ -11,7 +11,7 @@ from chiasm.model.model import Model
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.confidence import calibrate
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 
 
@@ -35,8 +35,8 @@ def assessed(
     BLEU and chrF are as `chiasm evaluate` would give them. Edits are characters changed per 100 of
     the closest reference, whichever letter has the accelerator.
     """
-    engine, tokenizer = Engine.of(model, options, workers), bleu_tokenizer(model)
-    drafts = [best for [best] in engine.nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)]
+    line_decoder, tokenizer = LineDecoder.of(model, options, workers), bleu_tokenizer(model)
+    drafts = [best for [best] in line_decoder.nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)]
 
     def bare(text: str) -> str:
         return model.target.language.without_accelerator(text)[0].strip()

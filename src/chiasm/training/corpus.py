@@ -11,7 +11,6 @@ from chiasm.alignment.best.tables import AlignerTables
 from chiasm.alignment.drift import find_drift
 from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.skipped import warn_of_skipped
-from chiasm.bilingual.verses import RANGE_CAUSE, has_range_mark
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
 from chiasm.grammar.options import DICTIONARY_FEATURE
@@ -26,6 +25,7 @@ from chiasm.text.vocabulary import Vocabulary
 from chiasm.training.dictionary_links import with_entries_linked, with_entries_repeated
 from chiasm.training.further_text import NO_FURTHER_TEXT, FurtherText
 from chiasm.training.given_links import GivenLinks
+from chiasm.training.inputs.verses import RANGE_CAUSE, has_range_mark
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText, Places
 from chiasm.training.raw_text import TokenizedText, read_raw_text

@@ -22,10 +22,10 @@ from chiasm.text.language import Language
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
-from chiasm.translation.batch import ExtendedVocabulary, letters_of, runs_of_lines
-from chiasm.translation.engine import Engine
-from chiasm.translation.segment import Segment
-from chiasm.translation.source import LONGEST_SENTENCE, check_length
+from chiasm.translation.decoding.batch import ExtendedVocabulary, letters_of, runs_of_lines
+from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.source import LONGEST_SENTENCE, check_length
 from chiasm.tuning.options import Metric
 from chiasm.tuning.pool import KBestLists
 
@@ -60,15 +60,17 @@ class DevSet:
     It goes through the engine that translates, so whatever has a feature there is tuned.
     """
 
-    def __init__(self, engine: Engine, dev: ParallelText, trees: Sequence[Tree] | None) -> None:
-        self._engine, model = engine, engine.model
-        tunable = set(engine.feature_names).difference(engine.fixed_weights)
+    def __init__(
+        self, line_decoder: LineDecoder, dev: ParallelText, trees: Sequence[Tree] | None
+    ) -> None:
+        self._line_decoder, model = line_decoder, line_decoder.model
+        tunable = set(line_decoder.feature_names).difference(line_decoder.fixed_weights)
         self.names = [name for name in model.weights if name in tunable]
         self.weights = np.array([model.weights[name] for name in self.names])
         self._targets = targets = ExtendedVocabulary(model.target.vocabulary)
-        sources = engine.read(dev.sources, trees=trees)
+        sources = line_decoder.read(dev.sources, trees=trees)
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
-        self.batches = [engine.batch(sources[run.start : run.stop], targets) for run in runs]
+        self.batches = [line_decoder.batch(sources[run.start : run.stop], targets) for run in runs]
         self.references = [
             [targets.ids(_searched_words(model, source, line)) for line in lines]
             for source, lines in zip(sources, dev.references, strict=True)
@@ -76,16 +78,19 @@ class DevSet:
 
     def weighted(self, weights: Float64s) -> Model:
         """Return the model with these values of the tunable weights."""
-        model, tuned = self._engine.model, dict(zip(self.names, weights.tolist(), strict=True))
+        model, tuned = (
+            self._line_decoder.model,
+            dict(zip(self.names, weights.tolist(), strict=True)),
+        )
         return replace(model, weights=model.weights | tuned)
 
     def decode(self, weights: Float64s, advance: Advance) -> KBestLists:
-        engine = Engine(replace(self._engine.setup, model=self.weighted(weights)))
-        columns = [engine.feature_names.index(name) for name in self.names]
-        jobs_at_once = engine.setup.workers.jobs_at_once
+        line_decoder = LineDecoder(replace(self._line_decoder.setup, model=self.weighted(weights)))
+        columns = [line_decoder.feature_names.index(name) for name in self.names]
+        jobs_at_once = line_decoder.setup.workers.jobs_at_once
         words, features, sizes = [], [], []
         for found in ordered_map(
-            lambda b: engine.decode(b, _LIST_SIZE), self.batches, jobs_at_once
+            lambda b: line_decoder.decode(b, _LIST_SIZE), self.batches, jobs_at_once
         ):
             words.append(found.words)
             features.append(found.features[:, columns])
@@ -97,7 +102,7 @@ class DevSet:
     def objective(self, metric: Metric) -> Objective:
         if metric == "bleu":
             return Bleu(self.references)
-        language = self._engine.model.target.language
+        language = self._line_decoder.model.target.language
         return Chrf(self.references, lambda id: language.letters(self._targets.word(id)))
 
     def edits(self, lists: KBestLists) -> Float64s:

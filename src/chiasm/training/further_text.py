@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.errors import ChiasmError
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.grammar.options import DICTIONARY_FEATURE, corpus_feature
 from chiasm.model.model import Model
 from chiasm.model.parts.originals import ORIGINALS, KeptText
@@ -89,7 +89,7 @@ def _corpus(data: PairsOrPaths, encoding: str, options: TrainOptions) -> Paralle
 
 
 def _entries(data: PairsOrPaths, encoding: str, options: TrainOptions) -> list[ParallelText]:
-    from chiasm.bilingual.glossaries import read_glossary
+    from chiasm.formats.glossaries import read_glossary
 
     rows = listed(data)
     if not all(map(is_path, rows)):
@@ -117,7 +117,7 @@ def _grown(kept: ParallelText, new: ParallelText) -> ParallelText:
 
 
 def _check_directions(inputs: Sequence[PairsOrPaths], options: TrainOptions) -> None:
-    from chiasm.bilingual.inputs import FilePair, check_directions, stands_alone
+    from chiasm.training.inputs.paths import FilePair, check_directions, stands_alone
 
     named: list[Any] = [
         data for data in inputs if isinstance(data, list | tuple) and len(data) == 2
@@ -129,7 +129,7 @@ def _check_directions(inputs: Sequence[PairsOrPaths], options: TrainOptions) -> 
 
 def each_corpus(corpora: Sequence[PairsOrPaths] | None) -> list[PairsOrPaths]:
     """Return the corpora. Refuse one that was given without a list around it."""
-    from chiasm.bilingual.inputs import stands_alone
+    from chiasm.training.inputs.paths import stands_alone
 
     rows: list[Any] = [corpora] if is_path(corpora) else [] if corpora is None else list(corpora)
     for row in rows:

@@ -11,10 +11,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chiasm.bilingual.language_pair import LanguagePair
-from chiasm.bilingual.units import MemoryUnit
-from chiasm.bilingual.verses import has_range_mark
 from chiasm.errors import ChiasmError
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.variants import MemoryUnit
 from chiasm.model.corrections import LOG, Correction, name_of_pair, pairs_conflict
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import example_speller, has_typed_pairs, held_units
@@ -25,6 +24,7 @@ from chiasm.model.parts.set_aside import languages_of, log_for
 from chiasm.text.markup.icu import paired_branches
 from chiasm.text.string_table import StringTable
 from chiasm.training.corpus import Corpus
+from chiasm.training.inputs.verses import has_range_mark
 from chiasm.training.other_languages import reads_as_other_pair
 from chiasm.training.parallel_text import ParallelText, Places
 

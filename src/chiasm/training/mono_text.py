@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from chiasm.bilingual.path_kinds import exists, is_folder
 from chiasm.errors import ChiasmError
 from chiasm.text.reading import read_lines
+from chiasm.training.inputs.path_kinds import exists, is_folder
 from chiasm.training.parallel_text import FilePath, is_path
 
 _SAMPLED_LINES = 20

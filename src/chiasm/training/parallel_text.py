@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from chiasm.bilingual.units import MemoryUnit
 from chiasm.errors import ChiasmError
+from chiasm.formats.variants import MemoryUnit
 from chiasm.kernels.arrays import Array, Int32s
 from chiasm.text.markup.icu import paired_branches
 from chiasm.text.reading import read_parallel
@@ -17,9 +17,9 @@ from chiasm.text.reading import read_parallel
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
-    from chiasm.bilingual.inputs import FilePair
-    from chiasm.bilingual.language_pair import LanguagePair
-    from chiasm.bilingual.reading import Memories
+    from chiasm.formats.language_pair import LanguagePair
+    from chiasm.training.inputs.memories import Memories
+    from chiasm.training.inputs.paths import FilePair
 
 FilePath: TypeAlias = str | os.PathLike[str]
 #: Paths of memories, folders and files that go in pairs; or rows of (source, target).
@@ -143,7 +143,7 @@ def _is_two_paths(row: Any) -> bool:
 
 def _are_files(one: FilePath, other: FilePath) -> bool:
     """Tell whether both name files, or one does and the other seems to be a mistyped name."""
-    from chiasm.bilingual.path_kinds import exists, is_folder
+    from chiasm.training.inputs.path_kinds import exists, is_folder
 
     if isinstance(one, os.PathLike) and isinstance(other, os.PathLike):
         return True
@@ -157,7 +157,7 @@ def _names_files(rows: list[Any]) -> bool:
 
     Half of the pairs are enough, so that a missing file is reported and its name not learned.
     """
-    from chiasm.bilingual.path_kinds import exists, is_memory
+    from chiasm.training.inputs.path_kinds import exists, is_memory
 
     if not rows or not all(is_path(row) or _is_two_paths(row) for row in rows):
         return False
@@ -168,7 +168,7 @@ def _names_files(rows: list[Any]) -> bool:
 
 
 def _inputs(row: Any) -> "list[Path | FilePair]":
-    from chiasm.bilingual.inputs import FilePair, stands_alone
+    from chiasm.training.inputs.paths import FilePair, stands_alone
 
     paths = list(map(Path, listed(row)))
     return [*paths] if len(paths) == 1 or any(map(stands_alone, paths)) else [FilePair(*paths)]
@@ -176,7 +176,7 @@ def _inputs(row: Any) -> "list[Path | FilePair]":
 
 def _one_corpus(given: "list[Path | FilePair]", many_references: bool) -> list[Path] | None:
     """Return the files if they are just one source and its translations, line by line."""
-    from chiasm.bilingual.inputs import FilePair, stands_alone
+    from chiasm.training.inputs.paths import FilePair, stands_alone
 
     paths = [path for item in given for path in ([item] if isinstance(item, Path) else item)]
     if any(map(stands_alone, paths)) or (len(paths) > 1 and FilePair(*paths[:2]).is_keyed):
@@ -192,7 +192,7 @@ def load_with_languages(
 
     One pair of text files stays plain text. Beside any other input, its lines are units.
     """
-    from chiasm.bilingual.inputs import read_inputs
+    from chiasm.training.inputs.paths import read_inputs
 
     rows = listed(data)
     if not _names_files(rows):

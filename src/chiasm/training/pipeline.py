@@ -4,6 +4,8 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from chiasm.engines.files import EngineSource, find_engine
+from chiasm.engines.runner import runner_of
 from chiasm.errors import ChiasmError
 from chiasm.execution.resources import Resources, remove_scratch
 from chiasm.execution.steps import StepRunner
@@ -15,8 +17,6 @@ from chiasm.model.parts.set_aside import SET_ASIDE
 from chiasm.model.parts.source_context import SOURCE_CONTEXT
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
-from chiasm.pretrained.files import EngineSource, find_engine
-from chiasm.pretrained.runner import runner_of
 from chiasm.storage.results import Results, announced
 from chiasm.training.assembly import with_parts
 from chiasm.training.corpus import warn_of_drift

@@ -14,9 +14,9 @@ from operator import attrgetter
 from typing import Any
 
 from chiasm.alignment.options import AlignOptions
-from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
+from chiasm.formats.variants import MemoryUnit
 from chiasm.grammar.options import DICTIONARY_FEATURE
 from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Model, Sides

@@ -3,8 +3,8 @@
 import logging
 from pathlib import Path
 
-from chiasm.bilingual.language_pair import LanguagePair
 from chiasm.errors import ChiasmError
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.model.parts.memory import match_key
 from chiasm.model.parts.set_aside import languages_of
 from chiasm.training.growing import PlacedUnit, placed_units

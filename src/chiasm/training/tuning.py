@@ -19,13 +19,13 @@ from chiasm.text.trees.tree import Tree
 from chiasm.training.dev_set import check_dev
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.tuning_task import ROUNDS_FOR_EDITS, TuningTask, tune_in_stages
+from chiasm.translation.decoding.source import parse_whole
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.rule_sources.constituents import (
     uses_trees,
     warn_of_missing_trees,
     with_constituent_feature,
 )
-from chiasm.translation.source import parse_whole
 from chiasm.tuning.options import Method, Metric, TuneOptions
 
 _LOGGER = logging.getLogger("chiasm")
@@ -39,11 +39,14 @@ def _reporting(model: Model, more: dict[str, Any]) -> Model:
 
 def _tuned(model: Model, task: TuningTask) -> Model:
     """Tune all the weights, and assess the result."""
-    engine = task.new_engine(model)
+    line_decoder = task.new_line_decoder(model)
     if task.for_edits:
-        model, how = task.tune_for_edits(engine), {"method": "risk", "rounds": ROUNDS_FOR_EDITS}
+        model, how = (
+            task.tune_for_edits(line_decoder),
+            {"method": "risk", "rounds": ROUNDS_FOR_EDITS},
+        )
     else:
-        model, tuned = tune_in_stages(engine, task)
+        model, tuned = tune_in_stages(line_decoder, task)
         how = {"method": task.options.method, "metric": task.options.metric, "rounds": tuned.rounds}
         if not tuned.improved:
             _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
@@ -52,14 +55,16 @@ def _tuned(model: Model, task: TuningTask) -> Model:
 
 def _with_extra(model: Model, name: str, task: TuningTask) -> Model:
     """Put an extra part to use, with weights for it, and assess the result."""
-    known = task.new_engine(model).feature_names
+    known = task.new_line_decoder(model).feature_names
     model = replace(model, turned_down=tuple(own for own in model.turned_down if own != name))
-    new = [feature for feature in task.new_engine(model).feature_names if feature not in known]
+    new = [
+        feature for feature in task.new_line_decoder(model).feature_names if feature not in known
+    ]
     weights = {feature: weight for feature, weight in model.weights.items() if feature not in new}
-    engine = task.new_engine(replace(model, weights=weights))  # at the tuned scale
-    if not set(new) <= set(engine.reranker_features):
-        return _tuned(engine.model, replace(task, stage=name))
-    tuned = task.assessed(task.tune_added(engine, new))
+    line_decoder = task.new_line_decoder(replace(model, weights=weights))  # at the tuned scale
+    if not set(new) <= set(line_decoder.reranker_features):
+        return _tuned(line_decoder.model, replace(task, stage=name))
+    tuned = task.assessed(task.tune_added(line_decoder, new))
     return _reporting(
         tuned, {key: value for key, value in model.report["dev"].items() if key in _HOW_TUNED}
     )

@@ -15,7 +15,7 @@ from chiasm.text.trees.tree import Tree
 from chiasm.training.assessment import assessed
 from chiasm.training.dev_set import DevSet
 from chiasm.training.parallel_text import ParallelText
-from chiasm.translation.engine import Engine
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import TranslateOptions
 from chiasm.tuning.loop import Tuned, tune
 from chiasm.tuning.options import TuneOptions
@@ -39,31 +39,33 @@ class TuningTask:
     key: str  # of all that the lists depend on, but the weights
     stage: str = ""  # goes before the names of its kept lists
 
-    def new_engine(self, model: Model) -> Engine:
-        return Engine.of(model, self.translating, self.workers)
+    def new_line_decoder(self, model: Model) -> LineDecoder:
+        return LineDecoder.of(model, self.translating, self.workers)
 
     def assessed(self, model: Model) -> Model:
         return assessed(model, self.dev, self.workers, self.trees, self.translating)
 
-    def tune(self, engine: Engine, name: str, title: str, max_rounds: int) -> tuple[Model, Tuned]:
+    def tune(
+        self, line_decoder: LineDecoder, name: str, title: str, max_rounds: int
+    ) -> tuple[Model, Tuned]:
         """Tune the engine's weights for the metric."""
-        dev_set = DevSet(engine, self.dev, self.trees)
+        dev_set = DevSet(line_decoder, self.dev, self.trees)
         with progress(title, max_rounds + 1) as advance:
             decode = self._decoder(dev_set, name, advance)
             objective = dev_set.objective(self.options.metric)
             tuned = tune(decode, objective, dev_set.weights, self.options, max_rounds)
         return dev_set.weighted(tuned.weights), tuned
 
-    def tune_for_edits(self, engine: Engine) -> Model:
-        dev_set = DevSet(engine, self.dev, self.trees)
+    def tune_for_edits(self, line_decoder: LineDecoder) -> Model:
+        dev_set = DevSet(line_decoder, self.dev, self.trees)
         with progress("Tuning", ROUNDS_FOR_EDITS) as advance:
             decode = self._decoder(dev_set, "round", advance)
             weights = minimise_risk(decode, dev_set.edits, dev_set.weights, ROUNDS_FOR_EDITS)
         return dev_set.weighted(weights)
 
-    def tune_added(self, engine: Engine, names: list[str]) -> Model:
+    def tune_added(self, line_decoder: LineDecoder, names: list[str]) -> Model:
         """Tune only these features of rerankers. The lists then stay, so one decoding is enough."""
-        dev_set = DevSet(engine, self.dev, self.trees)
+        dev_set = DevSet(line_decoder, self.dev, self.trees)
         with progress("Tuning the reranking", 1) as advance:
             lists = self._decoder(dev_set, "added", advance)(dev_set.weights)
         is_own, weights = np.isin(dev_set.names, names), dev_set.weights.copy()
@@ -95,10 +97,10 @@ class TuningTask:
         )
 
 
-def tune_in_stages(engine: Engine, task: TuningTask) -> tuple[Model, Tuned]:
+def tune_in_stages(line_decoder: LineDecoder, task: TuningTask) -> tuple[Model, Tuned]:
     """Tune the search alone, which is quick, and then briefly with the rerankers."""
-    setup, reranked = engine.setup, set(engine.reranker_features)
-    search_only = Engine(replace(setup, reranks=False))
+    setup, reranked = line_decoder.setup, set(line_decoder.reranker_features)
+    search_only = LineDecoder(replace(setup, reranks=False))
     model, first = task.tune(search_only, "round", "Tuning", task.options.max_rounds)
     if not reranked:
         return model, first
@@ -107,13 +109,13 @@ def tune_in_stages(engine: Engine, task: TuningTask) -> tuple[Model, Tuned]:
             model, weights={n: w for n, w in model.weights.items() if n not in reranked}
         )
     model, last = task.tune(
-        Engine(replace(setup, model=model)),
+        LineDecoder(replace(setup, model=model)),
         "rescored",
         "Tuning the reranking",
         _ROUNDS_WITH_RERANKERS,
     )
     if first.improved:
-        _, before = task.tune(engine, "before", "Scoring the old weights", 0)
+        _, before = task.tune(line_decoder, "before", "Scoring the old weights", 0)
         if before.quality > last.quality:
-            return engine.model, replace(before, rounds=first.rounds)
+            return line_decoder.model, replace(before, rounds=first.rounds)
     return model, replace(last, rounds=first.rounds, improved=first.improved or last.improved)

@@ -14,6 +14,8 @@ from typing_extensions import Self
 
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
+from chiasm.formats.draft import Origin
+from chiasm.formats.unit import Unit
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.corrections import Correction, CorrectionLog, LinkedCorrection, LinkedPair, Undo
 from chiasm.model.folder import open_model
@@ -32,27 +34,26 @@ from chiasm.translation.constrained.forcing import force, is_same_text
 from chiasm.translation.constrained.request import Request
 from chiasm.translation.constrained.spellings import Spellings
 from chiasm.translation.constrained.splicing import continued, spliced
-from chiasm.translation.correction_checks import check_pair, check_side, markup_doubt
-from chiasm.translation.correction_phrases import CorrectionPhrases
-from chiasm.translation.engine import Engine
+from chiasm.translation.corrections.checks import check_pair, check_side, markup_doubt
+from chiasm.translation.corrections.pair_links import link_pair
+from chiasm.translation.corrections.phrases import CorrectionPhrases
+from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.decoding.segment import Segment, segment_of
+from chiasm.translation.decoding.source import LONGEST_SENTENCE
+from chiasm.translation.decoding.unit_decoder import UnitDecoder
 from chiasm.translation.exact_match import exact_match
 from chiasm.translation.forest import Forest
+from chiasm.translation.glossary.term_forms import TermForms
 from chiasm.translation.joined import message_translations
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
-from chiasm.translation.pair_links import link_pair
-from chiasm.translation.query import Query
-from chiasm.translation.query_decoder import QueryDecoder
-from chiasm.translation.result import Origin, Translation
-from chiasm.translation.segment import Segment, segment_of
-from chiasm.translation.source import LONGEST_SENTENCE
-from chiasm.translation.term_forms import TermForms
+from chiasm.translation.result import Translation
 
 _LOGGER = logging.getLogger("chiasm")
-_BLANK = Query("")
+_BLANK = Unit("")
 
 
-def _query(line: str | Query) -> Query:
-    return line if isinstance(line, Query) else Query(line)
+def _query(line: str | Unit) -> Unit:
+    return line if isinstance(line, Unit) else Unit(line)
 
 
 def _knows(side: Side, tokens: Sequence[str]) -> bool:
@@ -66,8 +67,8 @@ def _caseless(*sides: Sequence[str]) -> list[list[str]]:
 class Drafter:
     """An engine, and the memory and corrections of its model. Safe to share between threads."""
 
-    def __init__(self, engine: Engine, folder: Path | None) -> None:
-        self.model, self._engine = engine.model, engine
+    def __init__(self, line_decoder: LineDecoder, folder: Path | None) -> None:
+        self.model, self._line_decoder = line_decoder.model, line_decoder
         self._phrases = CorrectionPhrases(self.model)
         self._lock = self._phrases.lock  # of all that follows, too
         self._log = None if folder is None else log_for(self.model, folder)
@@ -84,22 +85,22 @@ class Drafter:
         options: TranslateOptions = DEFAULT_OPTIONS,
         workers: Workers | None = None,
     ) -> Self:
-        return cls(Engine.of(open_model(folder), options, workers), folder)
+        return cls(LineDecoder.of(open_model(folder), options, workers), folder)
 
     @classmethod
     def in_memory(cls, model: Model, options: TranslateOptions = DEFAULT_OPTIONS) -> Self:
         """Return a drafter of a model that has no folder, and so can keep no corrections."""
-        return cls(Engine.of(model, options), None)
+        return cls(LineDecoder.of(model, options), None)
 
-    def engine(self) -> Engine:
+    def line_decoder(self) -> LineDecoder:
         """Return the engine with the phrases learned so far. It knows no exact matches."""
         with self._lock:
             self._catch_up()
-            return self._learning_engine if self._in_use else self._engine
+            return self._learning_line_decoder if self._in_use else self._line_decoder
 
     def nbest(
         self,
-        lines: Sequence[str | Query],
+        lines: Sequence[str | Unit],
         k: int,
         threads: int,
         first_line: int = 1,
@@ -115,14 +116,14 @@ class Drafter:
             for place, query in enumerate(queries)
             if (message := self._message(query, first_line + place))
         }
-        pieces = [replace(queries[p], text=t) for p, own in messages.items() for t in own.texts()]
+        pieces = [replace(queries[p], source=t) for p, own in messages.items() for t in own.texts()]
         no_trees = None if trees is None else [Tree()] * len(pieces)
         piece_lists = self._sentence_lists(pieces, k, threads, 1, no_trees)
         rest = [_BLANK if place in messages else query for place, query in enumerate(queries)]
         for place, found in enumerate(self._sentence_lists(rest, k, threads, first_line, trees)):
             if message := messages.get(place):
                 lists = [next(piece_lists) for _ in message.texts()]
-                yield message_translations(self.model, queries[place].text, message, lists)
+                yield message_translations(self.model, queries[place].source, message, lists)
             else:
                 yield found
 
@@ -134,41 +135,41 @@ class Drafter:
     def complete(self, sentence: str, prefix: str, tree: Tree | None = None) -> Translation:
         """Return the best translation whose text starts with exactly this prefix."""
         require(self.model.system, Capability.BEAM_SEARCH, "prefix")
-        query, trees = Query(sentence), None if tree is None else [tree]
+        query, trees = Unit(sentence), None if tree is None else [tree]
         with self._lock:
-            engine, matches = self.engine(), self._matches(query)
+            line_decoder, matches = self.line_decoder(), self._matches(query)
         for match in matches:
             if (text := continued(prefix, match.text)) is not None:
                 return with_text(match, text)
         if not prefix.strip() or self._message(query, 1):
             [draft] = self.translate([sentence], trees=trees)
             return with_text(draft, spliced(prefix, draft.text))
-        decode = partial(complete, Request(engine, self._spellings, sentence, prefix, tree))
-        found = QueryDecoder(engine, self._forms).first_honoured(query, decode)
+        decode = partial(complete, Request(line_decoder, self._spellings, sentence, prefix, tree))
+        found = UnitDecoder(line_decoder, self._forms).first_honoured(query, decode)
         assert found is not None
         return found
 
     def force(self, source: str, target: str) -> Translation | None:
         """Return the best derivation of exactly this target, or an exact match that has it."""
         require(self.model.system, Capability.BEAM_SEARCH, "force")
-        query = Query(source)
+        query = Unit(source)
         with self._lock:
-            engine, known = self.engine(), self._matches(query)
+            line_decoder, known = self.line_decoder(), self._matches(query)
         if self._message(query, 1):
             known = self.translate([source])
         if found := next((each for each in known if is_same_text(each.text, target)), None):
             return found
-        decode = partial(force, Request(engine, self._spellings, source, target))
-        return QueryDecoder(engine, self._forms).first_honoured(query, decode)
+        decode = partial(force, Request(line_decoder, self._spellings, source, target))
+        return UnitDecoder(line_decoder, self._forms).first_honoured(query, decode)
 
     def forest(self, sentence: str) -> Forest:
         """Return the decoder's forest. An exact match is no part of it."""
         require(self.model.system, Capability.BEAM_SEARCH, "forest")
-        engine = self.engine()
-        batch = engine.batch(engine.read([sentence]))
-        return Forest(engine, batch, engine.searchers.forest(batch.numbered))
+        line_decoder = self.line_decoder()
+        batch = line_decoder.batch(line_decoder.read([sentence]))
+        return Forest(line_decoder, batch, line_decoder.searchers.forest(batch.numbered))
 
-    def has_match(self, line: str | Query) -> bool:
+    def has_match(self, line: str | Unit) -> bool:
         with self._lock:
             self._catch_up()
             return bool(self._matches(_query(line)))
@@ -269,46 +270,46 @@ class Drafter:
         return vocabulary_spellings(self.model)
 
     @cached_property
-    def _learning_engine(self) -> Engine:
-        return Engine(replace(self._engine.setup, corrections=self._phrases))
+    def _learning_line_decoder(self) -> LineDecoder:
+        return LineDecoder(replace(self._line_decoder.setup, corrections=self._phrases))
 
-    def _message(self, query: Query, number: int) -> Message | None:
+    def _message(self, query: Unit, number: int) -> Message | None:
         """Return the ICU message that a line is, if it must be taken apart."""
-        if not isinstance(query.text, str) or mode_of(self.model.source.language) != "auto":
+        if not isinstance(query.source, str) or mode_of(self.model.source.language) != "auto":
             return None
-        if (message := parse_message(query.text)) is None or self.has_match(query):
+        if (message := parse_message(query.source)) is None or self.has_match(query):
             return None
-        patterns = self._engine.setup.constraints.patterns
-        protected = [range(*found.span()) for p in patterns for found in p.finditer(query.text)]
+        patterns = self._line_decoder.setup.constraints.patterns
+        protected = [range(*found.span()) for p in patterns for found in p.finditer(query.source)]
         if all(any(c.span[0] in span for span in protected) for c in message.choices.values()):
             return None
         for text in message.texts():
             if len(text) > LONGEST_SENTENCE:  # any refusal should name the message's line
-                self._engine.read([text], number)
+                self._line_decoder.read([text], number)
         return message
 
     def _sentence_lists(
         self,
-        queries: Sequence[Query],
+        queries: Sequence[Unit],
         k: int,
         threads: int,
         first_line: int,
         trees: Sequence[Tree] | None,
     ) -> Iterator[list[Translation]]:
         with self._lock:
-            decoder = QueryDecoder(self.engine(), self._forms)
+            decoder = UnitDecoder(self.line_decoder(), self._forms)
             matches = list(map(self._matches, queries))
         # A blank line costs nothing, and keeps the numbers of the others.
         rest = [_BLANK if len(found) >= k else q for q, found in zip(queries, matches, strict=True)]
         if trees is not None and len(trees) == len(queries):
-            trees = [tree if q.text else Tree() for tree, q in zip(trees, rest, strict=True)]
+            trees = [tree if q.source else Tree() for tree, q in zip(trees, rest, strict=True)]
         decoded = decoder.nbest(rest, k, threads, first_line, trees)
         for results, found in zip(decoded, matches, strict=True):
             texts = {match.text for match in found}
             yield [*found, *(result for result in results if result.text not in texts)][:k]
 
-    def _matches(self, query: Query) -> list[Translation]:
-        line = query.text
+    def _matches(self, query: Unit) -> list[Translation]:
+        line = query.source
         if not isinstance(line, str):
             return []  # the engine refuses it
         origins: dict[str, Origin] = {}
@@ -320,7 +321,7 @@ class Drafter:
         return [
             exact_match(self.model, line, text, origin, partial(self._whole_rule, line, text))
             for text, origin in origins.items()
-            if QueryDecoder(self._engine, self._forms).is_honoured(query, text)
+            if UnitDecoder(self._line_decoder, self._forms).is_honoured(query, text)
         ]
 
     def _linked(self, sources: list[str], targets: list[str]) -> LinkedPair:
@@ -339,5 +340,7 @@ class Drafter:
 
     def _read(self, side: Side, line: str) -> Segment:
         """Read a line as the decoder would, but split, stem or take for a term no word of it."""
-        text, markup = read_apart(side.language, line, self._engine.setup.constraints.patterns)
+        text, markup = read_apart(
+            side.language, line, self._line_decoder.setup.constraints.patterns
+        )
         return segment_of(side.language.prepare(text), markup, ())

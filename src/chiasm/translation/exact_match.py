@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from chiasm.formats.draft import Origin
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
 from chiasm.text.markup.masking import mode_of
 from chiasm.translation.fuzzy.match import Match
-from chiasm.translation.result import Origin, Translation
+from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
 
 

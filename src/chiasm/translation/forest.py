@@ -12,9 +12,9 @@ from chiasm.errors import ChiasmError
 from chiasm.model.rules import WrittenRule
 from chiasm.search.batch import COPY, NO_GRAMMAR
 from chiasm.search.forest import NONE, KeptForest
-from chiasm.translation.batch import SentenceBatch
-from chiasm.translation.decoded import RuleReader, translations
-from chiasm.translation.engine import Engine, check_nbest
+from chiasm.translation.decoding.batch import SentenceBatch
+from chiasm.translation.decoding.decoded import RuleReader, translations
+from chiasm.translation.decoding.line_decoder import LineDecoder, check_nbest
 from chiasm.translation.result import Translation
 
 
@@ -58,8 +58,8 @@ class Forest:
     In a notebook it shows as a picture.
     """
 
-    def __init__(self, engine: Engine, batch: SentenceBatch, kept: KeptForest) -> None:
-        self._engine, self._batch, self._kept = engine, batch, kept
+    def __init__(self, line_decoder: LineDecoder, batch: SentenceBatch, kept: KeptForest) -> None:
+        self._line_decoder, self._batch, self._kept = line_decoder, batch, kept
         #: The words that spans count. Final marks that the search does not see are left out.
         self.source_words: list[str] = batch.sentences[0].surfaces[: len(batch.sentences[0].body)]
 
@@ -70,10 +70,10 @@ class Forest:
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         """Each comes after the tails of its edges, and the goal is the last."""
-        reader = RuleReader(self._engine.model, self._batch.sentences[0], self._batch.offered)
+        reader = RuleReader(self._line_decoder.model, self._batch.sentences[0], self._batch.offered)
         rule_of = cache(partial(_rule, reader, self._batch))
         rows, nodes = list(self._edge_rows()), list[Node]()
-        is_chart = self._engine.model.components.distortion_limit is None
+        is_chart = self._line_decoder.model.components.distortion_limit is None
         for head, own in enumerate(rows):
             edges = []
             for score, tails, grammar, rule, start, end in own:
@@ -102,9 +102,11 @@ class Forest:
     def kbest(self, n: int) -> list[Translation]:
         """Return up to `n` distinct translations of the forest, best first, after any reranking."""
         check_nbest(n)
-        engine, batch = self._engine, self._batch
+        line_decoder, batch = self._line_decoder, self._batch
         # The search repeats exactly, and so leaves the same forest.
-        return translations(engine.model, engine.feature_names, batch, engine.decode(batch, n))
+        return translations(
+            line_decoder.model, line_decoder.feature_names, batch, line_decoder.decode(batch, n)
+        )
 
     def svg(self) -> str:
         """Return a picture. Of a large forest it shows the best derivations, and says so."""

@@ -1,25 +1,18 @@
 """A translation that is put together from those of its pieces."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from chiasm.formats.draft import Origin, mean_confidence
 from chiasm.model.model import Model
 from chiasm.text.markup.icu import Message
 from chiasm.translation.fuzzy.match import Match
-from chiasm.translation.result import Origin, Translation
+from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
 
 #: A whole has the first of these that any of its pieces has.
 _ORIGINS: tuple[Origin, ...] = ("decoder", "learned", "memory")
-
-
-def mean_confidence(pieces: Iterable[tuple[str, float]]) -> float:
-    """Return the mean of the confidences of some translations, weighted by their lengths."""
-    weighted = [(len(text) or 1, confidence) for text, confidence in pieces]
-    total = sum(length for length, _ in weighted)
-    # Rounded, so that the mean of equal values is that value.
-    return round(sum(length * c for length, c in weighted) / total, 12) if total else 1.0
 
 
 def message_translations(

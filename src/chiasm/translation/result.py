@@ -1,16 +1,15 @@
 """A translation, with the derivation that explains it."""
 
 from dataclasses import dataclass, fields
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
+from chiasm.formats.draft import Origin
 from chiasm.model.model import Model, Side
 from chiasm.search.features import Components
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.step import Step
-
-Origin = Literal["decoder", "memory", "learned"]
 
 
 class Trace(Protocol):

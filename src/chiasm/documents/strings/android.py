@@ -6,17 +6,17 @@ from html import escape
 
 from lxml import etree
 
-from chiasm.bilingual.strings.android import AndroidEntry, Inline, android_entries, parse_resources
-from chiasm.bilingual.strings.entries import Member, PlacedEntry, Span, StringsFile
-from chiasm.bilingual.strings.values import android_syntaxes
-from chiasm.bilingual.xml_file import local_name
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.draft import Draft, DraftOne
-from chiasm.documents.segments import SegmentBuilder
 from chiasm.documents.strings.keyed import KeyedRewriter, outline_of
-from chiasm.documents.strings.messages import NOT_XML, draft_message
-from chiasm.documents.xml_edits import XmlText
-from chiasm.translation.query import Query
+from chiasm.formats.keyed.android import AndroidEntry, Inline, android_entries, parse_resources
+from chiasm.formats.keyed.entries import Member, PlacedEntry, Span, StringsFile
+from chiasm.formats.messages.fitting import NOT_XML, draft_message
+from chiasm.formats.messages.values import android_syntaxes
+from chiasm.formats.segments import SegmentBuilder
+from chiasm.formats.unit import Unit
+from chiasm.formats.xml.edits import XmlText
+from chiasm.formats.xml.parsing import local_name
 
 _QUANTITY = re.compile(r"""\squantity\s*=\s*["'](\w+)["']""")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\t": "\\t"})
@@ -50,7 +50,7 @@ class _Resources:
     def file(self) -> StringsFile:
         return StringsFile(self.xml.text, list(self.entries))
 
-    def draft(self, placed: PlacedEntry, query: Query, one: DraftOne) -> Draft:
+    def draft(self, placed: PlacedEntry, query: Unit, one: DraftOne) -> Draft:
         entry, old = self.entries[placed], self.xml.text[slice(*placed.span)]
         if len(entry.element):
             return self._draft_with_markup(entry, query, one, old)
@@ -58,14 +58,14 @@ class _Resources:
         return replace(draft, text=old if draft.text == entry.text else _spelled(draft.text, old))
 
     def _draft_with_markup(
-        self, entry: AndroidEntry, query: Query, one: DraftOne, old: str
+        self, entry: AndroidEntry, query: Unit, one: DraftOne, old: str
     ) -> Draft:
         builder, drafts = SegmentBuilder(), [Draft("")]
         for piece in entry.pieces:
             self._add(piece, builder)
 
         def translate(segment: str) -> str:
-            drafts.append(_draft(entry, replace(query, text=segment), one))
+            drafts.append(_draft(entry, replace(query, source=segment), one))
             return drafts[-1].text
 
         parts = builder.translated(translate)
@@ -105,9 +105,9 @@ def _joined(parts: list[str], markup: dict[str, str]) -> str:
     return "".join(spelled)
 
 
-def _draft(entry: AndroidEntry, query: Query, one: DraftOne) -> Draft:
+def _draft(entry: AndroidEntry, query: Unit, one: DraftOne) -> Draft:
     syntaxes = android_syntaxes(entry.text)
-    return draft_message(query, syntaxes, one) or Draft(query.text)
+    return draft_message(query, syntaxes, one) or Draft(query.source)
 
 
 def _placed(entry: AndroidEntry, xml: XmlText) -> PlacedEntry:

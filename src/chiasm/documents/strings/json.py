@@ -2,11 +2,11 @@
 
 import json
 
-from chiasm.bilingual.strings.entries import PlacedEntry
-from chiasm.bilingual.strings.json import parse_json
-from chiasm.bilingual.strings.values import web_syntaxes
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.strings.text_formats import Spell, TextFormat, is_unicode
+from chiasm.formats.keyed.entries import PlacedEntry
+from chiasm.formats.keyed.json import parse_json
+from chiasm.formats.messages.values import web_syntaxes
 
 
 def rewrite_json(document: Document) -> Rewritten:

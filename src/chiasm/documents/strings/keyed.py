@@ -8,16 +8,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from chiasm.bilingual.strings.entries import Key, Member, PlacedEntry, StringsFile
-from chiasm.bilingual.strings.plurals import PluralRule, plural_rule
-from chiasm.bilingual.strings.values import has_directive, is_language
 from chiasm.documents.document import Document, UnitCounts
 from chiasm.documents.draft import Draft, DraftOne, combined
-from chiasm.documents.edits import Edit, apply_edits
-from chiasm.translation.query import Query
+from chiasm.formats.edits import Edit, apply_edits
+from chiasm.formats.keyed.entries import Key, Member, PlacedEntry, StringsFile
+from chiasm.formats.messages.plurals import PluralRule, plural_rule
+from chiasm.formats.messages.values import has_directive, is_language
+from chiasm.formats.unit import Unit
 
 #: Returns a draft of an entry, whose text is spelled as the file needs it.
-DraftValue = Callable[[PlacedEntry, Query, DraftOne], Draft]
+DraftValue = Callable[[PlacedEntry, Unit, DraftOne], Draft]
 #: The entries of a unit, by plural category.
 _Unit = dict[str | None, PlacedEntry]
 
@@ -75,7 +75,7 @@ class KeyedRewriter:
         drafts = {}
         for category, source in self._forms(unit):
             form = self._rule.form_of(category) if self._rule and category else None
-            query = Query(source.text, source.context, form)
+            query = Unit(source.text, source.context, form)
             kept = Draft(self.file.text[slice(*source.span)])
             drafts[category] = (
                 self.draft_value(source, query, one) if _wants_draft(source) else kept

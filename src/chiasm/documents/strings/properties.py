@@ -3,11 +3,11 @@
 import json
 import re
 
-from chiasm.bilingual.strings.entries import PlacedEntry
-from chiasm.bilingual.strings.properties import parse_properties
-from chiasm.bilingual.strings.values import java_syntaxes
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.strings.text_formats import Spell, TextFormat, is_unicode
+from chiasm.formats.keyed.entries import PlacedEntry
+from chiasm.formats.keyed.properties import parse_properties
+from chiasm.formats.messages.values import java_syntaxes
 
 
 def rewrite_properties(document: Document) -> Rewritten:

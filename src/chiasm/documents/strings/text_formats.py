@@ -4,17 +4,17 @@ import codecs
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from chiasm.bilingual.format_strings import FormatSyntax
-from chiasm.bilingual.strings.entries import PlacedEntry, StringsFile
-from chiasm.bilingual.strings.plurals import plural_rule
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.draft import Draft, DraftOne
-from chiasm.documents.edits import Edit, apply_edits
-from chiasm.documents.strings.icu_plurals import with_all_branches
 from chiasm.documents.strings.keyed import KeyedRewriter, outline_of
-from chiasm.documents.strings.messages import draft_message
+from chiasm.formats.edits import Edit, apply_edits
+from chiasm.formats.keyed.entries import PlacedEntry, StringsFile
+from chiasm.formats.messages.fitting import draft_message
+from chiasm.formats.messages.format_strings import FormatSyntax
+from chiasm.formats.messages.icu_plurals import with_all_branches
+from chiasm.formats.messages.plurals import plural_rule
+from chiasm.formats.unit import Unit
 from chiasm.text.language_codes import codes_agree, standard_code
-from chiasm.translation.query import Query
 
 #: Spells a text to take the place of an entry's value.
 Spell = Callable[[PlacedEntry, str], str]
@@ -42,7 +42,7 @@ class TextFormat:
             plural_rule(document.target_language),
         )
 
-        def draft_value(entry: PlacedEntry, query: Query, one: DraftOne) -> Draft:
+        def draft_value(entry: PlacedEntry, query: Unit, one: DraftOne) -> Draft:
             draft = draft_message(query, self.syntaxes(entry.text), one) or Draft(entry.text)
             text = with_all_branches(draft.text, rule)
             spelled = file.text[slice(*entry.span)] if text == entry.text else spell(entry, text)

@@ -3,11 +3,11 @@
 import json
 import re
 
-from chiasm.bilingual.strings.entries import PlacedEntry
-from chiasm.bilingual.strings.values import web_syntaxes
-from chiasm.bilingual.strings.yaml import UNPRINTABLE, is_string, parse_yaml, without_root_locale
 from chiasm.documents.document import Document, Rewritten
 from chiasm.documents.strings.text_formats import Spell, TextFormat
+from chiasm.formats.keyed.entries import PlacedEntry
+from chiasm.formats.keyed.yaml import UNPRINTABLE, is_string, parse_yaml, without_root_locale
+from chiasm.formats.messages.values import web_syntaxes
 
 _NEEDS_ESCAPE = re.compile(rf"{UNPRINTABLE.pattern}|[\r\x85\u2028\u2029\ufeff]")
 _NOT_PLAIN = re.compile(r"""\A[-?:,\[\]{}#&*!|>'"%@`\s]|\A\.\.\.|:\s|\s#|[:\s]\Z|[\t\n]""")

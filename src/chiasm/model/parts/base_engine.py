@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 
+from chiasm.engines.files import EngineSource
 from chiasm.execution.steps import excerpt
 from chiasm.model.parts.part import Part
-from chiasm.pretrained.files import EngineSource
 
 
 def _given(source: EngineSource | None) -> EngineSource | None:

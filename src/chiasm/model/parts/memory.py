@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.bilingual.units import MemoryUnit
 from chiasm.execution.steps import excerpt
+from chiasm.formats.variants import MemoryUnit
 from chiasm.kernels.arrays import Array, Int32s
 from chiasm.model.parts.part import Part
 from chiasm.text.corpus import FIRST_WORD

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from chiasm.execution.steps import cheap
 from chiasm.model.parts.part import Part
-from chiasm.rescoring.network import Network
+from chiasm.search.source_context.network import Network
 from chiasm.storage.manifest import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 

@@ -6,7 +6,7 @@ from chiasm.execution.steps import TrainingStep
 from chiasm.kernels.arrays import Int32s
 from chiasm.model.model import Examples, Sides
 from chiasm.model.parts.part import Part
-from chiasm.rescoring.source_context import ContextModel, learn_context
+from chiasm.search.source_context.source_context import ContextModel, learn_context
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 
 _SETTINGS = "settings.source_context", "settings.source_context_from"

@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chiasm.engines.runner import EngineOutput, Runner
 from chiasm.model.corrections import LinkedPair
 from chiasm.model.model import Model
-from chiasm.pretrained.runner import EngineOutput, Runner
 from chiasm.text.form.endings import bodies, body_length
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import join
+from chiasm.translation.corrections.pair_links import link_pair
+from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.fuzzy.repair import with_copies_linked
-from chiasm.translation.pair_links import link_pair
-from chiasm.translation.segment import Segment
 
 _STOPS = frozenset(".!?。！？")
 _STAND_IN_LETTERS = "XYZQW"

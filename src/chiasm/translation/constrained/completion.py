@@ -12,7 +12,6 @@ import numpy as np
 from chiasm.search.constrained.lattice import ANYTHING, FREE, Lattice, Phrase
 from chiasm.search.constrained.search import TooAmbiguous
 from chiasm.search.features import COPIED, RULES
-from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.constrained.covering import SourceWord, cover, token_at
 from chiasm.translation.constrained.given import GivenBatch
 from chiasm.translation.constrained.request import Request, written
@@ -23,9 +22,10 @@ from chiasm.translation.constrained.splicing import (
     with_markup_finished,
     words_only,
 )
+from chiasm.translation.decoding.batch import SentenceBatch
+from chiasm.translation.decoding.segment import Constraints
+from chiasm.translation.decoding.source import check_length
 from chiasm.translation.result import Translation
-from chiasm.translation.segment import Constraints
-from chiasm.translation.source import check_length
 
 #: Completions from which one is chosen that also agrees with the spaces and placeholders typed.
 _COMPLETIONS = 10
@@ -42,7 +42,7 @@ def complete(request: Request, constraints: Constraints) -> Translation:
 
 class _Completion:
     def __init__(self, request: Request, constraints: Constraints) -> None:
-        self._engine, self._batch = request.engine, request.batch(constraints)
+        self._line_decoder, self._batch = request.line_decoder, request.batch(constraints)
         self._source = self._batch.sentences[0]
         self._prefix = with_markup_finished(request.typed, self._source)
         words = words_only(self._prefix, self._source)
@@ -54,10 +54,10 @@ class _Completion:
         return with_text(found, spliced(self._prefix, found.text, accelerator_mark(self._source)))
 
     def _search(self, batch: SentenceBatch, lattice: Lattice) -> Iterator[Translation]:
-        engine = self._engine
+        line_decoder = self._line_decoder
         try:
-            searched = engine.searchers.within(
-                batch.numbered, lattice, engine.list_size(_COMPLETIONS)
+            searched = line_decoder.searchers.within(
+                batch.numbered, lattice, line_decoder.list_size(_COMPLETIONS)
             )
         except TooAmbiguous:
             return
@@ -65,8 +65,10 @@ class _Completion:
             found, links = searched
             if isinstance(batch, GivenBatch):  # its given words and empty copies are no rules
                 found.features[:, [RULES, COPIED]] -= len(batch.covered) + 1
-                found = replace(found, scores=found.features @ engine.search_weights)
-            yield from written(engine, batch, engine.rerank(batch, found, links, _COMPLETIONS))
+                found = replace(found, scores=found.features @ line_decoder.search_weights)
+            yield from written(
+                line_decoder, batch, line_decoder.rerank(batch, found, links, _COMPLETIONS)
+            )
 
     def _derived(self) -> Translation | None:
         results = self._search(self._batch, self._dictation.opening())
@@ -106,7 +108,7 @@ class _Completion:
         batch, dictation = self._batch, self._dictation
         source, (lattice, exact) = batch.sentences[0], dictation.loose()
         try:
-            phrases, usual = self._engine.searchers.phrases(batch.numbered, lattice)
+            phrases, usual = self._line_decoder.searchers.phrases(batch.numbered, lattice)
         except TooAmbiguous:
             return ()
         if source.placeholders:
@@ -114,7 +116,7 @@ class _Completion:
         words = [
             SourceWord(
                 "" if place in source.placeholders else word,
-                is_new=word not in self._engine,
+                is_new=word not in self._line_decoder,
                 gets_capital=batch.targets.word(usual[place])[0].isupper(),
             )
             for place, word in enumerate(source.body)
@@ -131,12 +133,15 @@ class _Completion:
         if len(words := dictation.words_for_last_token()) == 0:
             return tokens
         opening = np.array(targets.ids(tokens[:-1]), np.int32)
-        return [*tokens[:-1], targets.word(self._engine.searchers.likeliest_word(opening, words))]
+        return [
+            *tokens[:-1],
+            targets.word(self._line_decoder.searchers.likeliest_word(opening, words)),
+        ]
 
     @property
     def _nat(self) -> float:
         """Return what a nat of a rule's probabilities is worth, roughly."""
-        model = self._engine.model
+        model = self._line_decoder.model
         names = model.components.grammars[0].feature_names
         return sum(abs(model.weights.get(name, 0.0)) for name in names) / 2 or 1.0
 

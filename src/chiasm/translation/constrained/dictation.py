@@ -21,9 +21,9 @@ from chiasm.text.form.endings import body_length
 from chiasm.text.markup.masking import mode_of, read_apart
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import JOINER
-from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.constrained.spellings import Spellings, Spelt, folded
-from chiasm.translation.segment import Constraints, segment_of
+from chiasm.translation.decoding.batch import SentenceBatch
+from chiasm.translation.decoding.segment import Constraints, segment_of
 
 #: A source in one of these patterns passes it on to every word.
 _RECASING = (CasePattern.LOWER, CasePattern.TITLE, CasePattern.UPPER)

@@ -12,12 +12,12 @@ from chiasm.search.constrained.search import TooAmbiguous
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.corpus import Links
 from chiasm.text.tokenizer import as_letters
-from chiasm.translation.batch import SentenceBatch, letters_of
 from chiasm.translation.constrained.request import Request, written
+from chiasm.translation.decoding.batch import SentenceBatch, letters_of
+from chiasm.translation.decoding.searching import Searched
+from chiasm.translation.decoding.segment import Constraints
+from chiasm.translation.decoding.source import check_length
 from chiasm.translation.result import Translation
-from chiasm.translation.searching import Searched
-from chiasm.translation.segment import Constraints
-from chiasm.translation.source import check_length
 
 #: Of a list's hypotheses, only so many with the nearest letters are written out and compared.
 _NEAREST = 12
@@ -30,12 +30,12 @@ def is_same_text(one: str, other: str) -> bool:
 
 def force(request: Request, constraints: Constraints) -> Translation | None:
     """Return the best derivation that is written as the typed text, if there is any."""
-    searchers, batch = request.engine.searchers, request.batch(constraints)
+    searchers, batch = request.line_decoder.searchers, request.batch(constraints)
     dictation = request.dictation(batch, request.typed, constraints)
     check_length(dictation.typed, "The target")
     find = partial(_best_with_text, request, batch, as_letters(dictation.typed.tokens))
     # A reranker may judge a translation by its rivals, and writing out may mend a derivation.
-    free = searchers(batch.numbered, request.engine.list_size(1))
+    free = searchers(batch.numbered, request.line_decoder.list_size(1))
     results = [find(free)]
     try:
         for lattice in dictation.whole():
@@ -57,11 +57,11 @@ def _best_with_text(
     request: Request, batch: SentenceBatch, letters: str, searched: Searched
 ) -> Translation | None:
     """Rerank a list, and return its best that is written as the typed text."""
-    ranked = request.engine.rerank(batch, *searched, len(searched[0].scores))
+    ranked = request.line_decoder.rerank(batch, *searched, len(searched[0].scores))
     spelt = (letters_of(batch.targets, words.tolist()) for words in ranked.words)
     distances = [Levenshtein.distance(letters, own) for own in spelt]
     rows = np.sort(np.argsort(distances, kind="stable")[:_NEAREST])
-    results = written(request.engine, batch, ranked.select(rows, np.array([len(rows)])))
+    results = written(request.line_decoder, batch, ranked.select(rows, np.array([len(rows)])))
     return next((result for result in results if is_same_text(result.text, request.typed)), None)
 
 

@@ -16,8 +16,8 @@ from chiasm.search.constrained.lattice import Phrase
 from chiasm.search.forest import NONE
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
 from chiasm.text.markup.placeholders import PLACEHOLDER
-from chiasm.translation.batch import SentenceBatch
 from chiasm.translation.constrained.covering import token_at
+from chiasm.translation.decoding.batch import SentenceBatch
 
 #: In place of a grammar, for a step whose rule is a row of `GivenBatch.rules`.
 GIVEN = -4

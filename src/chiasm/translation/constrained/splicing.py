@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from chiasm.text.form.accelerators import MARKS
 from chiasm.text.markup.placeholders import MarkupKind, find_markup
 from chiasm.translation.constrained.spellings import folded
-from chiasm.translation.segment import Segment
+from chiasm.translation.decoding.segment import Segment
 
 #: In letters: how far from the typed length the end of the typed part is looked for.
 _REACH = 60

@@ -18,9 +18,9 @@ from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.parts.match_index import MATCH_INDEX, MatchIndex, TypedPair, stem_of
 from chiasm.text.form.accelerators import MARKS
 from chiasm.text.form.endings import bodies
-from chiasm.translation.correction_phrases import CorrectionPhrases
+from chiasm.translation.corrections.phrases import CorrectionPhrases
+from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.fuzzy.match import LinkedMatch, Match
-from chiasm.translation.segment import Segment
 
 _PROPOSED, _COMPARED, _KEPT = 30, 10, 6
 _LEAST_SIMILARITY = 0.25

@@ -1,5 +1,6 @@
 """The table of rerankers."""
 
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.base_engine import EngineReranker
 from chiasm.translation.rerankers.coverage import CoverageReranker
 from chiasm.translation.rerankers.functions import FunctionReranker
@@ -8,7 +9,6 @@ from chiasm.translation.rerankers.networks import NetworkReranker
 from chiasm.translation.rerankers.neural import NeuralReranker
 from chiasm.translation.rerankers.reranker import Reranker
 from chiasm.translation.rerankers.wording import WordingReranker
-from chiasm.translation.setup import Setup
 
 RERANKERS: list[type[Reranker]] = [
     NetworkReranker,

@@ -16,9 +16,9 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.parts.base_engine import BASE_ENGINE
 from chiasm.text.tokenizer import as_letters
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import nearness_of
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.setup import Setup
 
 #: Before tuning, in nats of the language models.
 _WEIGHTS = {

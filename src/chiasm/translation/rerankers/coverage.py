@@ -10,9 +10,9 @@ from chiasm.kernels.arrays import Float64s
 from chiasm.model.parts.lexicon import LEXICON, Lexicon
 from chiasm.model.parts.match_index import stem_of
 from chiasm.text.corpus import Sentences
-from chiasm.translation.batch import ExtendedVocabulary
+from chiasm.translation.decoding.batch import ExtendedVocabulary
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.setup import Setup
 
 #: Added to every probability. A word without any support costs its negated logarithm.
 _FLOOR = 0.02

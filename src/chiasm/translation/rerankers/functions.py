@@ -4,9 +4,9 @@ import numpy as np
 from typing_extensions import Self
 
 from chiasm.kernels.arrays import Float64s
-from chiasm.translation.feature_functions import FeatureFunctions, values_for
+from chiasm.translation.decoding.feature_functions import FeatureFunctions, values_for
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.setup import Setup
 
 
 class FunctionReranker(Reranker):

@@ -19,9 +19,9 @@ from chiasm.model.parts.letter_rates import LETTER_RATES, runs_of
 from chiasm.model.parts.lexicon import LEXICON, LinkCounts
 from chiasm.model.parts.word_families import WORD_FAMILIES, WordFamilies
 from chiasm.text.corpus import Sentences
-from chiasm.translation.batch import ExtendedVocabulary
+from chiasm.translation.decoding.batch import ExtendedVocabulary
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.setup import Setup
 
 _KIN = 8
 #: What an occurrence of a word's kin counts for, beside one of its own.

@@ -5,10 +5,10 @@ from typing_extensions import Self
 
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.parts.networks import NETWORKS, Networks
-from chiasm.rescoring.contexts import AlignedPairs
-from chiasm.rescoring.network import NetworkScorer
+from chiasm.search.source_context.contexts import AlignedPairs
+from chiasm.search.source_context.network import NetworkScorer
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.setup import Setup
 
 #: Of each network before tuning, beside that of the language model.
 _WEIGHT = 0.6

@@ -9,8 +9,8 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Float64s, Int64s
 from chiasm.model.parts.neural import NEURAL, NeuralModel, require_libraries
 from chiasm.text.corpus import Sentences
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.setup import Setup
 
 if TYPE_CHECKING:
     from chiasm.neural.network import EncoderDecoder

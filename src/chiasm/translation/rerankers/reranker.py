@@ -10,9 +10,9 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Float64s
 from chiasm.search.hypotheses import Hypotheses
 from chiasm.text.corpus import Links
-from chiasm.translation.batch import SentenceBatch
+from chiasm.translation.decoding.batch import SentenceBatch
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.result import Translation
-from chiasm.translation.setup import Setup
 
 
 @dataclass

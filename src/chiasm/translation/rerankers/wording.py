@@ -11,10 +11,10 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.text.tokenizer import as_letters
-from chiasm.translation.batch import letters_of
+from chiasm.translation.decoding.batch import letters_of
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 _LONGEST_SENTENCE = 150  # words; edit distance takes quadratic time
 _VOTERS = 30  # the best hypotheses

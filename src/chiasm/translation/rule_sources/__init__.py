@@ -2,6 +2,7 @@
 
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.base_engine import BaseEngine
 from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.copied_tokens import CopiedTokens
@@ -15,7 +16,6 @@ from chiasm.translation.rule_sources.rule_functions import RuleFunctions
 from chiasm.translation.rule_sources.rule_source import RuleSource
 from chiasm.translation.rule_sources.source_context import SourceContext
 from chiasm.translation.rule_sources.word_guesses import WordGuesses
-from chiasm.translation.setup import Setup
 
 RULE_SOURCES: list[type[RuleSource]] = [
     LengthLimit,

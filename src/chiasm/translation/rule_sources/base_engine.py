@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from typing_extensions import Self
 
+from chiasm.engines.files import EngineSource
+from chiasm.engines.runner import runner_of
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.model import Model
 from chiasm.model.parts.base_engine import BASE_ENGINE
@@ -14,15 +16,13 @@ from chiasm.model.parts.match_index import stem_of
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
-from chiasm.pretrained.files import EngineSource
-from chiasm.pretrained.runner import runner_of
 from chiasm.text.form.verbatim import keeps_verbatim
 from chiasm.translation.base_engine.asking import EngineDraft, engine_drafts
 from chiasm.translation.base_engine.cutting import Cut, cuts_of
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import nearness_of
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 _LONGEST_SPAN = 50
 #: Before tuning, in nats of the language models. These add up over a rule's source words,

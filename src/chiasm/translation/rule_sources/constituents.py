@@ -9,9 +9,9 @@ from chiasm.errors import ChiasmError
 from chiasm.model.model import Model
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 CONSTITUENT = "constituent"
 

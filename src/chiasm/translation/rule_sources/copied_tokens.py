@@ -6,9 +6,9 @@ from chiasm.model.model import Model
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.markup.placeholders import PLACEHOLDER
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 
 class CopiedTokens(RuleSource):

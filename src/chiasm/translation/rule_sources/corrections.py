@@ -5,10 +5,10 @@ from typing_extensions import Self
 from chiasm.model.model import Model
 from chiasm.model.parts.networks import NETWORKS
 from chiasm.text.form.verbatim import keeps_verbatim
-from chiasm.translation.correction_phrases import FEATURE, CorrectionPhrases
+from chiasm.translation.corrections.phrases import FEATURE, CorrectionPhrases
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 
 def _weight_of_a_nat(model: Model) -> float:

@@ -9,9 +9,9 @@ from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.tokenizer import plain
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 _LONGEST_FREE_SPAN = 8
 _CLAUSE_MARKS = frozenset(",;:.—–>|、，")

@@ -11,11 +11,11 @@ from chiasm.model.rules import Example, WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.form.verbatim import keeps_verbatim
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import LinkedMatch
 from chiasm.translation.fuzzy.repair import Repair, repairs
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 #: The unit differs from the sentence in form alone. Its weight is so large that its rule wins.
 SAME_WORDS = "match_same_words"

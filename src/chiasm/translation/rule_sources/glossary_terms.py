@@ -2,9 +2,9 @@
 
 from typing_extensions import Self
 
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 
 class GlossaryTerms(RuleSource):

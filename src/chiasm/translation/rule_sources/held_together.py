@@ -14,9 +14,9 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.form.paired_marks import halves, side_of
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.trees.tree import Span
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 _UNIT = re.compile(r"[kKMGT]i?B|[kKMG]?(?:Hz|W|bps)|[kcmµ]?[mg]|m[slLV]|px|pt|[dp]pi|fps|dB|V|kWh")
 _FEWEST_USES = 2

@@ -3,9 +3,9 @@
 from typing_extensions import Self
 
 from chiasm.errors import ChiasmError
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 
 class LengthLimit(RuleSource):

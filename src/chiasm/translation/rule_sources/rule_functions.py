@@ -9,11 +9,11 @@ from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule, for_display
 from chiasm.search.features import SearchGrammar
 from chiasm.toolkits.escapes import as_known
-from chiasm.translation.feature_functions import values_for
+from chiasm.translation.decoding.feature_functions import values_for
+from chiasm.translation.decoding.rule_values import RuleValues
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.rule_values import RuleValues
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 
 class RuleFunctions(RuleSource):

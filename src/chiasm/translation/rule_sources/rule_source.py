@@ -10,8 +10,8 @@ from chiasm.model.rules import WrittenRule
 from chiasm.search.features import SearchGrammar
 from chiasm.search.link_features import LinkValues
 from chiasm.text.trees.tree import Span
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 
 
 @dataclass(frozen=True)

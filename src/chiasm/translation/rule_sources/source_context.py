@@ -5,11 +5,11 @@ from types import MappingProxyType
 from typing_extensions import Self
 
 from chiasm.model.parts.source_context import SOURCE_CONTEXT
-from chiasm.rescoring.source_context import ContextModel
+from chiasm.search.source_context.source_context import ContextModel
 from chiasm.text.vocabulary import Vocabulary
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 #: Before tuning, beside the weight of the language model.
 _WEIGHTS = MappingProxyType({"word_choice": 1.3, "inversion_odds": 1.1, "inversions": 0.7})

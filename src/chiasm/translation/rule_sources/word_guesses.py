@@ -16,9 +16,9 @@ from chiasm.model.parts.word_families import WORD_FAMILIES
 from chiasm.model.rules import WrittenRule
 from chiasm.text.corpus import UNKNOWN_WORD
 from chiasm.text.form.letter_marks import is_spelt_out
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
-from chiasm.translation.segment import Segment
-from chiasm.translation.setup import Setup
 
 #: A word that occurs more often than this has enough rules of its own.
 _RARE = 20

@@ -1,1 +1,0 @@
-"""Files that hold sources with their translations: PO, XLIFF, TMX, tables and glossaries."""

@@ -1,0 +1,131 @@
+"""Translating sentences of plain text with a base engine."""
+
+import json
+import logging
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from chiasm.engines.conversion import converted
+from chiasm.engines.families import Languages, check_family, prompt_for
+from chiasm.engines.files import EngineSource, folder_of, stamp_of
+from chiasm.errors import ChiasmError
+from chiasm.execution.threads import thread_count
+from chiasm.extras import require_extra
+
+#: In the engine's pieces. Engines are trained on shorter ones, and drop parts of longer ones.
+LONGEST_SENTENCE = 200
+_BEAM_SIZE = 2
+_PIECES_PER_BATCH = 512
+_RECENT_SENTENCES = 10_000
+#: What SentencePiece writes for a letter that the engine lacks.
+_UNKNOWN_PIECE = "⁇"
+
+
+class EngineOutput(NamedTuple):
+    text: str
+    log_prob: float  # natural, and for each piece
+
+
+def _vocabulary(folder: Path) -> set[str]:
+    for path in sorted(folder.glob("s*_vocabulary.*")):  # shared, or else the source's
+        text = path.read_text(encoding="utf-8")
+        return set(json.loads(text) if path.suffix == ".json" else text.split("\n"))
+    raise OSError("it has no vocabulary")
+
+
+class Runner:
+    """Safe to share between threads."""
+
+    def __init__(self, source: EngineSource, languages: Languages) -> None:
+        require_extra("base", "A base engine", "ctranslate2", "sentencepiece")
+        import ctranslate2
+        from sentencepiece import SentencePieceProcessor
+
+        folder = folder_of(source)
+        check_family(source.name, folder)
+        runnable = converted(folder, source.fingerprint)
+        try:
+            self._prompt = prompt = prompt_for(
+                source.name, folder, _vocabulary(runnable), languages
+            )
+            self._ours, self._theirs = (
+                SentencePieceProcessor(model_proto=(folder / name).read_bytes())
+                for name in (prompt.source_pieces, prompt.target_pieces)
+            )
+            self._translator = ctranslate2.Translator(
+                str(runnable),
+                device="auto",
+                compute_type="auto",
+                inter_threads=thread_count(None),
+                intra_threads=1,
+            )
+            # Engines that Marian's own tools converted add their end marker themselves.
+            adds_end = json.loads((runnable / "config.json").read_bytes()).get("add_source_eos")
+        except (OSError, RuntimeError, ValueError) as error:
+            raise ChiasmError(
+                f"The engine in {runnable} cannot be read: {error}. Get it again, or delete that "
+                "folder if it is in chiasm's cache."
+            ) from None
+        self._end, self._has_warned = [] if adds_end else ["</s>"], False
+        self._recent: dict[str, list[EngineOutput] | None] = {}  # tuning asks for them again
+
+    def _pieces(self, text: str) -> list[str]:
+        text = (self._prompt.text + text).encode(errors="replace").decode()  # no lone surrogates
+        return [*self._prompt.source_tags, *self._ours.encode(text, out_type=str), *self._end]
+
+    def _text(self, pieces: list[str]) -> str:
+        return " ".join(
+            self._theirs.decode(pieces).replace(_UNKNOWN_PIECE, "").replace("▁", " ").split()
+        )
+
+    def translate(self, sentences: Sequence[str]) -> list[list[EngineOutput]]:
+        """Return each sentence's best translations. One that is too long has none."""
+        found = {sentence: self._recent.get(sentence) for sentence in sentences}
+        new = [sentence for sentence, outputs in found.items() if outputs is None]
+        found |= zip(new, self._translate(new), strict=True)
+        if len(self._recent) > _RECENT_SENTENCES:
+            self._recent.clear()
+        self._recent.update(found)
+        return [found[sentence] or [] for sentence in sentences]
+
+    def _translate(self, sentences: Sequence[str]) -> list[list[EngineOutput]]:
+        sources = dict(enumerate(map(self._pieces, sentences)))
+        sources = {row: own for row, own in sources.items() if len(own) <= LONGEST_SENTENCE}
+        if len(sources) < len(sentences) and not self._has_warned:
+            self._has_warned = True
+            logging.getLogger("chiasm").warning(
+                f"A sentence has more than {LONGEST_SENTENCE} pieces, which is too long for the "
+                "base engine. Such sentences are drafted from the memory alone."
+            )
+        outputs: list[list[EngineOutput]] = [[] for _ in sentences]
+        if not sources:
+            return outputs
+        tags = list(self._prompt.target_tags)
+        results = self._translator.translate_batch(
+            list(sources.values()),
+            target_prefix=[tags] * len(sources) if tags else None,
+            beam_size=_BEAM_SIZE,
+            num_hypotheses=_BEAM_SIZE,
+            return_scores=True,
+            max_decoding_length=10 + 2 * max(map(len, sources.values())),
+            max_batch_size=_PIECES_PER_BATCH,
+            batch_type="tokens",
+        )
+        for row, result in zip(sources, results, strict=True):
+            outputs[row] = [
+                EngineOutput(self._text(pieces[len(tags) :]), score)
+                for pieces, score in zip(result.hypotheses, result.scores, strict=True)
+            ]
+        return outputs
+
+
+@lru_cache(2)
+def _loaded(source: EngineSource, languages: Languages, stamp: object) -> Runner:
+    return Runner(source, languages)
+
+
+def runner_of(source: EngineSource, languages: Languages) -> Runner:
+    """Return the engine, which stays loaded: tuning opens one model many times."""
+    return _loaded(source, languages, stamp_of(source))

@@ -1,0 +1,1 @@
+"""Reading a file into units, and writing changed targets back into the same bytes."""

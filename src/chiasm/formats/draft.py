@@ -1,0 +1,43 @@
+"""A draft: a translation that awaits review, how far to trust it, and where it came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Origin = Literal["decoder", "memory", "learned"]
+
+#: Starts the note that a file gets beside a draft.
+NOTE_START = "chiasm: "
+_ORIGIN_NAMES = {"memory": "the memory", "learned": "a correction", "decoder": "the decoder"}
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    confidence: float = 1.0
+    #: Those of all its sentences. It has none if there was nothing to translate.
+    origins: frozenset[Origin] = frozenset()
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def note(self) -> str:
+        """What to tell the translator, as in `confidence 0.62, from the decoder`."""
+        names = [name for origin, name in _ORIGIN_NAMES.items() if origin in self.origins]
+        return f"confidence {self.confidence:.2f}, from {' and '.join(names) or 'the source'}"
+
+
+def combined(pieces: Iterable[Draft], text: str = "") -> Draft:
+    """Return the draft of a text that was put together from these pieces."""
+    own = [piece for piece in pieces if piece.origins]
+    confidence = mean_confidence((piece.text, piece.confidence) for piece in own)
+    return Draft(text, confidence, frozenset(o for piece in own for o in piece.origins))
+
+
+def mean_confidence(pieces: Iterable[tuple[str, float]]) -> float:
+    """Return the mean of the confidences of some translations, weighted by their lengths."""
+    weighted = [(len(text) or 1, confidence) for text, confidence in pieces]
+    total = sum(length for length, _ in weighted)
+    # Rounded, so that the mean of equal values is that value.
+    return round(sum(length * c for length, c in weighted) / total, 12) if total else 1.0

@@ -1,0 +1,7 @@
+"""Files of strings under keys."""
+
+from chiasm.formats.file import File
+
+
+class KeyedFile(File):
+    language: str | None

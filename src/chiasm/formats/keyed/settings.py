@@ -1,0 +1,5 @@
+"""Settings."""
+
+
+def holds_settings(file: object) -> bool:
+    return False

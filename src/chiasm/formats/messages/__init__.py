@@ -1,0 +1,1 @@
+"""What the messages of programs share, in any file: directives and plurals."""

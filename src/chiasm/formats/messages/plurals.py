@@ -1,0 +1,82 @@
+"""The plural forms of languages, and the keys by which files name them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from babel import Locale, localedata
+
+from chiasm.formats.keyed.entries import Member, PlacedEntry
+from chiasm.text.language_codes import base_language, standard_code
+
+CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+
+_SUFFIXED = re.compile(rf"(.+)(?<!_ordinal)_({'|'.join(CATEGORIES)})")
+#: Qt has rules of its own, and drops forms beyond its count. These are Qt 5.15's.
+_QT_LANGUAGES = {
+    1: "bo dz fa gn hu id ja jv ko ms my om su th tr tt vi yo za zh",
+    2: "aa ab af am as az ba bg bn br ca co da de el en eo es et eu fi fil fo fr fur fy gl gu ha "
+    "he hi hy ia ie is it ka kk kl km kn ks ku kw ky la lb ln lo mg ml mn mr nb ne nl nn no nso "
+    "oc or pa ps pt qu rm rn rw sd si sn so sq ss st sv sw ta te tg ti tk tl tn to ts ug ur uz "
+    "vo wa wo xh yi zu",
+    3: "be bs cs dv ga gv hr iu lt lv mi mk pl ro ru sa se sk sr uk",
+    4: "gd mt sl",
+    5: "cy",
+    6: "ar",
+}
+_QT_COUNTS = {code: count for count, codes in _QT_LANGUAGES.items() for code in codes.split()}
+
+
+@dataclass(frozen=True)
+class PluralRule:
+    #: Each category, in CLDR's order, with the whole numbers under 200 that it serves.
+    numbers: dict[str, frozenset[int]]
+
+    def form_of(self, category: str) -> int | None:
+        """Number a category as gettext does. One for fractions or millions gets the last form."""
+        if category not in self.numbers:
+            return None
+        forms = [name for name, numbers in self.numbers.items() if numbers]
+        return forms.index(category) if category in forms else len(forms) - 1
+
+
+@cache
+def plural_rule(language: str | None) -> PluralRule | None:
+    """Return CLDR's rule for a language, or None if it does not know the language."""
+    names = (standard_code(language) or "").replace("-", "_"), base_language(language) or ""
+    for name in names:
+        if re.fullmatch(r"\w+", name) and localedata.exists(name):
+            rule = Locale.parse(name).plural_form
+            used = [c for c in CATEGORIES if c in rule.tags or c == "other"]
+            return PluralRule({c: frozenset(n for n in range(200) if rule(n) == c) for c in used})
+    return None
+
+
+def qt_form_count(language: str | None) -> int | None:
+    return _QT_COUNTS.get(base_language(language) or "")
+
+
+def with_categories(
+    text: str, siblings: Sequence[PlacedEntry], count: int, separator: str
+) -> Iterator[PlacedEntry]:
+    """Mark the plural forms among the strings of one mapping, which has `count` keys in all.
+
+    Rails gives them a mapping of their own, and i18next a suffix. Each entry comes with the places
+    of its whole key in `member.category`.
+    """
+    names = {entry.key[-1] for entry in siblings}
+    is_rails = "other" in names and names <= set(CATEGORIES) and len(siblings) == count
+    for entry in siblings:
+        suffixed = _SUFFIXED.fullmatch(entry.key[-1])
+        if is_rails:
+            key, category = entry.key[:-1], entry.key[-1]
+        elif suffixed and f"{suffixed[1]}_other" in names:
+            key, category = (*entry.key[:-1], suffixed[1]), suffixed[2]
+        else:
+            yield replace(entry, member=None)
+            continue
+        member = None
+        if entry.member and (start := text.rfind(category, *entry.member.category)) >= 0:
+            member = Member(entry.member.span, (start, start + len(category)), separator)
+        yield replace(entry, key=key, category=category, member=member)

@@ -1,0 +1,290 @@
+"""Parsing gettext's PO files, to read them as memories and to fill them.
+
+PO libraries write a whole file anew, in their own wrapping and order. This parser keeps the
+position of every string, so that a diff of a filled file shows the drafts and nothing else.
+"""
+
+import gettext
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from chiasm.errors import ChiasmError
+from chiasm.formats.line_ends import check_line_ends
+from chiasm.formats.messages.format_flags import count_arguments, syntaxes_of
+from chiasm.formats.messages.format_strings import FormatSyntax
+from chiasm.formats.variants import Variant, VariantSet
+from chiasm.text.decoding import AS_NUL, decoded
+from chiasm.text.language_codes import standard_code
+from chiasm.text.reading import read_bytes
+
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_STRINGS = rf"{_STRING}(?:\s*{_STRING})*"
+#: Files that were concatenated have byte order marks on later lines too.
+_COMMENTS = re.compile(r"[\s\ufeff]*(?:#.*[\s\ufeff]*)*")
+_FLAGS = re.compile(r"(?m)^[ \t\ufeff]*#,(.*)")
+_MSGSTR = re.compile(rf"msgstr\s*(?:\[\s*\d+\s*\])?\s*({_STRINGS})")
+_ENTRY = re.compile(
+    rf"(?:msgctxt\s*(?P<context>{_STRINGS})\s*)?msgid\s*(?P<singular>{_STRINGS})"
+    rf"(?:\s*msgid_plural\s*(?P<plural>{_STRINGS}))?(?P<targets>(?:\s*{_MSGSTR.pattern})+)"
+)
+_BEFORE_MSGSTR = re.compile(
+    "".join(rf"(?:{keyword}\s*{_STRINGS}\s*)?" for keyword in ("msgctxt", "msgid", "msgid_plural"))
+)
+#: Quotation marks are not paired here: in Shift JIS a character may end in a backslash's byte.
+_UNDECODED_HEADER = re.compile(rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*msgid\s*""\s*msgstr((?:\s*".*)+)')
+_CHARSET = re.compile(rb"(?i)Content-Type:[^\\]*charset=(?!CHARSET)([\w.:-]+)")
+_ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
+_ESCAPES = str.maketrans({character: "\\" + name for name, character in _ESCAPED.items()})
+_BYTE = r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]{1,2}))"
+_MOST_FORMS = 20
+#: Counts whose forms translate `msgid` and `msgid_plural`. Five is past any dual or paucal.
+_ONE, _MANY = 1, 5
+_OFTEN = 5
+
+
+class Msgstr(NamedTuple):
+    """One translation: where its quoted strings are in the file's text, and their value."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class PoEntry:
+    line: int
+    context: str | None
+    singular: str
+    plural: str | None
+    #: One for each plural form.
+    targets: list[Msgstr]
+    #: The text between the previous entry and this one, and where that starts.
+    comments: str
+    comments_start: int
+
+    @property
+    def is_header(self) -> bool:
+        return not self.singular and self.context is None
+
+    @property
+    def flags(self) -> list[str]:
+        return re.findall(r"[^\s,]+", " ".join(_FLAGS.findall(self.comments)))
+
+    @property
+    def syntaxes(self) -> list[FormatSyntax]:
+        return syntaxes_of(self.flags, self.singular)
+
+    def read(self, message: str) -> str:
+        """Return one of the entry's strings without the escapes that its format flags call for."""
+        for syntax in self.syntaxes:
+            message = syntax.read(message)
+        return message
+
+    def source_of(self, form: int, forms: "PluralForms") -> str:
+        """Choose `msgid` or `msgid_plural` as the source of one plural form.
+
+        A form that serves 1 and also 21, as in Russian, needs a source that has the number. In
+        some formats every form does.
+        """
+        if self.plural is None:
+            return self.singular
+        if forms.count == 1 or form != forms.form_of(_ONE):
+            return self.plural
+        if not all(s.may_stand_for(self.singular, self.plural) for s in self.syntaxes):
+            return self.plural
+        counts = {count_arguments(text, self.flags) for text in (self.singular, self.plural)}
+        return self.singular if len(counts) == 1 or forms.is_rare(form) else self.plural
+
+    @property
+    def flags_start(self) -> int | None:
+        """The position after the last `#,`, which is the only one that gettext heeds."""
+        starts = [line.start(1) for line in _FLAGS.finditer(self.comments)]
+        return self.comments_start + starts[-1] if starts else None
+
+
+@dataclass(frozen=True)
+class PluralForms:
+    count: int
+    form_of: Callable[[int], int]
+
+    @classmethod
+    def assumed(cls, count: int) -> "PluralForms":
+        """Return the rule that gettext takes where a header has none."""
+        return cls(count, lambda n: int(n != 1 and count > 1))
+
+    def is_rare(self, form: int) -> bool:
+        """Tell whether a form serves so few numbers that gettext lets it leave the number out."""
+        return 0 < sum(self.form_of(n) == form for n in range(200)) < _OFTEN
+
+
+@dataclass(frozen=True)
+class PoFile:
+    name: str
+    text: str
+    charset: str
+    header: str
+    #: Without the header and the obsolete entries.
+    entries: list[PoEntry]
+    #: The header's string, if there is one and `charset` did not come from it.
+    header_without_charset: Msgstr | None = None
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        """The source and the target language, as the header spells them."""
+        return self._field("X-Source-Language"), self._field("Language")
+
+    def plural_forms(self) -> PluralForms | None:
+        """Return the header's plural rule, or None if it has none. Refuse a faulty rule."""
+        field = self._field("Plural-Forms") or ""
+        found = re.match(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=([^;]+)", field)
+        if found is None:
+            return None
+        try:
+            count, form_of = int(found[1]), gettext.c2py(found[2].strip())
+            if count <= _MOST_FORMS and all(0 <= form_of(n) < count for n in range(200)):
+                return PluralForms(count, form_of)
+        except (ValueError, SyntaxError, ZeroDivisionError):
+            pass
+        raise ChiasmError(
+            f"{self.name}: the header's Plural-Forms ({field:.200}) does not give a form for each "
+            "number. msginit writes the line for a language."
+        )
+
+    def _field(self, name: str) -> str | None:
+        found = re.search(rf"(?mi)^{name}:(.*)", self.header)
+        return (found and found[1].strip()) or None
+
+
+def parse_po(content: bytes, name: str, encoding: str) -> PoFile:
+    """Parse the file called `name`. `encoding` applies if its header names no charset."""
+    if declared := _declared_charset(content, name):
+        text, charset = _decoded_as_declared(content, name, declared), declared
+    else:
+        text = decoded(content, name, encoding)
+        charset = encoding if _extends_ascii(encoding) else "utf-8"  # gettext reads no UTF-16
+    check_line_ends(text, name)
+    entries = list(_entries(text, name, charset))
+    header = next((entry.targets[0] for entry in entries if entry.is_header), None)
+    messages = [entry for entry in entries if not entry.is_header]
+    fields = header.text if header else ""
+    return PoFile(name, text, charset, fields, messages, None if declared else header)
+
+
+def read_po(path: Path, encoding: str) -> Iterator[VariantSet]:
+    """Yield a unit for each entry, or for each of its plural forms."""
+    file = parse_po(read_bytes(path), str(path), encoding)
+    source, target = map(standard_code, file.languages)
+    forms = _usable_forms(file)
+    for entry in file.entries:
+        for original, form in _sources(entry, forms or PluralForms.assumed(len(entry.targets))):
+            text = "".join(msgstr.text for msgstr in entry.targets[form or 0 :][:1])
+            variants = Variant(source, entry.read(original)), Variant(target, entry.read(text))
+            yield VariantSet(
+                entry.line, variants, "fuzzy" in entry.flags, entry.context or "", form
+            )
+
+
+def _sources(entry: PoEntry, forms: PluralForms) -> list[tuple[str, int | None]]:
+    """List each source with its form. That for 5 is last, so it answers where none is asked for."""
+    if not entry.plural:
+        return [(entry.singular, None)]
+    order = sorted(range(len(entry.targets)), key=lambda form: form == forms.form_of(_MANY))
+    sources = [(entry.source_of(form, forms), form) for form in order]
+    return list(dict.fromkeys([(entry.singular, forms.form_of(_ONE)), *sources]))
+
+
+def quoted(text: str, newline: str) -> str:
+    """Spell `text` as PO strings, one for each of its lines."""
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    lines = lines if len(lines) == 1 else ["", *lines]
+    return newline.join(f'"{line.translate(_ESCAPES)}"' for line in lines)
+
+
+def _usable_forms(file: PoFile) -> PluralForms | None:
+    try:
+        return file.plural_forms()
+    except ChiasmError:
+        return None
+
+
+def _declared_charset(content: bytes, name: str) -> str | None:
+    """Return the header's charset. A template's `CHARSET` names none."""
+    header = _UNDECODED_HEADER.search(content)
+    declared = _CHARSET.search(re.sub(rb'"\s*"', b"", header[1])) if header else None
+    charset = declared[1].decode() if declared else None
+    if charset and not _extends_ascii(charset):
+        raise ChiasmError(
+            f"{name}: there is no charset {charset:.40} for PO files. "
+            "Correct the header's Content-Type."
+        )
+    return charset
+
+
+def _decoded_as_declared(content: bytes, name: str, charset: str) -> str:
+    text = content.decode(charset, AS_NUL)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ChiasmError(
+            f"{name}, line {line}: this is not {charset} text. Save the file as UTF-8, and say so "
+            "in the header's Content-Type."
+        )
+    return text
+
+
+def _extends_ascii(charset: str) -> bool:
+    """Tell whether this codec reads ASCII as itself, which UTF-16, UTF-7 and IDNA do not."""
+    plain = rb'msgid "+- \u0041"'
+    try:
+        read = plain.decode(charset, "replace")
+    except (LookupError, UnicodeError):
+        return False
+    return read.startswith("msgid") and len(read) == len(plain)
+
+
+def _entries(text: str, name: str, charset: str) -> Iterator[PoEntry]:
+    end, line, counted = 0, 1, 0
+    while (comments := _COMMENTS.match(text, end)) and comments.end() < len(text):
+        found = _ENTRY.match(text, comments.end())
+        if found is None:
+            raise _malformed(text, name, comments.end())
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        # Comments before an obsolete entry are its own.
+        start = end + max((m.end() for m in re.finditer(r"(?m)^#~.*", comments[0])), default=0)
+        targets = _MSGSTR.finditer(text, *found.span("targets"))
+        yield PoEntry(
+            line,
+            found["context"] and _unquoted(found["context"], charset),
+            _unquoted(found["singular"], charset),
+            found["plural"] and _unquoted(found["plural"], charset),
+            [Msgstr(*target.span(1), _unquoted(target[1], charset)) for target in targets],
+            text[start : found.start()],
+            start,
+        )
+        end = found.end()
+
+
+def _malformed(text: str, name: str, start: int) -> ChiasmError:
+    """Return the error for the entry at `start`, naming the line where it stops making sense."""
+    sound = _BEFORE_MSGSTR.match(text, start)
+    line = text.count("\n", 0, sound.end() if sound and sound.end() < len(text) else start) + 1
+    return ChiasmError(
+        f"{name}, line {line}: this is not a PO entry, which is a msgid and a msgstr with quoted "
+        "strings. Mend that line; msgfmt -c checks the rest."
+    )
+
+
+def _unquoted(strings: str, charset: str) -> str:
+    """Join PO strings and resolve their escapes. Octal and hex ones are bytes in `charset`."""
+
+    def unescape(escape: re.Match[str]) -> str:
+        if escape["character"]:
+            return _ESCAPED.get(escape["character"], escape["character"])
+        codes = re.findall(_BYTE, escape[0])
+        numbers = (int(octal, 8) % 256 if octal else int(hexa, 16) for octal, hexa in codes)
+        return bytes(numbers).decode(charset, "replace")
+
+    joined = "".join(string[1:-1] for string in re.findall(_STRING, strings))
+    return re.sub(rf"(?:{_BYTE})+|\\(?P<character>.)", unescape, joined)

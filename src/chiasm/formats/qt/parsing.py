@@ -1,0 +1,66 @@
+"""Qt Linguist's `.ts`, in which each message has its source and its translation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chiasm.errors import ChiasmError
+from chiasm.formats.keyed.entries import Entry
+from chiasm.formats.xml.parsing import Element, line_of, local_name, parse_xml
+
+
+@dataclass(frozen=True, kw_only=True)
+class QtMessage(Entry):
+    """Its key is the context's name and any disambiguating comment, and its text the source."""
+
+    element: Element
+    is_plural: bool
+    #: One for each plural form, in Qt's order. Of variants in length, this has the first.
+    targets: list[str]
+    #: `finished`, `unfinished`, `obsolete` or `vanished`.
+    state: str
+
+
+def parse_ts(content: bytes, name: str) -> Element:
+    if not content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        raise ChiasmError(
+            f"{name}, line 1: this is not a file of Qt Linguist. TypeScript and video, which also "
+            "end in .ts, are not translated. Move a program's strings to JSON, and translate that."
+        )
+    return parse_xml(content, name, "TS")
+
+
+def qt_messages(root: Element) -> Iterator[QtMessage]:
+    for context in root, *root.iterchildren("context"):
+        name = text_of(context.find("name"))
+        for message in context.iterchildren("message"):
+            yield _message(message, name)
+
+
+def _message(message: Element, context: str) -> QtMessage:
+    translation, comment = message.find("translation"), text_of(message.find("comment"))
+    forms = [] if translation is None else translation.findall("numerusform") or [translation]
+    state = "unfinished" if translation is None else translation.get("type", "finished")
+    return QtMessage(
+        key=(context, comment) if comment else (context,),
+        text=text_of(message.find("source")),
+        line=line_of(message),
+        is_translatable=state not in ("obsolete", "vanished"),
+        element=message,
+        is_plural=message.get("numerus") == "yes",
+        targets=[text_of(next(form.iterchildren("lengthvariant"), form)) for form in forms],
+        state=state,
+    )
+
+
+def text_of(element: Element | None) -> str:
+    """Return an element's text, in which `<byte value="x1b"/>` is a control character."""
+    if element is None:
+        return ""
+    return (element.text or "") + "".join(_byte(child) + (child.tail or "") for child in element)
+
+
+def _byte(element: Element) -> str:
+    value = element.get("value", "") if local_name(element) == "byte" else ""
+    found = re.fullmatch(r"x([0-9A-Fa-f]{1,4})|([0-9]{1,5})", value)
+    return chr(int(found[1], 16) if found[1] else int(found[2])) if found else ""

@@ -1,0 +1,1 @@
+"""Making a memory from a file and its translation."""

@@ -1,0 +1,1 @@
+"""All that serves the model folders of earlier releases."""

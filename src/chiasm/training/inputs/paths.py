@@ -1,0 +1,152 @@
+"""Sorting the paths that a user gives into memories and pairs of files, and reading them all."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from chiasm.errors import ChiasmError
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.variants import MemoryFile, Variant, VariantSet
+from chiasm.text.display import first_few
+from chiasm.text.language_codes import base_language
+from chiasm.text.reading import read_parallel
+from chiasm.training.inputs.file_names import are_twins, named_languages, named_sides
+from chiasm.training.inputs.memories import Memories, merged, read_memory
+from chiasm.training.inputs.path_kinds import (
+    MEMORY_SUFFIXES,
+    exists,
+    is_folder,
+    is_memory,
+    is_strings,
+)
+
+_ORDER = "Give each source file just before its translation: a.en a.de b.en b.de."
+
+
+class FilePair(NamedTuple):
+    """Two files that match line by line, or two files of software strings."""
+
+    source: Path
+    target: Path
+
+    def __str__(self) -> str:
+        return f"{self.source} and {self.target}"
+
+    @property
+    def is_keyed(self) -> bool:
+        return is_strings(self.source) and is_strings(self.target)
+
+
+def stands_alone(path: Path) -> bool:
+    """Tell whether a path is a whole input, and not one of a pair."""
+    return is_folder(path) or is_memory(path)
+
+
+def read_inputs(given: Sequence[Path | FilePair], encoding: str, asked: LanguagePair) -> Memories:
+    """Read memories, folders of them and pairs of files as one memory, the last as the newest."""
+    inputs = list(_grouped(given))
+    pairs = [item for item in inputs if isinstance(item, FilePair)]
+    _check_partners([pair for pair in pairs if pair not in given])
+    files = [file for item in inputs for file in _read(item, encoding, asked)]
+    memories = merged(files, " and ".join(map(str, given)), asked)
+    check_directions(pairs, memories.languages)
+    text_files = tuple(str(pair.source) for pair in pairs if not pair.is_keyed)
+    return replace(memories, text_files=text_files)
+
+
+def _grouped(given: Sequence[Path | FilePair]) -> Iterator[Path | FilePair]:
+    def is_half(item: Path | FilePair) -> bool:
+        return isinstance(item, Path) and not stands_alone(item)
+
+    for are_halves, items in groupby(given, is_half):
+        if are_halves:
+            yield from _paired([item for item in items if isinstance(item, Path)])
+            continue
+        for item in items:
+            yield from _memories_in(item) if isinstance(item, Path) and is_folder(item) else [item]
+
+
+def _paired(paths: list[Path]) -> Iterator[FilePair]:
+    for path in paths:
+        if not exists(path):
+            raise ChiasmError(f"{path}: there is no such file or folder. Check the path.")
+    if len(paths) % 2:
+        raise ChiasmError(
+            f"A file has no partner among: {first_few(list(map(str, paths)))}. {_ORDER} Only a "
+            f"memory stands alone ({', '.join(MEMORY_SUFFIXES)})."
+        )
+    for pair in map(FilePair, paths[::2], paths[1::2]):
+        if is_strings(pair.source) != is_strings(pair.target):
+            raise ChiasmError(f"Only one of {pair} is a file of software strings. {_ORDER}")
+        yield pair
+
+
+def _memories_in(folder: Path) -> list[Path]:
+    """List a folder's memories by path. Hidden files and Excel's lock files do not count."""
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and path.is_file()
+    ]
+    memories = dict.fromkeys(filter(is_memory, files))
+    if not memories:
+        raise ChiasmError(
+            f"{folder}: this folder holds no memory ({', '.join(MEMORY_SUFFIXES)}). Files of text "
+            f"or of software strings must be named. {_ORDER}"
+        )
+    if others := [str(path) for path in files if path not in memories]:
+        logging.getLogger("chiasm").warning(
+            f"Only the memories in {folder} are read, and not: {first_few(others)}"
+        )
+    return list(memories)
+
+
+def _check_partners(pairs: list[FilePair]) -> None:
+    """Refuse an order that the names speak against, such as `*.en *.de` gives."""
+    paths = [path for pair in pairs for path in pair]
+    for pair in (pair for pair in pairs if not are_twins(*pair)):
+        if twin := next((path for path in paths if are_twins(pair.source, path)), None):
+            raise ChiasmError(
+                f"By their order, {pair} are a pair, but by their names {pair.source} goes with "
+                f"{twin}. {_ORDER}"
+            )
+
+
+def check_directions(pairs: list[FilePair], languages: LanguagePair) -> None:
+    """Refuse pairs of files whose names give other languages than the rest, or the reverse."""
+    known = base_language(languages.source), base_language(languages.target)
+    first: dict[bool, FilePair] = {}
+    for pair in pairs:
+        sides, named = named_sides(*pair), named_languages(*pair)
+        if not all(sides) or sides[0] == sides[1] or (all(known) and known[0] == known[1]):
+            continue
+        if all(named) and any(code and code != own for code, own in zip(known, named, strict=True)):
+            raise ChiasmError(
+                f"By their names, {pair} translate from {named[0]} to {named[1]}, but the model "
+                f"is from {known[0] or 'its source'} to {known[1] or 'its target'}. {_ORDER} "
+                "Rename them if their names mislead."
+            )
+        earlier = first.setdefault(all(named), pair)
+        if (usual := named_sides(*earlier)) != sides:
+            raise ChiasmError(
+                f"By their names, {pair} do not run from {usual[0]} to {usual[1]}, as {earlier} "
+                f"do. {_ORDER} Rename them if their names mislead."
+            )
+
+
+def _read(item: Path | FilePair, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
+    if isinstance(item, Path):
+        return read_memory(item, encoding, asked)
+    if item.is_keyed:
+        from chiasm.training.inputs.keyed_pairs import join_by_key
+
+        return join_by_key(item.source, item.target, encoding, asked.target)
+    lines = enumerate(zip(*read_parallel(item, encoding), strict=True), 1)
+    units = [
+        VariantSet(line, (Variant(None, one), Variant(None, other))) for line, (one, other) in lines
+    ]
+    return [MemoryFile(str(item.source), units)]

@@ -1,0 +1,1 @@
+"""The pairs that a model was taught: their checks, their links and their phrases."""

@@ -1,0 +1,1 @@
+"""From a line to its best hypotheses: reading, gathering rules, and searching."""

@@ -1,0 +1,193 @@
+"""From sentences, and what the rule sources offer for each, to a decoder's input."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chiasm.grammar.build import Rule, build_table
+from chiasm.grammar.table import GAP, NO_RULES, RuleTable
+from chiasm.kernels.arrays import Float32s, Int64s, starts_of
+from chiasm.model.model import Model
+from chiasm.model.rules import WrittenRule
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
+from chiasm.search.batch import Batch
+from chiasm.search.features import Components, SearchGrammar
+from chiasm.search.link_features import LinkValues
+from chiasm.text.corpus import UNKNOWN_WORD, Sentences
+from chiasm.text.glossary import TERM
+from chiasm.text.tokenizer import as_letters
+from chiasm.text.unknown_words import scripts_of
+from chiasm.text.vocabulary import Vocabulary
+from chiasm.toolkits.escapes import as_known
+from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+
+
+class ExtendedVocabulary:
+    """Gives ids past the end of a vocabulary to the words that it lacks."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._size = vocabulary, len(vocabulary)
+        self._added_ids: dict[str, int] = {}
+        self._added: list[str] = []
+        self._spelt: dict[int, str] = {}
+
+    def id(self, word: str) -> int:
+        id = self._added_ids.get(word) or self._vocabulary.id(word)
+        if id == UNKNOWN_WORD:
+            id = self._added_ids[word] = self._size + len(self._added)
+            self._added.append(word)
+        return id
+
+    def ids(self, words: Sequence[str]) -> list[int]:
+        return list(map(self.id, words))
+
+    def id_if_any(self, word: str) -> int:
+        """Return the word's id, or `UNKNOWN_WORD` if it has none yet."""
+        return self._added_ids.get(word) or self._vocabulary.id(word)
+
+    def word(self, id: int) -> str:
+        if id >= self._size:
+            return self._added[id - self._size]
+        return self._spelt.get(id) or self._spelt.setdefault(id, self._vocabulary.word(id))
+
+
+def letters_of(vocabulary: ExtendedVocabulary, words: Sequence[int]) -> str:
+    """Return roughly the text of some words. That is far quicker than writing it out."""
+    return as_letters(map(vocabulary.word, words))
+
+
+@dataclass(frozen=True)
+class SentenceBatch:
+    """A decoder's input, with what is needed to read its output."""
+
+    sentences: Sequence[Segment]
+    numbered: Batch
+    targets: ExtendedVocabulary
+    offered: Sequence[WrittenRule]  # the rows of `numbered.rules`
+    translations: Mapping[int, Sequence[str]]  # that were offered, by sentence
+
+
+def with_sources(components: Components, sources: Sequence[RuleSource]) -> Components:
+    """Return the components with the sources' features, and a last grammar for their rules."""
+    grammars = components.grammars
+    for source in sources:
+        grammars = tuple(source.grammars_to_search(grammars))
+    if names := tuple(name for source in sources for name in source.rule_features):
+        span = max(components.max_span, *(source.max_span for source in sources))
+        grammars += (
+            SearchGrammar(NO_RULES, names, span, np.empty(0, np.uint8), is_per_sentence=True),
+        )
+    span_features = tuple(name for source in sources for name in source.span_features)
+    has_links = any(source.link_features for source in sources)
+    return replace(
+        components, grammars=grammars, span_features=span_features, has_link_features=has_links
+    )
+
+
+def _rule_table(
+    rules: Sequence[WrittenRule],
+    owners: Sequence[int],
+    names: Sequence[str],
+    sources: ExtendedVocabulary,
+    targets: ExtendedVocabulary,
+) -> RuleTable:
+    """Number the words of rules, which `owners` gives to sentences. `example` is a rule's place."""
+    numbered = [
+        Rule(
+            (sentence, *[sources.id(s) if isinstance(s, str) else GAP for s in rule.source]),
+            tuple([targets.id(s) if isinstance(s, str) else -s for s in rule.target]),
+            [rule.features.get(name, 0.0) for name in names],
+            rule.links,
+            example=place,
+        )
+        for place, (sentence, rule) in enumerate(zip(owners, rules, strict=True))
+    ]
+    return build_table(numbered, len(names)) if rules else NO_RULES
+
+
+def _span_values(
+    components: Components, starts: Int64s, offers: Sequence[tuple[int, Offer]]
+) -> Float32s:
+    names, width = components.span_features, components.max_span
+    values = np.zeros((starts[-1], width, len(names)), np.float32)
+    for sentence, offer in offers:
+        for name, spans in offer.span_values.items():
+            for (start, end), value in spans.items():
+                if end - start <= width and starts[sentence] + end <= starts[sentence + 1]:
+                    values[starts[sentence] + start, end - start - 1, names.index(name)] = value
+    return values.ravel()
+
+
+def _link_values(offers: Sequence[tuple[int, Offer]]) -> LinkValues:
+    parts = [LinkValues.blank(0), *(own.link_values for _, own in offers if own.link_values)]
+    return LinkValues(
+        choices=np.concatenate([part.choices for part in parts]),
+        values=np.concatenate([part.values for part in parts]),
+    )
+
+
+def _fixed_places(
+    model: Model, sentences: Sequence[Segment], offers: Sequence[tuple[int, Offer]]
+) -> list[tuple[int, int, Sequence[str]]]:
+    """List each sentence and place to which no rule may apply, with its target tokens."""
+    fixed = [(n, place, words) for n, offer in offers for place, words in offer.fixed.items()]
+    if SYSTEMS[model.system].can(Capability.PHRASE_COPIES):
+        return fixed
+    # Such a decoder copies a single word, and may merge it with a like neighbour: so none is alike.
+    places = [(n, place) for n, place, _ in fixed]
+    places += [(n, place) for n, own in enumerate(sentences) for place in own.placeholders]
+    return [(n, place, [f"{TERM} {place}"]) for n, place in places]
+
+
+def make_batch(
+    model: Model,
+    components: Components,
+    rule_sources: Sequence[RuleSource],
+    sentences: Sequence[Segment],
+    targets: ExtendedVocabulary,
+) -> SentenceBatch:
+    """Ask each source about each sentence. `components` are the model's, `with_sources`."""
+    by_source = [source.offers(sentences) for source in rule_sources]
+    offers = [(n, offer) for n, own in enumerate(zip(*by_source, strict=True)) for offer in own]
+    rules: Sequence[WrittenRule] = [rule for _, offer in offers for rule in offer.rules]
+    for source in rule_sources:
+        rules = source.review(sentences, rules)
+    owners = [n for n, offer in offers for _ in offer.rules]
+    sources = ExtendedVocabulary(model.source.vocabulary)
+    table = _rule_table(rules, owners, components.grammars[-1].feature_names, sources, targets)
+
+    tokens = [token for sentence in sentences for token in sentence.body]
+    starts = starts_of([len(sentence.body) for sentence in sentences])
+    escapes, foreign = model.accepts_escapes, set(model.foreign_scripts)
+    words = list(map(sources.id_if_any, as_known(tokens, model.source.vocabulary, escapes)))
+    copied = targets.ids(as_known(tokens, model.target.vocabulary, escapes))
+    copies = [
+        [copy] if not foreign or foreign.isdisjoint(scripts_of(token)) else []
+        for token, copy in zip(tokens, copied, strict=True)
+    ]
+    for sentence, place, fixed in _fixed_places(model, sentences, offers):
+        word = starts[sentence] + place
+        words[word], copies[word] = UNKNOWN_WORD, targets.ids(fixed)
+    numbered = Batch(
+        sources=Sentences(words=np.array(words, np.int32), starts=starts),
+        copies=Sentences.from_lists(copies),
+        span_values=_span_values(components, starts, offers),
+        rules=table,
+        link_values=_link_values(offers),
+    )
+    offered = [rules[place] for place in table.rules["example"].tolist()]
+    translations = {n: offer.translation for n, offer in offers if offer.translation}
+    return SentenceBatch(sentences, numbered, targets, offered, translations)
+
+
+def runs_of_lines(sizes: Sequence[int], budget: int) -> Iterator[range]:
+    """Yield runs of consecutive lines whose sizes add up to about `budget`."""
+    first = total = 0
+    for line, size in enumerate(sizes, 1):
+        total += size + 1
+        if total >= budget or line == len(sizes):
+            yield range(first, line)
+            first, total = line, 0

@@ -1,0 +1,1 @@
+"""Giving a hypothesis its placeholders, tags, marks and spaces."""

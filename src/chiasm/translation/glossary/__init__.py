@@ -1,0 +1,1 @@
+"""A glossary's terms, as a model can use them."""

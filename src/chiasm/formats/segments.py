@@ -4,7 +4,6 @@ A segment is a string in which inline markup is spelled as tags, `<g1>…</g1>` 
 `<x2/>` among them. A translator returns each tag once and well nested.
 """
 
-import logging
 import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -98,24 +97,20 @@ class SegmentBuilder:
         self.markup[tag] = markup
         self._parts.append(tag)
 
-    def translated(self, translate: TranslateOne) -> list[str] | None:
-        """Translate the segment, and return its texts at even places and its tags at odd ones.
-
-        Return None if nothing changes, or if the translation has lost or tangled a tag.
-        """
+    @property
+    def segment(self) -> str:
+        """What is to be translated, or nothing if it has no letters."""
         segment = _BLANKS.sub(" ", "".join(self._parts)).strip()
-        if not any(map(str.isalpha, _TAG.sub("", segment))):
-            return None
-        translation = _BLANKS.sub(" ", translate(segment)).strip()
-        if translation in (segment, ""):
-            return None
-        parts = _TAG.split(translation)
-        if sorted(parts[1::2]) != sorted(self.markup) or not _is_well_nested(parts[1::2]):
-            logging.getLogger("chiasm").warning(
-                f"Left as it is, because its translation has other markup: {segment}"
-            )
-            return None
-        return parts
+        return segment if any(map(str.isalpha, _TAG.sub("", segment))) else ""
+
+    def parts(self, translation: str) -> list[str] | None:
+        """Return a translation's texts at even places and its tags at odd ones.
+
+        Return None if it has lost or tangled a tag.
+        """
+        parts = _TAG.split(_BLANKS.sub(" ", translation).strip())
+        tags = parts[1::2]
+        return parts if sorted(tags) == sorted(self.markup) and _is_well_nested(tags) else None
 
 
 def _is_well_nested(tags: Sequence[str]) -> bool:

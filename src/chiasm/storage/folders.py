@@ -8,6 +8,8 @@ from chiasm.errors import ChiasmError
 
 #: Hidden files, and the locks that Word keeps beside an open document.
 _NOT_CONTENT = (".", "~$")
+#: In lower case. macOS also leaves files that start with `._`.
+_LEFT_BY_SYSTEMS = (".ds_store", "thumbs.db", "desktop.ini")
 
 
 class Contents(NamedTuple):
@@ -29,6 +31,17 @@ def contents_of(folder: Path, without: Path | None = None) -> Contents:
         contents.files.extend(path for path in paths if path.is_file())
         contents.links.extend(path for name in folders if (path := Path(parent, name)).is_symlink())
     return Contents(sorted(contents.files), sorted(contents.links))
+
+
+def names_in(folder: Path) -> set[str]:
+    """Return the names in a folder, without those that systems leave there, such as `.DS_Store`."""
+    names = (path.name for path in folder.iterdir())
+    return {n for n in names if n.lower() not in _LEFT_BY_SYSTEMS and not n.startswith("._")}
+
+
+def is_empty(folder: Path) -> bool:
+    """Tell whether a folder holds nothing but what systems leave there."""
+    return not names_in(folder)
 
 
 def make_folder(path: Path) -> None:

@@ -16,6 +16,7 @@ from chiasm.errors import ChiasmError
 from chiasm.storage.array_files import NAME, write_file
 from chiasm.storage.checksums import known_intact, vouch_for
 from chiasm.storage.durability import flush_names
+from chiasm.storage.folders import names_in
 from chiasm.storage.manifest import (
     FolderFormat,
     NewerFormatError,
@@ -35,7 +36,7 @@ def _holds_only_remains(folder_format: FolderFormat[Saved], folder: Path) -> boo
     """Return whether the folder holds only what a killed writer left, or contents whose manifest is
     damaged or lost.
     """
-    names = {path.name for path in folder.iterdir()}
+    names = names_in(folder)
     ours = {name for name in names if name == _STAGED or NAME.fullmatch(name)}
     return (
         names <= ours | {folder_format.manifest, *folder_format.other_files} if ours else not names

@@ -112,6 +112,7 @@ def train(
     further: FurtherText,
     resources: Resources,
     growth: Growth | None = None,
+    overwrite: bool = False,
 ) -> None:
     if dev is not None:
         check_dev(dev)

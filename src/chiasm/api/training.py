@@ -23,6 +23,7 @@ def train(
     folder: FilePath,
     *,
     add: bool = False,
+    overwrite: bool = False,
     dev: PairsOrPaths | None = None,
     mono: FilePath | Iterable[FilePath] | None = None,
     corpora: Sequence[PairsOrPaths] | None = None,
@@ -54,7 +55,8 @@ def train(
 
     With `add`, the model in `folder` is trained again on its own pairs, its corrections and `data`,
     which may be empty. It keeps its options, settings and further text. Otherwise `system` is by
-    default `hiero`, and `preset` is `best`.
+    default `hiero`, and `preset` is `best`. A model that has grown by `add` is replaced only with
+    `overwrite`.
 
     `settings` change what the preset chooses, as in `{"lm_order": 3, "class_lm": False}`.
     `chiasm info MODEL --settings` lists them.

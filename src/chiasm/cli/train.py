@@ -10,6 +10,7 @@ from chiasm.cli.parameters import (
     JointMethod,
     JointStop,
     Memory,
+    Overwrite,
     Scheduler,
     Seed,
     Threads,
@@ -53,6 +54,7 @@ def train(
         bool,
         Option("--add", help="Keep what MODEL holds, and add its corrections and these files."),
     ] = False,
+    overwrite: Overwrite = False,
     dev: Annotated[
         tuple[Path, Path] | None,
         Option(metavar="SOURCE REFERENCE", help="Pairs to tune on. [default: hold some out]"),

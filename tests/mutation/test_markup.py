@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from chiasm.formats.table import format_of
-from toys.documents import document
+from chiasm.formats.table import read
+from chiasm.jobs.drafting import Threshold, awaiting_drafts, usable_drafts
+from toys.documents import drafting
 from toys.markup import markup_file
 
 
@@ -15,14 +16,13 @@ def longer(segments):
 
 @pytest.mark.parametrize("name", ["text", "markdown", "html", "po"])
 def test_a_translation_has_the_outline_of_its_source(survives, name):
-    rewrite = format_of(None, name).load_rewriter()
-
-    def read(content):
-        source = document(content, "sample", longer, redraft=True)
-        return source, rewrite(source)
+    def parse(content):
+        file = read(content, "sample", format_name=name)
+        units = awaiting_drafts(file.units, redraft=True)
+        return file, usable_drafts(file, units, drafting(longer), Threshold())
 
     def use(both):
-        source, result = both
-        assert result.outline(document(result.content, "out", list)) == result.outline(source)
+        file, drafts = both
+        assert file.with_targets(drafts)._outline(drafts) == file._outline(drafts)
 
-    survives(markup_file(name, 2), read, use, ["sample"], 200)
+    survives(markup_file(name, 2), parse, use, ["sample"], 200)

@@ -3,23 +3,19 @@
 import pytest
 
 from chiasm import ChiasmError
-from chiasm.documents.document import Document
-from chiasm.documents.draft import Draft
-from chiasm.formats.office.rewriting import rewrite_office_file
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.office.file import OfficeFile
 from toys.office_files import slides_file, unzipped, word_file, zipped
 
 
 def translate(content):
-    def draft_all(queries):
-        return [Draft(f"{query.text} & so on") for query in queries]
-
-    document = Document(content, "client", draft_all, target_language="de")
-    return document, rewrite_office_file(document)
+    file = OfficeFile(content, "client", ReadOptions(target_language="de"))
+    return file, {unit.id: f"{unit.source} & so on" for unit in file.units}
 
 
 def keeps_its_outline(translated):
-    document, result = translated
-    assert result.outline(Document(result.content, "out", list)) == result.outline(document)
+    file, targets = translated
+    assert file.with_targets(targets)._outline(targets) == file._outline(targets)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,14 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 
-from chiasm.documents.document import Document, Rewritten
+from chiasm.formats.document import Utf8Document
+from chiasm.formats.file import ReadOptions
 from chiasm.formats.line_ends import check_line_ends
-from chiasm.formats.segments import Translate, TranslateOne, in_one_batch, split_outer_space
+from chiasm.formats.passages import Passages
+from chiasm.formats.segments import split_outer_space
 
 _MARGIN = re.compile(r"\ufeff?\s*(?P<bullet>(?:[-*+•>#]+|\d{1,3}[.)])[ \t]+)?")
 _LAYOUT = re.compile(r"(?:[-=_*~]{4,})?")
@@ -19,34 +22,34 @@ _WRAP_OR_BLANKS = re.compile(r"[ \t\r]*\n[ \t]*|([ \t\r]+)")
 _FULL_LINE = 55
 
 
-def rewrite_text_file(document: Document) -> Rewritten:
-    """Translate a text file, and encode the result as UTF-8."""
-    text = document.text()
-    check_line_ends(text, document.name)
-    content = translate_text(text, document.translate).encode()
-    return Rewritten(content, outline=lambda file: text_outline(file.text()), encoding="utf-8")
+class TextFile(Utf8Document):
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        check_line_ends(self._text, name)
+
+    def _read_template(self, passages: Passages) -> str:
+        template, line = [], 1
+        for lines in _paragraphs(self._text):
+            template.append(_paragraph(lines, line, passages))
+            line += len(lines)
+        return "".join(template)
+
+    def _outline(self, written: Collection[str]) -> list[str]:
+        """List the blank lines and rules, and the indentation of each block of text between them.
+
+        Other lines are not counted, since a translation is wrapped anew.
+        """
+        outline, is_in_block = [], False
+        for line in self._text.split("\n"):
+            is_layout = _is_layout(line)
+            if is_layout or not is_in_block:
+                outline.append(line if is_layout else split_outer_space(line)[0] + "text")
+            is_in_block = not is_layout
+        return outline
 
 
-def text_outline(text: str) -> list[str]:
-    """List the blank lines and rules, and the indentation of each block of text between them.
-
-    Other lines are not counted, since a translation is wrapped anew.
-    """
-    outline, is_in_block = [], False
-    for line in text.split("\n"):
-        is_layout = bool(_LAYOUT.fullmatch(line.strip()))
-        if is_layout or not is_in_block:
-            outline.append(line if is_layout else split_outer_space(line)[0] + "text")
-        is_in_block = not is_layout
-    return outline
-
-
-def translate_text(text: str, translate: Translate) -> str:
-    """Translate each paragraph. One that was wrapped is wrapped again, to its own width."""
-    paragraphs = list(_paragraphs(text))
-    return in_one_batch(
-        lambda one: "".join(_paragraph(lines, one) for lines in paragraphs), translate
-    )
+def _is_layout(line: str) -> bool:
+    return bool(_LAYOUT.fullmatch(line.strip()))
 
 
 def unwrapped(text: str) -> str:
@@ -80,23 +83,29 @@ def _continues(previous: str, line: str) -> bool:
     return width >= _FULL_LINE or line.lstrip()[0].islower()
 
 
-def _paragraph(lines: list[str], translate: TranslateOne) -> str:
-    whole, margin = "".join(lines), _margin(lines[0])[0]
+def _paragraph(lines: list[str], line: int, passages: Passages) -> str:
+    whole = "".join(lines)
+    if not any(map(str.isalpha, whole)):
+        return whole
+    margin = _margin(lines[0])[0]
     _, body, end = split_outer_space(whole[len(margin) :])
-    if not any(map(str.isalpha, body)):
-        return whole
-    source = unwrapped(body)
-    translation = translate(source)
-    if translation == source:
-        return whole
+    source = unwrapped(body) if len(lines) > 1 else body
+    return passages.add(source, line, margin + body, partial(_spelled, lines, margin)) + end
+
+
+def _spelled(lines: list[str], margin: str, target: str) -> str | None:
+    """A paragraph that was wrapped is wrapped again, to its own width."""
     if len(lines) == 1:
-        return margin + translation + end
-    wrapped = textwrap.wrap(
-        translation,
-        max(_FULL_LINE, *(len(line.rstrip()) for line in lines)),
-        initial_indent=margin,
-        subsequent_indent=_margin(lines[1])[0],
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return ("\r\n" if lines[0].endswith("\r\n") else "\n").join(wrapped) + end
+        wrapped = re.split(r"\r*\n|\r", margin + target.strip())
+    else:
+        wrapped = textwrap.wrap(
+            target.strip(),
+            max(_FULL_LINE, *(len(line.rstrip()) for line in lines)),
+            initial_indent=margin,
+            subsequent_indent=_margin(lines[1])[0],
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    if any(map(_is_layout, wrapped)):
+        return None
+    return ("\r\n" if lines[0].endswith("\r\n") else "\n").join(wrapped)

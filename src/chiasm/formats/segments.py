@@ -16,7 +16,8 @@ Answer = TypeVar("Answer")
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _TAG = re.compile(r"(</?g\d+>|<x\d+/>)")
-_BLANKS = re.compile(r"[ \t\r\n\f]+")
+#: A lone space needs no replacing.
+_BLANKS = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 
 
 def in_one_batch(rewrite: Callable[[TranslateOne], Result], translate: Translate) -> Result:
@@ -51,6 +52,11 @@ def with_repeats(answer_all: Function) -> Function:
     """Mark a function to be given each question as often as it is asked, and not just once."""
     vars(answer_all)["wants_repeats"] = True
     return answer_all
+
+
+def collapsed(text: str) -> str:
+    """Strip a text, and make one space of each row of blanks in it."""
+    return _BLANKS.sub(" ", text).strip()
 
 
 def split_outer_space(text: str) -> tuple[str, str, str]:
@@ -100,7 +106,7 @@ class SegmentBuilder:
     @property
     def segment(self) -> str:
         """What is to be translated, or nothing if it has no letters."""
-        segment = _BLANKS.sub(" ", "".join(self._parts)).strip()
+        segment = collapsed("".join(self._parts))
         return segment if any(map(str.isalpha, _TAG.sub("", segment))) else ""
 
     def parts(self, translation: str) -> list[str] | None:
@@ -108,7 +114,7 @@ class SegmentBuilder:
 
         Return None if it has lost or tangled a tag.
         """
-        parts = _TAG.split(_BLANKS.sub(" ", translation).strip())
+        parts = _TAG.split(collapsed(translation))
         tags = parts[1::2]
         return parts if sorted(tags) == sorted(self.markup) and _is_well_nested(tags) else None
 

@@ -6,18 +6,11 @@ from dataclasses import dataclass
 
 import webencodings
 
-from chiasm.documents.document import Document
 from chiasm.errors import ChiasmError
+from chiasm.formats.decoding import decode
 from chiasm.formats.html.references import check_references
 from chiasm.formats.html.tokens import Token, tokenize
-from chiasm.text.decoding import decoded
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _XML_DECLARATION = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)""")
 _CHARSET = re.compile(r"""(?i)charset\s*=\s*["']?([\w.:-]+)""")
 
@@ -37,18 +30,15 @@ class Page:
         return translation.translate(references).encode(self.codec, "xmlcharrefreplace")
 
 
-def read_page(document: Document) -> Page:
+def read_page(content: bytes, name: str, default: str) -> Page:
     """Decode a page. The user's encoding applies only if the page does not state its own."""
-    content, name = document.content, document.name
-    marked = next((codec for mark, codec in _MARKS.items() if content.startswith(mark)), None)
-    label = None if marked else _declared(content.decode("latin-1"), name)
-    if label and webencodings.lookup(label):  # browsers pass over a name that they do not know
-        page = _as_declared(content, name, label)
-    else:
-        codec = marked or document.encoding
-        page = Page(decoded(content, name, codec), codec, codec)
-    check_references(page.text, name)
-    return page
+    label = (
+        None if content.startswith(codecs.BOM_UTF8) else _declared(content.decode("latin-1"), name)
+    )
+    codec = _codec(label, name) if label else None
+    text, encoding, _ = decode(content, name, default, codec)
+    check_references(text, name)
+    return Page(text, encoding, label if label and encoding == codec else encoding)
 
 
 def _declared(text: str, name: str) -> str | None:
@@ -66,27 +56,17 @@ def _charset(meta: Token) -> str | None:
     return found[1] if found else None
 
 
-def _as_declared(content: bytes, name: str, label: str) -> Page:
-    encoding = webencodings.lookup(label)
-    if encoding is None or encoding.name in ("replacement", "x-user-defined"):
+def _codec(label: str, name: str) -> str | None:
+    """Return the codec that browsers use. They pass over a name that they do not know."""
+    if (encoding := webencodings.lookup(label)) is None:
+        return None
+    if encoding.name in ("replacement", "x-user-defined"):
         raise ChiasmError(
             f"{name}: browsers do not read the charset {label:.40}. "
             'Save the file as UTF-8, and say so in its <meta charset="utf-8">.'
         )
     # A declaration that could be read as ASCII is not in UTF-16, and browsers take it for UTF-8.
-    codec = "utf-8" if encoding.name.startswith("utf-16") else encoding.codec_info.name
-    try:
-        text = content.decode(codec)
-        fault = content.find(b"\0")
-    except UnicodeDecodeError as error:
-        fault = error.start
-    if fault >= 0:
-        line = content.count(b"\n", 0, fault) + 1
-        raise ChiasmError(
-            f"{name}, line {line}: this is not {label} text, as the page says it is. "
-            "Correct its charset, or save it in that encoding."
-        )
-    return Page(text, codec, label)
+    return "utf-8" if encoding.name.startswith("utf-16") else str(encoding.codec_info.name)
 
 
 def _holds(label: str, character: str) -> bool:

@@ -4,24 +4,25 @@ The parser says which lines hold running text, and only that text is replaced. M
 targets and the layout around them are never rendered, so they stay as they were typed.
 """
 
-import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
 
 from markdown_it.token import Token
 
-from chiasm.documents.document import Document, Rewritten
 from chiasm.errors import ChiasmError
+from chiasm.formats.document import Utf8Document
 from chiasm.formats.edits import Edit, apply_edits
-from chiasm.formats.html.file import html_outline, rewrite_html
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.html.file import html_outline, html_template
 from chiasm.formats.html.references import check_references
-from chiasm.formats.html.templates import statements
+from chiasm.formats.html.tokens import tokenize
 from chiasm.formats.line_ends import check_line_ends
-from chiasm.formats.markdown.inline import inline_outline, rewrite_inline
+from chiasm.formats.markdown.inline import inline_outline, inline_template, statement_order
 from chiasm.formats.markdown.parser import MOST_LEVELS, parser
-from chiasm.formats.segments import Translate, TranslateOne, in_one_batch, split_outer_space
+from chiasm.formats.passages import Passages, Spell
+from chiasm.formats.segments import split_outer_space
 
 #: After a blank line, only a key tells front matter from the text between two rules.
 _KEY = r"""(?=(?:\s|\#[^\n]*\n)*(?:[\w"'.-]+[ \t]*(?::\s|=)|\[[\w.]+\]\s))"""
@@ -32,104 +33,98 @@ _FRONT_MATTER = re.compile(
 )
 _LONE_TAG = re.compile(r"<[^<>]*>[ \t]*\n")
 _PARAGRAPH = ["paragraph_open", "inline", "paragraph_close"]
+_CELLS = ("th_open", "td_open")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 
 
-def rewrite_markdown_file(document: Document) -> Rewritten:
-    """Translate a Markdown file, and encode the result as UTF-8."""
-    text = document.text()
-    check_line_ends(text, document.name)
-    check_references(text, document.name)
-    _check_depth(text, document.name)
-    content = translate_markdown(text, document.translate).encode()
-    return Rewritten(content, outline=lambda file: markdown_outline(file.text()), encoding="utf-8")
+class MarkdownFile(Utf8Document):
+    """A paragraph that was wrapped is written on one line."""
 
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        check_line_ends(self._text, name)
+        check_references(self._text, name)
+        start = found.end() if (found := _FRONT_MATTER.match(self._text)) else 0
+        self._front_matter, self._body = self._text[:start], self._text[start:]
+        self._first_line = self._front_matter.count("\n") + 1
+        self._references: dict[str, Any] = {}
+        self._tokens = parser().parse(self._body, self._references)
+        for token in self._tokens:
+            if token.map and token.nesting > 0 and token.level >= MOST_LEVELS - 1:
+                raise ChiasmError(
+                    f"{name}, line {self._first_line + token.map[0]}: lists or quotes are nested "
+                    f"too deeply. Keep them to {MOST_LEVELS // 2 - 1} levels."
+                )
 
-def translate_markdown(text: str, translate: Translate) -> str:
-    """Translate the running text. A paragraph that was wrapped comes back on one line."""
-    front_matter, body = _split_front_matter(text)
-    references: dict[str, Any] = {}
-    tokens = parser().parse(body, references)
-    return front_matter + in_one_batch(partial(_rewrite, body, tokens, references), translate)
+    def _outline(self, written: Collection[str]) -> list[object]:
+        """List the front matter, the link definitions, and each block without its words."""
+        links = self._references.get("references", {})
+        blocks = ((t.type, t.markup, t.info, self._markup(t.type, t.content)) for t in self._tokens)
+        return [self._front_matter, {name: link["href"] for name, link in links.items()}, *blocks]
 
+    def _markup(self, kind: str, content: str) -> object:
+        if kind == "inline":
+            return inline_outline(content, self._references), statement_order(content)
+        return html_outline(tokenize(content.strip())) if kind == "html_block" else content
 
-def markdown_outline(text: str) -> list[object]:
-    """List the front matter, the link definitions, and each block without its words."""
-    front_matter, body = _split_front_matter(text)
-    references: dict[str, Any] = {}
-    tokens = parser().parse(body, references)
-    targets = {name: link["href"] for name, link in references.get("references", {}).items()}
-    blocks = ((t.type, t.markup, t.info, _markup(t.type, t.content, references)) for t in tokens)
-    return [front_matter, targets, *blocks]
-
-
-def _markup(kind: str, content: str, references: dict[str, Any]) -> object:
-    if kind == "inline":
-        order = [code.split() for code in statements(content)]
-        return inline_outline(content, references), order
-    return html_outline(content.strip()) if kind == "html_block" else content
-
-
-def _split_front_matter(text: str) -> tuple[str, str]:
-    front_matter = _FRONT_MATTER.match(text)
-    start = front_matter.end() if front_matter else 0
-    return text[:start], text[start:]
-
-
-def _check_depth(text: str, name: str) -> None:
-    front_matter, body = _split_front_matter(text)
-    for token in parser().parse(body):
-        if token.map and token.nesting > 0 and token.level >= MOST_LEVELS - 1:
-            line = front_matter.count("\n") + token.map[0] + 1
-            raise ChiasmError(
-                f"{name}, line {line}: lists or quotes are nested too deeply. "
-                f"Keep them to {MOST_LEVELS // 2 - 1} levels."
+    def _read_template(self, passages: Passages) -> str:
+        text, edits, done = self._body, [], 0
+        lines = [line.span() for line in _LINE.finditer(text)]
+        for parent, token in zip([Token("", "", 0), *self._tokens], self._tokens, strict=False):
+            if token.type not in ("inline", "html_block") or not token.map:
+                continue
+            source, is_cell = token.content.strip(), parent.type in _CELLS
+            spans = list(_spans(text, token, is_cell, lines[token.map[0] : token.map[1]], done))
+            if not source or len(spans) <= source.count("\n"):
+                continue
+            start, done, first = spans[0][0], spans[-1][1], len(passages)
+            content = self._block(token, parent, self._first_line + token.map[0], passages)
+            finish = _as_cell if is_cell else partial(_with_margins, source, text, spans)
+            edits.append(
+                Edit(start, done, passages.framed(first, text[start:done], content, finish))
             )
+        return self._front_matter + apply_edits(text, edits)
 
-
-def _rewrite(
-    text: str, tokens: list[Token], references: dict[str, Any], translate: TranslateOne
-) -> str:
-    lines = [line.span() for line in _LINE.finditer(text)]
-    edits, done = [], 0
-    for parent, token in zip([Token("", "", 0), *tokens], tokens, strict=False):
-        if token.type not in ("inline", "html_block") or not token.map:
-            continue
-        source, is_cell = token.content.strip(), parent.type in ("th_open", "td_open")
-        spans = list(_spans(text, token, is_cell, lines[token.map[0] : token.map[1]], done))
-        if not source or len(spans) <= source.count("\n"):
-            continue
-        done = spans[-1][1]
-        if token.type == "inline":
-            draft = rewrite_inline(source, references, translate, is_cell)
-        else:
-            draft = _html_block(source, translate)
-        if draft != source and _is_same_block(draft, token, parent, references):
-            draft = _as_cell(draft) if is_cell else _with_margins(draft, source, text, spans)
-            edits.append(Edit(spans[0][0], done, draft))
-    return apply_edits(text, edits)
-
-
-def _is_same_block(draft: str, token: Token, parent: Token, references: dict[str, Any]) -> bool:
-    """Tell whether a draft reads as its source does, and warn if not.
-
-    Markup can mean something else in a new place, as a comment does at the start of a line.
-    """
-    source = token.content.strip()
-    is_same = _markup(token.type, draft, references) == _markup(token.type, source, references)
-    if parent.type == "paragraph_open" or token.type == "html_block":
-        expected = ["html_block"] if token.type == "html_block" else _PARAGRAPH
-        is_same &= [block.type for block in parser().parse(draft)] == expected
-    if not is_same:
-        logging.getLogger("chiasm").warning(
-            f"Left as it is, because its translation has other markup: {source}"
+    def _block(self, token: Token, parent: Token, line: int, passages: Passages) -> str:
+        source = token.content.strip()
+        if token.type == "html_block":
+            return self._html_block(source, line, passages)
+        blocks = _PARAGRAPH if parent.type == "paragraph_open" else None
+        fits = partial(self._is_same_block, "inline", blocks, source)
+        return inline_template(
+            source, line, self._references, passages, fits, parent.type in _CELLS
         )
-    return is_same
+
+    def _html_block(self, source: str, line: int, passages: Passages) -> str:
+        """Add the passages of a block of HTML. Its first run decides whether it is still one."""
+        first = len(passages)
+        content = html_template(tokenize(source), line, passages)
+        keep_lone_tag = partial(_with_lone_tag, source)
+
+        def checked(number: int, spell: Spell, target: str) -> str | None:
+            if (spelling := spell(target)) is None:
+                return None
+            draft = keep_lone_tag(passages.filled(content, {number: spelling}))
+            fits = self._is_same_block("html_block", ["html_block"], source, draft)
+            return spelling if fits else None
+
+        if (number := passages.first_outermost(content)) is not None:
+            passage = passages[number]
+            passages[number] = passage._replace(spell=partial(checked, number, passage.spell))
+        return passages.framed(first, source, content, keep_lone_tag)
+
+    def _is_same_block(self, kind: str, blocks: list[str] | None, source: str, draft: str) -> bool:
+        """Tell whether a draft has its source's markup, and by itself would be these `blocks`.
+
+        Markup can mean something else in a new place, as a comment does at the start of a line.
+        """
+        return self._markup(kind, draft) == self._markup(kind, source) and (
+            blocks is None or [block.type for block in parser().parse(draft)] == blocks
+        )
 
 
-def _html_block(source: str, translate: TranslateOne) -> str:
-    """Translate a block of HTML. A first tag keeps its own line, which makes it a block."""
-    draft = rewrite_html(source, translate)
+def _with_lone_tag(source: str, draft: str) -> str:
+    """Keep a first tag on its own line, which makes its block one of HTML."""
     if _LONE_TAG.match(source) and not _LONE_TAG.match(draft):
         return re.sub(r"\A(<[^<>]*>) ?", r"\1\n", draft)
     return draft
@@ -156,7 +151,7 @@ def _as_cell(draft: str) -> str:
     return draft.replace("|", r"\|") + " " * draft.endswith("\\")
 
 
-def _with_margins(draft: str, source: str, text: str, spans: list[tuple[int, int]]) -> str:
+def _with_margins(source: str, text: str, spans: list[tuple[int, int]], draft: str) -> str:
     """Give a draft's later lines the line end and the quote and list markers of the source's."""
     if len(spans) == 1:
         return draft

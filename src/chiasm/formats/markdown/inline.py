@@ -1,17 +1,20 @@
 """The running text of a Markdown block as a segment, and back."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from markdown_it.token import Token
 
 from chiasm.formats.edits import Edit, apply_edits
-from chiasm.formats.html.file import html_outline, rewrite_html
-from chiasm.formats.html.templates import TEMPLATE, escape_braces
+from chiasm.formats.html.file import html_outline, html_template
+from chiasm.formats.html.templates import TEMPLATE, escape_braces, statements
 from chiasm.formats.html.tokens import is_verbatim, tokenize
 from chiasm.formats.markdown.parser import ATTRIBUTE_LIST, parser
+from chiasm.formats.passages import Passages
 from chiasm.formats.plain_text import unwrapped
-from chiasm.formats.segments import SegmentBuilder, TranslateOne
+from chiasm.formats.segments import SegmentBuilder
 from chiasm.text.markup.nesting import nested_pairs
 
 _SPECIAL = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;|$)|(?<![^\W_])_|_(?![^\W_])")
@@ -47,7 +50,8 @@ def inline_outline(source: str, references: dict[str, Any]) -> list[str]:
         elif token.type == "code_inline" or _is_reference_or_code(token):
             found.append(" ".join(token.content.split()))
         elif token.type == "html_inline" and token.content.strip("</>") not in _EMPHASIS.values():
-            found.append(" ".join("".join(map("".join, html_outline(token.content))).split()))
+            outline = html_outline(tokenize(token.content))
+            found.append(" ".join("".join(map("".join, outline)).split()))
     return sorted(found)
 
 
@@ -56,27 +60,47 @@ def _is_reference_or_code(token: Token) -> bool:
     return token.type == "dialect" and bool(text[0] in "![" or TEMPLATE.match(text))
 
 
-def rewrite_inline(
-    source: str, references: dict[str, Any], translate: TranslateOne, is_cell: bool = False
+def statement_order(text: str) -> list[list[str]]:
+    return [code.split() for code in statements(text)]
+
+
+def inline_template(
+    source: str,
+    line: int,
+    references: dict[str, Any],
+    passages: Passages,
+    fits: Callable[[str], bool],
+    is_cell: bool = False,
 ) -> str:
-    """Translate a block's running text. In a table's cell, the caller escapes the bars."""
+    """Add the passages of a block's running text. In a table's cell, the caller escapes the bars.
+
+    `fits` tells whether another text can stand in the place of `source`.
+    """
     box, block_id = _TASK_BOX.match(source), _BLOCK_ID.search(source)
     start = box.end() if box else 0
     end = max(start, len(source[: block_id.start()].rstrip())) if block_id else len(source)
-    draft = _rewrite_words(source[start:end], references, translate, is_cell)
-    return source[:start] + draft + source[end:]
-
-
-def _rewrite_words(
-    source: str, references: dict[str, Any], translate: TranslateOne, is_cell: bool
-) -> str:
-    tokens = _parse(source, references)
-    reader = _InlineReader(source, references, translate)
+    before, words, after = source[:start], source[start:end], source[end:]
+    tokens = _parse(words, references)
+    reader = _InlineReader(words, line, references, passages)
     reader.read(tokens)
-    parts = reader.inline.translated(translate)
-    if parts is None:
-        return reader.with_new_markup()
-    markup = reader.inline.markup
+    inline, emphasis, template = reader.inline, _emphasis(tokens), reader.template()
+
+    def spell(target: str) -> str | None:
+        if (parts := inline.parts(target)) is None:
+            return None
+        _escape_parts(parts, inline.markup, is_cell)
+        draft = _joined(parts, inline.markup)
+        if _emphasis(_parse(passages.filled(draft, {}), references)) != emphasis:
+            # Markers count only beside certain characters, which tags need not mind.
+            draft = _joined(parts, {t: _as_html(t, typed) for t, typed in inline.markup.items()})
+        return draft if fits(before + passages.filled(draft, {}) + after) else None
+
+    if segment := inline.segment:
+        template = passages.add(segment, line, template, spell)
+    return before + template + after
+
+
+def _escape_parts(parts: list[str], markup: dict[str, str], is_cell: bool) -> None:
     _move_spaces_out(parts, markup)
     for index in range(0, len(parts), 2):
         text = _escape(parts[index]) if is_cell else _escape(parts[index]).replace("|", r"\|")
@@ -88,11 +112,6 @@ def _rewrite_words(
         if not index or markup[parts[index - 1]].endswith("\n"):
             text = _escape_line_start(text)
         parts[index] = text
-    draft = _joined(parts, markup)
-    if _emphasis(_parse(draft, references)) != _emphasis(tokens):
-        # Markers count only beside certain characters, which tags need not mind.
-        draft = _joined(parts, {tag: _as_html(tag, typed) for tag, typed in markup.items()})
-    return draft
 
 
 def _move_spaces_out(parts: list[str], markup: dict[str, str]) -> None:
@@ -126,16 +145,20 @@ def _as_html(tag: str, typed: str) -> str:
 
 
 class _InlineReader:
-    """Turns tokens into text and tags. Titles and pictures' descriptions are translated here."""
+    """Turns tokens into text and tags. Titles and pictures' descriptions become passages here."""
 
-    def __init__(self, source: str, references: dict[str, Any], translate: TranslateOne) -> None:
+    def __init__(
+        self, source: str, line: int, references: dict[str, Any], passages: Passages
+    ) -> None:
         self.inline = SegmentBuilder()
-        self._source, self._references, self._translate = source, references, translate
+        self._source, self._references, self._passages = source, references, passages
+        #: The line of the latest markup, and where in the source that starts.
+        self._line, self._counted = line, 0
         self._text = ""
         self._changes: list[Edit] = []
 
-    def with_new_markup(self) -> str:
-        """Return the source with only its titles and descriptions translated."""
+    def template(self) -> str:
+        """Return the source, with marks for its titles and descriptions."""
         return apply_edits(self._source, self._changes)
 
     def read(self, tokens: list[Token]) -> None:
@@ -179,31 +202,47 @@ class _InlineReader:
         if token.tag in ("em", "strong", "s"):
             return token.markup
         markup = typed = self._typed(token)
+        start, end = token.meta["span"]
+        self._line += self._source.count("\n", self._counted, start)
+        self._counted = start
         if token.type == "html_inline":
-            markup = rewrite_html(typed, self._translate)
+            markup = html_template(tokenize(typed), self._line, self._passages)
         elif token.type == "image":
             markup = self._image(token, typed)
         elif token.type == "link_close":
             markup = self._titled(typed, token.meta["opening"])
-        start, end = token.meta["span"]
         self._changes.append(Edit(start, end, markup))
         if token.type == "link_close":
             return _with_label(markup, self._source[token.meta["opening"].meta["span"][1] : start])
         return markup
 
     def _image(self, token: Token, typed: str) -> str:
-        label = token.content
-        ending = self._titled(typed[len("![" + label) :], token)
-        draft = rewrite_inline(label, self._references, self._translate)
-        return "![" + draft + (ending if draft == label else _with_label(ending, label))
+        label, first = token.content, len(self._passages)
+        ending = typed[len("![" + label) :]
+        fits = partial(_has_same_statements, label)
+        content = inline_template(label, self._line, self._references, self._passages, fits)
+        if (labelled := _with_label(ending, label)) != ending:
+            # The last bracket stays outside the frame, for the text after it to see.
+            return (
+                f"![{self._passages.framed(first, label + ending[:-1], content + labelled[:-1])}]"
+            )
+        return "![" + content + self._titled(ending, token)
 
     def _titled(self, ending: str, opening: Token) -> str:
         title = unwrapped(str(opening.attrs.get("title", "")))
-        if not any(map(str.isalpha, title)) or not _TITLE.search(ending):
+        if not any(map(str.isalpha, title)) or not (typed := _TITLE.search(ending)):
             return ending
-        if (draft := self._translate(title)) == title:
-            return ending
-        return _TITLE.sub(lambda _: '"' + re.sub(r'["\\&]', r"\\\g<0>", draft) + '"', ending)
+        mark = self._passages.add(title, self._line, typed[0], partial(_spelled_title, typed[0]))
+        return ending[: typed.start()] + mark + ending[typed.end() :]
+
+
+def _spelled_title(typed: str, target: str) -> str | None:
+    title = '"' + re.sub(r'["\\&]', r"\\\g<0>", re.sub(r"[\r\n]+", " ", target)) + '"'
+    return title if _has_same_statements(typed, title) else None
+
+
+def _has_same_statements(source: str, draft: str) -> bool:
+    return statement_order(source) == statement_order(draft)
 
 
 def _with_label(ending: str, label: str) -> str:

@@ -61,7 +61,7 @@ def look_of(run: Element, xml: XmlText, proofing: Proofing | None) -> Look:
         translated = with_attributes(tag, {"lang": proofing.code}) + own[len(tag) :]
     visible = dict(_visible(properties)) if properties is not None else {}
     run_tag = xml.places[run].start_tag
-    text_tag = f'<{prefix}t xml:space="preserve">' if is_word(run) else f"<{prefix}t>"
+    text_tag = _text_tag(run, prefix)
     return Look(
         frozenset(visible.items()),
         start=run_tag + own + text_tag,
@@ -69,6 +69,17 @@ def look_of(run: Element, xml: XmlText, proofing: Proofing | None) -> Look:
         translated_start=run_tag + translated + text_tag,
         has_meaning=not _MEANINGFUL.isdisjoint(visible),
     )
+
+
+def bare_look(run: Element) -> Look:
+    """Return the look of text that is written inside this run, and so brings none of its own."""
+    prefix = f"{run.prefix}:" if run.prefix else ""
+    start = _text_tag(run, prefix)
+    return Look(frozenset(), start, f"</{prefix}t>", translated_start=start, has_meaning=False)
+
+
+def _text_tag(run: Element, prefix: str) -> str:
+    return f'<{prefix}t xml:space="preserve">' if is_word(run) else f"<{prefix}t>"
 
 
 def source_of(element: Element | None, xml: XmlText) -> str:

@@ -6,19 +6,17 @@ from collections.abc import Hashable, Iterator
 
 from lxml import etree
 
-from chiasm.documents.document import Document
 from chiasm.formats.office.archive import Archive
-from chiasm.formats.office.parts import text_parts
+from chiasm.formats.office.parts import TextPart
 from chiasm.formats.office.reading import STALE
 from chiasm.formats.xml.parsing import Element, local_name
 
 _REWRITTEN = {"t", "rPr", "noBreakHyphen", *STALE}
 
 
-def office_outline(document: Document) -> object:
+def office_outline(archive: Archive, parts: list[TextPart]) -> object:
     """Return each part's name, with its elements if it may hold text, or else its checksum."""
-    archive = Archive(document.content, document.name)
-    roots = dict(text_parts(archive))
+    roots = dict(parts)
     return [
         (path, list(_elements(roots[path])) if path in roots else zlib.crc32(content))
         for path, content in archive.parts.items()

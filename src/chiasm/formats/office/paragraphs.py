@@ -1,36 +1,48 @@
-"""Translating a paragraph's pieces, so that formatting, links and fields follow their words."""
+"""A paragraph's pieces as passages, in which formatting, links and fields follow their words."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from chiasm.formats.office.joining import with_whole_words
 from chiasm.formats.office.nesting import is_barrier, nested, trimmed
-from chiasm.formats.office.pieces import Code, Group, Look, Node, Piece, Text, text_of, written
-from chiasm.formats.segments import SegmentBuilder, TranslateOne
+from chiasm.formats.office.pieces import (
+    Code,
+    Group,
+    Look,
+    Node,
+    Piece,
+    Text,
+    is_text,
+    text_of,
+    written,
+)
+from chiasm.formats.passages import Passages
+from chiasm.formats.segments import SegmentBuilder
 
 
-def translated_paragraph(pieces: Sequence[Piece], translate: TranslateOne) -> str | None:
-    """Return the XML of the paragraph's content, or None if translating changes nothing."""
+def paragraph_template(pieces: Sequence[Piece], passages: Passages) -> str:
+    """Add a passage for each stretch between barriers, and return the template of the content."""
     nodes = nested(list(with_whole_words(pieces)))
-    stretches = [list(stretch) for _, stretch in groupby(nodes, is_barrier)]
-    translations = [_translated(stretch, translate) for stretch in stretches]
-    if not any(translations):
-        return None
-    return "".join(new or written(old) for old, new in zip(stretches, translations, strict=True))
+    return "".join(_stretch(list(stretch), passages) for _, stretch in groupby(nodes, is_barrier))
 
 
-def _translated(nodes: list[Node], translate: TranslateOne) -> str | None:
-    before, core, after = trimmed(nodes, trims_spaces=True)
-    if not text_of(core).strip():
-        return None
-    if len(core) == 1 and isinstance(group := core[0], Group):
-        inner = _translated(group.nodes, translate)
-        xml = inner and group.start + inner + group.end
-    else:
-        xml = _Segment(core).translated(translate)
-    return xml and written(before) + xml + written(after)
+def _stretch(nodes: list[Node], passages: Passages) -> str:
+    typed, opening, closing = written(nodes), "", ""
+    while True:
+        before, core, after = trimmed(nodes, trims_spaces=True)
+        if not any(map(str.isalpha, text_of(core))):
+            return typed
+        opening, closing = opening + written(before), written(after) + closing
+        if len(core) > 1 or not isinstance(group := core[0], Group):
+            break
+        opening, nodes, closing = opening + group.start, group.nodes, group.end + closing
+    segment = _Segment(core)
+    if not (source := segment.builder.segment):
+        return typed
+    return passages.add(source, 0, typed, partial(segment.spelled, opening, closing))
 
 
 class _Pair(NamedTuple):
@@ -43,7 +55,7 @@ class _Pair(NamedTuple):
 
 class _Segment:
     def __init__(self, nodes: list[Node]) -> None:
-        self._builder = SegmentBuilder()
+        self.builder = SegmentBuilder()
         self._pairs: dict[str, _Pair] = {}
         self._look = _plainest(nodes)
         self._add(nodes, self._look)
@@ -54,29 +66,35 @@ class _Segment:
                 for node in alike:
                     self._add_markup(node)
             elif look == plain:
-                self._builder.add_text(text_of(alike), look.run)
+                self.builder.add_text(text_of(alike), look.run)
             else:
                 text = text_of(alike)
                 self._open("", _Pair(look, text if look.has_meaning else ""))
-                self._builder.add_text(text, look.run)
-                self._builder.close("")
+                self.builder.add_text(text, look.run)
+                self.builder.close("")
 
     def _add_markup(self, node: Node) -> None:
         if isinstance(node, Code):
-            self._builder.add_atom(node.xml)
+            self.builder.add_atom(node.xml)
         elif isinstance(node, Group):
             look = _plainest(node.nodes)
             self._open(node.start, _Pair(look, text_of(node.nodes) if node.needs_text else ""))
             self._add(node.nodes, look)
-            self._builder.close(node.end)
+            self.builder.close(node.end)
 
     def _open(self, markup: str, pair: _Pair) -> None:
-        self._builder.open(markup)
-        self._pairs[next(reversed(self._builder.markup))] = pair
+        self.builder.open(markup)
+        self._pairs[next(reversed(self.builder.markup))] = pair
 
-    def translated(self, translate: TranslateOne) -> str | None:
-        parts = self._builder.translated(translate)
-        return (parts and "".join(self._written(parts))) or None
+    def spelled(self, opening: str, closing: str, target: str) -> str | None:
+        parts = self.builder.parts(target)
+        if parts is None or not (is_text("".join(parts[::2])) or self._keeps_text):
+            return None
+        return opening + "".join(self._written(parts)) + closing
+
+    @property
+    def _keeps_text(self) -> bool:
+        return any(pair.essential_text for pair in self._pairs.values())
 
     def _written(self, parts: list[str]) -> Iterator[str]:
         looks = [self._look]
@@ -89,7 +107,7 @@ class _Segment:
                     text = pair.essential_text or text
             elif tag.startswith("</"):
                 looks.pop()
-            yield self._builder.markup.get(tag, "")
+            yield self.builder.markup.get(tag, "")
             if text:
                 yield looks[-1].run(text, is_translated=True)
 

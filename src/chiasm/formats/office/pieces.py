@@ -15,6 +15,11 @@ from typing import NamedTuple
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def is_text(text: str) -> bool:
+    """Tell whether anything would show if this were written."""
+    return bool(_NOT_IN_XML.sub("", text).strip())
+
+
 @dataclass(frozen=True)
 class Look:
     """A run's formatting. Two looks are equal if nothing visible tells them apart."""

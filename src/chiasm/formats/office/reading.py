@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import regex
 from lxml import etree
 
 from chiasm.formats.office.fields import OpenFields, has_prose
-from chiasm.formats.office.looks import Proofing, is_word, look_of, source_of
+from chiasm.formats.office.looks import Proofing, bare_look, is_word, look_of, source_of
 from chiasm.formats.office.pieces import Code, End, Look, Piece, Role, Start, Text
 from chiasm.formats.xml.edits import XmlText
 from chiasm.formats.xml.parsing import Element, local_name
 
 #: Word's notes to itself on spelling and layout, which do not hold for other words.
 STALE = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
+
+#: The same content in several forms, of which a program shows the first that it knows.
+ALTERNATIVES = {"AlternateContent", "Choice", "Fallback"}
 
 _CONTAINERS = {
     **dict.fromkeys(("hyperlink", "sdt", "sdtContent", "fldSimple"), Role.WORD),
@@ -37,10 +41,22 @@ class ParagraphReader:
     xml: XmlText
     proofing: Proofing | None
     fields: OpenFields
-    #: Returns an element's XML, with any paragraphs in it translated, as a text box has.
-    rewritten: Callable[[Element], str]
+    #: Returns the template of an element, which may have paragraphs in it, as a text box has.
+    #: The flag says that it is a set of alternatives whose own text is prose.
+    template: Callable[[Element, bool], str]
 
-    def pieces(self, parent: Element, is_prose: bool = True) -> Iterator[Piece]:
+    def content(self, element: Element) -> Iterator[Piece]:
+        """Read a paragraph, or an alternative for some of a paragraph or for some of a run."""
+        host = next(
+            e
+            for e in chain([element], element.iterancestors())
+            if local_name(e) not in ALTERNATIVES
+        )
+        if local_name(host) == "r":
+            return self._run_content(element, bare_look(host), "", "", True)
+        return self._pieces(element)
+
+    def _pieces(self, parent: Element, is_prose: bool = True) -> Iterator[Piece]:
         for child in parent.iterchildren(etree.Element):
             name = local_name(child)
             if name == "r" and len(child):
@@ -52,7 +68,7 @@ class ParagraphReader:
                 is_start = edge[2] == "Start"
                 yield Start(xml, key, Role.LEADING, True) if is_start else End(xml, key, True)
             elif name not in STALE and name != "r":
-                yield Code(self.rewritten(child), _role(child))
+                yield Code(self._kept(child, is_prose), _role(child))
 
     def _container(self, element: Element, is_prose: bool) -> Iterator[Piece]:
         role = _CONTAINERS[local_name(element)]
@@ -60,20 +76,28 @@ class ParagraphReader:
         if not self.fields.is_in_prose or element.find("{*}r/{*}fldChar") is not None:
             role = Role.MARK  # it must not pass any other piece of a field
         yield Start(self.xml.places[element].start_tag, element, role)
-        yield from self.pieces(element, is_prose and not is_deleted)
+        yield from self._pieces(element, is_prose and not is_deleted)
         yield End(end_tag(element), element)
 
     def _run(self, run: Element, is_prose: bool) -> Iterator[Piece]:
         look = look_of(run, self.xml, self.proofing)
         start = self.xml.places[run].start_tag + source_of(run.find("{*}rPr"), self.xml)
-        is_prose = is_prose and not _is_hidden(run)
-        for child in run.iterchildren(etree.Element):
+        return self._run_content(run, look, start, end_tag(run), is_prose and not _is_hidden(run))
+
+    def _run_content(
+        self, parent: Element, look: Look, start: str, end: str, is_prose: bool
+    ) -> Iterator[Piece]:
+        for child in parent.iterchildren(etree.Element):
             name = local_name(child)
             if name in ("t", "noBreakHyphen") and is_prose and self.fields.is_in_prose:
                 text = "".join(map(str, child.itertext())) if name == "t" else "-"
                 yield from _tokens(text, look)
             elif name not in STALE and name != "rPr":
-                yield self._code(child, start + self.rewritten(child) + end_tag(run))
+                yield self._code(child, start + self._kept(child, is_prose) + end)
+
+    def _kept(self, element: Element, is_prose: bool) -> str:
+        is_prose = is_prose and self.fields.is_in_prose
+        return self.template(element, is_prose and local_name(element) in ALTERNATIVES)
 
     def _code(self, element: Element, xml: str) -> Piece:
         if local_name(element) in ("instrText", "delInstrText"):

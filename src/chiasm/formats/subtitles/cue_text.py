@@ -1,13 +1,15 @@
-"""Translating the text of one subtitle: its speakers' turns, its tags and its line breaks."""
+"""The text of one subtitle: its speakers' turns, its tags and its line breaks."""
 
 import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from html import unescape
 
+from chiasm.formats.passages import Passages
 from chiasm.formats.plain_text import unwrapped
-from chiasm.formats.segments import SegmentBuilder, TranslateOne, split_outer_space
+from chiasm.formats.segments import SegmentBuilder, split_outer_space
 from chiasm.formats.subtitles.cue_lines import wrapped
 from chiasm.text.markup.nesting import nested_pairs
 
@@ -23,6 +25,8 @@ class CueSyntax:
 _SRT_TAG = re.compile(r"(</?[A-Za-z][^<>\r\n]*>|\{(?:\\|[A-Za-z]:)[^{}\r\n]*\}|\{/?[biu]\}|\\[Nh])")
 _LOOK_ALIKES = str.maketrans("<>{}\\", "‹›()＼")
 _VTT_ESCAPES = str.maketrans({"\u00a0": "&nbsp;", "\u200e": "&lrm;", "\u200f": "&rlm;"})
+#: A line of SRT that is taken for times, whether or not they can be read.
+LIKE_TIMES = re.compile(r"\s*\d+:\d.*->")
 _TAG_NAME = re.compile(r"[<{](/?)([A-Za-z]+)")
 _TIMESTAMP = re.compile(r"<\d[\d:.]*>")
 _DASH = re.compile(r"\s*(?:[-‐–—]+(?!\d)|>>+)\s*")
@@ -43,22 +47,20 @@ SRT = CueSyntax(_SRT_TAG, str, _srt_escaped)
 WEBVTT = CueSyntax(re.compile(r"(<rt>[^<\r\n]*</rt>|<[^<>\r\n]*>)"), unescape, _vtt_escaped)
 
 
-def translate_cue(
-    lines: list[str], syntax: CueSyntax, newline: str, translate: TranslateOne
+def cue_template(
+    lines: list[str], line: int, syntax: CueSyntax, newline: str, passages: Passages
 ) -> str:
-    """Translate lines, which have their ends. A turn that does not change keeps its bytes."""
-    turns, text = list(_turns(lines, syntax)), []
-    for turn in turns:
-        before, source, after = split_outer_space("".join(turn))
-        pieces = _translated(unwrapped(re.sub(r"\r+\n?", "\n", source)), syntax, translate)
-        if pieces is None:
-            text += turn
-            continue
-        width = max(len(syntax.tag.sub("", line).strip()) for line in turn)
-        broken = wrapped(pieces, len(turn), width, may_grow=len(turns) == 1)
-        draft = newline.join(_written(line, syntax) for line in broken)
-        text += [before, _with_times_in_order(draft, source), after]
-    return "".join(text)
+    """Add a passage for each turn in these lines, which have their ends."""
+    turns, template = list(_turns(lines, syntax)), []
+    for turn_lines in turns:
+        before, typed, after = split_outer_space("".join(turn_lines))
+        turn = _Turn(typed, syntax)
+        if source := turn.builder.segment:
+            spell = partial(turn.spelled, turn_lines, newline, len(turns) == 1)
+            typed = passages.add(source, line, typed, spell)
+        template += [before, typed, after]
+        line += len(turn_lines)
+    return "".join(template)
 
 
 def _turns(lines: list[str], syntax: CueSyntax) -> Iterator[list[str]]:
@@ -73,21 +75,36 @@ def _turns(lines: list[str], syntax: CueSyntax) -> Iterator[list[str]]:
     yield turn
 
 
-def _translated(source: str, syntax: CueSyntax, translate: TranslateOne) -> list[str] | None:
-    """Return a turn's translation, with texts at even places and markup at odd ones."""
-    pieces = syntax.tag.split(source)
-    pieces[::2] = map(syntax.unescape, pieces[::2])
-    pairs = _pairs(pieces)
-    start, end = _spoken_part(pieces, pairs)
-    dash = found[0] if (found := _DASH.match(pieces[start])) else ""
-    pieces[start] = pieces[start].removeprefix(dash)
-    builder = _segment(pieces, start, end, pairs, syntax)
-    if (draft := builder.translated(translate)) is None:
-        return None
-    draft[1::2] = [builder.markup[tag] for tag in draft[1::2]]
-    draft[0] = dash + " " * pieces[start].startswith(" ") + draft[0]
-    draft[-1] += " " * pieces[end].endswith(" ")
-    return [*pieces[:start], *draft, *pieces[end + 1 :]]
+class _Turn:
+    """What one speaker says. A dash, and the tags around all of it, are kept from the segment."""
+
+    def __init__(self, typed: str, syntax: CueSyntax) -> None:
+        self._typed, self._syntax = typed, syntax
+        pieces = syntax.tag.split(unwrapped(re.sub(r"\r+\n?", "\n", typed)))
+        pieces[::2] = map(syntax.unescape, pieces[::2])
+        pairs = _pairs(pieces)
+        start, end = _spoken_part(pieces, pairs)
+        dash = found[0] if (found := _DASH.match(pieces[start])) else ""
+        pieces[start] = pieces[start].removeprefix(dash)
+        self.builder = _segment(pieces, start, end, pairs, syntax)
+        self._before, self._after = pieces[:start], pieces[end + 1 :]
+        self._opening = dash + " " * pieces[start].startswith(" ")
+        self._ending = " " * pieces[end].endswith(" ")
+
+    def spelled(self, lines: list[str], newline: str, may_grow: bool, target: str) -> str | None:
+        """Break a target into as many lines as the turn had."""
+        if (parts := self.builder.parts(target)) is None:
+            return None
+        parts[1::2] = [self.builder.markup[tag] for tag in parts[1::2]]
+        parts[0] = self._opening + parts[0]
+        parts[-1] += self._ending
+        width = max(len(self._syntax.tag.sub("", line).strip()) for line in lines)
+        pieces = [*self._before, *parts, *self._after]
+        broken = wrapped(pieces, len(lines), width, may_grow=may_grow)
+        written = [_written(line, self._syntax) for line in broken]
+        if self._syntax is SRT and any(map(LIKE_TIMES.match, written)):
+            return None
+        return _with_times_in_order(newline.join(written), self._typed)
 
 
 def _pairs(pieces: list[str]) -> dict[int, int]:

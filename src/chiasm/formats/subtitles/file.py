@@ -1,21 +1,21 @@
 """SRT and WebVTT: which lines are the text of cues. All others stay as they are."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterator
 from itertools import groupby
 
-from chiasm.documents.document import Document, Rewritten
 from chiasm.errors import ChiasmError
+from chiasm.formats.decoding import decode
+from chiasm.formats.document import Document, Utf8Document
+from chiasm.formats.file import ReadOptions
 from chiasm.formats.html.references import check_references
-from chiasm.formats.segments import TranslateOne, in_one_batch
-from chiasm.formats.subtitles.cue_text import SRT, WEBVTT, CueSyntax, translate_cue
+from chiasm.formats.passages import Passages
+from chiasm.formats.subtitles.cue_text import LIKE_TIMES, SRT, WEBVTT, CueSyntax, cue_template
 
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _TIME = r"-?(?:\d+:)?\d+:\d+(?:[,.:]\d+)?"
 _TIMES = re.compile(rf"\ufeff?\s*{_TIME}\s*-->\s*{_TIME}")
 _NUMBER = re.compile(r"\ufeff?\s*\d+\s*")
-_LIKE_TIMES = re.compile(r"\s*\d+:\d.*->")
 _SIGNATURE = re.compile(r"\ufeff?WEBVTT(\s|\Z)")
 _OTHER_BLOCK = re.compile(r"(NOTE|STYLE|REGION)(\s|\Z)")
 
@@ -23,44 +23,63 @@ _OTHER_BLOCK = re.compile(r"(NOTE|STYLE|REGION)(\s|\Z)")
 _Parser = Callable[[list[str], str], Iterator[bool]]
 
 
-def rewrite_srt(document: Document) -> Rewritten:
-    return _rewrite(document, _srt_text_lines, SRT)
+class SrtFile(Document[str]):
+    """It keeps its encoding."""
+
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        self._decoded = decode(content, name, options.encoding)
+        self._cues = _Cues(self._decoded.text, name, _srt_text_lines, SRT)
+
+    def _read_template(self, passages: Passages) -> str:
+        return self._cues.template(passages)
+
+    def _encoded(self, template: str, fill: Callable[[str], str]) -> bytes:
+        return self._decoded.encoded(fill(template))
+
+    def _outline(self, written: Collection[str]) -> object:
+        return self._cues.outline()
 
 
-def rewrite_vtt(document: Document) -> Rewritten:
-    check_references(document.text(), document.name)
-    return _rewrite(document, _vtt_text_lines, WEBVTT)
+class VttFile(Utf8Document):
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        check_references(self._text, name)
+        self._cues = _Cues(self._text, name, _vtt_text_lines, WEBVTT)
+
+    def _read_template(self, passages: Passages) -> str:
+        return self._cues.template(passages)
+
+    def _outline(self, written: Collection[str]) -> object:
+        return self._cues.outline()
 
 
-def _rewrite(document: Document, parse: _Parser, syntax: CueSyntax) -> Rewritten:
-    """Translate each cue. WebVTT allows only UTF-8, and SRT keeps the encoding that it came in."""
-    blocks = _blocks(document, parse)
-    newline = found[0] if (found := re.search(r"\r*\n|\r", document.text())) else "\n"
+class _Cues:
+    """A file's lines, in blocks that are the text of a cue, or are not."""
 
-    def rewrite(translate: TranslateOne) -> str:
-        return "".join(
-            translate_cue(lines, syntax, newline, translate) if is_text else "".join(lines)
-            for is_text, lines in blocks
-        )
+    def __init__(self, text: str, name: str, parse: _Parser, syntax: CueSyntax) -> None:
+        lines = _LINE.findall(text)
+        groups = groupby(zip(parse(lines, name), lines, strict=True), lambda pair: pair[0])
+        self._blocks = [(is_text, [line for _, line in group]) for is_text, group in groups]
+        self._newline = found[0] if (found := re.search(r"\r*\n|\r", text)) else "\n"
+        self._syntax = syntax
 
-    text, outline = in_one_batch(rewrite, document.translate), partial(_outline, parse, syntax)
-    if syntax is WEBVTT:
-        return Rewritten(text.encode(), outline=outline, encoding="utf-8")
-    return Rewritten(document.encoded(text), outline=outline)
+    def template(self, passages: Passages) -> str:
+        template, line = [], 1
+        for is_text, lines in self._blocks:
+            if is_text:
+                template.append(cue_template(lines, line, self._syntax, self._newline, passages))
+            else:
+                template += lines
+            line += len(lines)
+        return "".join(template)
 
-
-def _blocks(document: Document, parse: _Parser) -> list[tuple[bool, list[str]]]:
-    lines = _LINE.findall(document.text())
-    groups = groupby(zip(parse(lines, document.name), lines, strict=True), lambda pair: pair[0])
-    return [(is_text, [line for _, line in group]) for is_text, group in groups]
-
-
-def _outline(parse: _Parser, syntax: CueSyntax, document: Document) -> object:
-    """Return the lines that are not text, and the tags of each text."""
-    return [
-        sorted(syntax.tag.findall("".join(lines))) if is_text else "".join(lines)
-        for is_text, lines in _blocks(document, parse)
-    ]
+    def outline(self) -> object:
+        """Return the lines that are not text, and the tags of each text."""
+        return [
+            sorted(self._syntax.tag.findall("".join(lines))) if is_text else "".join(lines)
+            for is_text, lines in self._blocks
+        ]
 
 
 def _srt_text_lines(lines: list[str], name: str) -> Iterator[bool]:
@@ -74,7 +93,7 @@ def _srt_text_lines(lines: list[str], name: str) -> Iterator[bool]:
             yield False
         elif is_number or not line.lstrip("\ufeff").strip():
             yield False
-        elif has_begun and not _LIKE_TIMES.match(line):
+        elif has_begun and not LIKE_TIMES.match(line):
             yield True
         else:
             raise _not_times(name, index, "00:01:02,500 --> 00:01:04,000")

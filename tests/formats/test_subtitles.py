@@ -1,19 +1,18 @@
 import pytest
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.subtitles.file import rewrite_srt, rewrite_vtt
-from toys.documents import document
+from toys.prose import outline, translated
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000 X1:10\n"
 VTT = "WEBVTT a\n\nSTYLE\n::cue { color: red }\n\nNOTE a\nb\n\nid\n00:01.000 --> 00:02.000 line:0\n"
 
 
 def rewritten(head, text, translate):
-    before = document((head + text).encode(), "a", translate)
-    result = (rewrite_vtt if "WEBVTT" in head else rewrite_srt)(before)
-    assert result.outline(document(result.content, "a", list)) == result.outline(before)
-    assert result.content.decode().startswith(head)
-    return result.content.decode().removeprefix(head)
+    name = "vtt" if "WEBVTT" in head else "srt"
+    result = translated(name, head + text, translate)
+    assert outline(name, result) == outline(name, head + text)
+    assert result.startswith(head)
+    return result.removeprefix(head)
 
 
 @pytest.mark.parametrize("head", [SRT, VTT])
@@ -49,6 +48,7 @@ def test_cues(shout, head, text, asked, expected):
         (SRT, "a\nb", "one - two", "one -\ntwo"),
         (SRT, "a\nb", "打开文件，好吗", "打开文\n件，好吗"),
         (SRT, "a", "<b>x\n\n--> {\\i1}", "‹b›x → (＼i1)"),
+        (SRT, "a", "12:30 -> 14:00", "a"),
         (VTT, "a", "<b> & -->", "&lt;b&gt; &amp; --&gt;"),
         (VTT, "a<00:01.200>b<00:01.400>c", "c<x2/>b<x1/>a", "c<00:01.200>b<00:01.400>a"),
     ],
@@ -58,22 +58,21 @@ def test_a_draft_is_wrapped_and_stays_text(head, text, draft, expected):
 
 
 @pytest.mark.parametrize(
-    ("rewrite", "text", "line"),
+    ("name", "text", "line"),
     [
-        (rewrite_srt, "Dear Al,\n", 1),
-        (rewrite_srt, SRT + "a\n\n2\n00:00:03,000 -> 00:00:04,000\nb\n", 6),
-        (rewrite_vtt, SRT, 1),
-        (rewrite_vtt, "WEBVTT\n\n1 --> 2\na\n", 3),
+        ("srt", "Dear Al,\n", 1),
+        ("srt", SRT + "a\n\n2\n00:00:03,000 -> 00:00:04,000\nb\n", 6),
+        ("vtt", SRT, 1),
+        ("vtt", "WEBVTT\n\n1 --> 2\na\n", 3),
     ],
 )
-def test_a_broken_file_is_refused_with_its_line(rewrite, text, line):
+def test_a_broken_file_is_refused_with_its_line(name, text, line):
     with pytest.raises(ChiasmError, match=f"a, line {line}:"):
-        rewrite(document(text.encode(), "a", list))
+        translated(name, text, list)
 
 
 def test_the_outline_shows_damage():
     text = SRT + "<i>a</i>"
-    outline = rewrite_srt(document(text.encode(), "a", list)).outline
     texts = text, text.replace("02,", "03,"), text.replace("</i>", "")
-    sound, *damaged = (outline(document(text.encode(), "a", list)) for text in texts)
+    sound, *damaged = (outline("srt", text) for text in texts)
     assert sound not in damaged

@@ -1,8 +1,8 @@
 import pytest
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.markdown.file import markdown_outline, rewrite_markdown_file, translate_markdown
-from toys.documents import document
+from toys.documents import filled
+from toys.prose import markdown_outline, translate_markdown
 
 
 @pytest.mark.parametrize(
@@ -52,12 +52,12 @@ def nested_list(depth):
 @pytest.mark.parametrize("depth", [10, 49])
 def test_a_deep_list(shout, depth):
     page = nested_list(depth).encode()
-    assert rewrite_markdown_file(document(page, "a.md", shout)).content == page.upper()
+    assert filled(page, "a.md", shout) == page.upper()
 
 
 def test_too_deep_a_list_is_refused(shout):
     with pytest.raises(ChiasmError, match=r"a\.md, line 50: .* 49 levels"):
-        rewrite_markdown_file(document(nested_list(50).encode(), "a.md", shout))
+        filled(nested_list(50), "a.md", shout)
 
 
 def test_boxes_ids_and_attributes_are_not_offered_for_moving(shout):
@@ -78,4 +78,4 @@ def test_a_translation_makes_no_marker(text):
 )
 def test_markup_that_would_mean_something_else_is_not_moved(source, translation, caplog):
     assert translate_markdown(source, lambda _: [translation]) == source
-    assert "other markup" in caplog.text
+    assert "other placeholders or markup" in caplog.text

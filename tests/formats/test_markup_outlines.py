@@ -2,15 +2,12 @@
 
 import pytest
 
-from chiasm.formats.table import format_of
-from toys.documents import document
+from chiasm.formats.table import read
+from chiasm.jobs.drafting import awaiting_drafts
+from toys.documents import filled
 from toys.markup import markup_file
 
 FORMATS = ["text", "markdown", "html", "po"]
-
-
-def rewritten(name, text, translate, **options):
-    return format_of(None, name).load_rewriter()(document(text.encode(), "a", translate, **options))
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -19,7 +16,7 @@ def rewritten(name, text, translate, **options):
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_an_identity_translator_gives_back_the_bytes(name, mark, newline, end):
     text = (mark + markup_file(name, 2).rstrip() + end).replace("\n", newline)
-    assert rewritten(name, text, list).content == text.encode()
+    assert filled(text, "a", list, format=name) == text
 
 
 @pytest.mark.parametrize(
@@ -43,10 +40,12 @@ def test_an_identity_translator_gives_back_the_bytes(name, mark, newline, end):
 )
 def test_an_outline_tells_translation_from_damage(shout, name, sound, damaged):
     text = markup_file(name, 2)
-    result = rewritten(name, text, shout, redraft=True)
-    before, after, broken = (
-        result.outline(document(content, "a", list))
-        for content in (text.encode(), result.content, text.replace(sound, damaged).encode())
-    )
-    assert result.content != text.encode()
+    result = filled(text, "a", shout, format=name, redraft=True)
+    files = [
+        read(content.encode(), "a", format_name=name)
+        for content in (text, result, text.replace(sound, damaged))
+    ]
+    written = {unit.id for unit in awaiting_drafts(files[0].units, redraft=True)}
+    before, after, broken = (file._outline(written) for file in files)
+    assert result != text
     assert before == after != broken

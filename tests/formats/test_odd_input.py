@@ -3,13 +3,10 @@
 import pytest
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.html.file import translate_html
 from chiasm.formats.plain_text import unwrapped
-from chiasm.formats.po.file import fill_po
-from chiasm.formats.xliff.file import fill_xliff
 from chiasm.translation.decoding.source import LONGEST_SENTENCE
-from chiasm.translation.paragraphs import ParagraphTranslator
-from toys.documents import document
+from toys.documents import by_sentence, filled
+from toys.prose import translate_html
 
 TOO_LONG = "the dog " * (LONGEST_SENTENCE // 2) + "runs"
 
@@ -49,7 +46,7 @@ def test_marked_sections_of_html_are_kept(shout, section):
 
 def test_tags_may_wrap_a_paragraph_to_any_depth(shout):
     page = "<b>" * 1500 + "One dog. Two cats." + "</b>" * 1500
-    translated = translate_html(page, ParagraphTranslator(shout))
+    translated = translate_html(page, by_sentence(shout))
     assert translated == page.replace("One dog. Two cats.", "ONE DOG. TWO CATS.")
 
 
@@ -62,13 +59,11 @@ def test_only_blanks_around_a_line_break_are_unwrapped():
 def test_a_charset_that_no_po_file_can_have(shout, charset):
     header = f'msgid ""\nmsgstr "Content-Type: text/plain; charset={charset}\\n"\n'
     with pytest.raises(ChiasmError, match=f"no charset {charset}"):
-        fill_po(document(header.encode(), "a.po", shout))
+        filled(header, "a.po", shout)
 
 
 @pytest.mark.parametrize("form", ["utf-32-le", "utf-32-be"])
 def test_xliff_in_utf_32(shout, form):
     text = "<xliff><file><trans-unit><source>a</source></trans-unit></file></xliff>"
     declared = '<?xml version="1.0" encoding="UTF-32"?>' + text
-    assert ">A</target>" in fill_xliff(document(declared.encode(form), "a", shout)).content.decode(
-        form
-    )
+    assert ">A</target>" in filled(declared.encode(form), "a.xlf", shout).decode(form)

@@ -3,10 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from chiasm.formats.html.file import translate_html
-from chiasm.formats.markdown.file import translate_markdown
-from chiasm.formats.plain_text import translate_text
-from chiasm.translation.paragraphs import ParagraphTranslator
+from toys.documents import by_sentence
+from toys.prose import translate_html, translate_markdown, translate_text
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
@@ -30,22 +28,22 @@ def saying(translation):
     ],
 )
 def test_sentences(shout, paragraph, sentences):
-    assert ParagraphTranslator(shout, "en", "de")([paragraph]) == shout([paragraph])
+    assert by_sentence(shout, "en", "de")([paragraph]) == shout([paragraph])
     assert shout.asked[:-1] == sentences
 
 
 def test_words_in_tags_are_no_footnote_mark(shout):
-    ParagraphTranslator(shout, "en", "de")(["We go.<b>It</b> ends."])
+    by_sentence(shout, "en", "de")(["We go.<b>It</b> ends."])
     assert shout.asked == ["We go.", "<b>It</b> ends."]
 
 
 def test_spaces_between_sentences_follow_the_target_language():
-    assert ParagraphTranslator(saying("好!"), "en", "zh_CN")(["It is. Good."]) == ["好!好!"]
-    assert ParagraphTranslator(saying("Yes."), "ja", "en")(["はい。そうです。"]) == ["Yes. Yes."]
+    assert by_sentence(saying("好!"), "en", "zh_CN")(["It is. Good."]) == ["好!好!"]
+    assert by_sentence(saying("Yes."), "ja", "en")(["はい。そうです。"]) == ["Yes. Yes."]
 
 
 def test_a_known_paragraph_is_not_split(shout):
-    ParagraphTranslator(shout, is_known="One. Two.".__eq__)(["One. Two.\n", "Three. Four."])
+    by_sentence(shout, is_known="One. Two.".__eq__)(["One. Two.\n", "Three. Four."])
     assert shout.asked == ["One. Two.", "Three.", "Four."]
 
 
@@ -95,7 +93,7 @@ def test_a_translation_is_text_in_html():
 @pytest.mark.parametrize("translation", ["b", "</g1>b<g1>", "<g1>b</g1><x9/>"])
 def test_a_translation_with_other_tags_is_not_used(translation, caplog):
     assert translate_html("<b>a</b>", saying(translation)) == "<b>a</b>"
-    assert "other markup" in caplog.text
+    assert "other placeholders or markup" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -149,11 +147,11 @@ PIECES = [
 @pytest.mark.parametrize("translate", [translate_text, translate_markdown, translate_html])
 @given(st.lists(st.sampled_from(PIECES), min_size=8).map("".join))
 def test_an_identity_translator_gives_back_the_input(translate, text):
-    assert translate(text, ParagraphTranslator(list, "en", "ja")) == text
+    assert translate(text, by_sentence(list, "en", "ja")) == text
 
 
 @pytest.mark.parametrize("code", ["de", "deu", "ger", "de_AT"])
 def test_sentences_are_cut_alike_under_any_spelling_of_the_language(shout, code):
     sentence = "Am 3. Oktober kam Frau Meier bzw. ihr Sohn."
-    ParagraphTranslator(shout, code)([sentence])
+    by_sentence(shout, code)([sentence])
     assert shout.asked == [sentence]

@@ -8,18 +8,20 @@ from pathlib import Path
 import docx
 import pptx
 import pytest
+from lxml import etree
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from chiasm import ChiasmError
-from chiasm.documents.document import Document
-from chiasm.documents.draft import Draft, Threshold
-from chiasm.formats.office.outline import office_outline
-from chiasm.formats.office.rewriting import rewrite_office_file
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.table import read
+from chiasm.jobs.drafting import Threshold, usable_drafts
+from toys.documents import drafting
 from toys.office_files import CELLS, slides_file, unzipped, word_file, word_file_of, zipped
 
 CLIENT_FILES = Path(__file__).parents[3] / "shared/data/client-files"
 RADIO = "My sister turns the <g1>radio</g1> on."
+COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 BOLD = "<w:b/>"
 
 
@@ -28,18 +30,15 @@ def capitals(text):
 
 
 def outline(content):
-    return office_outline(Document(content, "in", list))
+    return read(content, "in", format_name="docx")._outline(())
 
 
-def translated(content, translate=capitals, **options):
-    """Return the translated file and what was asked, having checked the outline."""
-    asked = []
-
-    def draft_all(queries):
-        asked.extend(query.text for query in queries)
-        return [Draft(translate(query.text), 0.5) for query in queries]
-
-    result = rewrite_office_file(Document(content, "in", draft_all, **options)).content
+def translated(content, translate=capitals, threshold=None, **options):
+    """Return the translated file and each distinct source, having checked the outline."""
+    file = read(content, "in", ReadOptions(**options), "docx")
+    draft_all = drafting(lambda texts: map(translate, texts))
+    result = file.write(usable_drafts(file, file.units, draft_all, threshold or Threshold()))
+    asked = list(dict.fromkeys(unit.source for unit in file.units))
     assert outline(result) == outline(content)
     return result, asked
 
@@ -164,10 +163,10 @@ def test_codes_follow_their_words():
     content = paragraph(run("big", BOLD), run(" "), LINK, run(" on "), field("PAGE", run("4")))
     result, asked = translated(content, lambda _: "<x3/>: <g2>chien</g2> <g1>grand</g1>")
     assert asked == ["<g1>big</g1> <g2>dog</g2> on <x3/>"]
-    read = first_paragraph(result)
-    assert read.text == "4: chien grand"
-    assert [link.text for link in read.hyperlinks] == ["chien"]
-    assert [run.text for run in read.runs if run.bold] == ["grand"]
+    first = first_paragraph(result)
+    assert first.text == "4: chien grand"
+    assert [link.text for link in first.hyperlinks] == ["chien"]
+    assert [run.text for run in first.runs if run.bold] == ["grand"]
 
 
 def test_bookmarks_that_end_together_keep_their_words():
@@ -192,6 +191,47 @@ def test_both_branches_of_a_text_box(host):
     assert body(translated(content)[0]).count("INSIDE") == 2
 
 
+def alternatives(choice, fallback):
+    return (
+        f'<mc:AlternateContent xmlns:mc="{COMPATIBILITY}"><mc:Choice Requires="w">{choice}'
+        f"</mc:Choice><mc:Fallback>{fallback}</mc:Fallback></mc:AlternateContent>"
+    )
+
+
+IN_A_RUN = alternatives("<w:t>new</w:t><w:tab/><w:t>er</w:t>", "<w:t>old</w:t>")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ([f"<w:r>{IN_A_RUN}</w:r>"], ["new", "er", "old"]),
+        ([f"<w:r><w:t>a </w:t>{IN_A_RUN}<w:t> b</w:t></w:r>"], ["new", "er", "old", "a <x1/> b"]),
+        ([f"<w:r>{alternatives(IN_A_RUN, '')}</w:r>"], ["new", "er", "old"]),
+        ([alternatives(run("a ") + LINK, run("b"))], ["a <g1>dog</g1>", "b"]),
+        ([f"<w:hyperlink>{alternatives(run('a'), run('b'))}</w:hyperlink>"], ["a", "b"]),
+        ([f"</w:p>{alternatives(*(f'<w:p>{run(t)}</w:p>' for t in 'ab'))}<w:p>"], ["a", "b"]),
+        ([f"<w:r><w:rPr><w:vanish/></w:rPr>{IN_A_RUN}</w:r>"], []),
+        ([field("PAGE", f"<w:r>{IN_A_RUN}</w:r>")], []),
+    ],
+)
+def test_each_alternative_is_translated(content, expected):
+    before = paragraph(*content)
+    result, asked = translated(before, target_language="de")
+    assert asked == expected
+    text = [re.sub("<[^>]*>", "", body(file)) for file in (before, result)]
+    assert text[1] == (text[0].upper() if expected else text[0])
+    assert not etree.fromstring(body(result).encode()).findall(".//{*}r//{*}r")
+
+
+@pytest.mark.parametrize("run", ["<a:r><a:t>{}</a:t></a:r>", "<a:t>{}</a:t>"])
+def test_each_alternative_of_a_slide_is_translated(run):
+    parts, name = unzipped(slides_file()), "ppt/slides/slide1.xml"
+    both = alternatives(run.format("new"), run.format("old"))
+    parts[name] = parts[name].replace(run.format("The big dog").encode(), both.encode())
+    slide = unzipped(translated(zipped(parts))[0])[name].decode()
+    assert alternatives(run.format("NEW"), run.format("OLD")) in slide
+
+
 def test_a_translation_stays_text():
     result, _ = translated(paragraph(run("A")), lambda _: "</w:t> &amp; ]]>\0\uffff")
     assert first_paragraph(result).text == "</w:t> &amp; ]]>"
@@ -203,10 +243,12 @@ def test_doubtful_drafts_are_left_out():
     assert threshold.refused == 1
 
 
-def test_tracked_changes_stay_and_are_named(caplog):
-    result, _ = translated(paragraph(run("A "), DELETED, f"<w:ins>{run('dog')}</w:ins>"))
+def test_tracked_changes_stay_and_are_named():
+    content = paragraph(run("A "), DELETED, f"<w:ins>{run('dog')}</w:ins>")
+    result, _ = translated(content)
     assert sketch(result) == 'A <del id="1"><delText>cat</delText></del><ins>DOG</ins>'
-    assert "tracked changes" in caplog.text
+    assert "tracked changes" in read(content, "in.docx").doubts()[0]
+    assert not read(word_file(), "in.docx").doubts()
 
 
 @pytest.mark.parametrize(
@@ -273,9 +315,9 @@ def test_bad_xml_and_too_much_of_it(monkeypatch):
         translated(word_file())
 
 
-@pytest.mark.parametrize(("suffix", "read"), [("docx", docx.Document), ("pptx", pptx.Presentation)])
-def test_real_files(suffix, read):
+@pytest.mark.parametrize(("suffix", "load"), [("docx", docx.Document), ("pptx", pptx.Presentation)])
+def test_real_files(suffix, load):
     for path in sorted(CLIENT_FILES.glob(f"*.{suffix}")) or pytest.skip("needs the shared data"):
         result, asked = translated(path.read_bytes(), target_language="de")
-        read(io.BytesIO(result))
+        load(io.BytesIO(result))
         assert (result != path.read_bytes()) == any(capitals(text) != text for text in asked)

@@ -1,8 +1,8 @@
 import pytest
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.html.file import html_outline, rewrite_html_file, translate_html
-from toys.documents import document
+from toys.documents import filled
+from toys.prose import html_outline, translate_html
 
 
 @pytest.mark.parametrize(
@@ -81,13 +81,13 @@ def test_outer_no_break_spaces_stay(shout):
     ],
 )
 def test_a_page_is_read_and_written_as_declared(head, codec, written):
-    page = document(f"{head}<p>é".encode(codec), "a", lambda s: [{"é": "ü€狗"}[s[0]]])
-    assert rewrite_html_file(page).content == f"{head}<p>{written}".encode(codec)
+    page = filled(f"{head}<p>é".encode(codec), "a.html", lambda s: [{"é": "ü€狗"}[s[0]]])
+    assert page == f"{head}<p>{written}".encode(codec)
 
 
 def test_latin_1_is_read_as_browsers_read_it(shout):
     page = b"<meta charset=iso-8859-1>\x93%s\x94"
-    assert rewrite_html_file(document(page % b"a", "a", shout)).content == page % b"A"
+    assert filled(page % b"a", "a.html", shout) == page % b"A"
     assert shout.asked == ["“a”"]
 
 
@@ -100,4 +100,4 @@ def test_latin_1_is_read_as_browsers_read_it(shout):
 )
 def test_a_false_declaration_is_refused(shout, content, message):
     with pytest.raises(ChiasmError, match=message):
-        rewrite_html_file(document(content, "a", shout, "latin-1"))
+        filled(content, "a.html", shout, encoding="latin-1")

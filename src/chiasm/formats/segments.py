@@ -6,52 +6,10 @@ A segment is a string in which inline markup is spelled as tags, `<g1>…</g1>` 
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-Translate = Callable[[Sequence[str]], Sequence[str]]
-TranslateOne = Callable[[str], str]
-Result = TypeVar("Result")
-Question = TypeVar("Question")
-Answer = TypeVar("Answer")
-Function = TypeVar("Function", bound=Callable[..., object])
 
 _TAG = re.compile(r"(</?g\d+>|<x\d+/>)")
 #: A lone space needs no replacing.
 _BLANKS = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
-
-
-def in_one_batch(rewrite: Callable[[TranslateOne], Result], translate: Translate) -> Result:
-    """Run `rewrite` once to learn which segments it asks for, and again with their translations.
-
-    So a format is written as if it translated a segment at a time, while the translator gets each
-    distinct segment once, and enough work for all its threads.
-    """
-    return in_two_passes(rewrite, translate, str)
-
-
-def in_two_passes(
-    rewrite: Callable[[Callable[[Question], Answer]], Result],
-    answer_all: Callable[[Sequence[Question]], Sequence[Answer]],
-    provisional: Callable[[Question], Answer],
-) -> Result:
-    """Do as `in_one_batch`, for any kind of question. The first pass gets `provisional` answers."""
-    asked: list[Question] = []
-
-    def record(question: Question) -> Answer:
-        asked.append(question)
-        return provisional(question)
-
-    unchanged = rewrite(record)
-    if not asked:
-        return unchanged
-    questions = asked if hasattr(answer_all, "wants_repeats") else list(dict.fromkeys(asked))
-    return rewrite(dict(zip(questions, answer_all(questions), strict=True)).__getitem__)
-
-
-def with_repeats(answer_all: Function) -> Function:
-    """Mark a function to be given each question as often as it is asked, and not just once."""
-    vars(answer_all)["wants_repeats"] = True
-    return answer_all
 
 
 def collapsed(text: str) -> str:

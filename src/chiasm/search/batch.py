@@ -7,7 +7,7 @@ from chiasm.kernels.arrays import Float32s, Int32s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
-from chiasm.search.features import Scorer
+from chiasm.search.features import ScoredGrammar, Scorer
 from chiasm.search.link_features import LinkValues
 from chiasm.search.reordering import ORIENTATIONS
 from chiasm.text.corpus import Sentences
@@ -81,6 +81,13 @@ def row(sentences: Sentences, index: int) -> Int32s:
     return sentences.words[sentences.starts[index] : sentences.starts[index + 1]]
 
 
+@kernel(inline=True)
+def rule_target(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> Int32s:
+    """Return the target side of a grammar's rule. The next call may overwrite it."""
+    table = grammar.table
+    return sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
+
+
 @kernel
 def target_side(scorer: Scorer, batch: Batch, grammar: int, rule: int) -> Int32s:
     """The next call may overwrite the result."""
@@ -88,5 +95,4 @@ def target_side(scorer: Scorer, batch: Batch, grammar: int, rule: int) -> Int32s
         return batch.copies.words[0:0]
     if grammar == COPY:
         return row(batch.copies, rule)
-    table = scorer.grammars[grammar].table
-    return sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
+    return rule_target(scorer, scorer.grammars[grammar], rule)

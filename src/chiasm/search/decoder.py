@@ -10,7 +10,7 @@ from chiasm.search.batch import NO_GRAMMAR, Batch
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import side_estimates, with_estimates
 from chiasm.search.features import Components, Scorer
-from chiasm.search.forest import Forest
+from chiasm.search.forest import SearchForest
 from chiasm.search.hypotheses import Hypotheses, Writer
 from chiasm.search.kbest import KBest
 from chiasm.search.ranked_rules import RankedRules
@@ -43,7 +43,7 @@ class Decoder(ABC):
 
     @property
     @abstractmethod
-    def forest(self) -> Forest:
+    def forest(self) -> SearchForest:
         """Return the forest of the last sentence searched."""
 
     def search(self, batch: Batch, k: int = 1) -> Hypotheses:

@@ -32,7 +32,7 @@ EDGE = record(
 )
 
 
-class Forest(Struct):
+class SearchForest(Struct):
     nodes: Annotated[Array, NODE]
     edges: Annotated[Array, EDGE]
     states: Int64s  # a row of `state_width` per node; each stateful feature owns a part of it
@@ -43,7 +43,7 @@ class Forest(Struct):
     keep_losers: int = 0  # keep every edge, as k-best lists need, and not just each node's best
 
     @classmethod
-    def create(cls, capacity: int, group_capacity: int, state_width: int) -> "Forest":
+    def create(cls, capacity: int, group_capacity: int, state_width: int) -> "SearchForest":
         return cls(
             nodes=np.empty(capacity, NODE),
             edges=np.empty(capacity, EDGE),
@@ -54,26 +54,26 @@ class Forest(Struct):
 
 
 @kernel
-def clear(forest: Forest) -> None:
+def clear(forest: SearchForest) -> None:
     forest.node_count = forest.edge_count = 0
     for slot in range(len(forest.slots)):
         forest.slots[slot] = NONE
 
 
 @kernel(inline=True)
-def state_of(forest: Forest, node: int) -> Int64s:
+def state_of(forest: SearchForest, node: int) -> Int64s:
     return forest.states[node * forest.state_width : (node + 1) * forest.state_width]
 
 
 @kernel(inline=True)
-def has_room(forest: Forest, group: int) -> bool:
+def has_room(forest: SearchForest, group: int) -> bool:
     """Whether one more edge and node fit, in the group of nodes that starts at `group`."""
     in_group = forest.node_count - group
     return forest.edge_count < len(forest.edges) and 2 * in_group < len(forest.slots)
 
 
 @kernel(inline=True)
-def new_edge(forest: Forest) -> Record:
+def new_edge(forest: SearchForest) -> Record:
     """The edge to fill in before `recombine`."""
     return forest.edges[forest.edge_count]
 
@@ -87,7 +87,7 @@ def _same(first: Int64s, second: Int64s) -> bool:
 
 
 @kernel(inline=True)
-def _find_slot(forest: Forest, group: int, state: Int64s) -> int:
+def _find_slot(forest: SearchForest, group: int, state: Int64s) -> int:
     """Slots that hold nodes of earlier groups count as empty."""
     key = 0
     for place in range(len(state)):
@@ -100,7 +100,7 @@ def _find_slot(forest: Forest, group: int, state: Int64s) -> int:
 
 
 @kernel(inline=True)
-def _add_node(forest: Forest, state: Int64s) -> None:
+def _add_node(forest: SearchForest, state: Int64s) -> None:
     node, stored = forest.nodes[forest.node_count], state_of(forest, forest.node_count)
     for place in range(len(state)):
         stored[place] = state[place]
@@ -111,7 +111,7 @@ def _add_node(forest: Forest, state: Int64s) -> None:
 
 
 @kernel(inline=True)
-def _add_rival(forest: Forest, node: Record) -> None:
+def _add_rival(forest: SearchForest, node: Record) -> None:
     edge, best = new_edge(forest), forest.edges[node.edge]
     if edge.score > node.score:
         edge.next = node.edge if forest.keep_losers else NONE
@@ -123,7 +123,7 @@ def _add_rival(forest: Forest, node: Record) -> None:
 
 
 @kernel
-def recombine(forest: Forest, group: int, state: Int64s) -> None:
+def recombine(forest: SearchForest, group: int, state: Int64s) -> None:
     """Attach the new edge to the group's node with this state, which is made if it is missing."""
     slot = _find_slot(forest, group, state)
     if forest.slots[slot] >= group:
@@ -141,7 +141,7 @@ class KeptForest(NamedTuple):
 
 
 @kernel
-def _find_heads(forest: Forest, is_needed: Int32s, heads: Int32s) -> None:
+def _find_heads(forest: SearchForest, is_needed: Int32s, heads: Int32s) -> None:
     for node in range(forest.node_count - 1, -1, -1):
         edge = forest.nodes[node].edge if is_needed[node] else NONE
         while edge != NONE:
@@ -152,7 +152,7 @@ def _find_heads(forest: Forest, is_needed: Int32s, heads: Int32s) -> None:
             edge = forest.edges[edge].next
 
 
-def keep(forest: Forest) -> KeptForest:
+def keep(forest: SearchForest) -> KeptForest:
     """Copy a forest out of its decoder's buffers."""
     is_needed = np.zeros(forest.node_count, np.int32)
     is_needed[-1], heads = True, np.full(forest.edge_count, NONE, np.int32)

@@ -27,7 +27,7 @@ from chiasm.lm.automaton import sentence_log_prob
 from chiasm.lm.fragments import word_unigram
 from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, span_values, target_side
 from chiasm.search.features import COPIED, COUNT_FEATURES, GLUE, LM_UNKNOWN, RULES, WORDS, Scorer
-from chiasm.search.forest import NONE, Forest
+from chiasm.search.forest import NONE, SearchForest
 from chiasm.search.kbest import KBest, best_derivation, is_full, next_derivation, tails_come_first
 from chiasm.search.link_features import READING, Placement, link_features, read_rule
 from chiasm.search.ranked_rules import is_lm_unknown
@@ -177,7 +177,7 @@ def _plan_tails_then_rule(writer: Writer, derivation: Record, index: int) -> Non
 
 @kernel
 def _spell(
-    writer: Writer, kbest: KBest, forest: Forest, scorer: Scorer, batch: Batch, root: int
+    writer: Writer, kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch, root: int
 ) -> bool:
     """Write a derivation's words and steps as the next hypothesis. False if there is no room."""
     previous, entry = writer.hypotheses[writer.size], writer.hypotheses[writer.size + 1]
@@ -289,7 +289,7 @@ def write_features(writer: Writer, scorer: Scorer, batch: Batch) -> None:
 def write_best(
     writer: Writer,
     kbest: KBest,
-    forest: Forest,
+    forest: SearchForest,
     scorer: Scorer,
     batch: Batch,
     sentence: int,

@@ -16,7 +16,7 @@ from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.search.batch import Batch, target_side
 from chiasm.search.features import Scorer
-from chiasm.search.forest import NONE, Forest
+from chiasm.search.forest import NONE, SearchForest
 
 #: As `next`: nobody has asked yet. `NONE` there means that the node has no more derivations.
 _UNASKED = -2
@@ -80,7 +80,9 @@ def _append_tail(kbest: KBest, derivation: Record, tail: int) -> None:
 
 
 @kernel
-def _hash_words(kbest: KBest, forest: Forest, scorer: Scorer, batch: Batch, index: int) -> None:
+def _hash_words(
+    kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch, index: int
+) -> None:
     derivation = kbest.derivations[index]
     edge = forest.edges[derivation.edge]
     target = target_side(scorer, batch, edge.grammar, edge.rule)
@@ -97,7 +99,7 @@ def _hash_words(kbest: KBest, forest: Forest, scorer: Scorer, batch: Batch, inde
 
 
 @kernel(inline=True)
-def _write_best_of_edge(kbest: KBest, forest: Forest, index: int, edge: int) -> None:
+def _write_best_of_edge(kbest: KBest, forest: SearchForest, index: int, edge: int) -> None:
     derivation = kbest.derivations[index]
     derivation.score, derivation.edge, derivation.next = forest.edges[edge].score, edge, _UNASKED
     derivation.first = forest.edges[edge].first_tail
@@ -105,7 +107,7 @@ def _write_best_of_edge(kbest: KBest, forest: Forest, index: int, edge: int) -> 
 
 
 @kernel
-def _mark_needed(kbest: KBest, forest: Forest) -> None:
+def _mark_needed(kbest: KBest, forest: SearchForest) -> None:
     for node in range(forest.node_count - 1):
         kbest.progress[node].last = NONE
     kbest.progress[forest.node_count - 1].last = forest.node_count - 1
@@ -119,7 +121,7 @@ def _mark_needed(kbest: KBest, forest: Forest) -> None:
 
 
 @kernel
-def best_derivation(kbest: KBest, forest: Forest, scorer: Scorer, batch: Batch) -> int:
+def best_derivation(kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch) -> int:
     """Start on a new forest, whose last node is the goal."""
     clear_keys(kbest.seen)
     kbest.size = forest.node_count
@@ -169,7 +171,7 @@ def _is_new(kbest: KBest, node: int, index: int) -> bool:
 
 
 @kernel
-def _start(kbest: KBest, forest: Forest, node: int) -> None:
+def _start(kbest: KBest, forest: SearchForest, node: int) -> None:
     kbest.progress[node].started = True
     _is_new(kbest, node, node)
     edge = forest.edges[forest.nodes[node].edge].next
@@ -203,7 +205,7 @@ def _push_successor(kbest: KBest, progress: Record, first: int, second: int) -> 
 
 
 @kernel
-def _push_successors(kbest: KBest, forest: Forest, progress: Record) -> int:
+def _push_successors(kbest: KBest, forest: SearchForest, progress: Record) -> int:
     """Returns `NONE`, or else a tail that must first find its next derivation."""
     popped = kbest.derivations[progress.popped]
     edge = forest.edges[popped.edge]
@@ -219,7 +221,7 @@ def _push_successors(kbest: KBest, forest: Forest, progress: Record) -> int:
 
 
 @kernel
-def _pop(kbest: KBest, forest: Forest, scorer: Scorer, batch: Batch, node: int) -> bool:
+def _pop(kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch, node: int) -> bool:
     """Take the node's best candidate. Returns whether that settles what follows its last."""
     progress = kbest.progress[node]
     best = progress.heap
@@ -240,7 +242,7 @@ def is_full(kbest: KBest) -> bool:
 
 
 @kernel
-def next_derivation(kbest: KBest, forest: Forest, scorer: Scorer, batch: Batch) -> int:
+def next_derivation(kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch) -> int:
     """The goal's next derivation, or `NONE` if it has no more or `is_full`."""
     goal = forest.node_count - 1
     kbest.stack[0], depth = goal, 1

@@ -18,15 +18,13 @@ from chiasm.kernels.arrays import Array, Int32s, Int64s, Record, record
 from chiasm.kernels.hashing import ABSENT, KeyTable, add_key, pair_key
 from chiasm.kernels.heap import scored_key, take_best
 from chiasm.kernels.kernel import kernel
-from chiasm.kernels.packed import value_at
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import NO_WORDS, append_word, word_unigram
-from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, target_side
+from chiasm.search.batch import COPY, NO_GRAMMAR, Batch, rule_target, target_side
 from chiasm.search.estimates import TOO_LARGE, UNIT, side_log_prob
 from chiasm.search.features import COPIED, LM_UNKNOWN, RULES, WORDS, ScoredGrammar, Scorer
 from chiasm.search.link_features import READING, Placement, link_features, read_rule
 from chiasm.text.corpus import UNKNOWN_WORD
-from chiasm.text.packed_corpus import sentence_at
 
 PIECES = MAX_GAPS + 1
 NO_ROOM = NO_OPTION = -1
@@ -104,19 +102,13 @@ def _feature_score(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
 
 
 @kernel(inline=True)
-def _target_of(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> Int32s:
-    table = grammar.table
-    return sentence_at(table.targets, value_at(table.rules.target, rule), scorer.side_buffer)
-
-
-@kernel(inline=True)
 def _estimate(scorer: Scorer, grammar: ScoredGrammar, rule: int) -> float:
     estimates = grammar.estimates[rule * (1 + len(scorer.lms)) :]
     score = _feature_score(scorer, grammar, rule) + scorer.weights[WORDS] * estimates[0]
     for lm in range(len(scorer.lms)):
         log_prob = UNIT * estimates[1 + lm] * estimates[0]
         if estimates[1 + lm] == TOO_LARGE:
-            log_prob = side_log_prob(scorer.lms[lm], _target_of(scorer, grammar, rule))
+            log_prob = side_log_prob(scorer.lms[lm], rule_target(scorer, grammar, rule))
         score += scorer.lm_weights[lm] * log_prob
     return score
 
@@ -167,7 +159,7 @@ def _take_rule(options: RankedRules, scorer: Scorer, side: Record) -> int:
     rule = take_best(options.waiting[side.first_waiting :][: side.waiting_count])
     side.waiting_count -= 1
     side.wanted -= 1
-    target, score = _target_of(scorer, grammar, rule), _feature_score(scorer, grammar, rule)
+    target, score = rule_target(scorer, grammar, rule), _feature_score(scorer, grammar, rule)
     return _add_option(options, scorer, side.grammar, rule, target, score)
 
 

@@ -26,7 +26,7 @@ from chiasm.search.chart.outside import cube_regret
 from chiasm.search.chart.parse import ChartParser
 from chiasm.search.chart.trimming import trim
 from chiasm.search.features import Scorer
-from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
+from chiasm.search.forest import NONE, SearchForest, clear, has_room, new_edge, recombine, state_of
 from chiasm.search.limits import CellLimits, ChartLimits
 from chiasm.search.ranked_rules import (
     NO_OPTION,
@@ -52,7 +52,7 @@ class CubePruner(Struct):
     options: RankedRules
     batch: Batch
     chart: Chart
-    forest: Forest
+    forest: SearchForest
     limits: ChartLimits
     candidates: Annotated[Array, _CANDIDATE]  # those that have waited in the heap
     heap: Heap
@@ -82,7 +82,7 @@ class CubePruner(Struct):
             options=parser.options,
             batch=EMPTY_BATCH,
             chart=parser.chart,
-            forest=Forest.create(capacity, cell_capacity, width),
+            forest=SearchForest.create(capacity, cell_capacity, width),
             limits=limits,
             candidates=np.empty(capacity, _CANDIDATE),
             heap=Heap.with_capacity(capacity),
@@ -175,7 +175,7 @@ def _wait(
 
 
 @kernel(inline=True)
-def _score_of(forest: Forest, node: int) -> float:
+def _score_of(forest: SearchForest, node: int) -> float:
     return 0.0 if node == NONE else forest.nodes[node].score
 
 

@@ -7,7 +7,7 @@ from chiasm.search.chart.cube_pruning import CubePruner, fill_chart
 from chiasm.search.chart.outside import compute_regrets
 from chiasm.search.chart.parse import ChartParser, parse
 from chiasm.search.decoder import Decoder
-from chiasm.search.forest import Forest
+from chiasm.search.forest import SearchForest
 from chiasm.search.hypotheses import Writer, write_best
 from chiasm.search.kbest import KBest
 from chiasm.search.limits import chart_limits
@@ -20,7 +20,7 @@ class ChartDecoder(Decoder):
         return self.pruner.chart
 
     @property
-    def forest(self) -> Forest:
+    def forest(self) -> SearchForest:
         return self.pruner.forest
 
     def _allocate_search(self, capacity: int) -> None:

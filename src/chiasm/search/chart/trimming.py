@@ -13,7 +13,7 @@ from chiasm.kernels.kernel import kernel
 from chiasm.lm.fragments import join
 from chiasm.search.chart.chart import Chart, items_of, s_cell
 from chiasm.search.features import Scorer
-from chiasm.search.forest import Forest, state_of
+from chiasm.search.forest import SearchForest, state_of
 
 _PREFIXES = 2
 #: Shares of the cell's margin.
@@ -21,7 +21,7 @@ _ALONE, _AFTER_PREFIX = 0.42, 0.58
 
 
 @kernel(inline=True)
-def _score_after(forest: Forest, scorer: Scorer, prefixes: Int32s, item: int) -> float:
+def _score_after(forest: SearchForest, scorer: Scorer, prefixes: Int32s, item: int) -> float:
     best = -np.inf
     for rank in range(len(prefixes)):
         score, before = forest.nodes[prefixes[rank]].score, state_of(forest, prefixes[rank])
@@ -34,7 +34,12 @@ def _score_after(forest: Forest, scorer: Scorer, prefixes: Int32s, item: int) ->
 
 @kernel
 def trim(
-    chart: Chart, forest: Forest, scorer: Scorer, cell: Record, margin: float, scores: Float64s
+    chart: Chart,
+    forest: SearchForest,
+    scorer: Scorer,
+    cell: Record,
+    margin: float,
+    scores: Float64s,
 ) -> None:
     """`scores` is room for a number for each item."""
     items = chart.items[cell.first_item : cell.first_item + cell.item_count]

@@ -5,7 +5,7 @@ from chiasm.kernels.kernel import kernel
 from chiasm.search.batch import NO_GRAMMAR, Batch, orientation_log_prob
 from chiasm.search.decoder import Decoder
 from chiasm.search.features import GLUE, Scorer
-from chiasm.search.forest import Forest
+from chiasm.search.forest import SearchForest
 from chiasm.search.hypotheses import Writer, write_best
 from chiasm.search.kbest import KBest
 from chiasm.search.limits import stack_limits
@@ -16,7 +16,7 @@ from chiasm.search.stack.stacks import Stacks, fill_stacks
 
 class StackDecoder(Decoder):
     @property
-    def forest(self) -> Forest:
+    def forest(self) -> SearchForest:
         return self.stacks.forest
 
     def _allocate_search(self, capacity: int) -> None:

@@ -23,7 +23,7 @@ from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.lm.fragments import append_word, join, start_state
 from chiasm.search.batch import NO_GRAMMAR, orientation_log_prob
-from chiasm.search.forest import NONE, Forest, clear, has_room, new_edge, recombine, state_of
+from chiasm.search.forest import NONE, SearchForest, clear, has_room, new_edge, recombine, state_of
 from chiasm.search.limits import CellLimits
 from chiasm.search.ranked_rules import NO_OPTION, first_option, next_option, pieces_of
 from chiasm.search.reordering import AFTER, orientation
@@ -52,7 +52,7 @@ class _Extension(Struct):
 
 class Stacks(Struct):
     spans: Spans
-    forest: Forest
+    forest: SearchForest
     limits: CellLimits
     groups: Annotated[Array, _GROUP]
     members: Annotated[Array, _MEMBER]
@@ -72,7 +72,7 @@ class Stacks(Struct):
         capacity, width = len(spans.spans), len(spans.scorer.lms) + _PLACE
         weights = spans.scorer.weights[spans.scorer.reordering_columns]
         stack_capacity = min(2 * limits.pops + capacity // 512, capacity // 16)
-        forest = Forest.create(capacity, stack_capacity, width)
+        forest = SearchForest.create(capacity, stack_capacity, width)
         return cls(
             spans=spans,
             forest=forest,
@@ -253,7 +253,9 @@ def extend_groups(stacks: Stacks, covered: int) -> None:
 
 
 @kernel
-def _add_plain_edge(forest: Forest, tail: int, score: float, group: int, state: Int64s) -> None:
+def _add_plain_edge(
+    forest: SearchForest, tail: int, score: float, group: int, state: Int64s
+) -> None:
     edge = new_edge(forest)
     edge.score, edge.grammar, edge.rule = score, NO_GRAMMAR, 0
     edge.first_tail, edge.second_tail = tail, NONE

@@ -5,7 +5,6 @@ from html.parser import HTMLParser
 import pytest
 
 import chiasm
-from chiasm.explain.explanation import explain
 from chiasm.explain.page import page
 from chiasm.explain.search_space import search_lines
 from chiasm.explain.text import explanation_lines, tree_lines
@@ -15,6 +14,7 @@ from chiasm.text.display import is_right_to_left
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.picture.explanation import explain
 
 SENTENCES = [*read_lines(demo_files("test")[0])[:12], "Zork glorps the lamp, and Anna sleeps."]
 
@@ -133,7 +133,7 @@ def test_the_search_marks_the_steps_of_the_best_derivation(folder):
             ),
             list(search_lines(LineDecoder.of(model), sentence)),
         )
-        nodes = [node for node in explanation.nodes if node.rule.cause != "ending"]
+        nodes = [node for node in explanation.nodes if node.rule.origin != "ending"]
         text, spans = "\n".join(lines), [node.source.span for node in nodes]
         if explanation.hierarchical:
             marked = re.findall(r"^\* X \[(\d+):(\d+)\]", text, re.MULTILINE)

@@ -46,7 +46,7 @@ def test_the_feature_counts_rules_over_constituents_and_steers_the_search(demo_m
         weights = model.weights | {"constituent": weight}
         results = LineDecoder.of(replace(model, weights=weights)).translate(SOURCES, 2, trees)
         for result, tree in zip(results, trees, strict=True):
-            steps = [s for s in steps_in(result.derivation) if s.rule.cause != "ending"]
+            steps = [s for s in steps_in(result.derivation) if s.rule.origin != "ending"]
             length = max(s.end for s in steps)
             count = sum(
                 (s.start, s.end) in {(i, min(j, length)) for i, j in tree.spans} for s in steps

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chiasm
-from chiasm.explain.explanation import roots_of
 from chiasm.model.folder import open_model
 from chiasm.model.parts.memory import MEMORY
 from chiasm.text.markup.icu import paired_branches, parse_message
+from chiasm.translation.picture.explanation import roots_of
 
 SLEEPS, BIG = "The dog sleeps.", "The dog is big."
 SHAPES = [

@@ -2,11 +2,15 @@ import pytest
 
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import open_model
+from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.drafts import Drafter
 
 
 def test_a_model_without_a_folder_translates_and_keeps_no_corrections(demo_model):
-    drafter, lines = Drafter.in_memory(open_model(demo_model)), ["My sister turns the radio on."]
+    drafter, lines = (
+        Drafter(LineDecoder.of(open_model(demo_model)), None),
+        ["My sister turns the radio on."],
+    )
     assert drafter.translate(lines)[0].text == Drafter.open(demo_model).translate(lines)[0].text
     assert drafter.learned() == []
     for change in (lambda: drafter.learn("A dog.", "Ein Hund."), lambda: drafter.undo(1)):

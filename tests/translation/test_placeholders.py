@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import chiasm
-from chiasm.explain.explanation import explain
 from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term
 from chiasm.text.markup.placeholders import PLACEHOLDER, find_markup
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import TranslateOptions
+from chiasm.translation.picture.explanation import explain
 from reference.glossaries import glossary_file
 
 UNNUMBERED = ["%s", "%d", "%@", "%.2f"]

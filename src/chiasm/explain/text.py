@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from chiasm.explain.explanation import Explanation, Node
 from chiasm.text.display import counted, visible
 from chiasm.translation.fuzzy.match import Match
+from chiasm.translation.picture.explanation import Explanation, Node
 
 
 def span_text(span: range) -> str:
@@ -22,7 +22,7 @@ def _label(explanation: Explanation, node: Node) -> str:
         else "  the same target word"
         if node.joined
         else "  from the engine"
-        if node.rule.is_from_engine
+        if node.rule.origin == "engine"
         else ""
     )
     return f"{_rule(explanation, node)}  {span_text(node.source.span)}{note}"
@@ -73,8 +73,8 @@ def _origin_lines(explanation: Explanation) -> Iterator[str]:
 
 def _writer_lines(explanation: Explanation) -> Iterator[str]:
     if "engine_rules" in explanation.translation.features:
-        for is_from_engine, words in explanation.target_runs():
-            yield f"{'engine' if is_from_engine else 'memory'}  {visible(words)}"
+        for writer, words in explanation.target_runs():
+            yield f"{writer}  {visible(words)}"
 
 
 def _match_section(match: Match | None) -> dict[str, list[str]]:

@@ -12,6 +12,10 @@ from chiasm.model.model import Model, Side
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.search.features import SearchGrammar
 
+#: `model` is all that was learned or taught, and `engine` a cut of the base engine's translation.
+#: The others make a copy: of an unknown word, a placeholder, a glossary term or a final mark.
+RuleOrigin = Literal["model", "engine", "unknown", "placeholder", "glossary", "ending"]
+
 #: A gap is shown as `X1`. It is also read as `[X1]`, `[X,1]` and `[X]`.
 GAP_NAME = regex.compile(r"(?<!\S)(?:X(?P<number>[12])|\[X(?:,?(?P<number>[12]))?\])(?!\S)")
 _FATES = {"placeholder": "a placeholder", "glossary": "a glossary term", "ending": "the final mark"}
@@ -36,10 +40,20 @@ class WrittenRule:
     links: tuple[tuple[int, int], ...] = ()
     count: float = 0.0
     example: Example | None = None
-    is_copy: bool = False  # made for a word of the input that no grammar translates
-    #: Why it was made, if it is a copy.
-    cause: Literal["unknown", "placeholder", "glossary", "ending"] = "unknown"
-    is_from_engine: bool = False  # cut from the base engine's translation
+    origin: RuleOrigin = "model"
+
+    @property
+    def is_copy(self) -> bool:
+        """Say whether it only stands for words of the input that no grammar translates."""
+        return self.origin == "unknown" or self.origin in _FATES
+
+    @property
+    def cause(self) -> RuleOrigin:
+        return self.origin
+
+    @property
+    def is_from_engine(self) -> bool:
+        return self.origin == "engine"
 
     @property
     def pair(self) -> str:
@@ -48,9 +62,7 @@ class WrittenRule:
     @property
     def fate(self) -> str:
         """Say what became of the word that this copy rule was made for."""
-        if self.cause != "unknown":
-            return _FATES[self.cause]
-        return "copied" if self.target else "left out"
+        return _FATES.get(self.origin, "copied" if self.target else "left out")
 
     def __str__(self) -> str:
         return f"X → {self.pair}"

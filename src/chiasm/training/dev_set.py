@@ -57,7 +57,7 @@ def _searched_words(model: Model, source: Segment, reference: str) -> list[str]:
 class DevSet:
     """A development set that is prepared once and decoded with one set of weights after another.
 
-    It goes through the engine that translates, so whatever has a feature there is tuned.
+    It goes through the decoder that translates, so whatever has a feature there is tuned.
     """
 
     def __init__(

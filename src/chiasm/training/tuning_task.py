@@ -1,4 +1,4 @@
-"""The ways of fitting an engine's weights to one development set."""
+"""The ways of fitting a model's weights to one development set."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ class TuningTask:
     def tune(
         self, line_decoder: LineDecoder, name: str, title: str, max_rounds: int
     ) -> tuple[Model, Tuned]:
-        """Tune the engine's weights for the metric."""
+        """Tune the decoder's weights for the metric."""
         dev_set = DevSet(line_decoder, self.dev, self.trees)
         with progress(title, max_rounds + 1) as advance:
             decode = self._decoder(dev_set, name, advance)

@@ -1,7 +1,6 @@
 """A sentence's forest, as plain records: all that the search built and kept, packed together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from math import prod
@@ -15,41 +14,9 @@ from chiasm.search.forest import NONE, KeptForest
 from chiasm.translation.decoding.batch import SentenceBatch
 from chiasm.translation.decoding.decoded import RuleReader, translations
 from chiasm.translation.decoding.line_decoder import LineDecoder, check_nbest
+from chiasm.translation.hypergraph import Edge, Hypergraph, Node
+from chiasm.translation.picture.forest import picture
 from chiasm.translation.result import Translation
-
-
-@dataclass(frozen=True)
-class Edge:
-    """One way to build the node `head` from the nodes `tails`. Those are their ids."""
-
-    head: int
-    #: The nodes in the rule's gaps, X1 and then X2. Otherwise they stand before its words.
-    tails: tuple[int, ...]
-    #: None for an edge that writes no words: glue, and the start and the end of the sentence.
-    rule: WrittenRule | None
-    #: The source words of its rule, with the gaps; or else those of its head.
-    start: int
-    end: int
-    #: What it adds to its tails' scores: its weighted features, and the n-grams that it completes.
-    score: float
-
-
-@dataclass(frozen=True)
-class Node:
-    """Partial translations of the same source words, which no later step can tell apart."""
-
-    #: Its place in `Forest.nodes`.
-    id: int
-    #: `X` for a span, `S` for the opening of a translation, and `goal` for the whole.
-    label: str
-    #: The source words that it translates lie in `start:end`. A phrase-based node may skip some.
-    start: int
-    end: int
-    #: The score and the words of its best derivation.
-    score: float
-    words: tuple[str, ...]
-    #: The best first.
-    edges: tuple[Edge, ...] = field(repr=False)
 
 
 class Forest:
@@ -110,9 +77,7 @@ class Forest:
 
     def svg(self) -> str:
         """Return a picture. Of a large forest it shows the best derivations, and says so."""
-        from chiasm.translation.forest_picture import picture
-
-        return picture(self)
+        return picture(Hypergraph(self.source_words, self.nodes, self.edges, self.derivation_count))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the picture to an SVG file."""

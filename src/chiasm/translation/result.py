@@ -1,7 +1,7 @@
 """A translation, with the derivation that explains it."""
 
 from dataclasses import dataclass, fields
-from typing import Any, Protocol
+from typing import Any
 
 from chiasm.formats.draft import Origin
 from chiasm.model.model import Model, Side
@@ -9,32 +9,10 @@ from chiasm.search.features import Components
 from chiasm.text.language import Language
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.translation.fuzzy.match import Match
+from chiasm.translation.picture.explanation import explain
+from chiasm.translation.picture.fragment import fragment
 from chiasm.translation.step import Step
-
-
-class Trace(Protocol):
-    """How a translation came about. Each property is worked out when it is first asked for."""
-
-    @property
-    def source_text(self) -> str: ...
-    @property
-    def source_words(self) -> list[str]: ...
-    @property
-    def target_words(self) -> list[str]: ...
-    @property
-    def unknown_places(self) -> list[int]: ...
-    @property
-    def left_out_count(self) -> int: ...
-    @property
-    def features(self) -> dict[str, float]: ...
-    @property
-    def derivation(self) -> tuple[Step, ...]: ...
-    @property
-    def alignment(self) -> list[tuple[int, int]]: ...
-    @property
-    def confidence(self) -> float: ...
-    @property
-    def match(self) -> Match | None: ...
+from chiasm.translation.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -44,7 +22,7 @@ class _SettledTrace:
     source_text: str
     source_words: list[str]
     target_words: list[str]
-    unknown_places: list[int]
+    unknown_words: list[str]
     left_out_count: int
     features: dict[str, float]
     derivation: tuple[Step, ...]
@@ -89,9 +67,7 @@ class Translation:
         return f"Translation({self.text!r}, score={self.score:.4f})"
 
     def _repr_html_(self) -> str:
-        from chiasm.explain.page import notebook_picture
-
-        return notebook_picture(self._model, self)
+        return fragment(explain(self._model, self))
 
     @property
     def source_text(self) -> str:
@@ -109,9 +85,7 @@ class Translation:
     @property
     def unknown_words(self) -> list[str]:
         """The source words that were copied or left out for want of a rule, in source order."""
-        places = self._trace.unknown_places
-        words = self.source_words if places else []
-        return [words[place] for place in places]
+        return list(self._trace.unknown_words)
 
     @property
     def left_out_count(self) -> int:

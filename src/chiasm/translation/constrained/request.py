@@ -18,7 +18,7 @@ from chiasm.translation.result import Translation
 
 class Request(NamedTuple):
     line_decoder: LineDecoder
-    spellings: Spellings  # of the engine's target vocabulary
+    spellings: Spellings  # of the model's target vocabulary
     source: str
     typed: str
     tree: Tree | None = None

@@ -21,6 +21,7 @@ from chiasm.text.tokenizer import as_letters
 from chiasm.text.unknown_words import scripts_of
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.toolkits.escapes import as_known
+from chiasm.translation.decoding.rule_values import RuleValues
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
 
@@ -70,13 +71,16 @@ class SentenceBatch:
     translations: Mapping[int, Sequence[str]]  # that were offered, by sentence
 
 
-def with_sources(components: Components, sources: Sequence[RuleSource]) -> Components:
+def with_sources(
+    components: Components, sources: Sequence[RuleSource], rule_values: RuleValues | None
+) -> Components:
     """Return the components with the sources' features, and a last grammar for their rules."""
     grammars = components.grammars
-    for source in sources:
-        grammars = tuple(source.grammars_to_search(grammars))
-    if names := tuple(name for source in sources for name in source.rule_features):
-        span = max(components.max_span, *(source.max_span for source in sources))
+    names = tuple(name for source in sources for name in source.rule_features)
+    if rule_values:
+        grammars, names = rule_values.grammars, (*names, *rule_values.functions)
+    if names:
+        span = max([components.max_span, *(source.max_span for source in sources)])
         grammars += (
             SearchGrammar(NO_RULES, names, span, np.empty(0, np.uint8), is_per_sentence=True),
         )
@@ -146,15 +150,18 @@ def make_batch(
     model: Model,
     components: Components,
     rule_sources: Sequence[RuleSource],
+    rule_values: RuleValues | None,
     sentences: Sequence[Segment],
     targets: ExtendedVocabulary,
 ) -> SentenceBatch:
     """Ask each source about each sentence. `components` are the model's, `with_sources`."""
     by_source = [source.offers(sentences) for source in rule_sources]
     offers = [(n, offer) for n, own in enumerate(zip(*by_source, strict=True)) for offer in own]
-    rules: Sequence[WrittenRule] = [rule for _, offer in offers for rule in offer.rules]
-    for source in rule_sources:
-        rules = source.review(sentences, rules)
+    rules = [rule for _, offer in offers for rule in offer.rules]
+    if rule_values:
+        for own in sentences:
+            rule_values.fill_in(own.body)
+        rules = list(map(rule_values.with_values, rules))
     owners = [n for n, offer in offers for _ in offer.rules]
     sources = ExtendedVocabulary(model.source.vocabulary)
     table = _rule_table(rules, owners, components.grammars[-1].feature_names, sources, targets)

@@ -1,13 +1,12 @@
 """Reading one hypothesis of the decoder: its text, its steps and its links."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from chiasm.grammar.build import rule_at
 from chiasm.model.model import Model
-from chiasm.model.rules import WrittenRule, write_rule
+from chiasm.model.rules import WrittenRule, for_display, write_rule
 from chiasm.search.batch import COPY
 from chiasm.search.forest import NONE
 from chiasm.search.hypotheses import Hypotheses
@@ -50,23 +49,13 @@ class RuleReader(NamedTuple):
     def copy_rule(self, place: int, is_written: bool) -> WrittenRule:
         word = (self.source.surfaces[place],)
         target, links = (word, ((0, 0),)) if is_written else ((), ())
-        return WrittenRule(word, target, {"copied": 1.0}, links=links, is_copy=True)
+        return WrittenRule(word, target, {"copied": 1.0}, links=links, origin="unknown")
 
     def grammar_rule(self, grammar: int, rule: int) -> WrittenRule:
         grammars = self.model.components.grammars
         if grammar == len(grammars):
-            return self.for_display(self.offered[rule])
+            return for_display(self.model, self.offered[rule])
         return write_rule(self.model, grammars[grammar], rule_at(grammars[grammar].table, rule))
-
-    def for_display(self, rule: WrittenRule) -> WrittenRule:
-        source, target = (
-            tuple(side.language.plain(s) if isinstance(s, str) else s for s in symbols)
-            for side, symbols in (
-                (self.model.source, rule.source),
-                (self.model.target, rule.target),
-            )
-        )
-        return replace(rule, source=source, target=target)
 
 
 class _DecodedTrace:
@@ -134,11 +123,11 @@ class _DecodedTrace:
 
     @property
     def unknown_words(self) -> list[str]:
-        return [self._source.surfaces[place] for place in self.unknown_places]
+        return [self._source.surfaces[place] for place in self._unknown_places]
 
     @property
     def left_out_count(self) -> int:
-        return len(set(self.unknown_places).difference(self._words))
+        return len(set(self._unknown_places).difference(self._words))
 
     @property
     def match(self) -> Match | None:
@@ -175,7 +164,7 @@ class _DecodedTrace:
         return sorted(links)
 
     @property
-    def unknown_places(self) -> list[int]:
+    def _unknown_places(self) -> list[int]:
         copied = {start for grammar, _, start, _, _ in self._steps if grammar == COPY}
         return sorted(copied.difference(self._source.placeholders, self._source.terms))
 
@@ -208,9 +197,9 @@ class _DecodedTrace:
             ours = tuple(self._source.surfaces[start:])
             theirs = tuple(map(self._model.target.language.plain, self._source.ending.closing))
             pairs = tuple((min(j, len(ours) - 1), j) for j in range(len(theirs)))
-            return WrittenRule(ours, theirs, {}, pairs, is_copy=True, cause="ending")
+            return WrittenRule(ours, theirs, {}, pairs, origin="ending")
         if grammar == COPY:
             return self._reader.copy_rule(start, is_written=start in self._words)
         if grammar == GIVEN:
-            return self._reader.for_display(self._given[rule])
+            return for_display(self._model, self._given[rule])
         return self._reader.grammar_rule(grammar, rule)

@@ -59,11 +59,15 @@ class LineDecoder:
             model = model.with_features(
                 {**source.rule_features, **source.span_features, **source.link_features}
             )
+        if setup.rule_values:
+            model = model.with_features(dict.fromkeys(setup.rule_values.functions, 0.0))
         for reranker in self._rerankers:
             model = model.with_features(reranker.features)
         #: With a weight for every feature of the sources and the rerankers.
         self.model = model
-        self._components = components = with_sources(model.components, self._sources)
+        self._components = components = with_sources(
+            model.components, self._sources, setup.rule_values
+        )
         self.reranker_features = [name for each in self._rerankers for name in each.features]
         fixed = [name for source in self._sources for name in source.fixed_features]
         self.fixed_weights = (*model.fixed_weights, *fixed)
@@ -75,7 +79,9 @@ class LineDecoder:
         self.new_decoder = partial(
             SYSTEMS[model.system].new_decoder, components, model.weights, model.beam
         )
-        self.searchers = Searchers(self.new_decoder, bool(self._rerankers))
+        self.searchers = Searchers(
+            self.new_decoder, any(own.reads_links for own in self._rerankers)
+        )
         self._search = setup.workers.remote(self.searchers)
         self._finder = MatchFinder(model, setup.corrections)
         self._has_warned = False
@@ -126,7 +132,9 @@ class LineDecoder:
     ) -> SentenceBatch:
         """Number the sentences, with what the sources offer for each. No weight enters."""
         targets = targets or ExtendedVocabulary(self.model.target.vocabulary)
-        return make_batch(self.model, self._components, self._sources, sentences, targets)
+        return make_batch(
+            self.model, self._components, self._sources, self.setup.rule_values, sentences, targets
+        )
 
     def decode(self, batch: SentenceBatch, k: int) -> Hypotheses:
         """Search and rerank, and return the `k` best hypotheses of each sentence."""

@@ -17,8 +17,9 @@ from chiasm.grammar.build import iter_rules
 from chiasm.grammar.table import GAP, NO_NODE, ROOT, RuleTable, child
 from chiasm.kernels.arrays import Float32s
 from chiasm.model.model import Model
-from chiasm.model.rules import write_rule
+from chiasm.model.rules import WrittenRule, for_display, write_rule
 from chiasm.search.features import SearchGrammar
+from chiasm.toolkits.escapes import as_known
 from chiasm.translation.decoding.feature_functions import FeatureFunctions, values_for
 
 _Side = tuple[int, ...]
@@ -61,7 +62,7 @@ def _twin(grammar: SearchGrammar, added: Sequence[str]) -> SearchGrammar:
 
 
 class RuleValues:
-    """Safe to share between threads, and between engines that differ in their weights."""
+    """Safe to share between threads, and between decoders that differ in their weights."""
 
     def __init__(self, model: Model, functions: FeatureFunctions) -> None:
         self.functions, self._model = functions, model
@@ -69,8 +70,17 @@ class RuleValues:
         self._filled: list[set[int]] = [set() for _ in self.grammars]
         self._lock = threading.Lock()
 
-    def fill_in(self, words: Sequence[int]) -> None:
-        """Give their values to all rules that the search may try on this sentence."""
+    def with_values(self, rule: WrittenRule) -> WrittenRule:
+        """Return a rule that a source offered, with the user's features too."""
+        if rule.is_copy:
+            return rule
+        values = values_for(self.functions, for_display(self._model, rule))
+        return replace(rule, features=rule.features | values)
+
+    def fill_in(self, tokens: list[str]) -> None:
+        """Give their values to all the model's rules that the search may try on this sentence."""
+        vocabulary = self._model.source.vocabulary
+        words = vocabulary.ids(as_known(tokens, vocabulary, self._model.accepts_escapes)).tolist()
         for own, twin, filled in zip(
             self._model.components.grammars, self.grammars, self._filled, strict=True
         ):

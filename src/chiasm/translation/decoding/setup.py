@@ -1,4 +1,4 @@
-"""All that an engine is made from. Rule sources and rerankers take what they need of it."""
+"""All that a `LineDecoder` is made from. Rule sources and rerankers take what they need of it."""
 
 from dataclasses import dataclass, field, replace
 from numbers import Integral

@@ -1,4 +1,4 @@
-"""Decoding queries, with each glossary term in a form that suits its sentence.
+"""Decoding units, with each glossary term in a form that suits its sentence.
 
 Where training saw a term inflected, the sentence is first decoded without the glossary, so that the
 grammar's phrases choose the form. If that draft lacks a term, the terms are forced, and the forms
@@ -27,75 +27,75 @@ class UnitDecoder:
 
     def nbest(
         self,
-        queries: Sequence[Unit],
+        units: Sequence[Unit],
         k: int,
         threads: int,
         first_line: int = 1,
         trees: Sequence[Tree] | None = None,
     ) -> Iterator[list[Translation]]:
-        """Yield up to `k` translations of each query, all of which honour the glossary."""
-        inflecting = list(map(self._inflecting_terms, queries))
+        """Yield up to `k` translations of each unit, all of which honour the glossary."""
+        inflecting = list(map(self._inflecting_terms, units))
         constraints = [
             replace(own, terms=None) if terms else own
-            for own, terms in zip(map(self._constraints, queries), inflecting, strict=True)
+            for own, terms in zip(map(self._constraints, units), inflecting, strict=True)
         ]
-        lines, contexts = [q.source for q in queries], [q.context for q in queries]
+        lines, contexts = [unit.source for unit in units], [unit.context for unit in units]
         lists = self._line_decoder.nbest(
             lines, k, threads, first_line, trees, contexts, constraints
         )
-        for place, (query, terms, found) in enumerate(zip(queries, inflecting, lists, strict=True)):
+        for place, (unit, terms, found) in enumerate(zip(units, inflecting, lists, strict=True)):
             if not terms:
                 yield found
-            elif self.is_honoured(query, found[0].text):
-                yield [result for result in found if self.is_honoured(query, result.text)]
+            elif self.is_honoured(unit, found[0].text):
+                yield [result for result in found if self.is_honoured(unit, result.text)]
             else:
-                yield self._forced(query, terms, k, threads, trees[place] if trees else None)
+                yield self._forced(unit, terms, k, threads, trees[place] if trees else None)
 
     def first_honoured(
-        self, query: Unit, decode: Callable[[Constraints], Translation | None]
+        self, unit: Unit, decode: Callable[[Constraints], Translation | None]
     ) -> Translation | None:
         """Decode with the terms in forms of the grammar's choice, or else in the glossary's."""
-        own = self._constraints(query)
-        found = decode(replace(own, terms=None)) if self._inflecting_terms(query) else None
-        return found if found and self.is_honoured(query, found.text) else decode(own)
+        own = self._constraints(unit)
+        found = decode(replace(own, terms=None)) if self._inflecting_terms(unit) else None
+        return found if found and self.is_honoured(unit, found.text) else decode(own)
 
-    def is_honoured(self, query: Unit, translation: str) -> bool:
+    def is_honoured(self, unit: Unit, translation: str) -> bool:
         """Say whether a translation has each term of its source, in a form that training saw."""
         return self._terms is None or self._terms.is_honoured(
-            self._unprotected(query), translation, self._forms.of
+            self._unprotected(unit), translation, self._forms.of
         )
 
-    def _constraints(self, query: Unit) -> Constraints:
+    def _constraints(self, unit: Unit) -> Constraints:
         own = self._line_decoder.setup.constraints
-        return replace(own, patterns=own.patterns + query.patterns) if query.patterns else own
+        return replace(own, patterns=own.patterns + unit.patterns) if unit.patterns else own
 
-    def _unprotected(self, query: Unit) -> str:
-        text = query.source
-        for pattern in self._constraints(query).patterns:
+    def _unprotected(self, unit: Unit) -> str:
+        text = unit.source
+        for pattern in self._constraints(unit).patterns:
             text = pattern.sub(lambda found: found[0] and " {0} ", text)
         return text
 
-    def _inflecting_terms(self, query: Unit) -> list[Occurrence]:
-        if self._terms is None or not isinstance(query.source, str):
+    def _inflecting_terms(self, unit: Unit) -> list[Occurrence]:
+        if self._terms is None or not isinstance(unit.source, str):
             return []
-        found = self._terms.occurrences(self._unprotected(query))
+        found = self._terms.occurrences(self._unprotected(unit))
         return [occurrence for occurrence in found if self._forms.of(occurrence.term)]
 
     def _forced(
-        self, query: Unit, terms: Sequence[Occurrence], k: int, threads: int, tree: Tree | None
+        self, unit: Unit, terms: Sequence[Occurrence], k: int, threads: int, tree: Tree | None
     ) -> list[Translation]:
         """Choose the form of one term after another, with those before it settled."""
         assert self._terms is not None
-        own, chosen, best = self._constraints(query), dict[Occurrence, str](), list[Translation]()
+        own, chosen, best = self._constraints(unit), dict[Occurrence, str](), list[Translation]()
         for occurrence in terms[:_MOST_TERMS]:
             forms = [occurrence.term.target, *self._forms.of(occurrence.term)][:_MOST_FORMS]
             choices = [chosen | {occurrence: form} for form in forms]
             lists = self._line_decoder.nbest(
-                [query.source] * len(forms),
+                [unit.source] * len(forms),
                 k,
                 threads,
                 trees=None if tree is None else [tree] * len(forms),
-                contexts=[query.context] * len(forms),
+                contexts=[unit.context] * len(forms),
                 constraints=[replace(own, terms=self._terms.with_forms(c)) for c in choices],
             )
             chosen, best = max(zip(choices, lists, strict=True), key=lambda row: row[1][0].score)

@@ -1,4 +1,4 @@
-"""An engine with the weights and the features that a user chose, whose names are checked."""
+"""A decoder with the weights and the features that a user chose, whose names are checked."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -17,7 +17,7 @@ from chiasm.translation.options import TranslateOptions
 def weighted_line_decoder(
     model: Model, options: TranslateOptions, weights: Mapping[str, float]
 ) -> LineDecoder:
-    """The weights go into the engine's model, so that tuning starts from them and moves on."""
+    """The weights go into the decoder's model, so that tuning starts from them and moves on."""
     setup = set_up(model, options, Workers())
     plain = LineDecoder(replace(setup, features={}, rule_values=None))
     added = [*options.features, *options.rule_features]

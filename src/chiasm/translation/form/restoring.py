@@ -62,7 +62,7 @@ class RestoredDerivation:
         source = tuple(typed[places[i]] if i in slots else s for i, s in enumerate(rule.source))
         rule = replace(rule, source=source, target=tuple(target), links=tuple(sorted(links)))
         if rule.is_copy and slots:
-            rule = replace(rule, cause="placeholder")
+            rule = replace(rule, origin="placeholder")
         return replace(step, rule=rule, children=tuple(children))
 
     def _is_placeholder(self, step: Step, symbol: int, place: int) -> bool:
@@ -87,7 +87,7 @@ class RestoredDerivation:
         for word in term.marked:
             self._write(word, [step.start])
         links = tuple((0, j) for j in range(len(term.marked)))
-        rule = replace(step.rule, target=tuple(term.surfaces), links=links, cause="glossary")
+        rule = replace(step.rule, target=tuple(term.surfaces), links=links, origin="glossary")
         return replace(step, rule=rule)
 
 

@@ -8,6 +8,7 @@ the nearer a match of the memory is.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from types import MappingProxyType
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -19,6 +20,7 @@ from chiasm.text.tokenizer import as_letters
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import nearness_of
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
+from chiasm.translation.signals import Signal
 
 #: Before tuning, in nats of the language models.
 _WEIGHTS = {
@@ -57,6 +59,8 @@ class _Comparison:
 
 
 class EngineReranker(Reranker):
+    signals = MappingProxyType({"unlike_engine": Signal(0.25, -0.8, "letter")})
+
     def __init__(self, setup: Setup) -> None:
         nat = setup.model.weight_of_fluency
         self.features = {name: nat * weight for name, weight in _WEIGHTS.items()}

@@ -13,6 +13,7 @@ from chiasm.text.corpus import Sentences
 from chiasm.translation.decoding.batch import ExtendedVocabulary
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
+from chiasm.translation.signals import Signal
 
 #: Added to every probability. A word without any support costs its negated logarithm.
 _FLOOR = 0.02
@@ -22,6 +23,9 @@ class CoverageReranker(Reranker):
     """A word counts by how regularly it is linked, so that articles hardly do."""
 
     features = MappingProxyType({"untranslated": -0.05, "unfounded": -0.025})
+    signals = MappingProxyType(
+        {"untranslated": Signal(0.07, -1.0, "letter"), "unfounded": Signal(0.08, -1.2, "letter")}
+    )
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon

@@ -32,6 +32,8 @@ class _Scorers:
 
 
 class NetworkReranker(Reranker):
+    reads_links = True
+
     def __init__(self, setup: Setup, networks: Networks) -> None:
         weight = _WEIGHT * abs(setup.model.weights.get("lm", 0.0))
         self.features = dict.fromkeys(networks.by_feature, weight)

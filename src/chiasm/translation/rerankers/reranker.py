@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from typing_extensions import Self
 
@@ -13,6 +14,7 @@ from chiasm.text.corpus import Links
 from chiasm.translation.decoding.batch import SentenceBatch
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.result import Translation
+from chiasm.translation.signals import Signal
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Candidates:
 
     batch: SentenceBatch
     found: Hypotheses
-    links: Links | None  # a row for each, unless the system's search is greedy
+    links: Links | None  # a row for each, if a reranker reads links and the search is not greedy
     write_out: Callable[[], list[Translation]]
 
     @cached_property
@@ -35,8 +37,12 @@ class Reranker(ABC):
 
     #: The names of its features, each with its first weight.
     features: Mapping[str, float]
+    #: Those of its features that tell the confidence how good a draft is.
+    signals: ClassVar[Mapping[str, Signal]] = {}
     #: How many hypotheses of each sentence it wants to choose from.
     list_size: int = 100
+    #: Whether it needs the word links of the hypotheses, which take time to find.
+    reads_links: bool = False
 
     @classmethod
     @abstractmethod

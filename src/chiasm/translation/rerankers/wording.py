@@ -15,6 +15,7 @@ from chiasm.translation.decoding.batch import letters_of
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
+from chiasm.translation.signals import Signal
 
 _LONGEST_SENTENCE = 150  # words; edit distance takes quadratic time
 _VOTERS = 30  # the best hypotheses
@@ -33,6 +34,12 @@ class WordingReranker(Reranker):
 
     features = MappingProxyType(
         {"disagreement": -0.025, "unlike_matches": -0.08, "letters": -0.002}
+    )
+    signals = MappingProxyType(
+        {
+            "disagreement": Signal(0.25, -1.4, "letter"),
+            "unlike_matches": Signal(0.21, -0.6, "letter"),
+        }
     )
 
     @classmethod

@@ -94,7 +94,7 @@ def _rule(draft: EngineDraft, cut: Cut, values: tuple[Float64s, Float64s]) -> Wr
     features = dict(
         zip([*_OF_SOURCE_WORDS, *_OF_TARGET_WORDS, *_PER_RULE], map(float, sums), strict=True)
     )
-    return WrittenRule(source, target, features, links, is_from_engine=True)
+    return WrittenRule(source, target, features, links, origin="engine")
 
 
 class BaseEngine(RuleSource):

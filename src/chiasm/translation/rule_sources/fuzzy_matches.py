@@ -10,15 +10,20 @@ from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.rules import Example, WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
+from chiasm.text.form.accelerators import MARKS
 from chiasm.text.form.verbatim import keeps_verbatim
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import LinkedMatch
 from chiasm.translation.fuzzy.repair import Repair, repairs
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.trace import Trace
 
 #: The unit differs from the sentence in form alone. Its weight is so large that its rule wins.
-SAME_WORDS = "match_same_words"
+_SAME_WORDS = "match_same_words"
+#: The confidence in such a draft. Held-out text has none, so it cannot tell. One word in another
+#: case is often another word.
+_WITH_SAME_WORDS, _WITH_SAME_WORD = 0.93, 0.85
 
 _LONGEST_SPAN = 50
 _LEAST_SIMILARITY, _NEAR = 0.4, 0.6
@@ -36,10 +41,10 @@ class FuzzyMatches(RuleSource):
             "match_near": 0.15,  # a whole match's similarity beyond `_NEAR`, from 0 to 1
             "match_kinship": 0.03,
             "match_doubts": -0.135,
-            SAME_WORDS: 50.0,
+            _SAME_WORDS: 50.0,
         }
     )
-    fixed_features = (SAME_WORDS,)
+    fixed_features = (_SAME_WORDS,)
 
     def __init__(self, model: Model) -> None:
         self._has_gaps = SYSTEMS[model.system].can(Capability.GAPS)
@@ -67,10 +72,19 @@ class FuzzyMatches(RuleSource):
             is_usable = self._has_gaps or size == len(repair.source)
             if is_wanted and is_usable and keeps_verbatim(repair.source, repair.target):
                 features = _features(repair, match, size)
-                features[SAME_WORDS] = float(
+                features[_SAME_WORDS] = float(
                     rank == 0 and tuple(words) == match.pair.source == repair.source
                 )
                 yield WrittenRule(repair.source, repair.target, features, repair.links, 1, example)
+
+
+def same_words_confidence(draft: Trace) -> float | None:
+    """Return the confidence in a draft whose match differs only in form, or else None."""
+    if not draft.features.get(_SAME_WORDS):
+        return None
+    first, *others = (word for word in draft.source_words if word[0].isalnum())
+    typed = draft.match.source.translate(dict.fromkeys(map(ord, MARKS))) if draft.match else ""
+    return _WITH_SAME_WORDS if others or first in typed else _WITH_SAME_WORD
 
 
 def _features(repair: Repair, match: LinkedMatch, size: int) -> dict[str, float]:

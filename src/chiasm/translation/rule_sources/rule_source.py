@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from typing_extensions import Self
 
 from chiasm.model.rules import WrittenRule
-from chiasm.search.features import SearchGrammar
 from chiasm.search.link_features import LinkValues
 from chiasm.text.trees.tree import Span
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
+from chiasm.translation.signals import Signal
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class RuleSource(ABC):
     link_features: Mapping[str, float] = {}
     #: Those of them whose weights tuning leaves alone.
     fixed_features: tuple[str, ...] = ()
+    #: Those of its features that tell the confidence how good a draft is.
+    signals: ClassVar[Mapping[str, Signal]] = {}
     #: The most source words that one of its rules covers, if that is more than the grammar's.
     max_span: int = 0
 
@@ -54,16 +57,6 @@ class RuleSource(ABC):
     def offers(self, sentences: Sequence[Segment]) -> list[Offer]:
         """A source that is quicker on many sentences at once overrides this."""
         return list(map(self.offer, sentences))
-
-    def grammars_to_search(self, grammars: Sequence[SearchGrammar]) -> Sequence[SearchGrammar]:
-        """A source that gives its features to the model's own rules too overrides this."""
-        return grammars
-
-    def review(
-        self, sentences: Sequence[Segment], offered: Sequence[WrittenRule]
-    ) -> Sequence[WrittenRule]:
-        """See a batch and all sources' rules before the search, and return those rules."""
-        return offered
 
     def knows(self, word: str) -> bool:
         """Say whether it translates a word that the model lacks, which is then kept whole."""

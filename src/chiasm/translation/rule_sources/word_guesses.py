@@ -6,6 +6,7 @@ In a small memory many words have no rule to themselves, and would stay in the s
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from types import MappingProxyType
 
 from typing_extensions import Self
 
@@ -19,6 +20,7 @@ from chiasm.text.form.letter_marks import is_spelt_out
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
+from chiasm.translation.signals import Signal
 
 #: A word that occurs more often than this has enough rules of its own.
 _RARE = 20
@@ -38,6 +40,8 @@ _KIN_FEATURES = {"guess_by_kin": -0.1, "guess_unshared": -0.02}
 
 
 class WordGuesses(RuleSource):
+    signals = MappingProxyType({"guesses": Signal(0.06, -1.5)})
+
     def __init__(self, model: Model, lexicon: Lexicon) -> None:
         self._model, self._lexicon, self._families = model, lexicon, WORD_FAMILIES.of(model)
         self.rule_features = _FEATURES | (_KIN_FEATURES if self._families else {})
@@ -73,7 +77,7 @@ class WordGuesses(RuleSource):
         rules = [WrittenRule((word,), (target,), own, ((0, 0),)) for target, own in best.items()]
         if rules and not any(iter_rules(self._model.components.grammars[0].table, (id,))):
             rules.append(
-                WrittenRule((word,), (word,), {"guess_copies": 1.0}, ((0, 0),), is_copy=True)
+                WrittenRule((word,), (word,), {"guess_copies": 1.0}, ((0, 0),), origin="unknown")
             )
         return rules
 

@@ -33,7 +33,7 @@ class _WholeTrace:
     source_text: str
     make_rule: Callable[[], WrittenRule]
     match: Match
-    unknown_places: list[int] = field(default_factory=list)
+    unknown_words: list[str] = field(default_factory=list)
     features: dict[str, float] = field(default_factory=dict)
     left_out_count: int = 0
     confidence: float = 1.0

@@ -1,15 +1,15 @@
 """The linked trees and the alignment grid, as SVG. Lengths are in pixels.
 
 Every word is a text element of its own, so the browser shapes it, and we alone order the words.
-All that belongs to one step is in a group with that step's classes, which `page.css` colours.
+All that belongs to one step is in a group with that step's classes, which `fragment.css` tints.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from chiasm.explain.explanation import Explanation, Node, Placed
 from chiasm.text.display import ems, is_right_to_left, markup
+from chiasm.translation.picture.explanation import Explanation, Node, Placed
 
 _COLOURS = 8
 

@@ -6,13 +6,11 @@ Lengths are in pixels. Of a large forest it shows the edges with the best max-ma
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from chiasm.model.rules import side_text
 from chiasm.text.display import counted, ems, markup
-
-if TYPE_CHECKING:
-    from chiasm.translation.forest import Edge, Forest, Node
+from chiasm.translation.hypergraph import Edge, Hypergraph, Node
 
 _MOST_EDGES, _MOST_WORDS = 48, 40
 _LONGEST_TEXT, _LONGEST_RULE = 30, 64  # characters
@@ -28,7 +26,7 @@ class _Box(NamedTuple):
     width: float
 
 
-def _ways_up(forest: "Forest") -> tuple[list[float], dict[int, "Edge"]]:
+def _ways_up(forest: Hypergraph) -> tuple[list[float], dict[int, Edge]]:
     """Return how far each node's best whole derivation is below the best, and its next edge."""
     losses, ways = [math.inf] * (len(forest.nodes) - 1) + [0.0], {}
     for edge in reversed(forest.edges):
@@ -39,12 +37,12 @@ def _ways_up(forest: "Forest") -> tuple[list[float], dict[int, "Edge"]]:
     return losses, ways
 
 
-def _loss(forest: "Forest", edge: "Edge") -> float:
+def _loss(forest: Hypergraph, edge: Edge) -> float:
     nodes = forest.nodes
     return nodes[edge.head].score - edge.score - sum(nodes[tail].score for tail in edge.tails)
 
 
-def _with_best_below(forest: "Forest", edges: list["Edge"]) -> dict[int, "Edge"]:
+def _with_best_below(forest: Hypergraph, edges: list[Edge]) -> dict[int, Edge]:
     """Return these edges, and the best derivations of their tails, by `id`."""
     found: dict[int, Edge] = {}
     while edges:
@@ -55,7 +53,7 @@ def _with_best_below(forest: "Forest", edges: list["Edge"]) -> dict[int, "Edge"]
     return found
 
 
-def _chosen(forest: "Forest", best: dict[int, "Edge"]) -> list["Edge"]:
+def _chosen(forest: Hypergraph, best: dict[int, Edge]) -> list[Edge]:
     """Return whole derivations, the best first, for as long as they fit."""
     (losses, ways), shown = _ways_up(forest), best
     for edge in sorted(forest.edges, key=lambda e: losses[e.head] + _loss(forest, e)):
@@ -79,7 +77,7 @@ def _short(text: str, length: int) -> str:
     return f"{opening.rpartition(' ')[0] or opening} … {closing.partition(' ')[2] or closing}"
 
 
-def _lines(node: "Node") -> tuple[str, str]:
+def _lines(node: Node) -> tuple[str, str]:
     title = f"{node.label} {node.start}:{node.end} ({node.score:.2f})"
     return title, _short(" ".join(node.words), _LONGEST_TEXT)
 
@@ -88,7 +86,7 @@ def _width(*lines: str) -> float:
     return max(map(ems, lines)) * _FONT * 0.9 + 2 * _PADDING
 
 
-def _boxes(forest: "Forest", edges: Sequence["Edge"], bounds: Sequence[float]) -> dict[int, _Box]:
+def _boxes(forest: Hypergraph, edges: Sequence[Edge], bounds: Sequence[float]) -> dict[int, _Box]:
     """Put each node in the row above its tails, as near to the middle of its span as fits."""
     boxes: dict[int, _Box] = {}
     for head in dict.fromkeys(edge.head for edge in edges):
@@ -114,7 +112,7 @@ def _dot(x: float, y: float, number: int, colour: str) -> str:
     return circle + _text(x, y, str(number), _SMALL.format("#fff"))
 
 
-def _described(forest: "Forest", edge: "Edge") -> str:
+def _described(forest: Hypergraph, edge: Edge) -> str:
     if rule := edge.rule:
         what = _short(f"⟨ {side_text(rule.source)} , {side_text(rule.target)} ⟩", _LONGEST_RULE)
     else:
@@ -123,7 +121,7 @@ def _described(forest: "Forest", edge: "Edge") -> str:
     return f"{what} ({round(edge.score, 2) + 0.0:.2f})"
 
 
-def _summary(forest: "Forest", shown: int) -> str:
+def _summary(forest: Hypergraph, shown: int) -> str:
     count = forest.derivation_count
     many = f"about 10^{math.log10(count):.0f} derivations"
     sizes = f"{counted(len(forest.nodes), 'node')}, {counted(len(forest.edges), 'edge')}"
@@ -133,7 +131,7 @@ def _summary(forest: "Forest", shown: int) -> str:
 
 
 def _hypergraph(
-    forest: "Forest", edges: Sequence["Edge"], colours: Sequence[str], boxes: dict[int, _Box]
+    forest: Hypergraph, edges: Sequence[Edge], colours: Sequence[str], boxes: dict[int, _Box]
 ) -> Iterator[str]:
     """Yield lines, and then what must lie over them. The top of the highest row is at 0."""
     highest = max(box.row for box in boxes.values())
@@ -165,7 +163,7 @@ def _hypergraph(
     yield from dots
 
 
-def _columns(forest: "Forest", edges: Sequence["Edge"], words: Sequence[str]) -> list[float]:
+def _columns(forest: Hypergraph, edges: Sequence[Edge], words: Sequence[str]) -> list[float]:
     """Return where each word starts. The start of the sentence has a column before them."""
     widths = [_width(word, "S 0:0 (0.00)") for word in ("", *words)]
     for node in (forest.nodes[edge.head] for edge in edges):
@@ -174,7 +172,7 @@ def _columns(forest: "Forest", edges: Sequence["Edge"], words: Sequence[str]) ->
     return list(accumulate(width + _SPACE for width in widths))
 
 
-def picture(forest: "Forest") -> str:
+def picture(forest: Hypergraph) -> str:
     best = _with_best_below(forest, [forest.nodes[-1].edges[0]])
     edges = _chosen(forest, best)
     colours = [_BEST if id(edge) in best else _OTHER for edge in edges]

@@ -48,9 +48,9 @@ class _JoinedTrace:
         return [word for piece in self.pieces for word in piece.target_words]
 
     @property
-    def unknown_places(self) -> list[int]:
+    def unknown_words(self) -> list[str]:
         unknown = {word for piece in self.pieces for word in piece.unknown_words}
-        return [place for place, word in enumerate(self.source_words) if word in unknown]
+        return [word for word in self.source_words if word in unknown]
 
     @property
     def left_out_count(self) -> int:

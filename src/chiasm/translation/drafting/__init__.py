@@ -1,0 +1,1 @@
+"""The parts of `Drafter`: exact matches, sentences, ICU messages and forced drafts."""

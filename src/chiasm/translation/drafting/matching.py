@@ -1,0 +1,44 @@
+"""Looking a unit up whole, among the corrections and then in the memory."""
+
+from functools import partial
+
+from chiasm.formats.draft import Origin
+from chiasm.formats.unit import Unit
+from chiasm.model.model import Model
+from chiasm.model.parts.memory import MEMORY
+from chiasm.translation.corrections.learned_pairs import LearnedPairs
+from chiasm.translation.decoding.unit_decoder import UnitDecoder
+from chiasm.translation.drafting.exact_match import exact_match
+from chiasm.translation.result import Translation
+
+
+class ExactMatches:
+    """A match that lacks a term of the glossary is none."""
+
+    def __init__(self, model: Model, learned: LearnedPairs, decoder: UnitDecoder) -> None:
+        self._model, self._learned, self._decoder = model, learned, decoder
+
+    def of(self, unit: Unit) -> list[Translation]:
+        """Return the unit's matches, the best first. The caller holds the corrections' lock."""
+        line = unit.source
+        if not isinstance(line, str):
+            return []  # the decoder refuses it
+        origins: dict[str, Origin] = {}
+        if (taught := self._learned.target_of(line)) is not None:
+            origins[taught] = "learned"
+        memory = MEMORY.of(self._model)
+        if memory and (target := memory.get(line, unit.context, unit.plural_form)):
+            origins.setdefault(target, "memory")
+        return [
+            exact_match(
+                self._model, line, text, origin, partial(self._learned.whole_rule, line, text)
+            )
+            for text, origin in origins.items()
+            if self._decoder.is_honoured(unit, text)
+        ]
+
+    def has(self, unit: Unit) -> bool:
+        """Say whether the unit has a match, with all that has been learned until now."""
+        with self._learned.lock:
+            self._learned.catch_up()
+            return bool(self.of(unit))

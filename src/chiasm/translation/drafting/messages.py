@@ -1,0 +1,65 @@
+"""The n-best list of any unit. An ICU message with no exact match goes branch by branch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from chiasm.formats.unit import Unit
+from chiasm.text.markup.icu import Message, parse_message
+from chiasm.text.markup.masking import mode_of
+from chiasm.text.trees.tree import Tree
+from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.decoding.source import LONGEST_SENTENCE
+from chiasm.translation.drafting.joined import message_translations
+from chiasm.translation.drafting.sentences import BLANK, SentenceLists
+from chiasm.translation.result import Translation
+
+
+class MessageLists:
+    """Safe to share between threads."""
+
+    def __init__(self, line_decoder: LineDecoder, sentences: SentenceLists) -> None:
+        self._model, self._line_decoder, self._sentences = (
+            line_decoder.model,
+            line_decoder,
+            sentences,
+        )
+
+    def nbest(
+        self,
+        units: Sequence[Unit],
+        k: int,
+        threads: int = 1,
+        first_line: int = 1,
+        trees: Sequence[Tree] | None = None,
+    ) -> Iterator[list[Translation]]:
+        """Yield each unit's `k` best translations."""
+        messages = {
+            place: message
+            for place, unit in enumerate(units)
+            if (message := self.message_of(unit, first_line + place))
+        }
+        pieces = [replace(units[p], source=t) for p, own in messages.items() for t in own.texts()]
+        no_trees = None if trees is None else [Tree()] * len(pieces)
+        piece_lists = self._sentences.nbest(pieces, k, threads, 1, no_trees)
+        rest = [BLANK if place in messages else unit for place, unit in enumerate(units)]
+        for place, found in enumerate(self._sentences.nbest(rest, k, threads, first_line, trees)):
+            if message := messages.get(place):
+                lists = [next(piece_lists) for _ in message.texts()]
+                yield message_translations(self._model, units[place].source, message, lists)
+            else:
+                yield found
+
+    def message_of(self, unit: Unit, number: int = 1) -> Message | None:
+        """Return the ICU message that a unit is, if it must be taken apart."""
+        if not isinstance(unit.source, str) or mode_of(self._model.source.language) != "auto":
+            return None
+        if (message := parse_message(unit.source)) is None or self._sentences.matches.has(unit):
+            return None
+        patterns = self._line_decoder.setup.constraints.patterns
+        protected = [range(*found.span()) for p in patterns for found in p.finditer(unit.source)]
+        if all(any(c.span[0] in span for span in protected) for c in message.choices.values()):
+            return None
+        for text in message.texts():
+            if len(text) > LONGEST_SENTENCE:  # any refusal should name the message's line
+                self._line_decoder.read([text], number)
+        return message

@@ -1,11 +1,12 @@
 import re
+from dataclasses import replace
 
 import polib
 import pytest
 
 import chiasm
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.model.folder import open_model
 from chiasm.model.parts.memory import MEMORY, Memory
 from chiasm.training.parallel_text import load_with_languages
@@ -60,16 +61,16 @@ def test_a_catalogue_gets_its_own_translations_back(write, tmp_path):
     texts = [translator.translate(source).text for source in ("Open", "%d files")]
     assert texts == ["Otwieranie", "%d plików"]
     stored = list(MEMORY.of(open_model(tmp_path / "m")))
-    assert stored == units(tmp_path / "a.po")
-    assert stored[1] == MemoryUnit("%d files", "%d pliki", "", 1)
-    assert stored[6] == MemoryUnit("Open", "Otwórz", "verb")
+    assert stored == [replace(unit, file="", line=0) for unit in units(tmp_path / "a.po")]
+    assert stored[1] == Unit("%d files", "%d pliki", "", 1)
+    assert stored[6] == Unit("Open", "Otwórz", "verb")
 
 
 def test_the_nearest_unit_answers():
     rows = [("a", "1", "x"), ("a", "2", "y"), ("b", "3"), ("b", "4", "x"), ("a", "1", "x")]
     rows += [("c", "5", "", 1), ("c", "6", "x", 2), ("c", "7", "y", 1)]
-    memory = Memory.from_arrays(Memory.from_units(MemoryUnit(*row) for row in rows).arrays())
-    assert list(memory) == [MemoryUnit(*row) for row in rows[1:]]
+    memory = Memory.from_arrays(Memory.from_units(Unit(*row) for row in rows).arrays())
+    assert list(memory) == [Unit(*row) for row in rows[1:]]
     asked = [("a",), ("a", "y"), ("b", "z"), ("b", "x"), ("c", "x", 1), ("c", "y", 1), ("d",)]
     assert [memory.get(*query) for query in asked] == ["1", "2", "3", "4", "5", "7", None]
 

@@ -6,13 +6,13 @@ from chiasm import ChiasmError, Translator
 from chiasm.formats.glossaries import read_glossary
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.tables.rows import dialect_of
-from chiasm.training.inputs.memories import read_memories
+from chiasm.training.inputs.paths import read_inputs
 
 DOG, CAT = ("dog", "Köter"), ("cat", "Katze")
 
 
 def pairs(path, source=None, target=None):
-    found = read_memories([path], "utf-8", LanguagePair(source, target))
+    found = read_inputs([path], "utf-8", LanguagePair(source, target))
     return [(pair.source, pair.target) for pair in found.pairs]
 
 

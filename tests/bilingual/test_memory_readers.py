@@ -7,11 +7,11 @@ from chiasm import ChiasmError
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.xml.inline_codes import InlineCodes
 from chiasm.formats.xml.parsing import MAX_DEPTH
-from chiasm.training.inputs.memories import read_memories
+from chiasm.training.inputs.paths import read_inputs
 
 
 def read(*paths, source=None, target=None):
-    return read_memories(paths, "utf-8", LanguagePair(source, target))
+    return read_inputs(paths, "utf-8", LanguagePair(source, target))
 
 
 def pairs(*paths, **languages):

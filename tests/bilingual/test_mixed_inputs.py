@@ -34,6 +34,10 @@ def load(*inputs, target=None, many_references=False):
     return load_with_languages(inputs, "utf-8", LanguagePair(None, target), many_references)[0]
 
 
+def units(text):
+    return [(unit.source, unit.target, unit.context, unit.plural_form) for unit in text.units]
+
+
 def pairs(*inputs):
     text = load(*inputs)
     return list(zip(text.sources, text.targets, strict=True))
@@ -120,7 +124,7 @@ def test_a_folder_tells_what_it_passes_over(write, caplog):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_qt_gives_finished_messages_with_contexts_and_forms(write, encoding):
     text = load(write("app.ts", QT.encode(encoding)))
-    assert text.units == [
+    assert units(text) == [
         ("Open", "Öffnen", "Main.verb", None),
         ("%n file(s)", "%n Datei", "Main", 0),
         ("%n file(s)", "%n Dateien", "Main", 1),
@@ -138,7 +142,7 @@ def test_qt_gives_finished_messages_with_contexts_and_forms(write, encoding):
 )
 def test_strings_are_joined_by_key(write, suffix, source, target):
     text = load(write(f"en{suffix}", source), write(f"de{suffix}", target))
-    assert text.units == [("It's red", "Rot", "a.x", None)]
+    assert units(text) == [("It's red", "Rot", "a.x", None)]
     assert text.skipped == {"no translation": 1, "no source": 1}
 
 
@@ -150,7 +154,7 @@ def test_plural_forms_are_joined_by_category(write):
         ("{{n}} files", forms[name], form) for name, form in [("one", 0), ("few", 1), ("other", 2)]
     ]
     german = write("x.json", '{"f_one": "Eine Datei", "f_other": "{{n}} Dateien"}')
-    assert load(source, german, target="de").units[0] == ("One file", "Eine Datei", "f", 0)
+    assert units(load(source, german, target="de"))[0] == ("One file", "Eine Datei", "f", 0)
 
 
 def test_android_markup_becomes_tags_in_the_order_of_the_source(write):

@@ -8,7 +8,7 @@ from chiasm.formats.glossaries import read_glossary
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.tables import workbooks
 from chiasm.text.glossary import Term
-from chiasm.training.inputs.memories import read_memories
+from chiasm.training.inputs.paths import read_inputs
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def book(tmp_path):
 
 
 def read(path):
-    return read_memories([path], "utf-8", LanguagePair())
+    return read_inputs([path], "utf-8", LanguagePair())
 
 
 def test_each_visible_sheet_with_a_header_is_a_table(book, caplog):

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.unit import Unit
 from chiasm.model.corrections import (
     LOG,
     Correction,
@@ -78,7 +79,7 @@ def test_a_damaged_line_is_named(tmp_path, line):
 
 def test_a_memory_matches_whole_segments_in_any_normal_form():
     pairs = [("café", "old"), (" cafe\u0301\n", " new "), ("<unk>", "new"), ("blank", " ")]
-    memory = Memory.from_arrays(Memory.from_pairs(pairs).arrays())
+    memory = Memory.from_arrays(Memory.from_units(Unit(*pair) for pair in pairs).arrays())
     found = [memory.get(text) for text in ("café ", "<unk>", "Café", "blank", "")]
     assert found == ["new", "new", None, None, None]
 

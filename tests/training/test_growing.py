@@ -10,7 +10,7 @@ import pytest
 from lxml import etree
 
 import chiasm
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.model.corrections import LOG
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import held_units
@@ -75,7 +75,7 @@ def test_adding_keeps_all_that_was_given(tmp_path, options):
     train(NEW, tmp_path / "m", add=True)
     train([], tmp_path / "m", add=True, mono=["Das Zebra rennt.", "Es regnet."])
     model = open_model(tmp_path / "m")
-    assert [unit[:2] for unit in held(tmp_path / "m")] == pairs + NEW
+    assert [(unit.source, unit.target) for unit in held(tmp_path / "m")] == pairs + NEW
     assert list(ORIGINALS.of(model).mono) == ["Das Zebra rennt.", "Es regnet."]
     assert "Zebra" in model.target.vocabulary
     assert model.report["dev"]["sentences"] == 2
@@ -93,7 +93,7 @@ def test_newer_translations_win(folder, caplog):
     for source, target in [*newer, WOMBAT]:
         assert translator.translate(source).text == target
     assert "Plumpbeutler" in open_model(folder).target.vocabulary
-    assert MemoryUnit(PAIRS[1][0], "Die Mieze schläft.") in held(folder)
+    assert Unit(PAIRS[1][0], "Die Mieze schläft.") in held(folder)
     translator.learn(PAIRS[1][0], "Die Mieze schläft.")
     assert translator.translate(PAIRS[1][0]).text == "Die Mieze schläft."
 
@@ -120,7 +120,7 @@ def test_languages_without_codes_are_told_by_their_words(tmp_path, demo_pairs, c
     with pytest.raises(chiasm.ChiasmError, match="in that order"):
         train(swapped, folder, add=True)
     assert train(demo_pairs[200:400], folder, add=True).learned()
-    assert not train(swapped, folder).learned()
+    assert not train(swapped, folder, overwrite=True).learned()
     assert "another language pair" in caplog.text
 
 
@@ -130,7 +130,7 @@ def test_a_released_model_is_added_to(tmp_path, name, caplog):
     system = open_model(folder).system
     translator = train([("The bird.", "L'oiseau.")], folder, add=True)
     assert ("--mono" in caplog.text) == (name < "3")  # earlier formats kept no such text
-    assert MemoryUnit("The red house.", "La maison rouge.") in held(folder)
+    assert Unit("The red house.", "La maison rouge.") in held(folder)
     assert translator.translate("The bird.").text == "L'oiseau."
     assert (open_model(folder).system, translator.languages) == (system, ("en", "fr"))
 
@@ -162,10 +162,10 @@ def test_nothing_is_lost_through_teaching_adding_and_tmx(tmp_path, cli, write):
     assert cli("export", folder, tmx, "--format", "tmx").status == 0
     assert train([tmx], tmp_path / "again").languages == ("en", "de")
     units = held(tmp_path / "again")
-    assert units == [*held(folder), MemoryUnit(*WOMBAT)]
+    assert units == [*held(folder), Unit(*WOMBAT)]
     assert len(units) == 7
-    assert MemoryUnit("Open", "Öffnen", "menu <&>") in units
-    assert MemoryUnit("%d files", "%d Dateien", "", 1) in units
+    assert Unit("Open", "Öffnen", "menu <&>") in units
+    assert Unit("%d files", "%d Dateien", "", 1) in units
     inline = [(e.tag, e.get("x")) for e in etree.parse(tmx).iterfind(".//seg/*")]
     assert inline == [
         *[("ph", "1"), ("bpt", "2"), ("ept", None)],
@@ -178,7 +178,7 @@ def test_a_model_without_codes_is_exported(tmp_path, cli):
     command = "export", tmp_path / "m", tmp_path / "a.tmx", "--format", "tmx"
     assert "--source-lang" in cli(*command).err
     train([tmp_path / "a.tmx"], tmp_path / "again")
-    assert [unit[:2] for unit in held(tmp_path / "again")] == PAIRS
+    assert [(unit.source, unit.target) for unit in held(tmp_path / "again")] == PAIRS
     cli(*command, "--source-lang", "en", "--target-lang", "de")
     assert train([tmp_path / "a.tmx"], tmp_path / "again").languages == ("en", "de")
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair, choose_pair
-from chiasm.formats.table import format_suffix
+from chiasm.formats.table import format_by_suffix, format_suffix
 from chiasm.formats.tables.columns import has_header, is_header, names_languages_by_row, table_units
 from chiasm.formats.tables.rows import Row, rows_of
 from chiasm.formats.variants import MemoryFile, Variant, VariantSet
 from chiasm.text.glossary import Term
 from chiasm.text.language_codes import standard_code
 from chiasm.text.reading import read_lines
-from chiasm.training.inputs.path_kinds import WORKBOOK_SUFFIXES
 
-_TABLES = (".tsv", ".csv", ".txt", ".tab", ".utf8")
+#: OmegaT's glossaries are tables with these suffixes.
+_OMEGAT = (".txt", ".tab", ".utf8")
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "usageStatus")
 _REJECTED = ("deprecated", "superseded", "notrecommended", "forbidden", "obsolete")
 
@@ -39,14 +39,14 @@ def read_glossary(
 
 
 def _files(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
-    suffix = format_suffix(path)
-    if suffix == ".tbx":
+    name = format.name if (format := format_by_suffix(path)) else None
+    if name == "tbx":
         return [MemoryFile(str(path), list(_concepts(path)))]
-    if suffix in WORKBOOK_SUFFIXES:
+    if name == "xlsx":
         from chiasm.formats.tables.workbooks import read_sheets
 
         tables = read_sheets(path)
-    elif suffix in _TABLES:
+    elif name in ("tsv", "csv") or format_suffix(path) in _OMEGAT:
         lines = ["" if _is_comment(line) else line for line in read_lines(path, encoding)]
         tables = {str(path): rows_of(lines, path)}
     else:
@@ -70,7 +70,7 @@ def _terms(file: MemoryFile, asked: LanguagePair) -> Iterator[Term]:
             f"the model translates from {asked.source or 'an unnamed language'} to "
             f"{asked.target or 'an unnamed language'}. Give a glossary of just those two."
         ) from None
-    for unit in file.units:
+    for unit in (unit for unit in file.units if isinstance(unit, VariantSet)):
         source, target = languages.texts(unit, file.name)
         language = next((v.language for v in unit.variants if v.text == source), None)
         synonyms = [v.text for v in unit.variants if language and v.language == language]

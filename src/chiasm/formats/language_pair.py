@@ -1,10 +1,11 @@
 """Choosing two of the languages that memories name, and each unit's text in them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.unit import State, Unit
 from chiasm.formats.variants import MemoryFile, Variant, VariantSet
 from chiasm.text.language_codes import codes_agree, standard_code
 
@@ -23,6 +24,22 @@ class LanguagePair:
             source.text if source else next(unnamed, ""),
             target.text if target and target is not source else next(unnamed, ""),
         )
+
+    def units_of(self, file: MemoryFile) -> Iterator[Unit]:
+        """Yield a file's units in these languages. One that runs the other way is turned round."""
+        is_reversed = self._is_reverse_of(file)
+        for unit in file.units:
+            if isinstance(unit, VariantSet):
+                state = State.UNREVIEWED if unit.is_draft else State.REVIEWED
+                state = State.LOCKED if unit.is_locked else state
+                texts = *self.texts(unit, file.name), unit.context, unit.plural_form
+                yield Unit(*texts, state=state, file=file.name, line=unit.line)
+            else:
+                yield replace(unit, source=unit.target, target=unit.source) if is_reversed else unit
+
+    def _is_reverse_of(self, file: MemoryFile) -> bool:
+        sides = VariantSet(1, tuple(map(Variant, file.sides, ("source", "target"))))
+        return self.texts(sides, file.name) == ("target", "source")
 
 
 def choose_pair(files: Sequence[MemoryFile], asked: LanguagePair) -> LanguagePair:

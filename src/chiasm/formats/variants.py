@@ -1,10 +1,13 @@
-"""What every reader of a memory returns."""
+"""Memories before two of their languages are chosen. TMX, TBX and tables can hold many."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+
+from chiasm.formats.unit import Unit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Variant:
     """A unit's text in one language."""
 
@@ -12,7 +15,7 @@ class Variant:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class VariantSet:
     line: int
     variants: tuple[Variant, ...]  # the source first, where the file says which that is
@@ -20,25 +23,20 @@ class VariantSet:
     context: str = ""
     plural_form: int | None = None
     is_locked: bool = False
-
-
-class MemoryUnit(NamedTuple):
-    """A unit in the two languages of a model."""
-
-    source: str
-    target: str
-    #: What tells it from other uses of the same source, such as PO's `msgctxt`.
-    context: str = ""
-    #: Which of the target language's plural forms it is, numbered as gettext does.
-    plural_form: int | None = None
+    #: The digits of when it was last changed, from the year on, if the file says.
+    date: str = ""
 
 
 @dataclass(frozen=True)
 class MemoryFile:
     name: str
-    units: list[VariantSet]
+    units: Sequence[Unit] | Sequence[VariantSet]
+    #: The codes of a `Unit`'s source and target. A `VariantSet` has its own.
+    sides: tuple[str | None, str | None] = (None, None)
 
-    @property
+    @cached_property
     def languages(self) -> list[str | None]:
         """The codes in order of appearance, so the source's is first."""
-        return list(dict.fromkeys(v.language for unit in self.units for v in unit.variants))
+        sets = (unit for unit in self.units if isinstance(unit, VariantSet))
+        codes = dict.fromkeys(variant.language for unit in sets for variant in unit.variants)
+        return list(codes or dict.fromkeys(self.sides))

@@ -1,14 +1,17 @@
 """A model's pairs and corrections as a TMX file."""
 
 import logging
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.tmx.writing import write_tmx
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.model.corrections import Languages, name_of_pair, pairs_conflict
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import corrections_of, held_units
+from chiasm.model.parts.memory import distinct, match_key
 from chiasm.model.parts.set_aside import languages_of
 from chiasm.storage.output import text_output
 from chiasm.text.language_codes import standard_code
@@ -19,8 +22,9 @@ def export_memory(folder: Path, path: Path, asked: Languages = (None, None)) -> 
     model = open_model(folder)
     if path.is_dir() or folder.resolve() in path.resolve().parents:
         raise ChiasmError(f"{path} is a folder, or is in the model's. Name a file such as all.tmx.")
-    taught = [MemoryUnit(c.source, c.target) for c in corrections_of(model, folder)]
-    units = list(dict.fromkeys(reversed([*held_units(model, folder), *taught])))[::-1]
+    held = held_units(model, folder)
+    taught = [Unit(c.source, c.target) for c in corrections_of(model, folder)]
+    units = distinct([*held, *taught, *_corrected(held, taught)])
     if not units:
         raise ChiasmError(
             f"{folder} holds no pairs and no corrections. Export its rules with --format moses."
@@ -29,6 +33,14 @@ def export_memory(folder: Path, path: Path, asked: Languages = (None, None)) -> 
     with text_output(path) as file:
         write_tmx(file, units, *codes)
     return len(units)
+
+
+def _corrected(held: list[Unit], taught: list[Unit]) -> Iterator[Unit]:
+    """Repeat a correction for each context and plural form of its source, as it answers in all."""
+    latest = {match_key(unit.source): unit.target for unit in taught}
+    for unit in held:
+        if target := latest.get(match_key(unit.source)):
+            yield replace(unit, target=target)
 
 
 def _codes(folder: Path, own: Languages, asked: Languages) -> tuple[str, str]:

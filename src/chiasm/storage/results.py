@@ -127,7 +127,7 @@ def announced(name: str) -> Iterator[None]:
 
 
 class Results:
-    """The results in a folder, which only one run may use. Without a folder, nothing is kept."""
+    """The results in a folder, which only one run may use. Without one, `kept` keeps nothing."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
@@ -139,8 +139,6 @@ class Results:
 
     def has(self, name: str, key: str) -> bool:
         """Return whether the result is there and intact. Delete it if it is damaged."""
-        if self._folder is None:
-            return False
         path = self._path(name, key)
         if path not in self._checked and path.exists():
             try:
@@ -159,8 +157,6 @@ class Results:
 
     def write(self, name: str, key: str, value: object) -> None:
         """Save the result, and delete those that have the same name and another key."""
-        if self._folder is None:
-            return
         path, unfinished = self._path(name, key), self._path(_UNFINISHED, "result")
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()

@@ -4,13 +4,17 @@ It is chiasm's if it is empty, or holds the lock or the marker. The marker is th
 work is, because on Windows `filelock` deletes its file on release.
 """
 
+import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chiasm.errors import ChiasmError
+from chiasm.storage.folders import names_in
+from chiasm.storage.output import hidden_beside
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -19,11 +23,34 @@ _LOCK = "chiasm.lock"
 _MARKER = "chiasm.unfinished"
 _DISCARDED = ".discarded"
 _ATTEMPTS = 5
+_SUFFIX = ".work"
+#: In bytes, on the usual file systems.
+_LONGEST_NAME = 255
+
+
+def _work_beside(folder: Path) -> Path:
+    is_too_long = len(os.fsencode(folder.name + _SUFFIX)) > _LONGEST_NAME
+    return hidden_beside(folder, _SUFFIX) if is_too_long else Path(f"{folder}{_SUFFIX}")
+
+
+def _make_as_private(work: Path, folder: Path) -> None:
+    """Close the work folder to all who cannot read the whole of `folder`, whose text it gets."""
+    if not folder.exists():
+        return
+    own = work.stat()
+    found = [path.stat() for path in (folder, *folder.iterdir()) if path.exists()]
+    mode = stat.S_IMODE(own.st_mode)
+    if not all(each.st_mode & stat.S_IROTH for each in found):
+        mode &= ~stat.S_IRWXO
+        if not all(each.st_mode & stat.S_IRGRP and each.st_gid == own.st_gid for each in found):
+            mode &= ~stat.S_IRWXG
+    if mode != stat.S_IMODE(own.st_mode):
+        work.chmod(mode)
 
 
 def _check_not_foreign(work: Path) -> None:
     try:
-        names = {path.name for path in work.iterdir()}
+        names = names_in(work)
     except FileNotFoundError:
         return
     except NotADirectoryError:
@@ -77,12 +104,13 @@ def task_folder(folder: Path, task: str) -> Iterator[Path]:
     """Lock `folder` against other runs, and yield a working folder beside it that outlives any
     failure.
     """
-    work = Path(f"{folder.resolve()}.work")
+    work = _work_beside(folder.resolve())
     _check_not_foreign(work)
     lock = _acquire(work)
     if lock is None:
         raise ChiasmError(f"Another run is changing {folder}. Wait for it to end.")
     try:
+        _make_as_private(work, folder)
         (work / _MARKER).touch()
         shutil.rmtree(work / _DISCARDED, ignore_errors=True)
         (work / task).mkdir(exist_ok=True)

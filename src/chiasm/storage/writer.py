@@ -90,6 +90,7 @@ class FolderWriter(Generic[Saved]):
                 _replace(staged, self.folder)
                 flush_names(self.folder.parent)
             else:
+                self._keep_permissions(staged)
                 self._move_in(staged)
         finally:
             self.remove_staged()
@@ -109,6 +110,12 @@ class FolderWriter(Generic[Saved]):
         except (ChiasmError, RecursionError, ValueError):
             return set()
         return names if known_intact(self.folder, names) else set()
+
+    def _keep_permissions(self, staged: Path) -> None:
+        """Give the new files those of the manifest that they replace, where there are any."""
+        with suppress(OSError):
+            for path in staged.iterdir():
+                shutil.copymode(self.folder / self.folder_format.manifest, path)
 
     def _move_in(self, staged: Path) -> None:
         manifest, before = staged / self.folder_format.manifest, self._arrays()

@@ -6,36 +6,31 @@ from, but stay in the log and out of the memory, so that they can still be undon
 
 import json
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.model.corrections import LOG, Correction, name_of_pair, pairs_conflict
 from chiasm.model.folder import open_model
 from chiasm.model.holdings import example_speller, has_typed_pairs, held_units
 from chiasm.model.model import Model
-from chiasm.model.parts.memory import MEMORY, match_key
+from chiasm.model.parts.memory import MEMORY, Identity, distinct, identity, match_key
 from chiasm.model.parts.originals import ORIGINALS, Originals
 from chiasm.model.parts.set_aside import languages_of, log_for
-from chiasm.text.markup.icu import paired_branches
 from chiasm.text.string_table import StringTable
 from chiasm.training.corpus import Corpus
+from chiasm.training.inputs.memories import DUPLICATE
 from chiasm.training.inputs.verses import has_range_mark
-from chiasm.training.other_languages import reads_as_other_pair
-from chiasm.training.parallel_text import ParallelText, Places
+from chiasm.training.other_languages import check_direction, reads_as_other_pair
+from chiasm.training.parallel_text import ParallelText, text_of_units
 
 _log = logging.getLogger("chiasm")
 _JOINT_OPTIONS = ("joint_training", "joint_stop", "joint_distortion")
-
-
-class PlacedUnit(NamedTuple):
-    unit: MemoryUnit
-    file: str
-    line: int
 
 
 @dataclass(frozen=True)
@@ -86,6 +81,7 @@ def check_same_languages(earlier: Model, folder: Path, text: ParallelText) -> No
             f"The words of {text.name} are not those of the languages of {folder}, in that order. "
             "Check the files. If they are right, say so with --source-lang and --target-lang."
         )
+    check_direction(earlier, folder, text, "say so with --source-lang and --target-lang")
 
 
 def kept_mono(earlier: Model, folder: Path, given: list[str]) -> list[str]:
@@ -114,45 +110,61 @@ def kept_dev(earlier: Model, folder: Path) -> ParallelText | None:
     )
 
 
-def placed_units(text: ParallelText) -> list[PlacedUnit]:
-    """Return each unit of the text with its place. Pairs of plain text count as units."""
+def units_of(text: ParallelText) -> list[Unit]:
+    """Return the text's units. Pairs of plain text count as units."""
     if text.is_from_memories:
-        return list(map(PlacedUnit, text.units, text.places.files, text.places.lines))
+        return text.units
     pairs = enumerate(zip(text.sources, text.targets, strict=True), 1)
-    return [
-        PlacedUnit(MemoryUnit(*pair), text.name, line)
-        for line, pair in pairs
-        if not has_range_mark(pair)
-    ]
+    return [Unit(*pair, file=text.name, line=n) for n, pair in pairs if not has_range_mark(pair)]
 
 
 def grown_text(earlier: Model, folder: Path, new: ParallelText) -> tuple[ParallelText, Growth]:
     if (originals := ORIGINALS.of(earlier)) and originals.had_links:
         _log.warning(f"{folder} was trained with --alignment. Its pairs are now aligned afresh.")
-    held = [
-        PlacedUnit(unit, str(folder), n) for n, unit in enumerate(held_units(earlier, folder), 1)
-    ]
-    added, log = placed_units(new), log_for(earlier, folder)
+    numbered = enumerate(held_units(earlier, folder), 1)
+    held = [replace(unit, file=str(folder), line=number) for number, unit in numbered]
+    added, log = units_of(new), log_for(earlier, folder)
     taught = [entry.correction for entry in log.catch_up()[1]]
-    overruled = _overruled(taught, added)
-    rows = {c: PlacedUnit(MemoryUnit(c.source, c.target), str(folder / LOG), c.id) for c in taught}
-    former = [rows.pop(correction) for correction in overruled]
-    given = [*held, *former, *added]
-    units = _distinct(given)
-    text = _as_text(f"{folder} and {new.name}" if added else str(folder), units, [*rows.values()])
+    before, after = _split_at_corrections(added, held, taught)
+    overruled = _overruled(taught, after)
+    rows = {c: Unit(c.source, c.target, file=str(folder / LOG), line=c.id) for c in taught}
+    given = [*held, *before, *map(rows.pop, overruled), *after]
+    units = distinct(given)
+    known = set(map(identity, units))
+    others = [unit for unit in distinct(rows.values()) if identity(unit) not in known]
+    text = text_of_units(f"{folder} and {new.name}" if added else str(folder), units, others)
     text_files = new.places.text_files if new.is_from_memories else (new.name,)
     text_files += (str(folder),) * (MEMORY.of(earlier) is None)
-    text = replace(text, places=replace(text.places, text_files=text_files))
-    skipped = dict(new.skipped)
-    if repeats := len(given) - len(units):
-        skipped["a duplicate"] = skipped.get("a duplicate", 0) + repeats
-    return replace(text, skipped=skipped), Growth(earlier, [log.key_of(c.id) for c in overruled])
+    text = replace(
+        text,
+        places=replace(text.places, text_files=text_files),
+        skipped=dict(Counter(new.skipped) + Counter({DUPLICATE: len(given) - len(units)})),
+        repeats=new.repeats if new.is_from_memories else _repeats(added),
+    )
+    return text, Growth(earlier, [log.key_of(c.id) for c in overruled])
 
 
-def _overruled(taught: list[Correction], added: list[PlacedUnit]) -> list[Correction]:
+def _repeats(units: list[Unit]) -> dict[Identity, int]:
+    return {key: count - 1 for key, count in Counter(map(identity, units)).items() if count > 1}
+
+
+def _split_at_corrections(
+    added: list[Unit], held: list[Unit], taught: list[Correction]
+) -> tuple[list[Unit], list[Unit]]:
+    """Return the added units that the model held and that were then corrected, and the rest."""
+    latest = {match_key(c.source): match_key(c.target) for c in taught}
+    pairs = (identity(unit)[:2] for unit in held)
+    corrected = {
+        (source, target) for source, target in pairs if latest.get(source, target) != target
+    }
+    before = [unit for unit in added if identity(unit)[:2] in corrected]
+    return before, [unit for unit in added if identity(unit)[:2] not in corrected]
+
+
+def _overruled(taught: list[Correction], added: list[Unit]) -> list[Correction]:
     """Return the corrections of each segment for which the new pairs lack the taught target."""
     offered: dict[str, set[str]] = {}
-    for unit, _, _ in added:
+    for unit in added:
         if unit.target.strip():
             offered.setdefault(match_key(unit.source), set()).add(match_key(unit.target))
     latest = {match_key(c.source): match_key(c.target) for c in taught}
@@ -162,35 +174,6 @@ def _overruled(taught: list[Correction], added: list[PlacedUnit]) -> list[Correc
         ids = ", ".join(str(c.id) for c in overruled[:10]) + ", …" * (len(overruled) > 10)
         _log.warning(f"The new pairs overrule these corrections, which no longer answer: {ids}.")
     return overruled
-
-
-def _distinct(rows: list[PlacedUnit]) -> list[PlacedUnit]:
-    """Keep each unit once, in its last place."""
-    last: dict[MemoryUnit, PlacedUnit] = {}
-    for row in rows:
-        key = row.unit._replace(source=match_key(row.unit.source), target=row.unit.target.strip())
-        last.pop(key, None)
-        last[key] = row
-    return list(last.values())
-
-
-def _as_text(name: str, units: list[PlacedUnit], taught: list[PlacedUnit]) -> ParallelText:
-    known = {row.unit for row in units}
-    rows = [*units, *(row for row in _distinct(taught) if row.unit not in known)]
-    rows += [
-        row._replace(unit=row.unit._replace(source=source, target=target))
-        for row in rows
-        for source, target in dict.fromkeys(paired_branches(row.unit.source, row.unit.target))
-    ]
-    contexts = [row.unit.context for row in rows]
-    return ParallelText(
-        name,
-        [row.unit.source for row in rows],
-        [[row.unit.target] for row in rows],
-        Places([row.file for row in rows], [row.line for row in rows]),
-        contexts=contexts if any(contexts) else [],
-        units=[row.unit for row in units],
-    )
 
 
 def _unheld_pairs(model: Model, text: ParallelText, corpus: Corpus) -> Iterator[tuple[str, str]]:

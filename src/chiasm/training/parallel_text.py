@@ -1,7 +1,7 @@
 """Parallel text as a user gives it: files that match line by line, memories, or pairs."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.kernels.arrays import Array, Int32s
 from chiasm.text.markup.icu import paired_branches
 from chiasm.text.reading import read_parallel
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
     from chiasm.formats.language_pair import LanguagePair
+    from chiasm.model.parts.memory import Identity
     from chiasm.training.inputs.memories import Memories
     from chiasm.training.inputs.paths import FilePair
 
@@ -36,6 +37,7 @@ class Places:
     files: Sequence[str] = ()
     lines: Sequence[int] = ()
     text_files: tuple[str, ...] = ()  # those of `files` that are plain text, and no memories
+    unnamed_files: tuple[str, ...] = ()  # those of `files` that name no language
 
     def is_text(self, row: int) -> bool:
         return not self.files or self.files[row] in self.text_files
@@ -58,8 +60,10 @@ class ParallelText:
     skipped: dict[str, int] = field(default_factory=dict)
     #: Each source's context, or "". The list is empty if no source has one.
     contexts: list[str] = field(default_factory=list)
-    #: The units of memories. They are the first pairs, and the branches of ICU messages the rest.
-    units: list[MemoryUnit] = field(default_factory=list)
+    #: The units of memories, which match exactly. The pairs also have their ICU branches.
+    units: list[Unit] = field(default_factory=list)
+    #: How often a unit without a date came again, if it did.
+    repeats: "Mapping[Identity, int]" = field(default_factory=dict)
 
     @property
     def is_from_memories(self) -> bool:
@@ -78,23 +82,31 @@ class ParallelText:
         )
 
 
-def _from_memories(name: str, memories: "Memories") -> ParallelText:
-    branches = (
+def text_of_units(name: str, units: list[Unit], others: Sequence[Unit] = ()) -> ParallelText:
+    """Make a text of a memory's units, of `others` to learn from, and of their ICU branches."""
+    pairs = [*units, *others]
+    pairs += [
         replace(pair, source=source, target=target)
-        for pair in memories.pairs
+        for pair in pairs
         for source, target in dict.fromkeys(paired_branches(pair.source, pair.target))
-    )
-    pairs = [*memories.pairs, *branches]
+    ]
     contexts = [pair.context for pair in pairs]
     return ParallelText(
         name,
         [pair.source for pair in pairs],
         [[pair.target] for pair in pairs],
-        Places([pair.file for pair in pairs], [pair.line for pair in pairs], memories.text_files),
-        dict(memories.skipped),
-        contexts if any(contexts) else [],
-        [pair.unit for pair in memories.pairs],
+        Places([pair.file for pair in pairs], [pair.line for pair in pairs]),
+        contexts=contexts if any(contexts) else [],
+        units=units,
     )
+
+
+def _from_memories(name: str, memories: "Memories") -> ParallelText:
+    text = text_of_units(name, memories.pairs)
+    places = replace(
+        text.places, text_files=memories.text_files, unnamed_files=memories.unnamed_files
+    )
+    return replace(text, places=places, skipped=memories.skipped, repeats=memories.repeats)
 
 
 def _from_files(paths: list[Path], encoding: str, many_references: bool) -> ParallelText:
@@ -168,9 +180,11 @@ def _names_files(rows: list[Any]) -> bool:
 
 
 def _inputs(row: Any) -> "list[Path | FilePair]":
+    from chiasm.training.inputs.path_kinds import refuse_documents
     from chiasm.training.inputs.paths import FilePair, stands_alone
 
     paths = list(map(Path, listed(row)))
+    refuse_documents(paths)
     return [*paths] if len(paths) == 1 or any(map(stands_alone, paths)) else [FilePair(*paths)]
 
 

@@ -12,6 +12,7 @@ from chiasm.execution.steps import StepRunner
 from chiasm.model.folder import writing
 from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
+from chiasm.model.parts.memory import identity
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import SET_ASIDE
 from chiasm.model.parts.source_context import SOURCE_CONTEXT
@@ -24,11 +25,17 @@ from chiasm.training.dev_set import check_dev, check_lengths
 from chiasm.training.further_text import FurtherText
 from chiasm.training.given_links import GivenLinks
 from chiasm.training.growing import Growth, originals_of
+from chiasm.training.inputs.memories import ranked
 from chiasm.training.needs import corpus_needs
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.plan import REST, Tuning, step_inputs, training_steps
-from chiasm.training.replacing import set_aside_by_adding, set_aside_by_replacing
+from chiasm.training.replacing import (
+    check_nothing_added_is_lost,
+    grows,
+    set_aside_by_adding,
+    set_aside_by_replacing,
+)
 from chiasm.training.reuse import finished_outputs, record_steps
 
 
@@ -97,6 +104,12 @@ def _check_further(further: FurtherText, options: TrainOptions, has_links: bool)
             raise ChiasmError(f"--alignment has no links for the pairs of {option}. Give one.")
 
 
+def _commonest_last(text: ParallelText) -> ParallelText:
+    """Let the commonest target answer. In a list of spellings, a later line is no newer."""
+    counts = [text.repeats.get(identity(unit), 0) for unit in text.units]
+    return replace(text, units=ranked(text.units, counts))
+
+
 def _bytes_in(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*"))
 
@@ -127,13 +140,18 @@ def train(
     engine = _checked_engine(options)
     if engine and engine.revision is None:  # so that `--add` finds it from any directory
         options = replace(options, base=engine.name)
+    if options.tokenize == "char":
+        text = _commonest_last(text)
     given = step_inputs(options) | {"text": text, "further": further, "dev": dev, "mono": mono}
     given |= {"links": links, "engine_source": engine}
     with writing(folder, "train") as writer:
         if growth is None:
+            if not overwrite:
+                check_nothing_added_is_lost(folder, text, mono, further)
             aside = set_aside_by_replacing(folder, text, (options.source_lang, options.target_lang))
         else:
             aside = set_aside_by_adding(folder, growth)
+        has_grown = growth is not None and grows(growth.earlier, folder, text, mono, further)
         remove_scratch(writer.work)
         steps = training_steps(
             options,
@@ -151,7 +169,7 @@ def train(
             model = _trained(run, dev is not None, options)
         dev_pairs = dev and run.value("dev_pairs")
         originals = originals_of(model, text, run.value("corpus"), mono, dev_pairs, bool(links))
-        originals = replace(originals, further=further.kept())
+        originals = replace(originals, further=further.kept(), has_grown=has_grown)
         parts = model.parts | {ORIGINALS.name: originals, SET_ASIDE.name: aside}
         with announced("saving"):
             writer.save(replace(model, parts=parts))

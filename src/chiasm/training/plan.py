@@ -4,7 +4,7 @@ Without a development set, the steps of the model are there twice: once for all 
 with `REST` before their names, for the pairs that are not held out.
 
 A part's step may read `examples` (the linked pairs), `typed` (the same as text, if it is raw),
-`units` (each `MemoryUnit` of memories), `classes` (of the target words, if any), `corpus`, `sides`,
+`units` (each `Unit` of memories), `classes` (of the target words, if any), `corpus`, `sides`,
 `linked`, `further_pairs`, `seed`, `workers`, and any setting as `settings.NAME`.
 """
 
@@ -16,7 +16,7 @@ from typing import Any
 from chiasm.alignment.options import AlignOptions
 from chiasm.execution.steps import TrainingStep, cheap, excerpt
 from chiasm.execution.workers import Workers
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.grammar.options import DICTIONARY_FEATURE
 from chiasm.kernels.arrays import Int32s, Int64s
 from chiasm.model.model import Examples, Model, Sides
@@ -119,11 +119,11 @@ def _suffix_model(text: Sentences, sides: Sides, *how: Any) -> EstimatedModel | 
     return suffix_model(text, sides.target.vocabulary, *how) if is_raw else None
 
 
-def _units(text: ParallelText) -> Iterable[MemoryUnit] | None:
+def _units(text: ParallelText) -> Iterable[Unit] | None:
     return text.units if text.is_from_memories else None
 
 
-def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[MemoryUnit] | None:
+def _units_not_held(text: ParallelText, held: HeldOut) -> Iterable[Unit] | None:
     units, held_sources = _units(text), set(held.dev.sources)
     return units and (unit for unit in units if unit.source not in held_sources)
 

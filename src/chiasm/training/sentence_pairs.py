@@ -50,7 +50,7 @@ def _split_units(text: ParallelText, options: TrainOptions) -> list[list[tuple[s
 def sentence_pairs(text: ParallelText | None, options: TrainOptions) -> ParallelText | None:
     """Return a memory with its units split wherever their sentences pair. Other text stays."""
     if text is None or not text.is_from_memories or options.tokenize != "auto":
-        return text
+        return text and replace(text, units=[], repeats={})
     units = enumerate(_split_units(text, options))
     rows = [(row, *pair) for row, pairs in units for pair in pairs]
     origins = [row for row, _, _ in rows]

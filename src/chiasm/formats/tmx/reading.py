@@ -1,5 +1,6 @@
 """TMX 1.1 to 1.4."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,7 +39,15 @@ def read_tmx(path: Path) -> Iterator[VariantSet]:
             tuple(variants),
             context=_context(properties).translate(controls),
             plural_form=int(form) if form.isdecimal() and len(form) < 4 else None,
+            date=_date(unit),
         )
+
+
+def _date(unit: Element) -> str:
+    """Return the latest date of a unit or its variants. Tools write `20250131T120000Z`, or ISO."""
+    elements = unit, *unit.iterchildren("{*}tuv")
+    dates = (own.get(name, "") for own in elements for name in ("changedate", "creationdate"))
+    return max(re.sub("[^0-9]", "", date) for date in dates)
 
 
 def _context(properties: dict[str, str]) -> str:

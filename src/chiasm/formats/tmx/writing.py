@@ -10,7 +10,7 @@ from typing import TextIO
 from lxml import etree
 
 from chiasm.formats.tmx.reading import CONTEXT, CONTROL_PICTURES, PICTURES, PLURAL_FORM
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.formats.xml.inline_codes import InlineCodes, split_at_tags
 from chiasm.formats.xml.parsing import XML_LANG, Element
 
@@ -20,7 +20,7 @@ _NO_CHARACTER = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 def write_tmx(
     file: TextIO,
-    units: Iterable[MemoryUnit],
+    units: Iterable[Unit],
     source: str,
     target: str,
     notes: Mapping[int, str] = MappingProxyType({}),
@@ -50,21 +50,25 @@ def _spelt(element: Element) -> str:
     return etree.tostring(element, encoding="unicode")
 
 
-def _writable(unit: MemoryUnit, number: int) -> MemoryUnit:
-    source, target, context = (_NO_CHARACTER.sub("\ufffd", text) for text in unit[:3])
-    if (source, target, context) != unit[:3]:
+def _texts(unit: Unit) -> tuple[str, str, str]:
+    return unit.source, unit.target, unit.context
+
+
+def _writable(unit: Unit, number: int) -> Unit:
+    source, target, context = (_NO_CHARACTER.sub("\ufffd", text) for text in _texts(unit))
+    if (source, target, context) != _texts(unit):
         logging.getLogger("chiasm").warning(
             f"Unit {number} has a code point that is no character. It is written as U+FFFD."
         )
-    return MemoryUnit(source, target, context, unit.plural_form)
+    return Unit(source, target, context, unit.plural_form)
 
 
-def _element(unit: MemoryUnit, codes: tuple[str, str]) -> Element:
-    source, target, context = (text.translate(PICTURES) for text in unit[:3])
+def _element(unit: Unit, codes: tuple[str, str]) -> Element:
+    source, target, context = (text.translate(PICTURES) for text in _texts(unit))
     properties = {
         CONTEXT: context,
         PLURAL_FORM: "" if unit.plural_form is None else str(unit.plural_form),
-        CONTROL_PICTURES: "yes" * ((source, target, context) != unit[:3]),
+        CONTROL_PICTURES: "yes" * ((source, target, context) != _texts(unit)),
     }
     element = etree.Element("tu")
     for name, value in properties.items():

@@ -11,7 +11,7 @@ from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.table import format_suffix
 from chiasm.formats.tables.rows import as_text
 from chiasm.formats.tmx.writing import write_tmx
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.jobs.pair.sentences import Pair
 from chiasm.storage.output import text_output
 
@@ -57,5 +57,5 @@ def _write_tmx(pairs: Sequence[Pair], languages: LanguagePair, out: TextIO) -> N
         for place, pair in enumerate(pairs)
         if pair.source and pair.target and pair.group.is_doubtful
     }
-    units = (MemoryUnit(p.source, "" if n in notes else p.target) for n, p in enumerate(pairs))
+    units = (Unit(p.source, "" if n in notes else p.target) for n, p in enumerate(pairs))
     write_tmx(out, units, *codes, notes)

@@ -9,20 +9,36 @@ import numpy as np
 from typing_extensions import Self
 
 from chiasm.execution.steps import excerpt
-from chiasm.formats.variants import MemoryUnit
+from chiasm.formats.unit import Unit
 from chiasm.kernels.arrays import Array, Int32s
 from chiasm.model.parts.part import Part
-from chiasm.text.corpus import FIRST_WORD
+from chiasm.model.upgrades.older_pairs import with_contexts
 from chiasm.text.vocabulary import Vocabulary, encode
 
 _NO_FORM = -1
 _TEXTS = ("source_", "target_", "context_")
 _COLUMNS = ("source_ids", "target_ids", "context_ids", "plural_forms", "by_source")
 
+Identity = tuple[str, str, str, int | None]
+
 
 def match_key(segment: str) -> str:
     """Return what two segments share if they match exactly."""
     return unicodedata.normalize("NFC", segment.strip())
+
+
+def identity(unit: Unit) -> Identity:
+    """Return what two units share if they are the same, wherever they stand."""
+    return match_key(unit.source), match_key(unit.target), unit.context, unit.plural_form
+
+
+def distinct(units: Iterable[Unit]) -> list[Unit]:
+    """Keep each unit once, in its last place."""
+    last: dict[Identity, Unit] = {}
+    for unit in units:
+        last.pop(key := identity(unit), None)
+        last[key] = unit
+    return list(last.values())
 
 
 @dataclass(frozen=True)
@@ -40,12 +56,11 @@ class Memory:
     by_source: Int32s
 
     @classmethod
-    def from_units(cls, units: Iterable[MemoryUnit]) -> Self:
+    def from_units(cls, units: Iterable[Unit]) -> Self:
         """Index the units. One that repeats keeps its last place; a blank side drops one."""
-        stripped = [u._replace(source=match_key(u.source), target=u.target.strip()) for u in units]
-        kept = [u for u in dict.fromkeys(reversed(stripped)) if u.source and u.target][::-1]
-        sources, source_ids = _numbered([unit.source for unit in kept])
-        targets, target_ids = _numbered([unit.target for unit in kept])
+        kept = [unit for unit in distinct(units) if unit.source.strip() and unit.target.strip()]
+        sources, source_ids = _numbered([match_key(unit.source) for unit in kept])
+        targets, target_ids = _numbered([unit.target.strip() for unit in kept])
         contexts, context_ids = _numbered([unit.context for unit in kept])
         forms = [_NO_FORM if unit.plural_form is None else unit.plural_form for unit in kept]
         by_source = np.argsort(source_ids, kind="stable").astype(np.int32)
@@ -53,13 +68,8 @@ class Memory:
         return cls(sources, targets, contexts, *ids, np.array(forms, np.int32), by_source)
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
-        return cls.from_units(MemoryUnit(source, target) for source, target in pairs)
-
-    @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
-        if "source_ids" not in arrays:
-            arrays = {**arrays, **_without_contexts(len(arrays["target_ids"]))}
+        arrays = with_contexts(arrays, _NO_FORM)
         sources, targets, contexts = (Vocabulary.from_arrays(arrays, name) for name in _TEXTS)
         return cls(sources, targets, contexts, *(arrays[name] for name in _COLUMNS))
 
@@ -72,12 +82,12 @@ class Memory:
     def __len__(self) -> int:
         return len(self.target_ids)
 
-    def __iter__(self) -> Iterator[MemoryUnit]:
+    def __iter__(self) -> Iterator[Unit]:
         return map(self.unit, range(len(self)))
 
-    def unit(self, row: int) -> MemoryUnit:
+    def unit(self, row: int) -> Unit:
         form = int(self.plural_forms[row])
-        return MemoryUnit(
+        return Unit(
             self.sources.word(int(self.source_ids[row])),
             self.targets.word(int(self.target_ids[row])),
             self.contexts.word(int(self.context_ids[row])),
@@ -114,18 +124,7 @@ def _numbered(texts: list[str]) -> tuple[Vocabulary, Int32s]:
     return vocabulary, ids.words
 
 
-def _without_contexts(size: int) -> dict[str, Array]:
-    """Return the arrays that formats 1 and 2 lack. They have one target for each source."""
-    rows = np.arange(size, dtype=np.int32)
-    return Vocabulary.from_words([""]).arrays("context_") | {
-        "source_ids": rows + FIRST_WORD,
-        "context_ids": np.full_like(rows, FIRST_WORD),
-        "plural_forms": np.full_like(rows, _NO_FORM),
-        "by_source": rows,
-    }
-
-
-def _learn(units: Iterable[MemoryUnit] | None) -> Memory | None:
+def _learn(units: Iterable[Unit] | None) -> Memory | None:
     return None if units is None else Memory.from_units(units)
 
 

@@ -31,15 +31,19 @@ class Originals:
     dev: StringTable
     had_links: bool
     further: tuple[KeptText, ...] = ()
+    #: Whether `--add` has given it text. None in a model from before that was noted.
+    has_grown: bool | None = None
 
     def dev_rows(self) -> list[list[str]]:
         return list(map(json.loads, self.dev))
 
 
 def _to_tree(originals: Originals) -> Tree:
-    tables = {name: struct_to_tree(getattr(originals, name)) for name in _TABLES}
+    tables: Tree = {name: struct_to_tree(getattr(originals, name)) for name in _TABLES}
     further = [vars(text) | {"pairs": struct_to_tree(text.pairs)} for text in originals.further]
-    return tables | {"had_links": originals.had_links} | ({"further": further} if further else {})
+    tables |= {"further": further} if further else {}
+    tables |= {} if originals.has_grown is None else {"has_grown": originals.has_grown}
+    return tables | {"had_links": originals.had_links}
 
 
 def _from_tree(tree: Tree) -> Originals:
@@ -48,7 +52,7 @@ def _from_tree(tree: Tree) -> Originals:
         KeptText(own["name"], own["is_dictionary"], struct_from_tree(StringTable, own["pairs"]))
         for own in tree.get("further", ())
     )
-    return Originals(pairs, mono, dev, bool(tree["had_links"]), further)
+    return Originals(pairs, mono, dev, bool(tree["had_links"]), further, tree.get("has_grown"))
 
 
 #: No step reads it, so training adds it last, and a change in it redoes nothing.

@@ -1,12 +1,16 @@
 """What the names of two files say of their languages, as `news.en` and `news.de` do."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
-from chiasm.formats.named_languages import is_language_code
+from chiasm.formats.named_languages import is_language_code, language_in_path
+from chiasm.text.language_codes import base_language
 
 _SIDES = {"src": "source", "source": "source", "tgt": "target", "trg": "target", "target": "target"}
+#: Language codes that are English words too, or stand for other things in the names of files.
+_MISLEADING = re.compile("a[mns]|be|h[aei]|i[dost]|my|no|o[rs]|ps|s[ho]|t[os]")
+_SUBTAG = re.compile(r"b|r?[a-z]{2}|\d{3}|han[st]|latn|cyrl|arab|latin")
 
 
 def named_sides(one: Path, other: Path) -> tuple[str | None, str | None]:
@@ -20,6 +24,33 @@ def named_sides(one: Path, other: Path) -> tuple[str | None, str | None]:
 def named_languages(one: Path, other: Path) -> tuple[str | None, str | None]:
     first, second = (None if side in _SIDES else side for side in named_sides(one, other))
     return first, second
+
+
+def languages_of_strings(one: Path, other: Path) -> tuple[str | None, str | None]:
+    """Return the languages of two files of strings, as in `values/a.xml` and `values-pl/a.xml`.
+
+    A code that both have names neither. One that is also a word, as in `from.json` and `to.json`,
+    counts only if the paths differ in it, and in nothing but codes.
+    """
+    named, differences = [language_in_path(one), language_in_path(other)], _differences(one, other)
+    if named[0] == named[1]:
+        return None, None
+    are_codes = all(
+        not words or (code and all(map(_SUBTAG.fullmatch, words)))
+        for code, words in zip(named, differences, strict=True)
+    )
+    ours, theirs = (
+        None if _MISLEADING.fullmatch(code or "") and not (are_codes and words) else code
+        for code, words in zip(named, differences, strict=True)
+    )
+    return ours, theirs
+
+
+def names_direction(name: str, source: str | None, target: str | None) -> bool:
+    """Tell whether a file's name has two languages in this order, as `terms.de-en.tsv` has."""
+    words = map(base_language, re.findall(r"[a-z]+", Path(name).stem.lower().replace("-to-", "-")))
+    codes = base_language(source), base_language(target)
+    return all(codes) and codes[0] != codes[1] and codes in pairwise(words)
 
 
 def are_twins(one: Path, other: Path) -> bool:

@@ -20,7 +20,7 @@ from chiasm.formats.xml.parsing import local_name
 from chiasm.text.decoding import decoded
 from chiasm.text.language_codes import standard_code
 from chiasm.text.reading import read_bytes
-from chiasm.training.inputs.file_names import named_languages
+from chiasm.training.inputs.file_names import languages_of_strings
 
 
 def read_qt(path: Path) -> Iterator[VariantSet]:
@@ -60,7 +60,9 @@ def join_by_key(
             "Give one file of strings in two languages. A YAML file whose root key is its "
             "language needs that code in its name."
         )
-    rule = plural_rule(theirs.language or named_languages(source, target)[1] or target_language)
+    rule = plural_rule(
+        theirs.language or languages_of_strings(source, target)[1] or target_language
+    )
     is_java = format_suffix(source) == ".properties"
 
     def unit(entry: Entry, texts: tuple[str, str], category: str | None = None) -> VariantSet:

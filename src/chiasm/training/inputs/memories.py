@@ -2,55 +2,49 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
+from typing import Any
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair, choose_pair
-from chiasm.formats.table import format_suffix
+from chiasm.formats.table import format_by_suffix, format_suffix
 from chiasm.formats.tables.columns import table_units
 from chiasm.formats.tables.rows import read_rows
-from chiasm.formats.variants import MemoryFile, MemoryUnit, VariantSet
+from chiasm.formats.unit import State, Unit
+from chiasm.formats.variants import MemoryFile, VariantSet
+from chiasm.model.parts.memory import Identity, identity, match_key
 from chiasm.text.display import first_few
-from chiasm.training.inputs.path_kinds import WORKBOOK_SUFFIXES
 from chiasm.training.inputs.verses import RANGE_CAUSE, has_range_mark
 
+DUPLICATE = "a duplicate"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass(frozen=True, slots=True)
-class MemoryPair:
-    source: str
-    target: str
-    file: str
-    line: int
-    context: str = ""
-    plural_form: int | None = None
-
-    @property
-    def unit(self) -> MemoryUnit:
-        return MemoryUnit(self.source, self.target, self.context, self.plural_form)
+_CAUSES = {
+    State.LOCKED: "a lock",
+    State.UNREVIEWED: "a fuzzy or unreviewed translation",
+    State.OUR_DRAFT: "a draft by chiasm that nobody has changed or approved",
+    State.STALE: "a stale translation",
+}
 
 
 @dataclass(frozen=True)
 class Memories:
     languages: LanguagePair
-    pairs: list[MemoryPair]  # in the order of their last occurrences
+    pairs: list[Unit]  # the oldest first
     skipped: dict[str, int]  # by cause
+    #: How often a unit came again, if it did, and if no unit of its source has a date.
+    repeats: Mapping[Identity, int]
+    unnamed_files: tuple[str, ...]  # those that name no language
     text_files: tuple[str, ...] = ()  # those of the pairs' files that are plain text
-
-
-def read_memories(paths: Sequence[Path], encoding: str, asked: LanguagePair) -> Memories:
-    """Read and merge memories. `encoding` applies to a file that does not declare its own."""
-    files = [file for path in paths for file in read_memory(path, encoding, asked)]
-    return merged(files, " and ".join(map(str, paths)), asked)
 
 
 def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
     """Read one file. Each sheet of a workbook is a memory of its own."""
-    if format_suffix(path) not in WORKBOOK_SUFFIXES:
+    format = format_by_suffix(path)
+    assert format is not None
+    if format.is_text:
         return [MemoryFile(str(path), list(_units(path, encoding, asked)))]
     from chiasm.formats.tables.workbooks import read_sheets
 
@@ -61,20 +55,23 @@ def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFi
 def merged(files: Sequence[MemoryFile], name: str, asked: LanguagePair) -> Memories:
     """Merge the files' usable units, and warn of the others. `name` stands for all the files."""
     languages = choose_pair([file for file in files if file.units], asked)
-    pairs: dict[MemoryUnit, MemoryPair] = {}
+    pairs: dict[Identity, Unit] = {}
+    dates: dict[Identity, str] = {}
+    repeats = Counter[Identity]()
     skipped: dict[str, list[str]] = {}
     for file in files:
-        for unit in file.units:
-            source, target = map(str.strip, languages.texts(unit, file.name))
-            if cause := _fault(unit, source, target):
+        for found, unit in zip(file.units, languages.units_of(file), strict=True):
+            texts = unit.source.strip(), unit.target.strip(), unit.context, unit.plural_form
+            if cause := _fault(unit.state, *texts[:2]):
                 skipped.setdefault(cause, []).append(f"line {unit.line} of {file.name}")
                 continue
-            use = unit.context, unit.plural_form
-            key = MemoryUnit(normalize("NFC", source), normalize("NFC", target), *use)
-            if older := pairs.pop(key, None):
-                skipped.setdefault("a duplicate", []).append(f"line {older.line} of {older.file}")
-            pairs[key] = MemoryPair(source, target, file.name, unit.line, *use)
+            if pairs.pop(key := identity(unit), None):
+                repeats[key] += 1
+            pairs[key] = Unit(*texts, file=file.name, line=unit.line)
+            if isinstance(found, VariantSet) and found.date:
+                dates[key] = max(found.date, dates.get(key, ""))
     counts = {cause: len(places) for cause, places in skipped.items()}
+    counts |= {DUPLICATE: repeats.total()} if repeats else {}
     if not pairs:
         causes = "; ".join(f"{count:,} with {cause}" for cause, count in counts.items())
         raise ChiasmError(
@@ -84,20 +81,38 @@ def merged(files: Sequence[MemoryFile], name: str, asked: LanguagePair) -> Memor
     for cause, places in skipped.items():
         units = f"{len(places):,} unit{'s' * (len(places) > 1)}"
         logging.getLogger("chiasm").warning(f"Skipped {units} with {cause}: {first_few(places)}")
-    return Memories(languages, list(pairs.values()), counts)
+    dated = {source for source, *_ in dates}
+    return Memories(
+        languages,
+        ranked(list(pairs.values()), [dates.get(key) for key in pairs]),
+        counts,
+        {key: count for key, count in repeats.items() if key[0] not in dated},
+        tuple(file.name for file in files if not any(file.languages)),
+    )
 
 
-def _fault(unit: VariantSet, source: str, target: str) -> str | None:
+def ranked(units: Sequence[Unit], ranks: Sequence[Any]) -> list[Unit]:
+    """Let the units of each source change places, so that the highest rank is last, and answers.
+
+    A unit whose rank is None stays where it is.
+    """
+    places, ordered = defaultdict(list), list(units)
+    for place, unit in enumerate(units):
+        if ranks[place] is not None:
+            places[match_key(unit.source)].append(place)
+    for own in places.values():
+        for place, earlier in zip(own, sorted(own, key=ranks.__getitem__), strict=True):
+            ordered[place] = units[earlier]
+    return ordered
+
+
+def _fault(state: State, source: str, target: str) -> str | None:
     """Return why a unit is not learned from, if it is not."""
     if not source or not target:
         return "no translation" if source else "no source"
     if has_range_mark((source, target)):
         return RANGE_CAUSE
-    if unit.is_locked:
-        return "a lock"
-    if unit.is_draft:
-        return "a fuzzy or unreviewed translation"
-    return "a broken character" if _SURROGATE.search(source + target) else None
+    return _CAUSES.get(state, "a broken character" if _SURROGATE.search(source + target) else None)
 
 
 def _units(path: Path, encoding: str, asked: LanguagePair) -> Iterator[VariantSet]:

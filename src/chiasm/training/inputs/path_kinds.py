@@ -1,20 +1,14 @@
-"""What a path names: a folder, a memory, software strings, or else plain text."""
+"""What a path names: a folder, a memory, software strings, a document, or else plain text."""
 
 import os
-import re
 from pathlib import Path
 
-from chiasm.formats.table import format_suffix
+from chiasm.errors import ChiasmError
+from chiasm.formats.table import Kind, format_by_suffix, format_suffix, suffixes_of
 from chiasm.text.reading import read_bytes
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-MEMORY_SUFFIXES = (
-    *(".tmx", ".xlf", ".xliff", ".sdlxliff", ".po", ".pot", ".ts", ".tsv", ".csv"),
-    *WORKBOOK_SUFFIXES,
-)
-_STRINGS_SUFFIXES = (".json", ".arb", ".yml", ".yaml", ".properties", ".xml")
-#: What a file must hold if plain text has its suffix too: `ts` is Tsonga, and `arb` Arabic.
-_MARKS = {".ts": rb"<TS[\s>/]", ".xml": rb"<resources[\s>/]", ".arb": rb'\A[^\w{]*\{\s*["}/]'}
+_MEMORIES = Kind.MEMORY, Kind.BILINGUAL
+MEMORY_SUFFIXES = ", ".join(suffixes_of(*_MEMORIES))
 
 
 def exists(path: Path) -> bool:
@@ -27,17 +21,27 @@ def is_folder(path: Path) -> bool:
 
 
 def is_memory(path: Path) -> bool:
-    return _is_among(MEMORY_SUFFIXES, path)
+    return _is_of(_MEMORIES, path)
 
 
 def is_strings(path: Path) -> bool:
     """Tell whether a file holds a program's strings in one language."""
-    return _is_among(_STRINGS_SUFFIXES, path)
+    return _is_of((Kind.KEYED,), path)
 
 
-def _is_among(suffixes: tuple[str, ...], path: Path) -> bool:
-    suffix = format_suffix(path)
-    if suffix not in suffixes or suffix not in _MARKS:
-        return suffix in suffixes
-    content = read_bytes(path) if exists(path) and not is_folder(path) else b""
-    return bool(re.search(_MARKS[suffix], content.replace(b"\0", b"")))  # as UTF-16 has them
+def refuse_documents(paths: list[Path]) -> None:
+    if found := next((p for p in paths if _is_of((Kind.DOCUMENT,), p) and not is_folder(p)), None):
+        raise ChiasmError(
+            f"{found} is a document, whose lines do not match those of its translation. First make "
+            "a memory of the two: `chiasm pair SOURCE TARGET -o pairs.tsv`. If it is really plain "
+            "text with a sentence on each line, rename it to end in .txt."
+        )
+
+
+def _is_of(kinds: tuple[Kind, ...], path: Path) -> bool:
+    format = format_by_suffix(path)
+    if format is None or format.kind not in kinds:
+        return False
+    if not format.signature or format_suffix(path) == ".json":  # a broken one is still no text
+        return True
+    return exists(path) and not is_folder(path) and format.recognises(read_bytes(path))

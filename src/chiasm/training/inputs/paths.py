@@ -3,17 +3,25 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.variants import MemoryFile, Variant, VariantSet
+from chiasm.formats.unit import Unit
+from chiasm.formats.variants import MemoryFile
+from chiasm.storage.folders import contents_of
 from chiasm.text.display import first_few
-from chiasm.text.language_codes import base_language
+from chiasm.text.language_codes import base_language, is_same_language
 from chiasm.text.reading import read_parallel
-from chiasm.training.inputs.file_names import are_twins, named_languages, named_sides
+from chiasm.training.inputs.file_names import (
+    are_twins,
+    languages_of_strings,
+    named_languages,
+    named_sides,
+)
 from chiasm.training.inputs.memories import Memories, merged, read_memory
 from chiasm.training.inputs.path_kinds import (
     MEMORY_SUFFIXES,
@@ -54,7 +62,21 @@ def read_inputs(given: Sequence[Path | FilePair], encoding: str, asked: Language
     memories = merged(files, " and ".join(map(str, given)), asked)
     check_directions(pairs, memories.languages)
     text_files = tuple(str(pair.source) for pair in pairs if not pair.is_keyed)
-    return replace(memories, text_files=text_files)
+    languages = reduce(_with_named, (pair for pair in pairs if pair.is_keyed), memories.languages)
+    return replace(memories, languages=languages, text_files=text_files)
+
+
+def _with_named(known: LanguagePair, pair: FilePair) -> LanguagePair:
+    """Add the languages that the paths of two files of strings give. Refuse other languages."""
+    source, target = languages_of_strings(*pair)
+    for path, named, own in zip(pair, (source, target), (known.source, known.target), strict=True):
+        bases = base_language(named), base_language(own)
+        if bases[0] and bases[1] and not is_same_language(bases[0], bases[1]):
+            raise ChiasmError(
+                f"By its name, {path} is in {named}, but that side of the model is {own}. {_ORDER} "
+                "Rename it if its name misleads."
+            )
+    return LanguagePair(known.source or source, known.target or target)
 
 
 def _grouped(given: Sequence[Path | FilePair]) -> Iterator[Path | FilePair]:
@@ -76,7 +98,7 @@ def _paired(paths: list[Path]) -> Iterator[FilePair]:
     if len(paths) % 2:
         raise ChiasmError(
             f"A file has no partner among: {first_few(list(map(str, paths)))}. {_ORDER} Only a "
-            f"memory stands alone ({', '.join(MEMORY_SUFFIXES)})."
+            f"memory stands alone ({MEMORY_SUFFIXES})."
         )
     for pair in map(FilePair, paths[::2], paths[1::2]):
         if is_strings(pair.source) != is_strings(pair.target):
@@ -86,16 +108,11 @@ def _paired(paths: list[Path]) -> Iterator[FilePair]:
 
 def _memories_in(folder: Path) -> list[Path]:
     """List a folder's memories by path. Hidden files and Excel's lock files do not count."""
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and path.is_file()
-    ]
+    files = contents_of(folder).files
     memories = dict.fromkeys(filter(is_memory, files))
     if not memories:
         raise ChiasmError(
-            f"{folder}: this folder holds no memory ({', '.join(MEMORY_SUFFIXES)}). Files of text "
+            f"{folder}: this folder holds no memory ({MEMORY_SUFFIXES}). Files of text "
             f"or of software strings must be named. {_ORDER}"
         )
     if others := [str(path) for path in files if path not in memories]:
@@ -146,7 +163,4 @@ def _read(item: Path | FilePair, encoding: str, asked: LanguagePair) -> list[Mem
 
         return join_by_key(item.source, item.target, encoding, asked.target)
     lines = enumerate(zip(*read_parallel(item, encoding), strict=True), 1)
-    units = [
-        VariantSet(line, (Variant(None, one), Variant(None, other))) for line, (one, other) in lines
-    ]
-    return [MemoryFile(str(item.source), units)]
+    return [MemoryFile(str(item.source), [Unit(*pair, line=line) for line, pair in lines])]

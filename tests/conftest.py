@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,6 +29,15 @@ def shared_data():
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("needs ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def releases(shared_data, tmp_path_factory):
+    """Real projects at two releases, unpacked. Tests that change them must work on a copy."""
+    folder = tmp_path_factory.mktemp("releases")
+    for archive in (shared_data / "releases").glob("*.tar.xz"):
+        shutil.unpack_archive(archive, folder)
     return folder
 
 

@@ -1,31 +1,21 @@
 """Software strings: whatever is accepted comes out with its structure, under any translation."""
 
-from dataclasses import replace
-from pathlib import Path
-
 import pytest
 
-from chiasm.documents.document import Document
-from chiasm.documents.draft import Draft
-from chiasm.formats.table import format_of
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.table import read
+from chiasm.jobs.drafting import Threshold, awaiting_drafts, usable_drafts
+from toys.documents import drafting
 
 
-def awkward(queries):
-    return [Draft(query.text.replace("o", "ö: '\"\\ #&,]")) for query in queries]
+def write_awkward_drafts(file):
+    """Writing reads the result back, and raises an error if its structure has changed."""
+    awkward = drafting(lambda texts: [text.replace("o", "ö: '\"\\ #&,]") for text in texts])
+    file.write(usable_drafts(file, awaiting_drafts(file.units), awkward, Threshold()))
 
 
 @pytest.mark.parametrize("language", ["pl", "ja"])
 @pytest.mark.parametrize("suffix", ["json", "arb", "yml", "properties", "xml", "ts"])
 def test_strings(survives, sample, suffix, language):
-    name = f"strings.{suffix}"
-    rewrite = format_of(Path(name)).load_rewriter()
-
-    def read(content):
-        document = Document(content, name, awkward, target_language=language)
-        return document, rewrite(document)
-
-    def use(pair):
-        document, result = pair
-        assert result.outline(replace(document, content=result.content)) == result.outline(document)
-
-    survives(sample(name), read, use, [name], 200)
+    name, options = f"strings.{suffix}", ReadOptions(target_language=language)
+    survives(sample(name), lambda own: read(own, name, options), write_awkward_drafts, [name], 200)

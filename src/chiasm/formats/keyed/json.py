@@ -6,46 +6,58 @@ string, but gives no places, so those come from a pass over the tokens.
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from typing_extensions import Self
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.keyed.entries import (
-    MAX_DEPTH,
-    Key,
-    Member,
-    PlacedEntry,
-    Span,
-    StringsFile,
-    line_finder,
-    too_deep,
-)
-from chiasm.formats.messages.plurals import with_categories
+from chiasm.formats.edits import Edit
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.keyed.file import KeyedFile
+from chiasm.formats.keyed.layout import line_finder
+from chiasm.formats.keyed.nodes import MAX_DEPTH, Node, mark_plural_forms, too_deep
+from chiasm.formats.keyed.tree import Tree
+from chiasm.text.sentences import Span
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 _COMMENT = re.compile(rf"({_STRING})|\A\ufeff|//[^\r\n]*|/\*.*?\*/|(/\*.*)", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])", re.DOTALL)
-_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},]", re.DOTALL)
+_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[\w.+-]+", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str)
 #: The field that has the text, in formats that describe each message with an object.
 _MESSAGE_FIELDS = {"message", "defaultMessage"}
 _OTHER_FIELDS = {"description", "placeholders"}
 
 
-@dataclass
-class _Container:
-    key: Key
-    is_object: bool
-    count: int = 0
-    #: The key whose value comes next, and its place.
-    name: tuple[str, Span] | None = None
-    strings: list[PlacedEntry] = field(default_factory=list)
+class JsonTree(Tree):
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        self.root = _tree(self.text, _checked(self.text, name), name)
+        _lock_metadata(self.root)
+        strings = (child for child in self.root.children or () if child.text is not None)
+        self.locale = next((child for child in strings if child.name == "@@locale"), None)
 
-    def next_key(self) -> Key:
-        return (*self.key, self.name[0] if self.name else str(self.count))
+    def value(self, text: str, source: Self, string: Node, old: str, is_in_commas: bool) -> str:
+        spelled = json.dumps(text, ensure_ascii=self._is_ascii or bool(_SURROGATE.search(text)))
+        escapes_slashes = "\\/" in old.replace("\\\\", "")
+        return spelled.replace("/", "\\/") if escapes_slashes else spelled
+
+    def locale_edits(self, code: str) -> list[Edit]:
+        return [Edit(*self.locale.value, json.dumps(code.replace("-", "_")))] if self.locale else []
+
+    @cached_property
+    def _is_ascii(self) -> bool:
+        escapes_all = self.text.lstrip("\ufeff").isascii() and "\\u" in self.text
+        return escapes_all or not self.decoded.is_unicode
 
 
-def parse_json(text: str, name: str) -> StringsFile:
+class JsonFile(KeyedFile):
+    tree_class = JsonTree
+
+
+def _checked(text: str, name: str) -> str:
+    """Refuse faulty JSON. Return the text with spaces for its comments and trailing commas."""
     bare = _LAST_COMMA.sub(_blanked, _COMMENT.sub(_blanked, text))
     try:
         _DECODER.decode(bare)
@@ -58,9 +70,7 @@ def parse_json(text: str, name: str) -> StringsFile:
         ) from None
     except RecursionError:
         raise too_deep(name, 1) from None
-    entries = sorted(_strings(bare, name), key=lambda entry: entry.span)
-    locale = next((entry for entry in entries if entry.key == ("@@locale",)), None)
-    return StringsFile(text, _without_metadata([e for e in entries if e is not locale]), locale)
+    return bare
 
 
 def _blanked(found: re.Match[str]) -> str:
@@ -68,45 +78,59 @@ def _blanked(found: re.Match[str]) -> str:
     return found[0] if found.lastindex else re.sub(r"[^\r\n]", " ", found[0])
 
 
-def _strings(text: str, name: str) -> Iterator[PlacedEntry]:
-    line_of, stack = line_finder(text), list[_Container]()
-    for token in _TOKEN.finditer(text):
-        if token[0] in "[{":
-            if len(stack) == MAX_DEPTH:
-                raise too_deep(name, line_of(token.start()))
-            stack.append(_Container(stack[-1].next_key() if stack else (), token[0] == "{"))
-        elif token[0] in "]}":
-            done = stack.pop()
-            yield from with_categories(text, done.strings, done.count + 1, ",")
-        elif not stack:
-            value = _DECODER.decode(token[0])
-            yield PlacedEntry(key=(), text=value, line=line_of(token.start()), span=token.span())
-        elif token[0] == ",":
-            stack[-1].count += 1
-            stack[-1].name = None
-        elif stack[-1].is_object and stack[-1].name is None:
-            stack[-1].name = _DECODER.decode(token[0]), token.span()
+def _tree(text: str, bare: str, name: str) -> Node:
+    whole = parent = Node("", (0, len(text)), (0, 0), (0, len(text)), children=[], is_list=True)
+    key: tuple[str, Span] | None = None
+    depth = 0
+    for token in _TOKEN.finditer(bare):
+        spelled, (start, end) = token[0], token.span()
+        if spelled in "]}":
+            parent.span, parent.value = (parent.span[0], end), (parent.value[0], start)
+            parent.is_blank = not parent.children and not text[slice(*parent.value)].strip()
+            mark_plural_forms(parent)
+            parent, depth = parent.parent or whole, depth - 1
+        elif key is None and not parent.is_list:
+            key = _string(spelled), (start, end)
         else:
-            stack[-1].strings.append(_entry(token, stack, line_of(token.start())))
+            own, place = key or (str(len(parent.children or ())), (start, start))
+            node, key = parent.add(Node(own, (place[0], end), place, (start, end))), None
+            is_record_id = own == "id" and parent.parent is not whole and _is_in_list(parent)
+            node.is_locked = parent.is_locked or own.startswith("@")
+            if spelled in "[{":
+                if (depth := depth + 1) > MAX_DEPTH:
+                    raise too_deep(name, line_finder(text)(start))
+                node.children, node.value, node.has_commas = [], (end, end), True
+                node.is_list, parent = spelled == "[", node
+            elif spelled[0] == '"':
+                node.text, node.is_locked = _string(spelled), node.is_locked or is_record_id
+            else:
+                node.is_blank = spelled == "null"
+    [top] = whole.children or ()
+    if top.children is None:
+        return whole
+    top.parent = None
+    return top
 
 
-def _entry(token: re.Match[str], stack: list[_Container], line: int) -> PlacedEntry:
-    key, name = stack[-1].next_key(), stack[-1].name
-    is_record_id = key[-1] == "id" and len(stack) > 1 and not stack[-2].is_object
-    return PlacedEntry(
-        key=key,
-        text=_DECODER.decode(token[0]),
-        line=line,
-        span=token.span(),
-        member=Member((name[1][0], token.end()), name[1]) if name else None,
-        is_translatable=not is_record_id and not any(part.startswith("@") for part in key),
-    )
+def _is_in_list(node: Node) -> bool:
+    return node.parent is not None and node.parent.is_list
 
 
-def _without_metadata(entries: list[PlacedEntry]) -> list[PlacedEntry]:
+def _string(spelled: str) -> str:
+    return _DECODER.decode(spelled) if "\\" in spelled else spelled[1:-1]
+
+
+def _lock_metadata(root: Node) -> None:
     """If every string belongs to an object that describes a message, protect all but its text."""
-    messages = {e.key[0] for e in entries if len(e.key) == 2 and e.key[1] in _MESSAGE_FIELDS}
-    fields = _MESSAGE_FIELDS | _OTHER_FIELDS
-    if not all(len(e.key) > 1 and e.key[0] in messages and e.key[1] in fields for e in entries):
-        return entries
-    return [replace(e, is_translatable=False) if e.key[1] in _OTHER_FIELDS else e for e in entries]
+    described = [child for child in root.children or () if child.name != "@@locale"]
+    fields = [{own.name for own in child.children or () if _has_text(own)} for child in described]
+    if all(
+        names & _MESSAGE_FIELDS and names <= _MESSAGE_FIELDS | _OTHER_FIELDS for names in fields
+    ):
+        for own in (own for child in described for own in child.children or ()):
+            for node in (own, *own.leaves()) if own.name in _OTHER_FIELDS else ():
+                node.is_locked = True
+
+
+def _has_text(node: Node) -> bool:
+    return any(own.text is not None for own in (node, *node.leaves()))

@@ -1,168 +1,157 @@
-"""YAML, read as a stream of events: no object is built, and no alias is followed."""
+"""YAML. A string keeps its style if it can, or else gets double quotes."""
 
+import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any
 
-import yaml
+from typing_extensions import Self
 
-from chiasm.errors import ChiasmError
-from chiasm.formats.keyed.entries import (
-    MAX_DEPTH,
-    Key,
-    Member,
-    PlacedEntry,
-    Span,
-    StringsFile,
-    line_finder,
-    too_deep,
-)
-from chiasm.formats.messages.plurals import plural_rule, with_categories
+from chiasm.formats.edits import Edit
+from chiasm.formats.file import ReadOptions
+from chiasm.formats.keyed.file import KeyedFile
+from chiasm.formats.keyed.nodes import Node
+from chiasm.formats.keyed.tree import Tree
+from chiasm.formats.keyed.yaml_parsing import UNPRINTABLE, is_string, parse_yaml
+from chiasm.formats.messages.plurals import plural_rule
+from chiasm.text.language_codes import base_language
 
-#: libyaml, which Ruby uses too. Only a PyYAML that was built from source may lack it.
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_TYPED = yaml.resolver.Resolver.yaml_implicit_resolvers
-#: What PyYAML takes for a string, but YAML 1.2 or Ruby does not.
-_TYPED_ELSEWHERE = re.compile(
-    r"(?i)y|n|yes|no|on|off|true|false|null|:.+|0o[0-7]+|[-+]?[.,]?\d[\d.,_]*(?:e[-+]?\d+)?"
-)
-_PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
-_BLOCK_HEADER = re.compile(r"[|>][-+\d]*([^\r\n]*)")
-#: Rails writes `[:day, :month]`, which libyaml refuses. While it reads, a character that Unicode
-#: reserves for such uses takes the place of the colon.
-_SYMBOL_COLON = re.compile(r"([\[,][ \t]*):(?=[A-Za-z])")
-_COLON_STAND_IN = "\ufdd0"
 _LOCALE = re.compile(r"([a-z]{2,3})(?:[-_][A-Za-z0-9]{2,4}){0,2}")
-UNPRINTABLE = re.compile("[^\t\n\r -~\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_NEEDS_ESCAPE = re.compile(rf"{UNPRINTABLE.pattern}|[\r\x85\u2028\u2029\ufeff]")
+_NOT_PLAIN = re.compile(r"""\A[-?:,\[\]{}#&*!|>'"%@`\s]|\A\.\.\.|:\s|\s#|[:\s]\Z|[\t\n]""")
+_NOT_PLAIN_IN_FLOW = re.compile(r"[,\[\]{}:?]")
+_BLOCK = re.compile(r"[|>][-+\d]*(?P<comment>[^\r\n]*)(?P<newline>\r\n?|\n)[ \t\r\n]*")
+#: In a folded scalar, the first line break between two lines that are not indented is not read.
+_FOLD = re.compile(r"(?m)^[^ \t\n].*\n(?=\n*[^ \t\n])")
 
 
-@dataclass
-class _Collection:
-    key: Key
-    is_mapping: bool
-    is_flow: bool
-    is_in_key: bool
-    #: Of the nodes so far. A mapping's keys count too.
-    count: int = 0
-    name: tuple[str, Span] = ("", (0, 0))
-    strings: list[PlacedEntry] = field(default_factory=list)
+class YamlTree(Tree):
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        self.root = parse_yaml(self.text, name)
+        if (only := self._only_key()) and _is_locale(only.name, name, options.target_language):
+            self._start_at(only)
 
-    @property
-    def expects_key(self) -> bool:
-        return self.is_mapping and self.count % 2 == 0
+    def value(self, text: str, source: Self, string: Node, old: str, is_in_commas: bool) -> str:
+        if (block := _BLOCK.match(old)) and not is_in_commas and text.strip():
+            return _block(block, text)
+        if _NEEDS_ESCAPE.search(text) or "\n" in text or old.startswith(('"', "|", ">")):
+            return _double_quoted(text)
+        if old.startswith("'"):
+            return "'" + text.replace("'", "''") + "'"
+        is_special = _NOT_PLAIN.search(text) or (is_in_commas and _NOT_PLAIN_IN_FLOW.search(text))
+        return text if text and is_string(text) and not is_special else _double_quoted(text)
 
-    def next_key(self) -> Key:
-        return (*self.key, self.name[0] if self.is_mapping else str(self.count))
+    def comment_in(self, string: Node) -> str:
+        return block["comment"] if (block := _BLOCK.match(self.spelled(string))) else ""
+
+    def locale_edits(self, code: str) -> list[Edit]:
+        if self.locale is None:
+            return []
+        new = self.value(code, self, self.locale, self.spelled(self.locale), False)
+        return [Edit(*self.locale.value, new)]
+
+    def member(
+        self, source: Self, node: Node, name: str, value: str, gap: str, is_in_commas: bool
+    ) -> str:
+        """Anchors are left out, since the target may have its own of those names."""
+        if "\n" in value and node.children is None:
+            value = re.sub(rf"\r?\n {{0,{source._column(node)}}}(?=[^\r\n])", "\0", value)
+            value = re.sub(r"\r?\n", self.newline, value).replace("\0", gap)
+        if node.parent and node.parent.is_list:
+            return value if is_in_commas else f"- {value}"
+        key = source.head(node, name)[node.key[0] - node.span[0] :]
+        key = key[: node.key[1] - node.key[0] + len(name) - len(node.name)]
+        if is_in_commas and _NOT_PLAIN_IN_FLOW.search(key):
+            key = _double_quoted(name)
+        return f"{key}:{' ' * (not value[:1].isspace())}{value}"
+
+    def container(
+        self,
+        source: Self,
+        node: Node,
+        members: Sequence[str],
+        gap: str,
+        inner: str,
+        is_in_commas: bool,
+    ) -> str:
+        if self.holds_in_commas(node, is_in_commas) or not members:
+            body = ", ".join(members).join("[]" if node.is_list else "{}")
+        elif node.parent and node.parent.is_list:
+            return "-" + inner[len(gap) + 1 :] + inner.join(members)
+        else:
+            body = inner + inner.join(members)
+        return self.member(source, node, node.name, body, gap, is_in_commas)
+
+    def holds_in_commas(self, node: Node, is_in_commas: bool) -> bool:
+        return is_in_commas or node.has_commas
+
+    def gap_in(self, parent: Node) -> str:
+        if parent.has_commas:
+            return super().gap_in(parent)
+        if parent.children:
+            return self.newline + " " * self._column(parent.children[0])
+        return self.newline + "  " * bool(self.locale)
+
+    def ready_for(self, source: Self, code: str | None) -> bytes | None:
+        """A file with no strings gets a root like the source's, in place of any `{}`."""
+        if source.locale and not self.locale and (only := self._only_key()):
+            self._start_at(only)
+        if self.root.children:
+            return None
+        if self.root.has_commas:
+            start, end = self.root.value
+            return self.encoded_with([Edit(len(self.text[: start - 1].rstrip(" ")), end + 1, "")])
+        if source.locale and not self.locale:
+            key = self.value(code or source.locale.name, source, source.locale, "", False)
+            start = self.newline * bool(self.text.strip("\ufeff") and self.text[-1] != "\n")
+            return self.decoded.encoded(f"{self.text}{start}{key}:{self.newline}")
+        return None
+
+    def _only_key(self) -> Node | None:
+        """Return the file's only key at the top, if it could be Rails' name of a language."""
+        [only, *others] = self.root.children or [None]
+        if only is None or others or self.root.is_list or not (only.children or only.is_blank):
+            return None
+        code = _LOCALE.fullmatch(only.name)
+        return only if code and plural_rule(code[1]) else None
+
+    def _start_at(self, node: Node) -> None:
+        self.root, self.locale = node, Node(node.name, node.key, node.key, node.key, node.name)
+        if node.children is None and node.value[0] == node.value[1]:
+            node.children, node.value = [], (node.value[0], len(self.text))
+        elif node.children is None:  # `~`, which goes as `{}` does
+            node.children, node.has_commas = [], True
+            node.value = node.value[0] + 1, node.value[1] - 1
+
+    def _column(self, node: Node) -> int:
+        start = node.span[0]
+        line = self.text.rfind("\n", 0, start) + 1
+        return start - line - self.text.startswith("\ufeff", line)
 
 
-def is_string(plain: str) -> bool:
-    """Tell whether every reader takes a scalar without quotes for a string."""
-    is_typed = any(pattern.match(plain) for _, pattern in _TYPED.get(plain[:1], ()))
-    return not is_typed and not _TYPED_ELSEWHERE.fullmatch(plain)
+class YamlFile(KeyedFile):
+    tree_class = YamlTree
 
 
-def parse_yaml(text: str, name: str) -> StringsFile:
-    line_of = line_finder(text)
-    if fault := UNPRINTABLE.search(text):
-        raise ChiasmError(
-            f"{name}, line {line_of(fault.start())}: YAML does not allow the character "
-            f"{fault[0]!r}. Remove it, or write it as an escape in double quotes."
-        )
-    walk = _Walk(text, name, line_of)
-    try:
-        entries = sorted(walk.strings(), key=lambda entry: entry.span)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ChiasmError(
-            f"{name}, line {line}: this is not valid YAML ({error.problem!s:.200}). "
-            "Mend that line, or export the file again."
-        ) from None
-    except UnicodeDecodeError:  # in the %-escapes of a tag
-        raise ChiasmError(f"{name}: a tag has an escape that is not UTF-8. Mend it.") from None
-    if len(walk.roots) != 1 or not all(len(e.key) > 1 for e in entries):
-        return StringsFile(text, entries)
-    return StringsFile(text, entries, walk.roots[0])
-
-
-def without_root_locale(file: StringsFile, name: str) -> StringsFile:
-    """Take a file's only root key for Rails' locale if it is English or in the file's name.
-
-    Keys such as `id` and `os` are language codes too, so being one is not enough.
-    """
-    code = _LOCALE.fullmatch(file.locale.text) if file.locale else None
+def _is_locale(key: str, name: str, target_language: str | None) -> bool:
+    """Keys such as `id` and `os` are language codes too, so being one is not enough."""
     words = re.split(r"[\W_]", " ".join(PurePath(name).parts[-2:]))
-    if not code or not plural_rule(code[1]) or code[1] not in ("en", *words):
-        return replace(file, locale=None)
-    return replace(file, entries=[replace(entry, key=entry.key[1:]) for entry in file.entries])
+    return re.split("[-_]", key)[0] in ("en", base_language(target_language), *words)
 
 
-@dataclass
-class _Walk:
-    text: str
-    name: str
-    line_of: Callable[[int], int]
-    #: The keys at the top of every document.
-    roots: list[PlacedEntry] = field(default_factory=list)
-    stack: list[_Collection] = field(default_factory=list)
-
-    def strings(self) -> Iterator[PlacedEntry]:
-        text = _SYMBOL_COLON.sub(rf"\1{_COLON_STAND_IN}", self.text.removeprefix("\ufeff"))
-        for event in yaml.parse(text, _LOADER):
-            if isinstance(event, yaml.CollectionStartEvent):
-                self._open(event)
-                continue
-            if isinstance(event, yaml.CollectionEndEvent):
-                done = self.stack.pop()
-                separator = "," if done.is_flow else ""
-                yield from with_categories(self.text, done.strings, done.count // 2, separator)
-            elif isinstance(event, yaml.ScalarEvent) and self.stack:
-                event.value = event.value.replace(_COLON_STAND_IN, ":")
-                self._scalar(event, self.stack[-1])
-            if self.stack:
-                self.stack[-1].count += 1
-
-    def _span(self, event: Any) -> Span:
-        mark = self.text.startswith("\ufeff")
-        return event.start_mark.index + mark, event.end_mark.index + mark
-
-    def _starts_line(self, place: int) -> bool:
-        while place and self.text[place - 1] == " ":
-            place -= 1
-        return self.text.endswith(("\n", "\r"), 0, place)
-
-    def _open(self, event: yaml.CollectionStartEvent) -> None:
-        if len(self.stack) == MAX_DEPTH:
-            raise too_deep(self.name, self.line_of(self._span(event)[0]))
-        parent = self.stack[-1] if self.stack else None
-        is_mapping = isinstance(event, yaml.MappingStartEvent)
-        is_in_key = bool(parent and (parent.is_in_key or parent.expects_key))
-        key = parent.next_key() if parent else ()
-        self.stack.append(_Collection(key, is_mapping, bool(event.flow_style), is_in_key))
-
-    def _scalar(self, event: yaml.ScalarEvent, parent: _Collection) -> None:
-        start, end = self._span(event)
-        if (event.anchor or event.tag) and (found := _PROPERTIES.match(self.text, start, end)):
-            start = found.end()
-        span = start, start + len(self.text[start:end].rstrip(" \t\r\n"))
-        entry = PlacedEntry(key=(), text=event.value, line=self.line_of(start), span=span)
-        if header := _BLOCK_HEADER.match(self.text, *span):
-            entry = replace(entry, comment=header[1])
-        if parent.expects_key:
-            parent.name = event.value, span
-            if len(self.stack) == 1:
-                self.roots.append(entry)
-        elif not parent.is_in_key and _holds_text(event):
-            name = parent.name[1]
-            is_apart = parent.is_flow or self._starts_line(name[0])
-            is_movable = parent.is_mapping and is_apart and not event.anchor
-            member = Member((name[0], span[1]), name) if is_movable else None
-            key = parent.next_key()
-            parent.strings.append(replace(entry, key=key, member=member, is_in_flow=parent.is_flow))
+def _double_quoted(text: str) -> str:
+    quoted = json.dumps(text, ensure_ascii=False)
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
-def _holds_text(event: yaml.ScalarEvent) -> bool:
-    if event.tag:
-        return event.tag in ("!", "tag:yaml.org,2002:str")
-    return bool(event.style) or is_string(event.value)
+def _block(head: re.Match[str], text: str) -> str:
+    """Spell a literal or folded scalar. The white space at its ends is the source's, and stays."""
+    if _NEEDS_ESCAPE.search(text):
+        return _double_quoted(text) + head["comment"]
+    own_indent = re.split("\n", text[: len(text) - len(text.lstrip(" \t\n"))])[-1]
+    indent = re.split("[\r\n]", head[0])[-1].removesuffix(own_indent)
+    if head[0].startswith(">"):
+        text = _FOLD.sub("\\g<0>\n", text)
+    first, *rest = text.strip(" \t\n").split("\n")
+    return head["newline"].join([head[0] + first, *(line and indent + line for line in rest)])

@@ -1,18 +1,15 @@
-"""The plural forms of languages, and the keys by which files name them."""
+"""The plural forms of languages, and their categories."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from babel import Locale, localedata
 
-from chiasm.formats.keyed.entries import Member, PlacedEntry
 from chiasm.text.language_codes import base_language, standard_code
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 
-_SUFFIXED = re.compile(rf"(.+)(?<!_ordinal)_({'|'.join(CATEGORIES)})")
 #: Qt has rules of its own, and drops forms beyond its count. These are Qt 5.15's.
 _QT_LANGUAGES = {
     1: "bo dz fa gn hu id ja jv ko ms my om su th tr tt vi yo za zh",
@@ -32,6 +29,10 @@ _QT_COUNTS = {code: count for count, codes in _QT_LANGUAGES.items() for code in 
 class PluralRule:
     #: Each category, in CLDR's order, with the whole numbers under 200 that it serves.
     numbers: dict[str, frozenset[int]]
+
+    def serves_several(self, category: str) -> bool:
+        """Russian `one` also serves 21, and so cannot translate "One file"."""
+        return len(self.numbers.get(category, ())) > 1
 
     def form_of(self, category: str) -> int | None:
         """Number a category as gettext does. One for fractions or millions gets the last form."""
@@ -55,28 +56,3 @@ def plural_rule(language: str | None) -> PluralRule | None:
 
 def qt_form_count(language: str | None) -> int | None:
     return _QT_COUNTS.get(base_language(language) or "")
-
-
-def with_categories(
-    text: str, siblings: Sequence[PlacedEntry], count: int, separator: str
-) -> Iterator[PlacedEntry]:
-    """Mark the plural forms among the strings of one mapping, which has `count` keys in all.
-
-    Rails gives them a mapping of their own, and i18next a suffix. Each entry comes with the places
-    of its whole key in `member.category`.
-    """
-    names = {entry.key[-1] for entry in siblings}
-    is_rails = "other" in names and names <= set(CATEGORIES) and len(siblings) == count
-    for entry in siblings:
-        suffixed = _SUFFIXED.fullmatch(entry.key[-1])
-        if is_rails:
-            key, category = entry.key[:-1], entry.key[-1]
-        elif suffixed and f"{suffixed[1]}_other" in names:
-            key, category = (*entry.key[:-1], suffixed[1]), suffixed[2]
-        else:
-            yield replace(entry, member=None)
-            continue
-        member = None
-        if entry.member and (start := text.rfind(category, *entry.member.category)) >= 0:
-            member = Member(entry.member.span, (start, start + len(category)), separator)
-        yield replace(entry, key=key, category=category, member=member)

@@ -26,6 +26,9 @@ _VARIABLES = r"\{\{[^{}]*\}\}|[%$]?\{[\w.$-]*\}|%<\w+>[\d.]*[a-z]"
 _INTERPOLATION = Directives(
     rf"(?P<free>%%)|(?P<name>{_REFERENCES}|{_VARIABLES})|(?<!\d){_PRINTF}", lambda stray: None
 )
+_COUNT = re.compile(
+    r"%\d+\$[,\d]*d|(?P<turn>%[,\d]*d)|\{\{\s*count\b[^{}]*\}\}|%?\{(?:count|n)\}|%<count>d"
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,6 +41,14 @@ def is_language(text: str) -> bool:
 
 def has_directive(text: str) -> bool:
     return bool(_INTERPOLATION.arguments(text))
+
+
+def without_count(message: str) -> str:
+    """Leave out the directive of a plural's number, unless that would shift other arguments."""
+    count = _COUNT.search(message)
+    if not count or (count["turn"] and has_directive(message[count.end() :])):
+        return message
+    return message[: count.start()] + message[count.end() :]
 
 
 def web_syntaxes(text: str) -> list[FormatSyntax]:

@@ -25,7 +25,7 @@ def _check_suffix(job: Job, output: Path, format: Format) -> None:
     suffix, named = format_suffix(output), format_by_suffix(output)
     if named is format or (job.file and format_suffix(job.file) == suffix):
         return
-    if format.is_text and (job.format_name and format is LINES or named is LINES):
+    if format.is_text and ((job.format_name and format is LINES) or named is LINES):
         return
     if named or (is_for_translating(output) and format is not LINES):
         own = f"a name that ends in {format.suffixes[0] if format.suffixes else '.txt'}"

@@ -31,10 +31,11 @@ def update_target(job: Job, format: Format, source: File) -> None:
 
     earlier = {unit.id for unit in units if unit.state is State.OUR_DRAFT} - finished.keys()
     stale = [unit for unit in units if unit.state is State.STALE and unit.id not in drafts]
-    if is_keyed and not target:  # all of it is ours, even what stays in the source's language
-        lines = record.lines_for(written.updated_from(source), written.translations, ())
-    else:
-        lines = record.lines_for(written, earlier | drafts.keys(), {unit.id for unit in stale})
+    result = written.updated_from(source) if is_keyed and not target else written
+    # What was empty and no longer is came from us, even if it is only a copy of its source.
+    new = {unit.id for unit in units if unit.state is State.EMPTY} - finished.keys()
+    ours = earlier | drafts.keys() | (new if is_keyed else set())
+    lines = record.lines_for(result, ours, {unit.id for unit in stale})
     output.save(written.content, lines)
 
     same = {id for id in earlier if file.translations[id] == written.translations.get(id)}

@@ -1,10 +1,7 @@
-"""JSON, YAML, `.properties`, Android's strings and Qt's `.ts`."""
+"""JSON, YAML, `.properties` and Android's strings, translated into a new file."""
 
 import json
 import re
-import shutil
-import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,18 +11,14 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from chiasm import ChiasmError
-from chiasm.documents.document import Document
-from chiasm.documents.draft import Draft, Threshold
-from chiasm.formats.keyed.android import android_entries
-from chiasm.formats.keyed.properties import parse_properties
+from chiasm.formats.file import ReadOptions
 from chiasm.formats.messages.values import is_language
-from chiasm.formats.qt.parsing import qt_messages
-from chiasm.formats.table import format_of
+from chiasm.formats.table import read
 from reference.strings_files import strings_file
+from toys.documents import filled
 
 SAMPLES = Path(__file__).parents[1] / "mutation" / "samples"
 KEYED = [".json", ".arb", ".yml", ".properties", ".xml"]
-LCONVERT = shutil.which("lconvert", path="/usr/lib/qt5/bin:/usr/lib/qt6/bin")
 
 
 def sample(suffix):
@@ -36,20 +29,11 @@ def pets(text):
     return text.replace("dog", "Hund").replace("Dog", "Hund").replace("cat", "Katze")
 
 
-def rewritten(suffix, content, translate=pets, language="de", asked=None, **options):
-    def draft(queries):
-        if asked is not None:
-            asked.extend(queries)
-        return [Draft(translate(query.text), 0.5, frozenset(["decoder"])) for query in queries]
+def translated(suffix, content, translate=pets, language="de", **options):
+    def translate_all(texts):
+        return list(map(translate, texts))
 
-    document = Document(content, f"a{suffix}", draft, target_language=language, **options)
-    result = format_of(Path(document.name)).load_rewriter()(document)
-    assert result.outline(replace(document, content=result.content)) == result.outline(document)
-    return document, result
-
-
-def translated(suffix, text, *arguments, **options):
-    return rewritten(suffix, text.encode(), *arguments, **options)[1].content.decode()
+    return filled(content, f"a{suffix}", translate_all, target_language=language, **options)
 
 
 @pytest.mark.parametrize("suffix", KEYED)
@@ -60,30 +44,25 @@ def translated(suffix, text, *arguments, **options):
 def test_unchanged_text_comes_back_byte_for_byte(suffix, newline, mark, encoding):
     text = mark + sample(suffix).rstrip().replace("\n", newline).replace("utf-8", encoding[:6])
     content = text.encode(encoding)
-    assert rewritten(suffix, content, str, None)[1].content == content
+    assert translated(suffix, content, str, None) == content
     plain = translated(suffix, sample(suffix).rstrip()).replace("utf-8", encoding[:6])
-    result = rewritten(suffix, content)[1].content.decode(encoding)
+    result = translated(suffix, content).decode(encoding)
     assert result == mark + plain.replace("\n", newline)
 
 
-def test_a_finished_qt_file_comes_back_byte_for_byte():
-    text = "\ufeff" + sample(".ts").replace(' type="unfinished"', "").replace("\n", "\r\n")
-    assert translated(".ts", text) == text
-
-
-@pytest.mark.parametrize("suffix", [*KEYED, ".ts"])
+@pytest.mark.parametrize("suffix", KEYED)
 def test_drafts_under_the_threshold_are_not_used(suffix):
-    assert translated(suffix, sample(suffix), pets, "pl", threshold=Threshold(0.9)) == sample(
-        suffix
-    )
+    assert translated(suffix, sample(suffix), pets, "pl", minimum=0.9) == sample(suffix)
 
 
-@pytest.mark.parametrize("suffix", [".json", ".yml", ".properties", ".xml", ".ts"])
-def test_the_outline_notices_a_changed_key(suffix):
-    content = strings_file(suffix, ["The dog", "The cat"])
-    document, result = rewritten(suffix, content)
-    damaged = replace(document, content=result.content.replace(b"1", b"7"))
-    assert result.outline(damaged) != result.outline(document)
+@pytest.mark.parametrize("suffix", [".json", ".yml", ".properties", ".xml"])
+@pytest.mark.parametrize("is_updated", [False, True])
+def test_a_result_with_a_changed_key_is_refused(suffix, is_updated, monkeypatch):
+    file = read(strings_file(suffix, ["The dog", "The cat"]), f"a{suffix}")
+    file = file.updated_from(file._reread(file.content)) if is_updated else file
+    monkeypatch.setattr(file, "_rewritten", lambda _: file.content.replace(b"1", b"7"))
+    with pytest.raises(ChiasmError, match="structure"):
+        file.write({"key0": "Der Hund"})
 
 
 def test_json_keeps_all_but_its_texts():
@@ -125,8 +104,8 @@ def test_yaml_that_would_change_type_is_quoted(text):
     assert translated(".yml", "a: dog", lambda _: text) == f'a: "{text}"'
 
 
-def android_text(content):
-    return next(android_entries(etree.fromstring(content))).text
+def first_text(suffix):
+    return lambda content: read(content, f"a{suffix}").tree.root.children[0].text
 
 
 PLACES = [
@@ -136,31 +115,22 @@ PLACES = [
         for style in ("dog", "'dog'", '"dog"', "|-\n  dog", ">- # c\n  dog")
     ),
     (".yml", "[dog, 1]", lambda content: yaml.safe_load(content)[0]),
-    (
-        ".properties",
-        "a dog",
-        lambda content: parse_properties(content.decode(), "").entries[0].text,
-    ),
+    (".properties", "a dog", first_text(".properties")),
     *(
-        (".xml", f"<resources><string>{style}</string></resources>", android_text)
+        (".xml", f"<resources><string>{style}</string></resources>", first_text(".xml"))
         for style in ("dog", '"dog"', "<![CDATA[dog]]>")
-    ),
-    (
-        ".ts",
-        "<TS><message><source>dog</source></message></TS>",
-        lambda content: next(qt_messages(etree.fromstring(content))).targets[0],
     ),
 ]
 
 
-@pytest.mark.parametrize(("suffix", "source", "read"), PLACES)
+@pytest.mark.parametrize(("suffix", "source", "parse"), PLACES)
 @given(
     st.text("aü😀 \n\t\r\b\x7f\x85\u2028'\"\\:=#&<>]],-?@!|*", min_size=1)
     .map(str.strip)
     .filter(lambda text: text and "@:" not in text)
 )
-def test_special_characters_stay_text(suffix, source, read, text):
-    assert read(rewritten(suffix, source.encode(), lambda _: text)[1].content) == text
+def test_special_characters_stay_text(suffix, source, parse, text):
+    assert parse(translated(suffix, source.encode(), lambda _: text)) == text
 
 
 def test_properties():
@@ -214,34 +184,16 @@ def test_keys_that_only_look_like_plurals_stay(keys):
         assert list(json.loads(result)) == keys
 
 
-@pytest.mark.parametrize(("language", "count"), [("pl", 3), ("fr", 2), ("tr", 1), (None, 1)])
-def test_qt(language, count):
-    result = translated(".ts", sample(".ts"), pets, language)
-    root = etree.fromstring(result.encode())
-    first, plural, *_ = qt_messages(root)
-    assert (first.targets, first.state) == (["The Hund sees %1."], "unfinished")
-    assert plural.targets == ["%n Hunds"] * count
-    note = "chiasm: confidence 0.50, from the decoder"
-    assert [e.text for e in root.iter("translatorcomment")] == [note, f"Ask Kim\n{note}"]
-    assert result.endswith(sample(".ts").partition("<source>Cat")[2])
-    assert translated(".ts", result, pets, language) == result
-
-
-@pytest.mark.skipif(not LCONVERT, reason="needs Qt's lconvert")
-def test_qt_reads_the_drafts_and_notes(tmp_path):
-    (tmp_path / "a.ts").write_text(translated(".ts", sample(".ts"), pets, "pl"), "utf-8")
-    command = [LCONVERT, "-i", tmp_path / "a.ts", "-of", "po"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert 'msgstr[2] "%n Hunds"' in done.stdout
-    assert "# chiasm: confidence 0.50" in done.stdout
-
-
-def test_queries_have_context_plural_form_and_patterns():
-    asked = []
-    translated(".yml", sample(".yml"), pets, "pl", asked)
-    plurals = [query for query in asked if query.context == "dogs"]
-    assert [query.plural_form for query in plurals] == [0, 1, 2]
-    assert plurals[0].patterns[0].search(plurals[0].text)[0] == "%{count}"
+def test_units_have_context_plural_form_and_patterns():
+    units = read(sample(".yml").encode(), "a.yml", ReadOptions(target_language="pl")).units
+    plurals = [unit for unit in units if unit.context == "dogs"]
+    assert [(unit.id, unit.plural_form, unit.line) for unit in plurals] == [
+        ("dogs/one", 0, 23),
+        ("dogs/few", 1, 24),
+        ("dogs/many", 2, 24),
+        ("dogs/other", 2, 24),
+    ]
+    assert plurals[0].patterns[0].search(plurals[0].source)[0] == "%{count}"
 
 
 def test_a_draft_that_loses_a_placeholder_is_not_used(caplog):
@@ -259,7 +211,6 @@ def test_values_for_machines():
     ("suffix", "text", "message"),
     [
         (".xml", "<project/>", "a.xml, line 1: the root element is <project>.*XLIFF"),
-        (".ts", "export const a = 1;", "a.ts, line 1: .*TypeScript"),
         (".json", '{\n"a" 1}', "a.json, line 2: this is not valid JSON"),
         (".json", '{\xa0"a": 1}', "a no-break space"),
         (".json", "[" * 200 + "]" * 200, "nested more than 100"),

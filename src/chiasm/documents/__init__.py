@@ -1,1 +1,0 @@
-"""Translating whole files, and leaving all but their text as it is."""

@@ -1,1 +1,0 @@
-"""Rewriting files of software strings. Their parsers are in `bilingual/strings/`."""

@@ -1,179 +1,193 @@
-"""Filling the empty entries of a gettext PO file, and changing nothing else."""
+"""A gettext PO file as units: one for each entry, or for each of its plural forms."""
 
-import codecs
-import logging
 import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
-from chiasm.documents.document import Document, Rewritten, UnitCounts
-from chiasm.documents.draft import NOTE_START, Draft, DraftOne, combined
-from chiasm.errors import ChiasmError
-from chiasm.formats.edits import Edit, apply_edits
-from chiasm.formats.messages.format_strings import FormatSyntax
-from chiasm.formats.po.parsing import PluralForms, PoEntry, PoFile, parse_po, quoted
+from typing_extensions import Self
+
+from chiasm.formats.draft import Draft, combined
+from chiasm.formats.edits import Edit
+from chiasm.formats.file import File, ReadOptions, Targets, UniqueIds
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.messages.fitting import patterns_of
+from chiasm.formats.po.edits import (
+    CONTENT_TYPE,
+    NOTE,
+    approval_edits,
+    encoded_with,
+    fuzzy_edits,
+    note_edit,
+    target_edits,
+)
+from chiasm.formats.po.parsing import MANY, ONE, PoEntry, parse_po
+from chiasm.formats.po.updating import updating_edits
 from chiasm.formats.segments import split_outer_space
-from chiasm.formats.unit import Unit
-
-_NOTE = re.compile(rf"# {NOTE_START}confidence[^\r\n]*")
-_CONTENT_TYPE = re.compile(r"(?im)^Content-Type:.*")
+from chiasm.formats.unit import WHOLE, State, Unit
 
 
-def fill_po(document: Document) -> Rewritten:
-    """Give each empty entry a draft and a comment on it, and mark it fuzzy.
+class _Slot(NamedTuple):
+    """The place of one translation."""
 
-    To redraft is to take the fuzzy entries for empty too.
-    """
-    file = parse_po(document.content, document.name, document.encoding)
-    has_plurals = any(entry.plural for entry in file.entries)
-    forms = file.plural_forms() if has_plurals else None
-    if has_plurals and forms is None:
-        logging.getLogger("chiasm").warning(
-            f"{file.name}: the header states no Plural-Forms, so plurals keep the forms that they "
-            "have. msginit writes the line for a language."
-        )
-    newline = "\r\n" if "\r\n" in file.text else "\n"
-    drafts = document.in_one_batch(
-        lambda one: [_drafts(e, forms, one, document.redraft) for e in file.entries]
-    )
-    edits = [
-        _fill(entry, forms, own, newline)
-        for entry, own in zip(file.entries, drafts, strict=True)
-        if own and document.threshold.admits(combined(own.values()).confidence)
-    ]
-    changes = [*_charset_declaration(file, newline), *(edit for own in edits for edit in own)]
-    return Rewritten(
-        _encoded(apply_edits(file.text, changes), file) if edits else document.content,
-        UnitCounts(len(edits), len(file.entries) - len(edits)),
-        [file.languages],
-        outline=lambda read: _outline(read, forms),
-        encoding=file.charset if edits else None,
-    )
+    entry: PoEntry
+    form: int
+    source: str
+    group: str = ""
 
 
-def _encoded(text: str, file: PoFile) -> bytes:
-    try:
-        return text.encode(file.charset)
-    except UnicodeEncodeError as error:
-        raise ChiasmError(
-            f"{file.name}: its charset, {file.charset}, cannot hold the translations' "
-            f"{error.object[error.start]!r}. Convert the file with msgconv -t UTF-8."
-        ) from None
+class PoFile(File):
+    """The fuzzy flag is the whole entry's, so a draft in one form marks a person's other forms."""
 
+    marks_drafts = True
 
-def _charset_declaration(file: PoFile, newline: str) -> list[Edit]:
-    """Return the edit that names the charset, as gettext spells it, in a header that does not."""
-    if (header := file.header_without_charset) is None:
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        self._catalogue = parse_po(content, name, options.encoding)
+
+    @property
+    def languages(self) -> Sequence[LanguagePair]:
+        return [LanguagePair(*self._catalogue.languages)]
+
+    def doubts(self) -> Sequence[str]:
+        if self._has_plurals and self._catalogue.plural_forms() is None:
+            return [
+                f"{self.name}: the header states no Plural-Forms, so plurals keep the forms that "
+                "they have. msginit writes the line for a language."
+            ]
         return []
-    name = codecs.lookup(file.charset).name.upper().removesuffix("-SIG")
-    name = name.replace("ISO8859", "ISO-8859").replace("EUC_", "EUC-")
-    if (place := file.text.find("charset=CHARSET", header.start, header.end)) >= 0:
-        return [Edit(place, place + len("charset=CHARSET"), f"charset={name}")]
-    field = f"Content-Type: text/plain; charset={name}"
-    fields, count = _CONTENT_TYPE.subn(field, header.text)
-    return [
-        Edit(header.start, header.end, quoted(fields if count else f"{field}\n{fields}", newline))
-    ]
+
+    def accepts(self, id: str, target: str) -> bool:
+        return self._message(id, target) is not None
+
+    def updated_from(self, source: Self, drafts: Collection[str] = ()) -> File:
+        ours, theirs = set[int](), set[int]()
+        for id, (entry, form, *_) in self._slots.items():
+            if entry.target_of(form):
+                (ours if id in drafts else theirs).add(entry.end)
+        edits = list(updating_edits(self._catalogue, source._catalogue, ours - theirs))
+        return self._reread(encoded_with(self._catalogue, edits)) if edits else self
+
+    def to_learn(self, units: Iterable[Unit]) -> Iterator[Unit]:
+        """Arrange this file's units as a memory needs them, in which the last of a source wins.
+
+        The form for 1 is also given as the translation of `msgid`. The form for 5 comes last, so
+        that it answers where no form is asked for.
+        """
+        for group, found in groupby(units, lambda unit: unit.group):
+            if not group:
+                yield from found
+                continue
+            own = list(found)
+            entry = self._slots[own[0].id].entry
+            form_of, singular = self._catalogue.forms_of(entry).form_of, entry.read(entry.singular)
+            ones = [replace(u, source=singular) for u in own if u.plural_form == form_of(ONE)]
+            own.sort(key=lambda unit: unit.plural_form == form_of(MANY))
+            yield from {(unit.source, unit.id): unit for unit in [*ones, *own]}.values()
+
+    @property
+    def _has_plurals(self) -> bool:
+        return any(entry.plural for entry in self._catalogue.entries)
+
+    @cached_property
+    def _slots(self) -> dict[str, _Slot]:
+        slots, unique = {}, UniqueIds()
+        for entry in self._catalogue.entries:
+            prefix = "" if entry.context is None else f"{entry.context}|"
+            name = unique(prefix + entry.singular)
+            if entry.plural is None:
+                slots[name] = _Slot(entry, 0, entry.singular)
+                continue
+            forms = self._catalogue.forms_of(entry)
+            for form in range(max(forms.count, len(entry.targets))):
+                if form < forms.count or (entry.target_of(form) and not entry.is_fuzzy):
+                    source = entry.source_of(form, forms)
+                    # A template has English forms, and one id must not name two sources.
+                    is_as_english = source == (entry.plural if form else entry.singular)
+                    odd = "" if is_as_english else ", singular" if form else ", plural"
+                    slots[unique(f"{name}[{form}{odd}]")] = _Slot(entry, form, source, name)
+        return slots
+
+    def _read_units(self) -> Iterator[Unit]:
+        for id, (entry, form, source, group) in self._slots.items():
+            if target := entry.target_of(form):
+                state = State.UNREVIEWED if entry.is_fuzzy else State.REVIEWED
+            else:
+                state = State.EMPTY if source else State.LOCKED
+            yield Unit(
+                entry.read(source),
+                entry.read(target),
+                entry.context or "",
+                form if group else None,
+                patterns_of(source, entry.syntaxes) if source.strip() else (WHOLE,),
+                state,
+                id,
+                group,
+                self.name,
+                entry.line,
+            )
+
+    def _message(self, id: str, target: str | Draft) -> str | None:
+        """Return what to store for a target, or None if msgfmt would refuse it."""
+        (entry, form, *_), text = self._slots[id], str(target)
+        if text == entry.read(entry.target_of(form)):
+            return entry.target_of(form)
+        message = text and entry.fitted(text, form, self._catalogue.forms_of(entry))
+        if message and isinstance(target, str):  # a person's spaces stay, if gettext allows them
+            before, _, after = split_outer_space(text)
+            own = before + message.strip() + after
+            if all((own[end] == "\n") == (message[end] == "\n") for end in (0, -1)):
+                return own
+        return message
+
+    def _rewritten(self, targets: Targets) -> bytes:
+        if self._has_plurals:
+            self._catalogue.plural_forms()  # refuses a faulty rule
+        by_entry: dict[int, dict[str, str | Draft]] = defaultdict(dict)
+        for id, target in targets.items():
+            by_entry[self._slots[id].entry.end][id] = target
+        edits = [edit for own in by_entry.values() for edit in self._entry_edits(own)]
+        text = self._catalogue.text
+        if all(text[start:end] == new for start, end, new in edits):
+            return self.content
+        return encoded_with(self._catalogue, edits)
+
+    def _entry_edits(self, targets: Mapping[str, str | Draft]) -> Iterator[Edit]:
+        """An entry stays fuzzy until a person has written all its forms that have text."""
+        entry, newline = self._slots[next(iter(targets))].entry, self._catalogue.newline
+        texts = {}
+        for id, target in targets.items():
+            if (message := self._message(id, target)) is None:
+                raise self._misfit(id)
+            texts[self._slots[id].form] = message
+        count = self._catalogue.forms_of(entry).count
+        if drafts := [target for target in targets.values() if isinstance(target, Draft)]:
+            yield note_edit(entry, combined(drafts), newline)
+            yield from fuzzy_edits(entry, newline)
+        elif all(form in texts or not entry.target_of(form) for form in range(count)):
+            yield from approval_edits(entry)
+        if any(text != entry.target_of(form) for form, text in texts.items()):
+            yield from target_edits(entry, texts, count, newline)
+
+    def _outline(self, written: Collection[str]) -> object:
+        """List the header but for its charset, the obsolete entries, and what stays of others."""
+        catalogue = self._catalogue
+        fields = [line for line in CONTENT_TYPE.sub("", catalogue.header).split("\n") if line]
+        open_forms = defaultdict(set)
+        for slot in filter(None, map(self._slots.get, written)):
+            open_forms[slot.entry.end].add(slot.form)
+        entries = [_entry_outline(entry, open_forms[entry.end]) for entry in catalogue.entries]
+        return fields, re.findall(r"(?m)^#~.*", catalogue.text), entries
 
 
-def _outline(document: Document, forms: PluralForms | None) -> list[object]:
-    """List the header but for its charset, the obsolete entries, and what stays of the others."""
-    file = parse_po(document.content, document.name, document.encoding)
-    fields = [line for line in _CONTENT_TYPE.sub("", file.header).split("\n") if line]
-    obsolete = re.findall(r"(?m)^#~.*", file.text)
-    return [fields, obsolete, *(_entry_outline(entry, forms) for entry in file.entries)]
-
-
-def _entry_outline(entry: PoEntry, forms: PluralForms | None) -> object:
-    """Return an entry's sources and comments, and its translations if they are finished."""
-    count = _forms_of(entry, forms).count
-    targets = [target.text for target in entry.targets][:count]
-    is_finished = "fuzzy" not in entry.flags and len(targets) == count and all(targets)
-    comments = re.findall(r"#[^\r\n]*", _NOTE.sub("", entry.comments))
+def _entry_outline(entry: PoEntry, written: Collection[int]) -> object:
+    comments = re.findall(r"#[^\r\n]*", NOTE.sub("", entry.comments))
     return (
-        (entry.context, entry.singular, entry.plural),
+        (entry.key, entry.plural),
         [comment for comment in comments if not comment.startswith("#,")],
-        [flag for flag in entry.flags if flag != "fuzzy"],
-        targets if is_finished else None,
+        [flag for flag in entry.flags if flag != "fuzzy" or not written],
+        {n: own.text for n, own in enumerate(entry.targets) if own.text and n not in written},
     )
-
-
-def _forms_of(entry: PoEntry, forms: PluralForms | None) -> PluralForms:
-    return forms if forms and entry.plural is not None else PluralForms.assumed(len(entry.targets))
-
-
-def _drafts(
-    entry: PoEntry, forms: PluralForms | None, draft_one: DraftOne, redraft: bool
-) -> dict[int, Draft]:
-    """Return a draft for each empty form, or for none if one of them cannot be used."""
-    forms = _forms_of(entry, forms)
-    filled = {form for form, target in enumerate(entry.targets) if target.text}
-    if redraft and "fuzzy" in entry.flags:
-        filled = set()
-    empty = (form for form in range(forms.count) if form not in filled)
-    drafts = {form: _draft(entry, form, forms, draft_one) for form in empty}
-    return drafts if all(draft.text for draft in drafts.values()) else {}
-
-
-def _draft(entry: PoEntry, form: int, forms: PluralForms, draft_one: DraftOne) -> Draft:
-    source = entry.source_of(form, forms)
-    before, core, after = split_outer_space(entry.read(source))
-    if not core:
-        return Draft(source)
-    patterns = tuple(syntax.pattern(source) for syntax in entry.syntaxes)
-    plural_form = None if entry.plural is None else form
-    draft = draft_one(Unit(core, entry.context or "", plural_form, patterns))
-    text: str | None = before + draft.text.strip() + after
-    for syntax in entry.syntaxes:
-        sources = [source]
-        if entry.plural and forms.is_rare(form):  # it may have the number, or spell it out
-            fewer = (s for s in (entry.singular, "") if syntax.may_stand_for(s, entry.plural))
-            sources += [entry.plural, *fewer]
-        text = text and _fitted(text, syntax, sources)
-    if text is None:
-        logging.getLogger("chiasm").warning(
-            f"Left empty, because its translation has other placeholders: {core}"
-        )
-    return replace(draft, text=text or "")
-
-
-def _fitted(draft: str, syntax: FormatSyntax, sources: list[str]) -> str | None:
-    """Fit a draft to the first source that has the same arguments, or else to the first."""
-    arguments = syntax.arguments(draft)
-    alike = (source for source in sources if syntax.arguments(source) == arguments)
-    return syntax.fit(draft, next(alike, sources[0]))
-
-
-def _fill(
-    entry: PoEntry, forms: PluralForms | None, drafts: dict[int, Draft], newline: str
-) -> list[Edit]:
-    targets, count = entry.targets, _forms_of(entry, forms).count
-    end = targets[-1].end
-    edits = [_note(entry, combined(drafts.values()), newline)]
-    for form, draft in drafts.items():
-        strings = quoted(draft.text, newline)
-        if form < len(targets):
-            edits.append(Edit(targets[form].start, targets[form].end, strings))
-        else:
-            edits.append(Edit(end, end, f"{newline}msgstr[{form}] {strings}"))
-    if len(targets) > count and not any(target.text for target in targets[count:]):
-        edits.append(Edit(targets[count - 1].end, end, ""))
-    return edits if "fuzzy" in entry.flags else [*edits, _fuzzy_mark(entry, newline)]
-
-
-def _note(entry: PoEntry, draft: Draft, newline: str) -> Edit:
-    """Return the edit that adds the note after any translator's comments, or renews it."""
-    note, start = f"# {NOTE_START}{draft.note}", entry.comments_start
-    if earlier := _NOTE.search(entry.comments):
-        return Edit(start + earlier.start(), start + earlier.end(), note)
-    other = re.search(r"(?m)^#[.:,|]", entry.comments)
-    place = start + (other.start() if other else len(entry.comments))
-    return Edit(place, place, note + newline)
-
-
-def _fuzzy_mark(entry: PoEntry, newline: str) -> Edit:
-    """Return the edit that adds the flag. gettext wants it before any previous msgid (`#|`)."""
-    if (place := entry.flags_start) is not None:
-        return Edit(place, place, " fuzzy,")
-    previous = re.search(r"(?m)^#\|", entry.comments)
-    place = entry.comments_start + (previous.start() if previous else len(entry.comments))
-    return Edit(place, place, "#, fuzzy" + newline)

@@ -8,15 +8,17 @@ import gettext
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.decoding import decode
 from chiasm.formats.line_ends import check_line_ends
+from chiasm.formats.messages.fitting import fitted, readable
 from chiasm.formats.messages.format_flags import count_arguments, syntaxes_of
 from chiasm.formats.messages.format_strings import FormatSyntax
 from chiasm.formats.variants import Variant, VariantSet
-from chiasm.text.decoding import AS_NUL, decoded
 from chiasm.text.language_codes import standard_code
 from chiasm.text.reading import read_bytes
 
@@ -41,7 +43,7 @@ _ESCAPES = str.maketrans({character: "\\" + name for name, character in _ESCAPED
 _BYTE = r"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]{1,2}))"
 _MOST_FORMS = 20
 #: Counts whose forms translate `msgid` and `msgid_plural`. Five is past any dual or paucal.
-_ONE, _MANY = 1, 5
+ONE, MANY = 1, 5
 _OFTEN = 5
 
 
@@ -55,6 +57,7 @@ class Msgstr(NamedTuple):
 
 @dataclass(frozen=True)
 class PoEntry:
+    #: Where its first keyword is.
     line: int
     context: str | None
     singular: str
@@ -64,24 +67,50 @@ class PoEntry:
     #: The text between the previous entry and this one, and where that starts.
     comments: str
     comments_start: int
+    #: Each word of its `#,` lines.
+    flags: list[str]
 
     @property
     def is_header(self) -> bool:
         return not self.singular and self.context is None
 
     @property
-    def flags(self) -> list[str]:
-        return re.findall(r"[^\s,]+", " ".join(_FLAGS.findall(self.comments)))
+    def key(self) -> tuple[str | None, str]:
+        """What gettext looks it up by."""
+        return self.context, self.singular
 
     @property
+    def end(self) -> int:
+        return self.targets[-1].end
+
+    @property
+    def is_fuzzy(self) -> bool:
+        return "fuzzy" in self.flags
+
+    @cached_property
     def syntaxes(self) -> list[FormatSyntax]:
         return syntaxes_of(self.flags, self.singular)
 
     def read(self, message: str) -> str:
         """Return one of the entry's strings without the escapes that its format flags call for."""
+        return readable(message, self.syntaxes)
+
+    def target_of(self, form: int) -> str:
+        return self.targets[form].text if form < len(self.targets) else ""
+
+    def fitted(self, target: str, form: int, forms: "PluralForms") -> str | None:
+        """Make a text fit to be one of the forms. Return None if it lacks some arguments."""
+        source = self.source_of(form, forms)
+        text = fitted(target, self.read(source), ())
         for syntax in self.syntaxes:
-            message = syntax.read(message)
-        return message
+            sources = [source]
+            if text and self.plural and forms.is_rare(form):  # it may spell the number out
+                fewer = (s for s in (self.singular, "") if syntax.may_stand_for(s, self.plural))
+                sources += [self.plural, *fewer]
+                arguments = syntax.arguments(text)
+                sources.sort(key=lambda source: syntax.arguments(source) != arguments)
+            text = text and syntax.fit(text, sources[0])
+        return text
 
     def source_of(self, form: int, forms: "PluralForms") -> str:
         """Choose `msgid` or `msgid_plural` as the source of one plural form.
@@ -91,7 +120,7 @@ class PoEntry:
         """
         if self.plural is None:
             return self.singular
-        if forms.count == 1 or form != forms.form_of(_ONE):
+        if forms.count == 1 or form != forms.form_of(ONE):
             return self.plural
         if not all(s.may_stand_for(self.singular, self.plural) for s in self.syntaxes):
             return self.plural
@@ -99,10 +128,9 @@ class PoEntry:
         return self.singular if len(counts) == 1 or forms.is_rare(form) else self.plural
 
     @property
-    def flags_start(self) -> int | None:
-        """The position after the last `#,`, which is the only one that gettext heeds."""
-        starts = [line.start(1) for line in _FLAGS.finditer(self.comments)]
-        return self.comments_start + starts[-1] if starts else None
+    def flag_lines(self) -> list[re.Match[str]]:
+        """Each `#,` line in `comments`, with its words in group 1. gettext heeds only the last."""
+        return list(_FLAGS.finditer(self.comments))
 
 
 @dataclass(frozen=True)
@@ -117,11 +145,15 @@ class PluralForms:
 
     def is_rare(self, form: int) -> bool:
         """Tell whether a form serves so few numbers that gettext lets it leave the number out."""
-        return 0 < sum(self.form_of(n) == form for n in range(200)) < _OFTEN
+        return 0 < self.by_number.count(form) < _OFTEN
+
+    @cached_property
+    def by_number(self) -> list[int]:
+        return list(map(self.form_of, range(200)))
 
 
 @dataclass(frozen=True)
-class PoFile:
+class Catalogue:
     name: str
     text: str
     charset: str
@@ -129,12 +161,30 @@ class PoFile:
     #: Without the header and the obsolete entries.
     entries: list[PoEntry]
     #: The header's string, if there is one and `charset` did not come from it.
-    header_without_charset: Msgstr | None = None
+    header_without_charset: Msgstr | None
+    #: Where the header ends, or 0.
+    header_end: int
 
     @property
     def languages(self) -> tuple[str | None, str | None]:
         """The source and the target language, as the header spells them."""
         return self._field("X-Source-Language"), self._field("Language")
+
+    @cached_property
+    def newline(self) -> str:
+        return "\r\n" if "\r\n" in self.text else "\n"
+
+    @cached_property
+    def stated_forms(self) -> PluralForms | None:
+        """The header's plural rule, unless it is missing or faulty."""
+        try:
+            return self.plural_forms()
+        except ChiasmError:
+            return None
+
+    def forms_of(self, entry: PoEntry) -> PluralForms:
+        is_plural = entry.plural is not None
+        return (is_plural and self.stated_forms) or PluralForms.assumed(len(entry.targets))
 
     def plural_forms(self) -> PluralForms | None:
         """Return the header's plural rule, or None if it has none. Refuse a faulty rule."""
@@ -158,28 +208,26 @@ class PoFile:
         return (found and found[1].strip()) or None
 
 
-def parse_po(content: bytes, name: str, encoding: str) -> PoFile:
+def parse_po(content: bytes, name: str, encoding: str) -> Catalogue:
     """Parse the file called `name`. `encoding` applies if its header names no charset."""
-    if declared := _declared_charset(content, name):
-        text, charset = _decoded_as_declared(content, name, declared), declared
-    else:
-        text = decoded(content, name, encoding)
-        charset = encoding if _extends_ascii(encoding) else "utf-8"  # gettext reads no UTF-16
+    declared = _declared_charset(content, name)
+    text, charset, _ = decode(content, name, encoding, declared)
+    if not _extends_ascii(charset):  # gettext reads no UTF-16
+        text, charset = text.removeprefix("\ufeff"), "utf-8"
     check_line_ends(text, name)
-    entries = list(_entries(text, name, charset))
+    entries = list(entries_of(text, name, charset))
     header = next((entry.targets[0] for entry in entries if entry.is_header), None)
     messages = [entry for entry in entries if not entry.is_header]
-    fields = header.text if header else ""
-    return PoFile(name, text, charset, fields, messages, None if declared else header)
+    fields, end = (header.text, header.end) if header else ("", 0)
+    return Catalogue(name, text, charset, fields, messages, None if declared else header, end)
 
 
 def read_po(path: Path, encoding: str) -> Iterator[VariantSet]:
     """Yield a unit for each entry, or for each of its plural forms."""
     file = parse_po(read_bytes(path), str(path), encoding)
     source, target = map(standard_code, file.languages)
-    forms = _usable_forms(file)
     for entry in file.entries:
-        for original, form in _sources(entry, forms or PluralForms.assumed(len(entry.targets))):
+        for original, form in _sources(entry, file.forms_of(entry)):
             text = "".join(msgstr.text for msgstr in entry.targets[form or 0 :][:1])
             variants = Variant(source, entry.read(original)), Variant(target, entry.read(text))
             yield VariantSet(
@@ -191,9 +239,9 @@ def _sources(entry: PoEntry, forms: PluralForms) -> list[tuple[str, int | None]]
     """List each source with its form. That for 5 is last, so it answers where none is asked for."""
     if not entry.plural:
         return [(entry.singular, None)]
-    order = sorted(range(len(entry.targets)), key=lambda form: form == forms.form_of(_MANY))
+    order = sorted(range(len(entry.targets)), key=lambda form: form == forms.form_of(MANY))
     sources = [(entry.source_of(form, forms), form) for form in order]
-    return list(dict.fromkeys([(entry.singular, forms.form_of(_ONE)), *sources]))
+    return list(dict.fromkeys([(entry.singular, forms.form_of(ONE)), *sources]))
 
 
 def quoted(text: str, newline: str) -> str:
@@ -201,13 +249,6 @@ def quoted(text: str, newline: str) -> str:
     lines = re.findall(r"[^\n]*\n|[^\n]+", text)
     lines = lines if len(lines) == 1 else ["", *lines]
     return newline.join(f'"{line.translate(_ESCAPES)}"' for line in lines)
-
-
-def _usable_forms(file: PoFile) -> PluralForms | None:
-    try:
-        return file.plural_forms()
-    except ChiasmError:
-        return None
 
 
 def _declared_charset(content: bytes, name: str) -> str | None:
@@ -223,17 +264,6 @@ def _declared_charset(content: bytes, name: str) -> str | None:
     return charset
 
 
-def _decoded_as_declared(content: bytes, name: str, charset: str) -> str:
-    text = content.decode(charset, AS_NUL)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise ChiasmError(
-            f"{name}, line {line}: this is not {charset} text. Save the file as UTF-8, and say so "
-            "in the header's Content-Type."
-        )
-    return text
-
-
 def _extends_ascii(charset: str) -> bool:
     """Tell whether this codec reads ASCII as itself, which UTF-16, UTF-7 and IDNA do not."""
     plain = rb'msgid "+- \u0041"'
@@ -244,7 +274,7 @@ def _extends_ascii(charset: str) -> bool:
     return read.startswith("msgid") and len(read) == len(plain)
 
 
-def _entries(text: str, name: str, charset: str) -> Iterator[PoEntry]:
+def entries_of(text: str, name: str, charset: str) -> Iterator[PoEntry]:
     end, line, counted = 0, 1, 0
     while (comments := _COMMENTS.match(text, end)) and comments.end() < len(text):
         found = _ENTRY.match(text, comments.end())
@@ -262,6 +292,7 @@ def _entries(text: str, name: str, charset: str) -> Iterator[PoEntry]:
             [Msgstr(*target.span(1), _unquoted(target[1], charset)) for target in targets],
             text[start : found.start()],
             start,
+            re.findall(r"[^\s,]+", " ".join(_FLAGS.findall(text[start : found.start()]))),
         )
         end = found.end()
 

@@ -5,8 +5,7 @@ import pytest
 
 import chiasm
 from chiasm.formats.messages.format_flags import SYNTAXES
-from chiasm.formats.po.file import fill_po
-from toys.documents import document
+from toys.documents import filled
 
 HEADER = (
     'msgid ""\nmsgstr "Language: de\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n'
@@ -94,9 +93,9 @@ def test_any_order_and_stray_marks_pass_msgfmt(msgfmt, seed):
 
     file = catalogue((flag, " and ".join(own)) for flag, own in CASES).encode()
     by_source = {" and ".join(own): jumbled(own) for _, own in CASES}
-    filled = fill_po(document(file, "a.po", lambda texts: [by_source[text] for text in texts]))
-    msgfmt(filled.content)
-    assert filled.units.filled >= 0.9 * len(CASES)
+    content = filled(file, "a.po", lambda texts: [by_source[text] for text in texts])
+    msgfmt(content)
+    assert sum(map(bool, drafts(content))) >= 0.9 * len(CASES)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +116,7 @@ def test_any_order_and_stray_marks_pass_msgfmt(msgfmt, seed):
 def test_a_draft_is_fitted(msgfmt, flag, source, asked, translation, expected):
     translate = {asked or source: translation}.__getitem__
     file = catalogue([(flag, source)]).encode()
-    content = fill_po(document(file, "a.po", lambda texts: list(map(translate, texts)))).content
+    content = filled(file, "a.po", lambda texts: list(map(translate, texts)))
     assert drafts(content) == [expected]
     msgfmt(content)
 
@@ -135,13 +134,13 @@ def test_a_singular_with_fewer_directives_passes_msgfmt(msgfmt, kept, count):
         plural_entry(flag, f"dog {n} " + " ".join(own[kept]), "dogs " + " ".join(own))
         for n, (flag, own) in enumerate(cases)
     ]
-    filled = fill_po(document((HEADER + "".join(entries)).encode(), "a.po", list))
-    msgfmt(filled.content)
-    assert filled.units.left_alone == 0
+    content = filled((HEADER + "".join(entries)).encode(), "a.po", list)
+    msgfmt(content)
+    assert all(all(entry.msgstr_plural.values()) for entry in polib.pofile(content.decode()))
 
 
 def test_the_form_for_one_may_spell_its_number_out(msgfmt):
     file, replies = HEADER + plural_entry("c", "%d dog", "%d dogs"), ["ein Hund", "%d Hunde"]
-    filled = fill_po(document(file.encode(), "a.po", lambda _: replies))
-    msgfmt(filled.content)
-    assert list(polib.pofile(filled.content.decode())[0].msgstr_plural.values()) == replies
+    content = filled(file.encode(), "a.po", lambda _: replies)
+    msgfmt(content)
+    assert list(polib.pofile(content.decode())[0].msgstr_plural.values()) == replies

@@ -1,13 +1,12 @@
 import pytest
 
-from chiasm.documents.draft import Threshold
 from chiasm.errors import ChiasmError
+from chiasm.formats.file import ReadOptions
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.po.file import fill_po
-from chiasm.formats.po.parsing import read_po
+from chiasm.formats.table import read
+from chiasm.formats.unit import State
 from chiasm.training.inputs.memories import read_memories
-from chiasm.translation.paragraphs import ParagraphTranslator
-from toys.documents import document
+from toys.documents import by_sentence, filled
 
 NOTE = "# chiasm: confidence 0.50, from the decoder"
 RUSSIAN = "nplurals=3; plural=n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2;"
@@ -59,11 +58,12 @@ def test_only_empty_entries_change(shout, msgfmt, charset, newline):
         (header(charset=charset) + body).replace("\n", newline).encode(charset)
         for body in (BEFORE, AFTER)
     )
-    filled = fill_po(document(before, "a.po", ParagraphTranslator(shout)))
-    assert filled.content == after
-    assert filled.units == (2, 2)
-    assert filled.languages == [(None, "de")]
-    assert fill_po(document(after, "a.po", shout)).content == after
+    assert filled(before, "a.po", by_sentence(shout)) == after
+    file = read(before, "a.po")
+    states = [State.REVIEWED, State.UNREVIEWED, State.EMPTY, State.EMPTY]
+    assert [unit.state for unit in file.units] == states
+    assert file.languages == [LanguagePair(None, "de")]
+    assert filled(after, "a.po", shout) == after
     msgfmt(after)
 
 
@@ -80,7 +80,7 @@ def test_only_empty_entries_change(shout, msgfmt, charset, newline):
 def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expected):
     entry = f'#, c-format\nmsgid "{singular}"\nmsgid_plural "%d files"\n'
     po = f'{header(forms)}{entry}msgstr[0] "{first}"\nmsgstr[1] ""\n'
-    content = fill_po(document(po.encode(), "a.po", shout)).content
+    content = filled(po.encode(), "a.po", shout)
     targets = "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(expected))
     assert content.decode() == header(forms) + entry.replace("#,", f"{NOTE}\n#, fuzzy,") + targets
     msgfmt(content)
@@ -100,7 +100,7 @@ def test_every_plural_form_is_filled(shout, msgfmt, forms, singular, first, expe
 )
 def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, translation, expected):
     po = f'{header()}#, {flag}-format\nmsgid "{source}"\nmsgstr ""\n'
-    content = fill_po(document(po.encode(), "a.po", lambda _: [translation])).content
+    content = filled(po.encode(), "a.po", lambda _: [translation])
     assert content.decode().endswith(f'msgstr "{expected}"\n')
     msgfmt(content)
 
@@ -120,7 +120,7 @@ def test_a_draft_takes_the_arguments_of_its_source(msgfmt, flag, source, transla
 )
 def test_bad_files_are_refused(content, message):
     with pytest.raises(ChiasmError, match=message):
-        fill_po(document(content, "a.po", lambda _: ["好"]))
+        filled(content, "a.po", lambda _: ["好"])
 
 
 @pytest.mark.parametrize(
@@ -134,13 +134,13 @@ def test_bad_files_are_refused(content, message):
         ("CHARSET", "latin-1", b"T\xfcr"),
     ],
 )
-def test_reading_and_filling_decode_alike(write, shout, charset, encoding, door):
+def test_reading_and_filling_decode_alike(shout, charset, encoding, door):
     entries = b'msgid "door"\nmsgstr "%s"\n\nmsgid "%s"\nmsgstr ""\n' % (door, door)
     content = header(charset=charset).encode() + entries
-    filled = fill_po(document(content, "a.po", shout, encoding)).content
+    result = filled(content, "a.po", shout, encoding=encoding)
     assert shout.asked == ["Tür"]
-    units = read_po(write("a.po", filled), encoding)
-    found = [(*(variant.text for variant in unit.variants), unit.is_draft) for unit in units]
+    units = read(result, "a.po", ReadOptions(encoding)).units
+    found = [(unit.source, unit.target, unit.state is State.UNREVIEWED) for unit in units]
     assert found == [("door", "Tür", False), ("Tür", "TÜR", True)]
 
 
@@ -151,14 +151,11 @@ def test_reading_and_filling_decode_alike(write, shout, charset, encoding, door)
 @pytest.mark.parametrize("field", ["Content-Type: text/plain; charset=CHARSET", "X-Other: a"])
 def test_a_filled_template_names_its_charset(msgfmt, encoding, charset, field):
     head = header().replace("Content-Type: text/plain; charset=UTF-8", field)
-    source = document(
-        f'{head}msgid "a"\nmsgstr ""\n'.encode(encoding), "a", lambda _: ["ü"], encoding
-    )
-    filled = fill_po(source)
-    assert f"charset={charset}\\n".encode() in filled.content
-    assert filled.content.endswith('msgstr "ü"\n'.encode(charset))
-    assert filled.outline(document(filled.content, "a", list)) == filled.outline(source)
-    msgfmt(filled.content)
+    source = f'{head}msgid "a"\nmsgstr ""\n'.encode(encoding)
+    content = filled(source, "a.po", lambda _: ["ü"], encoding=encoding)
+    assert f"charset={charset}\\n".encode() in content
+    assert content.endswith('msgstr "ü"\n'.encode(charset))
+    msgfmt(content)
 
 
 def test_a_pot_file_is_a_memory(write):
@@ -171,9 +168,8 @@ def test_redrafting_replaces_only_fuzzy_translations(shout, msgfmt):
     done = header() + 'msgid "a"\nmsgstr "b"\n\n'
     entry = '#, fuzzy\nmsgid "c"\nmsgid_plural "d"\nmsgstr[0] "%s"\nmsgstr[1] "%s"\n'
     source = (done + entry % ("e", "f")).encode()
-    filled = fill_po(document(source, "a.po", shout, redraft=True))
-    assert filled.content.decode() == f"{done}{NOTE}\n" + entry % ("C", "D")
-    assert fill_po(document(filled.content, "a.po", shout, redraft=True)).content == filled.content
-    refused = document(source, "a.po", shout, threshold=Threshold(0.9), redraft=True)
-    assert fill_po(refused).content == source
-    msgfmt(filled.content)
+    content = filled(source, "a.po", shout, redraft=True)
+    assert content.decode() == f"{done}{NOTE}\n" + entry % ("C", "D")
+    assert filled(content, "a.po", shout, redraft=True) == content
+    assert filled(source, "a.po", shout, minimum=0.9, redraft=True) == source
+    msgfmt(content)

@@ -54,6 +54,8 @@ def _is_layout(line: str) -> bool:
 
 def unwrapped(text: str) -> str:
     """Replace each line break by a space, or by nothing between Chinese or Japanese characters."""
+    if "\n" not in text:
+        return text
     return _WRAP_OR_BLANKS.sub(lambda found: found[1] or " ", _WRAP_IN_WIDE_TEXT.sub("", text))
 
 
@@ -75,9 +77,9 @@ def _paragraphs(text: str) -> Iterator[list[str]]:
 
 
 def _continues(previous: str, line: str) -> bool:
-    if _margin(line)["bullet"] or not all(any(map(str.isalpha, s)) for s in (previous, line)):
+    if not previous or previous[-1] in ".!?。！？" or "\t" in previous.lstrip() + line.strip():
         return False
-    if previous[-1] in ".!?。！？" or "\t" in previous.lstrip() + line.strip():
+    if not all(any(map(str.isalpha, s)) for s in (line, previous)) or _margin(line)["bullet"]:
         return False
     width = len(previous) + len(re.findall(_WIDE, previous))
     return width >= _FULL_LINE or line.lstrip()[0].islower()
@@ -89,18 +91,19 @@ def _paragraph(lines: list[str], line: int, passages: Passages) -> str:
         return whole
     margin = _margin(lines[0])[0]
     _, body, end = split_outer_space(whole[len(margin) :])
-    source = unwrapped(body) if len(lines) > 1 else body
-    return passages.add(source, line, margin + body, partial(_spelled, lines, margin)) + end
+    spell = partial(_spelled, lines, margin)
+    return passages.add(unwrapped(body), line, margin + body, spell) + end
 
 
 def _spelled(lines: list[str], margin: str, target: str) -> str | None:
     """A paragraph that was wrapped is wrapped again, to its own width."""
-    if len(lines) == 1:
-        wrapped = re.split(r"\r*\n|\r", margin + target.strip())
+    whole, width = margin + target.strip(), max(_FULL_LINE, *(len(s.rstrip()) for s in lines))
+    if len(lines) == 1 or (len(whole) <= width and whole.isprintable()):
+        wrapped = re.split(r"\r*\n|\r", whole)
     else:
         wrapped = textwrap.wrap(
             target.strip(),
-            max(_FULL_LINE, *(len(line.rstrip()) for line in lines)),
+            width,
             initial_indent=margin,
             subsequent_indent=_margin(lines[1])[0],
             break_long_words=False,

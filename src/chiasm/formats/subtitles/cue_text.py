@@ -104,7 +104,10 @@ class _Turn:
         written = [_written(line, self._syntax) for line in broken]
         if self._syntax is SRT and any(map(LIKE_TIMES.match, written)):
             return None
-        return _with_times_in_order(newline.join(written), self._typed)
+        draft, tags_of = newline.join(written), self._syntax.tag.findall
+        if sorted(tags_of(draft)) != sorted(tags_of(self._typed)):
+            return None
+        return _with_times_in_order(draft, self._typed)
 
 
 def _pairs(pieces: list[str]) -> dict[int, int]:

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from benchmarks.measure import print_table
 from chiasm.cli.main import collect_seldom
-from chiasm.documents.document import Document
-from chiasm.documents.draft import Draft
+from chiasm.formats.draft import Draft
 from chiasm.formats.table import format_of
 from chiasm.formats.unit import Unit
+from chiasm.jobs.drafting import Threshold, awaiting_drafts, usable_drafts
 
 _SIZES = 400, 4000
 _RUNS = 3
@@ -45,22 +45,19 @@ def makers() -> dict[str, Callable[[int], str | bytes]]:
     }
 
 
-def _capitals(queries: Sequence[Unit]) -> list[Draft]:
-    return [
-        Draft(query.source.replace("he ", "HE "), 0.5, frozenset(["decoder"])) for query in queries
-    ]
+def _capitals(units: Sequence[Unit]) -> list[Draft]:
+    return [Draft(unit.source.replace("he ", "HE "), 0.5, frozenset(["decoder"])) for unit in units]
 
 
 def seconds(name: str, content: str | bytes) -> float:
-    load = format_of(None, name).load_rewriter
-    assert load is not None
+    format = format_of(None, name)
     content, times = content.encode() if isinstance(content, str) else content, []
     for _ in range(_RUNS):
         gc.collect()
-        started, document = time.process_time(), Document(content, name, _capitals, redraft=True)
-        result = load()(document)
-        assert result.content != content
-        assert result.outline(Document(result.content, name, _capitals)) == result.outline(document)
+        started = time.process_time()
+        file = format.read(content, name)
+        units = awaiting_drafts(file.units, redraft=True)
+        assert file.write(usable_drafts(file, units, _capitals, Threshold())) != content
         times.append(time.process_time() - started)
     return min(times)
 

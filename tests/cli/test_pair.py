@@ -1,6 +1,6 @@
 import pytest
 
-from chiasm.documents.reading import read_segments
+from chiasm.jobs.reading import read_segments
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.training.inputs.memories import read_memories
 

@@ -8,12 +8,11 @@ import pytest
 import chiasm
 from chiasm.errors import ChiasmError
 from chiasm.formats import table as formats
-from chiasm.formats.table import FORMAT_NAMES, FORMATS, DocumentFormat, format_of
-from toys.shouting_format import rewrite_shouting
+from chiasm.formats.table import FORMAT_NAMES, FORMATS, Format, Kind, format_of
 
 
 def test_a_new_format_is_one_file_and_one_row(monkeypatch, cli, write, demo_model, demo_pairs):
-    row = DocumentFormat("shouting", (".shout",), lambda: rewrite_shouting)
+    row = Format("shouting", Kind.DOCUMENT, (".shout",), "toys.shouting_format:ShoutingFile")
     monkeypatch.setattr(formats, "FORMATS", (*FORMATS, row))
     source = next(source for source, _ in demo_pairs if source.endswith("."))
     file = write("a.shout", zlib.compress(f"{source} {source}".encode()))

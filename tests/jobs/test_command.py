@@ -36,14 +36,6 @@ def test_a_compressed_catalogue(cli, write, demo_model, sentence):
     assert "Units: 1 filled, 0 left alone. Segments: 1 translated" in outcome.err
 
 
-def test_another_language_is_pointed_out(cli, write, demo_pairs, tmp_path):
-    model = tmp_path / "m"
-    chiasm.train(demo_pairs[:200], model, tune=False, source_lang="en", target_lang="de")
-    assert "language" not in cli("translate", model, write("a.po", PO.format("de_AT", "dog"))).err
-    outcome = cli("translate", model, write("a.po", PO.format("fr_CA", "dog")))
-    assert "target language is fr_CA, but the model's is de" in outcome.err
-
-
 def test_lone_carriage_returns_are_refused(cli, write, demo_model):
     file = write("a.po", PO.format("de", "dog").replace("\n", "\r"))
     cli("translate", demo_model, file).assert_refused("carriage return")

@@ -3,9 +3,10 @@ import pytest
 from lxml import etree
 
 import chiasm
-from chiasm.documents.draft import Draft, UnitDrafter
+from chiasm.formats.draft import Draft
+from chiasm.jobs.drafting import SentenceDrafter
 from chiasm.formats.unit import Unit
-from chiasm.translation.paragraphs import ParagraphTranslator
+from chiasm.translation.paragraphs import ParagraphSplitter
 
 KNOWN, TAUGHT, UNKNOWN = "Save it.", "Good night.", "Zork blorp."
 PO = "".join(
@@ -55,7 +56,7 @@ def test_a_unit_has_the_mean_of_its_sentences_by_length():
         "One.": Draft("Eins.", 1, {"memory"}),
         "Two.": Draft("Zweiundzwanzig.", 0.2, {"decoder"}),
     }
-    drafter = UnitDrafter(lambda asked: [known[q.source] for q in asked], ParagraphTranslator(list))
+    drafter = SentenceDrafter(lambda asked: [known[q.source] for q in asked], ParagraphSplitter())
     [draft] = drafter([Unit("One. Two.")])
     assert draft.text == "Eins. Zweiundzwanzig."
     assert draft.note == "confidence 0.40, from the memory and the decoder"

@@ -1,15 +1,15 @@
 """No file is damaged, and a folder is translated file by file."""
 
 import stat
+import zlib
 
 import pytest
 
 import chiasm
-from chiasm.documents.document import Rewritten
 from chiasm.formats import table as formats
-from chiasm.formats.table import DocumentFormat
+from chiasm.formats.table import Format, Kind
 from chiasm.model.folder import open_model
-from chiasm.translation.paragraphs import ParagraphTranslator
+from chiasm.translation.paragraphs import ParagraphSplitter
 
 DOG, HUND = "The dog is big.\n", "Der Hund ist groß.\n"
 
@@ -29,14 +29,11 @@ def test_lines_stay_lines(cli, demo_model, write, name, more):
 
 
 def test_a_result_of_another_structure_is_not_written(cli, demo_model, write, monkeypatch):
-    def rewrite(document):
-        return Rewritten(b"one line\n", outline=lambda own: own.text().count("\n"))
-
-    lossy = DocumentFormat("lossy", (".lossy",), lambda: rewrite)
+    lossy = Format("lossy", Kind.DOCUMENT, (".lossy",), "toys.shouting_format:LossyFile")
     monkeypatch.setattr(formats, "FORMATS", (*formats.FORMATS, lossy))
-    path = write("a.lossy", DOG * 2)
+    path = write("a.lossy", content := zlib.compress(DOG.encode() * 2))
     cli("translate", demo_model, path, "-o", path).assert_refused("structure")
-    assert [own.read_text() for own in path.parent.iterdir()] == [DOG * 2]
+    assert [own.read_bytes() for own in path.parent.iterdir()] == [content]
 
 
 def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_stays(cli, demo_model, write):
@@ -58,7 +55,7 @@ def test_one_bad_file_does_not_stop_a_folder(cli, demo_model, write, tmp_path):
         outcome = cli("translate", demo_model, tmp_path / "in", "-o", out)
         outcome.assert_refused("b.pdf is a PDF", "c.po, line 1")
         assert outcome.err.count("Files: 2 translated, 1 of other kinds passed over. Segm") == 1
-    files = {str(p.relative_to(out)): p.read_text() for p in out.rglob("*") if p.is_file()}
+    files = {str(p.relative_to(out)): p.read_text() for p in out.rglob("[!.]*") if p.is_file()}
     assert files == {"a.md": HUND, "deep/z.txt": HUND}
 
 
@@ -79,11 +76,9 @@ def test_coverage_reads_a_document(cli, demo_model, write):
 def test_sentences_are_cut_where_the_memory_would_cut_them(tmp_path, code):
     pairs = [(f"Am {n}. Mai kam er bzw. Anna.", f"On May {n} he or Anna came.") for n in range(4)]
     chiasm.train(pairs, tmp_path / "m", source_lang=code, tune=False)
-    bracket = ParagraphTranslator.for_model(
-        lambda texts: [f"[{text}]" for text in texts], open_model(tmp_path / "m"), ()
-    )
+    splitter = ParagraphSplitter.for_model(open_model(tmp_path / "m"), ())
     text = "Am 3. Oktober kam Frau Meier bzw. Herr Roth."
-    assert bracket([f"{text} Es war kalt."]) == [f"[{text}] [Es war kalt.]"]
+    assert splitter.split(f"{text} Es war kalt.").sentences == [text, "Es war kalt."]
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.md", "a.vtt"])

@@ -2,9 +2,21 @@
 
 import zlib
 
-from chiasm.documents.document import Document, Rewritten
+from chiasm.formats.file import File
+from chiasm.formats.unit import Unit
 
 
-def rewrite_shouting(document: Document) -> Rewritten:
-    [translation] = document.translate([zlib.decompress(document.content).decode()])
-    return Rewritten(zlib.compress(translation.upper().encode()))
+class ShoutingFile(File):
+    def _read_units(self):
+        yield Unit(zlib.decompress(self.content).decode(), id="all")
+
+    def _rewritten(self, targets):
+        return zlib.compress(str(targets["all"]).upper().encode())
+
+    def _outline(self, written):
+        return self.units[0].source.count("\n")
+
+
+class LossyFile(ShoutingFile):
+    def _rewritten(self, targets):
+        return zlib.compress(b"one line")

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import chiasm
 from chiasm.model.folder import open_model
-from chiasm.text.language import Language
+from chiasm.text.modes import learn_language
 
-CHARACTERS, *_ = Language.learn([], "char")
+CHARACTERS, *_ = learn_language([], "char")
 
 CONSONANTS = {"б": "b", "д": "d", "ж": "zh", "к": "k", "м": "m", "ч": "ch", "щ": "shch"}
 VOWELS = {"и": "i", "ю": "yu", "я": "ya", "ы": "y", "э": "e"}

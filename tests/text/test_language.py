@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chiasm.errors import ChiasmError
-from chiasm.text.language import Language
+from chiasm.text.modes import learn_language, saved_language
 from chiasm.text.reading import read_lines
 from chiasm.text.segmentation import load_segmenter
 from chiasm.text.vocabulary import decode
@@ -28,11 +28,11 @@ CHINESE = ["我们喜欢音乐。", "他们在北京工作，我们在上海。"
 
 
 def learned(lines, code=None):
-    return Language.learn(lines, "auto", code)[0]
+    return learn_language(lines, "auto", code)[0]
 
 
 def with_tokens(lines, mode, code):
-    language, vocabulary, text = Language.learn(lines, mode, code)
+    language, vocabulary, text = learn_language(lines, mode, code)
     return language, list(decode(vocabulary, text))
 
 
@@ -57,7 +57,7 @@ def round_trip(language, line):
 @pytest.mark.parametrize("mode", ["auto", "none"])
 def test_tokenising_then_detokenising_changes_nothing(line, mode):
     for lines in ([line], []):
-        assert round_trip(Language.learn(lines, mode, None)[0], line) == line
+        assert round_trip(learn_language(lines, mode, None)[0], line) == line
 
 
 @given(st.text() | st.text("aB1 .,'(￭e\u0301"))
@@ -197,12 +197,12 @@ def test_mode_none_changes_nothing():
 @pytest.mark.parametrize("mode", ["auto", "none"])
 @pytest.mark.parametrize("lines", [ENGLISH, TURKISH, CHINESE, []])
 def test_a_saved_language_behaves_the_same(tmp_path, lines, mode):
-    language, *_ = Language.learn(lines, mode, None)
+    language, *_ = learn_language(lines, mode, None)
     arrays = {}
     for name, array in language.arrays().items():
         np.save(tmp_path / name, array)
         arrays[name] = np.load(tmp_path / f"{name}.npy", mmap_mode="r")
-    saved = Language.from_saved(json.loads(json.dumps(language.settings())), arrays)
+    saved = saved_language(json.loads(json.dumps(language.settings())), arrays)
     for line in [*lines, *map(str.upper, lines), "a dog ."]:
         assert saved.prepare(line) == language.prepare(line)
         assert round_trip(saved, line) == round_trip(language, line)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import chiasm
 from chiasm.text.form.letter_marks import LetterMarks
-from chiasm.text.language import Language
+from chiasm.text.modes import saved_language
 from chiasm.text.raw_language import RawLanguage
 from chiasm.text.tokenizer import join, plain, spaces_before, tokenize
 
@@ -21,7 +21,7 @@ WIXARIKA = ["'uki p+ta 'axe", "ne hax+ nep+ka'ie", "+ka pe'anuyeika"] * 3
 
 def learned(lines):
     language = RawLanguage.from_lines(lines, None, lines)[0]
-    return Language.from_saved(json.loads(json.dumps(language.settings())), language.arrays())
+    return saved_language(json.loads(json.dumps(language.settings())), language.arrays())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chiasm.errors import ChiasmError
-from chiasm.text.language import Language
+from chiasm.text.modes import learn_language
 from chiasm.text.reading import LONGEST_LINE, iter_lines, read_lines, read_parallel
 
 LINES = ["un café", "", "naïve façade"]
@@ -56,7 +56,7 @@ def test_only_line_feeds_end_a_line(write, mode):
     target = write("le renard\r\nun chat\r\n", "target")
     sources, targets = read_parallel([source, target])
     assert (sources[1:], targets) == (["a cat"], ["le renard", "un chat"])
-    _, vocabulary, _ = Language.learn(sources + targets, mode, None)
+    _, vocabulary, _ = learn_language(sources + targets, mode, None)
     assert not any("\r" in token for token in vocabulary.words())
 
 

@@ -16,7 +16,7 @@ from chiasm.formats.language_pair import LanguagePair
 from chiasm.storage import results
 from chiasm.text import corpus as id_arrays
 from chiasm.text.corpus import Links, Sentences
-from chiasm.text.language import Language
+from chiasm.text.modes import learn_language
 from chiasm.text.vocabulary import count_words, encode
 from chiasm.training.corpus import tokenize, used_pairs
 from chiasm.training.held_out import choose_held_out
@@ -46,7 +46,7 @@ def small_blocks(monkeypatch):
 @pytest.mark.parametrize("mode", MODES)
 def test_the_ids_are_those_of_each_line_prepared_alone(small_blocks, mode):
     lines = generated(300)
-    language, vocabulary, text = Language.learn(lines, mode)
+    language, vocabulary, text = learn_language(lines, mode)
     tokens = [language.prepare(line).tokens for line in lines]
     words, ids = encode(tokens)
     assert as_lists(vocabulary.arrays(), text.fields()) == as_lists(words.arrays(), ids.fields())
@@ -73,10 +73,10 @@ def test_further_text_loses_only_its_empty_lines():
 @pytest.mark.parametrize("mode", MODES)
 def test_memory_grows_by_a_few_ids_for_each_token(small_blocks, mode):
     lines = generated(500, longest=80)
-    Language.learn(lines[:50], mode)  # imports and compiles its patterns
+    learn_language(lines[:50], mode)  # imports and compiles its patterns
     tracemalloc.start()
     try:
-        *_, text = Language.learn(lines, mode)
+        *_, text = learn_language(lines, mode)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -85,7 +85,7 @@ def test_memory_grows_by_a_few_ids_for_each_token(small_blocks, mode):
 
 
 def test_new_words_without_end_take_no_more_memory():
-    language, *_ = Language.learn(generated(50))
+    language, *_ = learn_language(generated(50))
 
     def blocks_after(numbers):
         for n in numbers:

@@ -8,6 +8,7 @@ from chiasm.formats.glossaries import read_glossary
 from chiasm.model.folder import open_model
 from chiasm.text.glossary import Term, TermFinder
 from chiasm.text.language import Language
+from chiasm.text.modes import learn_language
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import TranslateOptions
 from reference.glossaries import glossary_file
@@ -107,7 +108,7 @@ def test_the_language_model_sees_a_term(demo_model, tmp_path):
 
 
 def marked(code, terms, line):
-    language, *_ = Language.learn([line], "auto", code)
+    language, *_ = learn_language([line], "auto", code)
     finder = TermFinder([Term(*term) for term in terms], language, Language(None))
     sentence, found = finder.mark(language.prepare(line))
     return sentence.surfaces, [" ".join(term.surfaces) for term in found]

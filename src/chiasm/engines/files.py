@@ -6,6 +6,7 @@ Only data is read: settings, vocabularies, and weights as safetensors or in CTra
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from chiasm.errors import ChiasmError
@@ -35,11 +36,21 @@ def _data_files(folder: Path) -> list[Path]:
 
 def stamp_of(source: EngineSource) -> tuple[object, ...]:
     """Return what changes when an engine's folder does. That is far quicker than a fingerprint."""
-    paths = _data_files(Path(source.name)) if source.revision is None else []
+    return _stamp(Path(source.name)) if source.revision is None else ()
+
+
+def _stamp(folder: Path) -> tuple[object, ...]:
+    paths = _data_files(folder)
     return tuple((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths)
 
 
 def _fingerprint(folder: Path) -> str:
+    return _digest(folder, _stamp(folder))
+
+
+@lru_cache(2)
+def _digest(folder: Path, stamp: object) -> str:
+    """Read all of an engine's files. Training both finds and loads it, and reads them once."""
     digest = hashlib.sha256()
     for path in _data_files(folder):
         digest.update(path.name.encode(errors="replace"))

@@ -17,8 +17,8 @@ from chiasm.text.form.endings import body_length
 from chiasm.text.language import Language
 from chiasm.text.markup.masking import prepare_masked
 from chiasm.text.markup.placeholders import PLACEHOLDER, find_markup
-
-Span = tuple[int, int]
+from chiasm.text.phrase_search import NOWHERE, first_places
+from chiasm.text.span import Span
 
 #: Translations are counted in this many of the latest units that hold the phrase.
 MOST_COUNTED = 2000
@@ -95,16 +95,13 @@ def _correction_hits(
 
 
 def _occurrences(model: Model, examples: KeptExamples, keys: list[str]) -> dict[int, int]:
-    """Return where the phrase first starts in each training pair that holds it."""
-    text, language = examples.source.unpacked(), model.source.language
-    words = np.array([_key(language, word) for word in model.source.vocabulary.words()], object)
-    starts = np.flatnonzero((words == keys[0])[text.words])
-    rows = np.searchsorted(text.starts, starts, side="right") - 1
-    for offset, key in enumerate(keys[1:], 1):
-        kept = np.flatnonzero(starts + offset < text.starts[rows + 1])
-        kept = kept[(words == key)[text.words[starts[kept] + offset]]]
-        starts, rows = starts[kept], rows[kept]
-    return dict(zip(rows[::-1].tolist(), (starts - text.starts[rows])[::-1].tolist(), strict=True))
+    """Return where the phrase first starts in each training pair that holds it, latest first."""
+    language, numbers = model.source.language, {key: n for n, key in enumerate(keys)}
+    kinds = [numbers.get(_key(language, word), -1) for word in model.source.vocabulary.words()]
+    phrase = [numbers[key] for key in keys]
+    places = first_places(examples.source, np.array(kinds, np.int32), np.array(phrase, np.int32))
+    rows = np.flatnonzero(places != NOWHERE)[::-1]
+    return dict(zip(rows.tolist(), places[rows].tolist(), strict=True))
 
 
 def _example_hit(model: Model, examples: KeptExamples, row: int, places: range) -> Hit:

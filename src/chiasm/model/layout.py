@@ -12,14 +12,15 @@ from chiasm.lm.automaton import Automaton
 from chiasm.model.model import KeptExamples, Model, Side
 from chiasm.model.parts import PARTS
 from chiasm.model.settings import SETTINGS, Settings
+from chiasm.model.shown_settings import parts_settings, search_settings
 from chiasm.model.upgrades.migration import upgraded
-from chiasm.model.upgrades.older_settings import inferred_settings
+from chiasm.model.upgrades.older_settings import preset_settings
 from chiasm.search.beam import Beam
 from chiasm.search.estimates import with_estimates
 from chiasm.search.features import Components, SearchGrammar, SearchLanguageModel
 from chiasm.storage.reader import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
-from chiasm.text.language import Language
+from chiasm.text.modes import saved_language
 from chiasm.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 3
@@ -34,7 +35,7 @@ def _from_side(side: Side) -> Tree:
 
 
 def _to_side(tree: Tree) -> Side:
-    language = Language.from_saved(tree["language"], tree["language_arrays"])
+    language = saved_language(tree["language"], tree["language_arrays"])
     return Side(language, Vocabulary.from_arrays(tree["vocabulary"]))
 
 
@@ -81,7 +82,7 @@ def _to_components(tree: Tree) -> Components:
         copy_any_word=tree["copy_any_word"],
         distortion_limit=tree["distortion_limit"],
         fertility=struct_from_tree(FertilityTables, tree["fertility"])
-        if tree.get("fertility")
+        if tree["fertility"]
         else None,
     )
 
@@ -144,7 +145,9 @@ def from_tree(tree: Tree) -> Model:
         report=tree["report"],
         finished_steps=tree["finished_steps"],
     )
-    if not (saved := tree.get("settings")):
-        return replace(model, settings=inferred_settings(model, tree["format_version"]))
-    known = {name: saved[name] for name in SETTINGS if name in saved}
+    if saved := tree["settings"]:
+        known = {name: saved[name] for name in SETTINGS if name in saved}
+    else:
+        known = parts_settings(model) | search_settings(model)
+        known |= preset_settings(model, tree["format_version"])
     return replace(model, settings=Settings(**known))

@@ -1,6 +1,6 @@
 """One side of a model: from a line as typed to the model's tokens, and back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -18,7 +18,7 @@ from chiasm.text.tokenizer import (
     split_on_spaces,
     tokenize,
 )
-from chiasm.text.vocabulary import Vocabulary, encode, respell
+from chiasm.text.vocabulary import Vocabulary
 
 Mode = Literal["auto", "none", "char"]
 #: The text of each token, and whether a space precedes it.
@@ -46,7 +46,7 @@ class Prepared:
 class Language:
     """Text that is already tokenised, which is mode `none`. Other modes are subclasses.
 
-    Instances come from `learn` and `from_saved`, and are safe to share between threads.
+    Instances come from `modes.py`, and are safe to share between threads.
     """
 
     code: str | None
@@ -58,23 +58,9 @@ class Language:
         lines: Sequence[str], mode: Mode = "auto", code: str | None = None
     ) -> tuple["Language", Vocabulary, Sentences]:
         """The language of some training text, its model tokens, and its lines as their ids."""
-        if mode == "none":
-            return Language(code), *encode(map(split_on_spaces, lines))
-        if mode == "char":
-            return _CharacterLanguage(code), *respell(*encode(map(clusters, lines)), token_of)
-        from chiasm.text.raw_language import RawLanguage
+        from chiasm.text.modes import learn_language
 
-        return RawLanguage.from_lines(lines, code)
-
-    @staticmethod
-    def from_saved(settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Language":
-        if settings["mode"] == "none":
-            return Language(settings["code"])
-        if settings["mode"] == "char":
-            return _CharacterLanguage(settings["code"])
-        from chiasm.text.raw_language import RawLanguage
-
-        return RawLanguage.from_parts(settings, arrays)
+        return learn_language(lines, mode, code)
 
     def settings(self) -> dict[str, Any]:
         return {"mode": "none", "code": self.code}
@@ -117,7 +103,7 @@ class Language:
 
 
 @dataclass(frozen=True, eq=False)
-class _CharacterLanguage(Language):
+class CharacterLanguage(Language):
     """Text as a sequence of characters, spaces among them, which is mode `char`."""
 
     def settings(self) -> dict[str, Any]:

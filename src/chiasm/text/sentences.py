@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from chiasm.text.language_codes import base_language
 from chiasm.text.markup.icu import parse_message
 from chiasm.text.markup.placeholders import MarkupKind, find_markup
-
-Span = tuple[int, int]
+from chiasm.text.span import Span
 
 _TAG = re.compile(r"<(/?)(\w[\w:.-]*)(?:\s[^<>]*)?>")
 LINE_BREAK = re.compile(r"[\n\r\t]\s*")

@@ -1,10 +1,10 @@
 """Tuning a model on a development set, and deciding which of its extras to use."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 from chiasm.execution.resources import Needs, Resources
 from chiasm.execution.workers import Workers
@@ -16,6 +16,7 @@ from chiasm.model.parts.memory import MEMORY
 from chiasm.storage.results import Results, announced, digest
 from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
+from chiasm.training.assessment import DevScores
 from chiasm.training.dev_set import check_dev
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.tuning_task import ROUNDS_FOR_EDITS, TuningTask, tune_in_stages
@@ -30,14 +31,15 @@ from chiasm.tuning.options import Method, Metric, TuneOptions
 
 _LOGGER = logging.getLogger("chiasm")
 _LEAST_GAIN, _LEAST_EDITS_GAIN = 0.25, 0.01  # in points of the metric, and as a share
-_HOW_TUNED = "method", "metric", "rounds"
 
 
-def _reporting(model: Model, more: dict[str, Any]) -> Model:
-    return replace(model, report=model.report | {"dev": model.report["dev"] | more})
+class _Outcome(NamedTuple):
+    model: Model
+    scores: DevScores
+    how: Mapping[str, object]  # it was tuned, for the report
 
 
-def _tuned(model: Model, task: TuningTask) -> Model:
+def _tuned(model: Model, task: TuningTask) -> _Outcome:
     """Tune all the weights, and assess the result."""
     line_decoder = task.new_line_decoder(model)
     if task.for_edits:
@@ -50,11 +52,12 @@ def _tuned(model: Model, task: TuningTask) -> Model:
         how = {"method": task.options.method, "metric": task.options.metric, "rounds": tuned.rounds}
         if not tuned.improved:
             _LOGGER.warning("Tuning improved nothing, so the old weights are kept.")
-    return _reporting(task.assessed(model), how)
+    return _Outcome(*task.assess(model), how)
 
 
-def _with_extra(model: Model, name: str, task: TuningTask) -> Model:
+def _with_extra(before: _Outcome, name: str, task: TuningTask) -> _Outcome:
     """Put an extra part to use, with weights for it, and assess the result."""
+    model = before.model
     known = task.new_line_decoder(model).feature_names
     model = replace(model, turned_down=tuple(own for own in model.turned_down if own != name))
     new = [
@@ -64,27 +67,32 @@ def _with_extra(model: Model, name: str, task: TuningTask) -> Model:
     line_decoder = task.new_line_decoder(replace(model, weights=weights))  # at the tuned scale
     if not set(new) <= set(line_decoder.reranker_features):
         return _tuned(line_decoder.model, replace(task, stage=name))
-    tuned = task.assessed(task.tune_added(line_decoder, new))
-    return _reporting(
-        tuned, {key: value for key, value in model.report["dev"].items() if key in _HOW_TUNED}
-    )
+    return _Outcome(*task.assess(task.tune_added(line_decoder, new)), before.how)
 
 
-def _with_helpful_extras(model: Model, task: TuningTask) -> Model:
-    """Try each extra in turn. Keep those that gain more than fitting more weights would."""
-    trials = {}
-    for name in model.turned_down:
-        trial = _with_extra(model, name, task)
+def _helps(before: DevScores, after: DevScores, task: TuningTask) -> bool:
+    """Say whether an extra gains more than fitting more weights would."""
+    if task.for_edits:
+        return after.edits < before.edits * (1 - _LEAST_EDITS_GAIN)
+    if task.options.metric == "chrf":
+        return after.chrf >= before.chrf + _LEAST_GAIN
+    return after.bleu >= before.bleu + _LEAST_GAIN
+
+
+def _with_helpful_extras(plain: _Outcome, task: TuningTask) -> Model:
+    """Try each extra in turn, keep those that help, and report all of the tuning."""
+    best, trials = plain, {}
+    for name in plain.model.turned_down:
+        trial = _with_extra(best, name, task)
+        helps = _helps(best.scores, trial.scores, task)
         before, after = (
-            {key: own.report["dev"][key] for key in ("bleu", "chrf", "edits")}
-            for own in (model, trial)
+            {"bleu": own.bleu, "chrf": own.chrf, "edits": own.edits}
+            for own in (best.scores, trial.scores)
         )
-        helps = after[task.options.metric] >= before[task.options.metric] + _LEAST_GAIN
-        if task.for_edits:
-            helps = after["edits"] < before["edits"] * (1 - _LEAST_EDITS_GAIN)
         trials[name] = {"without": before, "with": after, "used": helps}
-        model = trial if helps else model
-    return _reporting(model, {"extras": trials}) if trials else model
+        best = trial if helps else best
+    dev = {**asdict(best.scores), **best.how, **({"extras": trials} if trials else {})}
+    return replace(best.model, report=best.model.report | {"dev": dev})
 
 
 def _key(model: Model, dev: ParallelText, trees: Sequence[Tree] | None) -> str:

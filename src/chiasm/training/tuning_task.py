@@ -12,7 +12,7 @@ from chiasm.kernels.arrays import Float64s
 from chiasm.model.model import Model
 from chiasm.storage.results import Results
 from chiasm.text.trees.tree import Tree
-from chiasm.training.assessment import assessed
+from chiasm.training.assessment import Assessment, assess
 from chiasm.training.dev_set import DevSet
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.decoding.line_decoder import LineDecoder
@@ -42,8 +42,8 @@ class TuningTask:
     def new_line_decoder(self, model: Model) -> LineDecoder:
         return LineDecoder.of(model, self.translating, self.workers)
 
-    def assessed(self, model: Model) -> Model:
-        return assessed(model, self.dev, self.workers, self.trees, self.translating)
+    def assess(self, model: Model) -> Assessment:
+        return assess(model, self.dev, self.workers, self.trees, self.translating)
 
     def tune(
         self, line_decoder: LineDecoder, name: str, title: str, max_rounds: int

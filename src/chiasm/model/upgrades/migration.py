@@ -17,10 +17,13 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.packed_corpus import PackedSentences
 
 _OLD_ESTIMATE_UNIT = 1 / 64
+#: What a folder of any version may lack.
+_ADDED_LATER: Tree = {"fertility": None, "settings": None}
 
 
 def upgraded(tree: Tree) -> Tree:
     """Return the tree in the present format. Version 1 differs from 2 only in what it may lack."""
+    tree = _ADDED_LATER | tree
     return _from_version_2(tree) if tree["format_version"] <= 2 else tree
 
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from chiasm.errors import ChiasmError
-from chiasm.text.trees.tree import Span, Tree
+from chiasm.text.span import Span
+from chiasm.text.trees.tree import Tree
 
 MAX_DEPTH = 10_000
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from chiasm.errors import ChiasmError
+from chiasm.text.span import Span
 from chiasm.text.trees.dependencies import subtree_spans
-from chiasm.text.trees.tree import Span, Tree
+from chiasm.text.trees.tree import Tree
 
 _COLUMNS = 10
 _ID, _FORM, _HEAD = 0, 1, 6

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from chiasm.errors import ChiasmError
-from chiasm.text.trees.tree import Span
+from chiasm.text.span import Span
 
 NO_HEAD = -1
 

@@ -11,9 +11,7 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from chiasm.errors import ChiasmError
-
-#: The words `start:end`.
-Span = tuple[int, int]
+from chiasm.text.span import Span
 
 _ESCAPES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 _ESCAPES |= {r"\/": "/", r"\*": "*"}

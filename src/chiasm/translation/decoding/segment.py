@@ -17,7 +17,7 @@ from chiasm.text.markup.masking import (
     read_apart,
 )
 from chiasm.text.markup.placeholders import PLACEHOLDER
-from chiasm.text.trees.tree import Span
+from chiasm.text.span import Span
 from chiasm.translation.fuzzy.match import LinkedMatch
 
 

@@ -13,7 +13,7 @@ from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.form.paired_marks import halves, side_of
 from chiasm.text.markup.nesting import nested_pairs
-from chiasm.text.trees.tree import Span
+from chiasm.text.span import Span
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource

@@ -9,7 +9,7 @@ from typing_extensions import Self
 
 from chiasm.model.rules import WrittenRule
 from chiasm.search.link_features import LinkValues
-from chiasm.text.trees.tree import Span
+from chiasm.text.span import Span
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.signals import Signal

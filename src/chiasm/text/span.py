@@ -1,0 +1,4 @@
+"""A stretch of words or of characters."""
+
+#: Its first place, and the place after its last.
+Span = tuple[int, int]

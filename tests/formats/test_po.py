@@ -5,7 +5,7 @@ from chiasm.formats.file import ReadOptions
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.table import read
 from chiasm.formats.unit import State
-from chiasm.training.inputs.memories import read_memories
+from toys.bilingual_files import learned_from
 from toys.documents import by_sentence, filled
 
 NOTE = "# chiasm: confidence 0.50, from the decoder"
@@ -160,7 +160,7 @@ def test_a_filled_template_names_its_charset(msgfmt, encoding, charset, field):
 
 def test_a_pot_file_is_a_memory(write):
     content = f'{header(charset="ISO-8859-1")}msgid "door"\nmsgstr "Tür"\n'.encode("latin-1")
-    memories = read_memories([write("a.pot", content)], "utf-8", LanguagePair())
+    memories = learned_from(write("a.pot", content))
     assert [(pair.source, pair.target) for pair in memories.pairs] == [("door", "Tür")]
 
 

@@ -1,5 +1,8 @@
 """XLIFF, tables and subtitles, for tests and, in any size, for benchmarks."""
 
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.training.inputs.memories import merged, read_memory
+
 TRADOS = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" sdl:version="1.0"'
 
 
@@ -46,3 +49,7 @@ def generated(suffix, count):
         case ".vtt":
             return "WEBVTT\n\n" + "".join(cues)
     raise ValueError(suffix)
+
+
+def learned_from(path):
+    return merged(read_memory(path, "utf-8", LanguagePair()), path.name, LanguagePair())

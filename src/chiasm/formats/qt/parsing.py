@@ -5,20 +5,36 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.keyed.entries import Entry
 from chiasm.formats.xml.parsing import Element, line_of, local_name, parse_xml
 
 
 @dataclass(frozen=True, kw_only=True)
-class QtMessage(Entry):
-    """Its key is the context's name and any disambiguating comment, and its text the source."""
-
+class QtMessage:
+    #: Its id, or else its context's name, its source and any disambiguating comment.
+    name: str
+    #: The context's name, with any disambiguating comment after a dot.
+    context: str
+    #: The source.
+    text: str
+    line: int
     element: Element
     is_plural: bool
     #: One for each plural form, in Qt's order. Of variants in length, this has the first.
     targets: list[str]
     #: `finished`, `unfinished`, `obsolete` or `vanished`.
     state: str
+
+    @property
+    def is_obsolete(self) -> bool:
+        return self.state in ("obsolete", "vanished")
+
+    @property
+    def is_translatable(self) -> bool:
+        return not self.is_obsolete
+
+    def target_of(self, form: int) -> str:
+        """Return a form's text, which is empty if it is missing or only white space."""
+        return self.targets[form] if form < len(self.targets) and self.targets[form].strip() else ""
 
 
 def parse_ts(content: bytes, name: str) -> Element:
@@ -41,11 +57,12 @@ def _message(message: Element, context: str) -> QtMessage:
     translation, comment = message.find("translation"), text_of(message.find("comment"))
     forms = [] if translation is None else translation.findall("numerusform") or [translation]
     state = "unfinished" if translation is None else translation.get("type", "finished")
+    source = text_of(message.find("source"))
     return QtMessage(
-        key=(context, comment) if comment else (context,),
-        text=text_of(message.find("source")),
+        name=message.get("id") or f"{context}|{source}" + (comment and f"|{comment}"),
+        context=f"{context}.{comment}" if comment else context,
+        text=source,
         line=line_of(message),
-        is_translatable=state not in ("obsolete", "vanished"),
         element=message,
         is_plural=message.get("numerus") == "yes",
         targets=[text_of(next(form.iterchildren("lengthvariant"), form)) for form in forms],

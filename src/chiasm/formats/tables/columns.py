@@ -12,7 +12,7 @@ from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.named_languages import is_also_a_word, is_language_code, language_called
 from chiasm.formats.tables.rows import Row, as_typed
 from chiasm.formats.variants import Variant, VariantSet
-from chiasm.text.language_codes import base_language, standard_code
+from chiasm.text.language_codes import base_language, codes_agree, standard_code
 
 _SOURCE = re.compile(r"(source|src|original|msgid)([ _-]?(text|segment|string|term))?")
 _TARGET = re.compile(r"(target|tgt|trg|translation|msgstr)([ _-]?(text|segment|string|term))?")
@@ -27,6 +27,9 @@ _OTHER_TARGET = re.compile(
 )
 #: Beside two languages, these head a column of keys, and are not Indonesian and Norwegian.
 _KEYS = ("id", "no")
+_KEY = re.compile(r"((string|message|resource)[ _-]?)?(key|id|identifier)|resname")
+#: The values that mark a row as fuzzy, each with its opposite.
+NOT_FUZZY = {"true": "False", "yes": "no", "1": "0"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,30 @@ class Columns:
     languages: dict[int, str | None]  # of each column of text, the source first
     fuzzy: int | None = None
     context: int | None = None
+    key: int | None = None
+    #: The header's cells in lower case, if there is one.
+    names: tuple[str, ...] = ()
+
+    def is_fuzzy(self, row: Row) -> bool:
+        return row.cell(self.fuzzy).lower() in NOT_FUZZY
+
+    def source_and_target(self, asked: LanguagePair, name: str) -> tuple[int, int]:
+        """Return the column of the source language, or else the first other, and the target's."""
+        languages, wanted = self.languages, standard_code(asked.target)
+        targets = (
+            [column for column, code in languages.items() if code and code == wanted]
+            or [column for column, code in languages.items() if codes_agree(code, wanted)]
+            or [column for column, code in list(languages.items())[1:] if not (code and wanted)]
+        )
+        if len(targets) != 1:
+            raise ChiasmError(
+                f"{name}: it is not clear which column to fill. The header names "
+                f"{', '.join(filter(None, languages.values())):.200}, and the model's target "
+                f"language is {wanted or 'not named'}. Head two columns `source` and `target`."
+            )
+        others = [column for column in languages if column != targets[0]]
+        ours = standard_code(asked.source)
+        return next((c for c in others if codes_agree(languages[c], ours)), others[0]), targets[0]
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -63,10 +90,9 @@ def table_units(rows: list[Row], name: str, asked: LanguagePair) -> Iterator[Var
     _warn_if_doubtful(rows, name, asked)
     columns, rows = find_columns(rows, name)
     for row in rows:
-        cells: dict[int | None, str] = dict(enumerate(map(as_typed, row.cells)))
-        variants = (Variant(code, cells.get(i, "")) for i, code in columns.languages.items())
-        is_draft = cells.get(columns.fuzzy, "").lower() in ("true", "yes", "1")
-        yield VariantSet(row.line, tuple(variants), is_draft, cells.get(columns.context, ""))
+        variants = (Variant(code, as_typed(row.cell(i))) for i, code in columns.languages.items())
+        context = as_typed(row.cell(columns.context))
+        yield VariantSet(row.line, tuple(variants), columns.is_fuzzy(row), context)
 
 
 def names_languages_by_row(rows: list[Row]) -> bool:
@@ -149,9 +175,14 @@ def _named_by(cells: Sequence[str]) -> Columns | None:
     names = [cell.lower() for cell in cells]
     fuzzy = names.index("fuzzy") if "fuzzy" in names else None
     context = next((i for i, name in enumerate(names) if name in ("context", "msgctxt")), None)
+
+    def columns(languages: dict[int, str | None]) -> Columns:
+        keys = (i for i, name in enumerate(names) if _KEY.fullmatch(name) and i not in languages)
+        return Columns(languages, fuzzy, context, next(keys, None), tuple(names))
+
     source, target = _first(names, _SOURCE, _OTHER_SOURCE), _first(names, _TARGET, _OTHER_TARGET)
     if source and target:
-        return Columns(dict.fromkeys(source + target), fuzzy, context)
+        return columns(dict.fromkeys(source + target))
     codes = {column: code for column, name in enumerate(names) if (code := language_called(name))}
     keyless = {column: code for column, code in codes.items() if code not in _KEYS}
     if len(keyless) + len(source + target) >= 2:
@@ -159,7 +190,7 @@ def _named_by(cells: Sequence[str]) -> Columns | None:
     if len(set(codes.values())) + len(source + target) < 2:
         return None
     unnamed = (source, target) if len(codes) == 1 else ([], [])
-    return Columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])}, fuzzy, context)
+    return columns({i: codes.get(i) for i in (*unnamed[0], *codes, *unnamed[1])})
 
 
 def _first(names: list[str], *roles: re.Pattern[str]) -> list[int]:

@@ -1,153 +1,171 @@
-"""Filling the empty target cells of CSV and TSV, and changing nothing else."""
+"""CSV and TSV as units: one for each row that has a source."""
 
-import logging
-import re
-from collections.abc import Container, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import accumulate
-from pathlib import Path
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import ClassVar
 
-from chiasm.documents.document import Document, Rewritten, UnitCounts
-from chiasm.errors import ChiasmError
+from typing_extensions import Self
+
+from chiasm.formats.decoding import decode
 from chiasm.formats.edits import Edit, apply_edits
+from chiasm.formats.file import File, ReadOptions, Targets, UniqueIds
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.line_ends import check_line_ends
-from chiasm.formats.tables.columns import Columns, find_columns
-from chiasm.formats.tables.rows import Dialect, Row, as_text, as_typed, dialect_of, parse_rows
-from chiasm.formats.unit import Unit
-from chiasm.text.language_codes import codes_agree, standard_code
+from chiasm.formats.tables.cells import TableText
+from chiasm.formats.tables.columns import NOT_FUZZY, find_columns
+from chiasm.formats.tables.rows import Row, as_text, as_typed, dialect_of, parse_rows
+from chiasm.formats.unit import State, Unit
 
 
-def fill_csv(document: Document) -> Rewritten:
-    return _fill(document, ".csv")
+class TableFile(File):
+    """The options choose two of its columns. `table_units` reads all its languages, as a memory."""
+
+    suffix: ClassVar[str]
+
+    def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(content, name, options)
+        self._decoded = decode(content, name, options.encoding)
+        check_line_ends(self._decoded.text, name)
+        lines = self._decoded.text.removesuffix("\n").split("\n")
+        lines = [line.removeprefix("\ufeff").removesuffix("\r") for line in lines]
+        self._dialect = dialect_of(lines, self.suffix)
+        self._table = parse_rows(lines, self._dialect, name)
+        self._columns, self._body = find_columns(self._table, name)
+        asked = LanguagePair(options.source_language, options.target_language)
+        self._source, self._target = self._columns.source_and_target(asked, name)
+
+    @property
+    def languages(self) -> Sequence[LanguagePair]:
+        codes = self._columns.languages
+        return [LanguagePair(codes[self._source], codes[self._target])]
+
+    def doubts(self) -> Sequence[str]:
+        if not self._body or any(unit.state is State.EMPTY for unit in self.units):
+            return []
+        return [
+            f"{self.name}: no row has text in column {self._source + 1} and none in column "
+            f"{self._target + 1}. If other columns are meant, head them `source` and `target`."
+        ]
+
+    def updated_from(self, source: Self, drafts: Collection[str] = ()) -> File:
+        """A row that has more than its key, its context and its two texts counts as commented."""
+        old_rows, new_rows = self._named_rows(source), source._named_rows(self)
+        ours = {row.line for id, row in self._rows.items() if id in drafts}
+        added: list[tuple[Row | None, list[str]]] = []
+        changed, anchor, columns = {}, None, self._columns_in(source)
+        for name, new in new_rows.items():
+            if (old := old_rows.get(name)) is None:
+                added.append((anchor, [new.cell(column) for column in columns]))
+                continue
+            anchor, text = old, new.cell(source._source)
+            is_free = old.line in ours or not old.cell(self._target)
+            if is_free and old.cell(self._source).split() != text.split():
+                changed[old.line] = {self._source: text, self._target: new.cell(source._target)}
+        lost = [
+            row
+            for name, row in old_rows.items()
+            if name not in new_rows and row.line in ours and not self._has_more(row)
+        ]
+        if not (added or changed or lost):
+            return self
+        cells = [cell for _, row in added for cell in row]
+        table = self._text(cells + [cell for row in changed.values() for cell in row.values()])
+        edits = [*table.cell_edits(changed), *self._insertions(added, table)]
+        return self._reread(self._encoded(edits + list(self._removals(lost, table))))
+
+    @cached_property
+    def _rows(self) -> dict[str, Row]:
+        return self._named_rows(self)
+
+    def _named_rows(self, other: Self) -> dict[str, Row]:
+        """Name each row by its context, and its key or else its source, if `other` has those."""
+        key = None if other._columns.key is None else self._columns.key
+        context = None if other._columns.context is None else self._columns.context
+        rows, unique = {}, UniqueIds()
+        for row in self._body:
+            is_comment = len(row.cells) == 1 and row.cells[0].startswith(("#", "sep="))
+            if row.cell(self._source) and not is_comment:
+                parts = row.cell(context), row.cell(key) or row.cell(self._source)
+                rows[unique(" ".join("|".join(filter(None, parts)).split()))] = row
+        return rows
+
+    @property
+    def _roles(self) -> list[int | None]:
+        columns = self._columns
+        return [columns.key, columns.context, columns.fuzzy, self._source, self._target]
+
+    def _columns_in(self, source: Self) -> list[int | None]:
+        """Return the source's column for each of ours: that of the same use, or the same name."""
+        by_role = dict(zip(self._roles, source._roles, strict=True))
+        by_name = {name: column for column, name in enumerate(source._columns.names) if name}
+        names = self._columns.names or [""] * (max(self._source, self._target) + 1)
+        return [by_role.get(column, by_name.get(name)) for column, name in enumerate(names)]
+
+    def _has_more(self, row: Row) -> bool:
+        return any(cell for column, cell in enumerate(row.cells) if column not in self._roles)
+
+    def _insertions(
+        self, added: Sequence[tuple[Row | None, list[str]]], table: TableText
+    ) -> Iterator[Edit]:
+        """Put each new row after its anchor. One that has none goes before the other rows."""
+        first = next(iter(self._rows.values()), None)
+        spelled = table.spelled_rows([cells for _, cells in added])
+        for (anchor, _), text in zip(added, spelled, strict=True):
+            text = text.replace("\n", table.newline)
+            if anchor or (self._table and not first):
+                end = table.span_of((anchor or self._table[-1]).line)[1]
+                yield Edit(end, end, table.newline + text)
+            else:
+                start = table.span_of(first.line if first else 1)[0]
+                yield Edit(start, start, text + table.newline)
+
+    def _removals(self, rows: Sequence[Row], table: TableText) -> Iterator[Edit]:
+        for row in rows:
+            start, end = table.span_of(row.line)
+            yield Edit(start, table.text.find("\n", end) + 1 or len(table.text), "")
+
+    def _read_units(self) -> Iterator[Unit]:
+        for id, row in self._rows.items():
+            source, target = as_typed(row.cell(self._source)), as_typed(row.cell(self._target))
+            state = State.UNREVIEWED if self._columns.is_fuzzy(row) else State.REVIEWED
+            context = as_typed(row.cell(self._columns.context))
+            state = state if target else State.EMPTY
+            yield Unit(source, target, context, state=state, id=id, file=self.name, line=row.line)
+
+    def _rewritten(self, targets: Targets) -> bytes:
+        cells, fuzzy = dict[int, dict[int, str]](), self._columns.fuzzy
+        for id, target in targets.items():
+            row, text, own = self._rows[id], str(target).strip(), {}
+            if text != as_typed(row.cell(self._target)):
+                own[self._target] = as_text(text)
+            if isinstance(target, str) and text and fuzzy is not None:
+                opposite = NOT_FUZZY.get(row.cell(fuzzy).lower())
+                own |= {fuzzy: opposite} if opposite else {}
+            cells |= {row.line: own} if own else {}
+        table = self._text([cell for own in cells.values() for cell in own.values()])
+        return self._encoded(list(table.cell_edits(cells))) if cells else self.content
+
+    def _text(self, new_cells: Sequence[str]) -> TableText:
+        return TableText(self._decoded.text, self._dialect, new_cells)
+
+    def _encoded(self, edits: Sequence[Edit]) -> bytes:
+        return self._decoded.encoded(apply_edits(self._decoded.text, edits))
+
+    def _outline(self, written: Collection[str]) -> object:
+        """Return every cell that has text, with its place, but for those that are written."""
+        lines = {self._rows[id].line for id in written if id in self._rows}
+        changing = self._target, self._columns.fuzzy
+        return [
+            (number, column, cell)
+            for number, row in enumerate(self._table)
+            for column, cell in enumerate(row.cells)
+            if cell and not (column in changing and row.line in lines)
+        ]
 
 
-def fill_tsv(document: Document) -> Rewritten:
-    return _fill(document, ".tsv")
+class CsvFile(TableFile):
+    suffix = ".csv"
 
 
-def _fill(document: Document, suffix: str) -> Rewritten:
-    text = document.text()
-    check_line_ends(text, document.name)
-    lines = _lines(text)
-    dialect = dialect_of(lines, suffix)
-    table = parse_rows(lines, dialect, document.name)
-    columns, rows = find_columns(table, Path(document.name))
-    source, target = _source_and_target(columns, document)
-    empty = [row for row in rows if _wants_draft(row, source, target)]
-    if rows and not empty:
-        logging.getLogger("chiasm").warning(
-            f"{document.name}: no row has text in column {source + 1} and none in column "
-            f"{target + 1}. If other columns are meant, head them `source` and `target`."
-        )
-    drafts = _drafts(empty, source, columns.context, document)
-    if '"' not in text and any(draft.startswith('"') for draft in drafts.values()):
-        dialect = replace(dialect, has_quoting=True)  # or a spreadsheet would drop those marks
-    filled = {number for number, row in enumerate(table) if row.line in drafts}
-    return Rewritten(
-        document.encoded(apply_edits(text, _edits(text, dialect, target, drafts))),
-        UnitCounts(len(drafts), len(rows) - len(drafts)),
-        [(columns.languages[source], columns.languages[target])],
-        outline=partial(_outline, dialect, target, filled),
-    )
-
-
-def _lines(text: str) -> list[str]:
-    lines = text.removesuffix("\n").split("\n")
-    return [line.removeprefix("\ufeff").removesuffix("\r") for line in lines]
-
-
-def _cell(row: Row, column: int | None) -> str:
-    return row.cells[column] if column is not None and column < len(row.cells) else ""
-
-
-def _wants_draft(row: Row, source: int, target: int) -> bool:
-    is_comment = len(row.cells) == 1 and row.cells[0].startswith(("#", "sep="))
-    return bool(_cell(row, source)) and not _cell(row, target) and not is_comment
-
-
-def _source_and_target(columns: Columns, document: Document) -> tuple[int, int]:
-    """Return the column of the source language, or else the first other, and the target's."""
-    languages, wanted = columns.languages, standard_code(document.target_language)
-    targets = (
-        [column for column, code in languages.items() if code and code == wanted]
-        or [column for column, code in languages.items() if codes_agree(code, wanted)]
-        or [column for column, code in list(languages.items())[1:] if not (code and wanted)]
-    )
-    if len(targets) != 1:
-        raise ChiasmError(
-            f"{document.name}: it is not clear which column to fill. The header names "
-            f"{', '.join(filter(None, languages.values())):.200}, and the model's target language "
-            f"is {wanted or 'not named'}. Head two columns `source` and `target`."
-        )
-    others = [column for column in languages if column != targets[0]]
-    ours = standard_code(document.source_language)
-    return next((c for c in others if codes_agree(languages[c], ours)), others[0]), targets[0]
-
-
-def _drafts(
-    rows: list[Row], source: int, context: int | None, document: Document
-) -> dict[int, str]:
-    """Return the drafts that may be written, by the line on which their row starts."""
-    queries = {row.line: Unit(as_typed(row.cells[source]), _cell(row, context)) for row in rows}
-    drafts = document.in_one_batch(lambda one: {line: one(q) for line, q in queries.items()})
-    return {
-        line: as_text(draft.text.strip())
-        for line, draft in drafts.items()
-        if draft.text.strip() and document.threshold.admits(draft.confidence)
-    }
-
-
-def _edits(text: str, dialect: Dialect, column: int, drafts: dict[int, str]) -> Iterator[Edit]:
-    """Yield the edit for each draft. A row that ends before the column gets more delimiters."""
-    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    rows = {line: list(_cell_spans(text, starts[line - 1], dialect)) for line in drafts}
-    cells = (text[start:end] for spans in rows.values() for start, end in spans)
-    quotes_all = _quotes_all(text, dialect) and all(cell[:1] in '"' for cell in cells)
-    for line, spans in rows.items():
-        cell = _written(drafts[line], dialect, quotes_all)
-        if "\r\n" in text[spans[0][0] : spans[-1][1]]:
-            cell = cell.replace("\n", "\r\n")
-        if column < len(spans):
-            yield Edit(*spans[column], cell)
-        else:
-            end = spans[-1][1]
-            yield Edit(end, end, dialect.delimiter * (column + 1 - len(spans)) + cell)
-
-
-def _quotes_all(text: str, dialect: Dialect) -> bool:
-    """Tell whether the first row has quotation marks around a cell that needs none."""
-    cells = (text[start:end] for start, end in _cell_spans(text, 0, dialect))
-    return dialect.has_quoting and any(re.fullmatch(r'"[^",\n]+"', cell) for cell in cells)
-
-
-def _cell_spans(text: str, start: int, dialect: Dialect) -> Iterator[tuple[int, int]]:
-    """Yield where each cell of a valid row is, which the `csv` module does not tell."""
-    quoted = r'"[^"]*(?:""[^"]*)*"|' if dialect.has_quoting else ""
-    cell = re.compile(rf"{quoted}(?:[^{dialect.delimiter}\r\n]|\r(?!\n|\Z))*")
-    start += text.startswith("\ufeff", start)
-    while found := cell.match(text, start):
-        yield found.span()
-        if not text.startswith(dialect.delimiter, found.end()):
-            return
-        start = found.end() + 1
-
-
-def _written(cell: str, dialect: Dialect, quotes_all: bool) -> str:
-    if not dialect.has_quoting:
-        return re.sub(r"[\t\r\n]+", " ", cell)
-    if dialect.delimiter == "\t":
-        cell = cell.replace("\t", " ")
-    special = r'["\r\n]' if dialect.delimiter == "\t" else r'["\r\n,;\t]'
-    return '"' + cell.replace('"', '""') + '"' if quotes_all or re.search(special, cell) else cell
-
-
-def _outline(dialect: Dialect, column: int, filled: Container[int], document: Document) -> object:
-    """Return every cell that has text, with its place, but for those that were to be filled."""
-    rows = parse_rows(_lines(document.text()), dialect, document.name)
-    return [
-        (number, place, cell)
-        for number, row in enumerate(rows)
-        for place, cell in enumerate(row.cells)
-        if cell and not (place == column and number in filled)
-    ]
+class TsvFile(TableFile):
+    suffix = ".tsv"

@@ -5,7 +5,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,9 @@ class Row:
     line: int  # on which it starts
     cells: list[str]
 
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
 
 def read_rows(path: Path, encoding: str = "utf-8") -> list[Row]:
     """Read the rows that are not empty, headers included, and strip their cells."""
@@ -47,7 +50,6 @@ def rows_of(lines: list[str], path: Path) -> list[Row]:
     dialect = dialect_of(lines, format_suffix(path))
     if format_suffix(path) == ".csv":
         _warn_of_rival(lines, dialect.delimiter, path)
-        dialect = replace(dialect, is_padded=_is_padded(lines, dialect.delimiter))
     return parse_rows(lines, dialect, str(path))
 
 
@@ -55,7 +57,8 @@ def dialect_of(lines: list[str], suffix: str) -> Dialect:
     if suffix == ".csv":
         fits = {delimiter: _fit(lines, delimiter) for delimiter in _CSV_DELIMITERS}
         best = max(fits, key=fits.__getitem__)
-        return Dialect(best if fits[best][0] else ",", has_quoting=True)
+        delimiter = best if fits[best][0] else ","
+        return Dialect(delimiter, has_quoting=True, is_padded=_is_padded(lines, delimiter))
     return Dialect("\t", _is_quoted_by_a_spreadsheet(lines))
 
 

@@ -1,79 +1,91 @@
 """Noting the confidence and origin of drafts in XLIFF, in place of any earlier such note."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from chiasm.documents.draft import NOTE_START, Draft
+from chiasm.formats.draft import NOTE_START, Draft
 from chiasm.formats.edits import Edit
+from chiasm.formats.xliff.segments import has_text
 from chiasm.formats.xml.edits import XmlText
 from chiasm.formats.xml.parsing import Element, local_name
 
+#: The authors and kinds of the notes that extraction writes.
+_FROM_THE_SOURCE = ("developer", "description", "meaning", "location")
 
-def note_edits(drafts: Mapping[Element, Draft], xml: XmlText) -> Iterator[Edit]:
-    """Yield the edits for each `trans-unit` or `segment`. They go after those of the targets."""
-    by_unit: dict[Element, dict[Element, str]] = defaultdict(dict)
-    for element, draft in drafts.items():
-        unit = element.getparent()
-        if unit is None or local_name(element) != "segment":
-            yield _version_1(element, draft, xml)
-        else:
-            by_unit[unit][element] = draft.note
-    for unit, notes in by_unit.items():
-        yield from _version_2(unit, _labelled(notes, unit), xml)
+
+def note_edits(
+    unit: Element, drafts: Mapping[Element, Draft | None], xml: XmlText
+) -> Iterator[Edit]:
+    """Write the notes on a `trans-unit`, or on the segments of a `unit`. None removes a note.
+
+    These edits go after those of the targets.
+    """
+    notes, new, gone = notes_of(unit), [], []
+    earlier = {(n.text or "").partition("confidence")[0]: n for n in notes if is_own_note(n)}
+    author = ' category="chiasm"' if local_name(unit) == "unit" else ' from="chiasm"'
+    for element, label in _labels(unit).items():
+        if element not in drafts:
+            continue
+        if (draft := drafts[element]) is None:
+            gone += [earlier[label]] if label in earlier else []
+        elif label not in earlier:
+            new.append(_element(unit, "note", author, label + draft.note))
+        elif earlier[label].text != label + draft.note:
+            yield xml.replacement(
+                earlier[label], _element(unit, "note", author, label + draft.note)
+            )
+    holder = unit.find("{*}notes")
+    if gone and not new and holder is not None and len(holder) == len(gone):
+        yield xml.removal(holder)  # XLIFF 2 allows no empty one
+    else:
+        yield from map(xml.removal, gone)
+    if new:
+        yield added_notes(unit, new, xml)
+
+
+def added_notes(unit: Element, notes: Sequence[str], xml: XmlText) -> Edit:
+    """Return the edit that puts these elements after a unit's other notes."""
+    if local_name(unit) != "unit":
+        first, *others = unit.iterchildren("{*}source", "{*}seg-source", "{*}target", "{*}note")
+        end, indent = xml.places[[first, *others][-1]].end, xml.indent_of(first)
+    elif present := notes_of(unit):
+        end, indent = xml.places[present[-1]].end, xml.indent_of(present[-1])
+    else:
+        whole = _element(unit, "notes", "", "".join(notes))
+        if (holder := unit.find("{*}notes")) is not None:
+            return xml.replacement(holder, whole)
+        first = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
+        return Edit(xml.places[first].start, xml.places[first].start, whole + xml.indent_of(first))
+    return Edit(end, end, "".join(indent + note for note in notes))
+
+
+def notes_of(unit: Element) -> list[Element]:
+    return unit.findall("{*}notes/{*}note" if local_name(unit) == "unit" else "{*}note")
+
+
+def comments_on(unit: Element) -> list[Element]:
+    """Return the notes that a translator may have written."""
+    return [
+        note
+        for note in notes_of(unit)
+        if has_text(note)
+        and not is_own_note(note)
+        and note.get("from", note.get("category")) not in _FROM_THE_SOURCE
+    ]
 
 
 def is_own_note(element: Element) -> bool:
     return local_name(element) == "note" and (element.text or "").startswith(NOTE_START)
 
 
-def _labelled(notes: Mapping[Element, str], unit: Element) -> dict[str, str]:
-    """Key each segment's note by how it starts. XLIFF 2 has notes only for a whole unit."""
-    segments = unit.findall("{*}segment")
+def _labels(unit: Element) -> dict[Element, str]:
+    """Return how the note on each segment starts. XLIFF 2 has notes only for a whole unit."""
+    segments = unit.findall("{*}segment") or [unit]
     return {
-        NOTE_START + (f"segment {number}, " if len(segments) > 1 else ""): notes[segment]
+        segment: NOTE_START + (f"segment {number}, " if len(segments) > 1 else "")
         for number, segment in enumerate(segments, 1)
-        if segment in notes
     }
-
-
-def _version_1(unit: Element, draft: Draft, xml: XmlText) -> Edit:
-    note = _element(unit, "note", ' from="chiasm"', NOTE_START + draft.note)
-    if (earlier := _earlier(unit).get(NOTE_START)) is not None:
-        return _replacing(earlier, note, xml)
-    first, *others = unit.iterchildren("{*}source", "{*}seg-source", "{*}target", "{*}note")
-    end = xml.places[[first, *others][-1]].end
-    return Edit(end, end, xml.indent_of(first) + note)
-
-
-def _version_2(unit: Element, texts: Mapping[str, str], xml: XmlText) -> Iterator[Edit]:
-    notes, new = unit.find("{*}notes"), []
-    earlier = {} if notes is None else _earlier(notes)
-    for label, text in texts.items():
-        note = _element(unit, "note", ' category="chiasm"', label + text)
-        if label in earlier:
-            yield _replacing(earlier[label], note, xml)
-        else:
-            new.append(note)
-    whole = _element(unit, "notes", "", "".join(new))
-    if notes is None:
-        first = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
-        yield Edit(xml.places[first].start, xml.places[first].start, whole + xml.indent_of(first))
-    elif present := notes.findall("{*}note"):
-        end, indent = xml.places[present[-1]].end, xml.indent_of(present[-1])
-        yield Edit(end, end, "".join(indent + note for note in new))
-    else:
-        yield _replacing(notes, whole, xml)
-
-
-def _earlier(parent: Element) -> dict[str, Element]:
-    """Return the notes of earlier runs, by what stands before their confidence."""
-    return {(n.text or "").partition("confidence")[0]: n for n in parent if is_own_note(n)}
 
 
 def _element(parent: Element, name: str, attributes: str, content: str) -> str:
     name = f"{parent.prefix}:{name}" if parent.prefix else name
     return f"<{name}{attributes}>{content}</{name}>"
-
-
-def _replacing(element: Element, text: str, xml: XmlText) -> Edit:
-    return Edit(xml.places[element].start, xml.places[element].end, text)

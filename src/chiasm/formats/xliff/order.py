@@ -20,7 +20,7 @@ def in_allowed_order(source: list[str], target: list[str], codes: InlineCodes) -
     tags = [piece for piece in source if codes.element_of(piece) is not None]
     sequences, spans = _sequences(tags, codes), _spans(tags, codes)
     for movers in [], [tag for sequence in sequences for tag in sequence]:
-        candidate = _with_order(target, movers)
+        candidate = with_order(target, movers)
         order = [piece for piece in candidate if codes.element_of(piece) is not None]
         place = {tag: index for index, tag in enumerate(order)}
         if (
@@ -29,7 +29,7 @@ def in_allowed_order(source: list[str], target: list[str], codes: InlineCodes) -
             and all(own == sorted(own, key=place.__getitem__) for own in spans)
         ):
             return candidate
-    return _with_order(target, tags)
+    return with_order(target, tags)
 
 
 def is_balanced(pieces: Iterable[str]) -> bool:
@@ -45,7 +45,7 @@ def is_balanced(pieces: Iterable[str]) -> bool:
     return not expected
 
 
-def _with_order(pieces: list[str], tags: list[str]) -> list[str]:
+def with_order(pieces: list[str], tags: list[str]) -> list[str]:
     """Put `tags`, in their order, at the places that they have among `pieces`."""
     members, ordered = set(tags), iter(tags)
     return [next(ordered) if piece in members else piece for piece in pieces]

@@ -1,17 +1,14 @@
-"""The structure of an XLIFF file: all but the targets that may be drafted, and their marks."""
+"""The structure of an XLIFF file: all but the targets, and their marks."""
 
 from collections.abc import Iterator
 
-from chiasm.documents.document import Document
 from chiasm.formats.xliff.notes import is_own_note
-from chiasm.formats.xliff.reading import texts_of
-from chiasm.formats.xliff.segments import segments_of
-from chiasm.formats.xliff.states import Stage
 from chiasm.formats.xliff.trados import STATE_ATTRIBUTES
-from chiasm.formats.xml.parsing import Element, local_name, parse_xml
+from chiasm.formats.xml.parsing import Element, local_name
 
 _CHANGING_ATTRIBUTES = {
     "xliff": ("trgLang",),
+    "trans-unit": ("approved",),
     "segment": ("state", "subState"),
     "seg": STATE_ATTRIBUTES,
 }
@@ -19,13 +16,7 @@ _CHANGING_ATTRIBUTES = {
 _HOLDERS = ("notes", "seg-defs")
 
 
-def xliff_outline(document: Document) -> object:
-    root = parse_xml(document.content, document.name, "xliff")
-    settled = (s for s in segments_of(root) if s.stage in (Stage.APPROVED, Stage.LOCKED))
-    return list(_nodes(root, 0)), list(map(texts_of, settled))
-
-
-def _nodes(element: Element, depth: int) -> Iterator[object]:
+def nodes_of(element: Element, depth: int = 0) -> Iterator[object]:
     name = local_name(element)
     if name not in _HOLDERS:
         changing = _CHANGING_ATTRIBUTES.get(name, ())
@@ -33,7 +24,7 @@ def _nodes(element: Element, depth: int) -> Iterator[object]:
         yield depth, element.tag, attributes, (element.text or "").strip()
     for child in element:
         if not _is_drafted(child, name):
-            yield from _nodes(child, depth + 1)
+            yield from nodes_of(child, depth + 1)
         if tail := (child.tail or "").strip():
             yield tail
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chiasm.formats.variants import Variant, VariantSet
 from chiasm.formats.xliff.segments import XliffSegment, segments_of
-from chiasm.formats.xliff.states import Stage
+from chiasm.formats.xliff.states import Stage, is_from_trados
 from chiasm.formats.xml.inline_codes import InlineCodes
 from chiasm.formats.xml.parsing import XML_LANG, Element, line_of, open_xml
 from chiasm.text.language_codes import standard_code
@@ -15,9 +15,12 @@ _LOCATIONS = ("sourcefile", "linenumber")
 
 def read_xliff(path: Path) -> Iterator[VariantSet]:
     """Yield the units to translate. Suggestions (`alt-trans`, `mtc:match`) are not read."""
-    for file in open_xml(path, "xliff").iterchildren("{*}file"):
+    root = open_xml(path, "xliff")
+    is_trados = is_from_trados(root)
+    for file in root.iterchildren("{*}file"):
         source_code, target_code = map(standard_code, languages_of(file))
-        for segment in segments_of(file):
+        units = file.iter("{*}trans-unit", "{*}unit")
+        for segment in (one for unit in units for one in segments_of(unit, is_trados)):
             if segment.is_to_translate:
                 source, target = texts_of(segment)
                 yield VariantSet(

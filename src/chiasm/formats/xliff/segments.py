@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from chiasm.formats.xliff.states import (
     TRADOS,
     Stage,
-    is_from_trados,
     stage_of,
     trados_id,
     trados_stage,
@@ -33,6 +33,12 @@ class XliffSegment:
     open_spans: tuple[Element, ...] = ()
 
     @property
+    def is_empty(self) -> bool:
+        """A marker with codes but no text is empty too: tools prepare a target's markers so."""
+        is_marker = local_name(self.source) == "mrk"
+        return not has_text(self.target) if is_marker else is_blank(self.target)
+
+    @cached_property
     def is_to_translate(self) -> bool:
         """What the nearest mark says of its start. Marks inside it may say otherwise."""
         around = (*reversed(self.open_spans), self.source, *self.source.iterancestors())
@@ -40,6 +46,8 @@ class XliffSegment:
 
     def unwrapped(self, text: str) -> str:
         """Join the lines of a text, unless `xml:space` or Trados makes line breaks significant."""
+        if "\n" not in text:
+            return text
         around = (self.source, *self.source.iterancestors())
         space = next(filter(None, (element.get(XML_SPACE) for element in around)), "default")
         return text if self.is_trados or space == "preserve" else _WRAP.sub(_joined, text)
@@ -60,19 +68,12 @@ def translate_mark(element: Element) -> bool | None:
     return {"yes": True, "no": False}.get(element.get("translate", ""))
 
 
-def units_of(parent: Element) -> Iterator[Element]:
-    """Yield the elements that hold a source and its target, in either version of XLIFF."""
-    return parent.iter("{*}trans-unit", "{*}segment")
-
-
-def segments_of(parent: Element) -> Iterator[XliffSegment]:
-    """Yield the segments in a file. A PO header that was made a unit is none."""
-    is_trados = is_from_trados(parent.getroottree().getroot())
-    for unit in parent.iter("{*}trans-unit", "{*}unit"):
-        if local_name(unit) == "unit":
-            yield from _version_2(unit)
-        elif unit.get("restype") != "x-gettext-domain-header":
-            yield from _version_1(unit, is_trados)
+def segments_of(unit: Element, is_trados: bool) -> Iterator[XliffSegment]:
+    """Yield the segments of a `trans-unit` or a `unit`. A PO header that was made one has none."""
+    if local_name(unit) == "unit":
+        yield from _version_2(unit)
+    elif unit.get("restype") != "x-gettext-domain-header":
+        yield from _version_1(unit, is_trados)
 
 
 def _version_1(unit: Element, is_trados: bool) -> Iterator[XliffSegment]:

@@ -19,7 +19,7 @@ class Stage(Enum):
 
 _APPROVED = ("final", "signed-off", "reviewed")
 _NEW = ("new", "needs-translation", "initial")
-_UNREVIEWED_QUALIFIERS = ("mt-suggestion", "tm-suggestion", "rejected-")
+UNREVIEWED_QUALIFIERS = ("mt-suggestion", "tm-suggestion", "rejected-")
 #: Trados leaves `conf` out for a segment that is not translated.
 _CONFIRMATION_LEVELS = {
     "Draft": Stage.DRAFT,
@@ -39,7 +39,7 @@ def stage_of(unit: Element) -> Stage:
         return Stage.APPROVED
     if state in _NEW:
         return Stage.DRAFT if unit.get("subState", "").startswith("chiasm:") else Stage.NEW
-    is_unreviewed = target.get("state-qualifier", "").startswith(_UNREVIEWED_QUALIFIERS)
+    is_unreviewed = target.get("state-qualifier", "").startswith(UNREVIEWED_QUALIFIERS)
     return Stage.DRAFT if is_unreviewed or state.startswith("needs-") else Stage.TRANSLATED
 
 
@@ -63,3 +63,8 @@ def is_from_trados(root: Element) -> bool:
 def trados_id(marker: Element) -> str:
     """Return the id of a marker's `sdl:seg`. The halves of a split segment have a space in it."""
     return marker.get("mid", "").replace("_x0020_", " ")
+
+
+def awaits_work(state: str) -> bool:
+    """Tell whether the value of a `state` asks for translation or for review."""
+    return state in _NEW or state.startswith("needs-")

@@ -1,13 +1,12 @@
-"""Writing drafts into the target of one XLIFF unit, and marking it for review."""
+"""Writing the target of one XLIFF unit, and marking it for review or as translated."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from chiasm.documents.draft import Draft
 from chiasm.formats.edits import Edit, apply_edits
 from chiasm.formats.xliff.segments import XliffSegment
+from chiasm.formats.xliff.states import UNREVIEWED_QUALIFIERS, awaits_work
 from chiasm.formats.xml.edits import (
     XmlText,
-    set_attributes,
     with_attributes,
     with_content,
     without_attributes,
@@ -19,30 +18,52 @@ _REVIEW_2 = {"state": "initial", "subState": "chiasm:needs-review-translation"}
 
 
 def target_edits(
-    segments: Sequence[XliffSegment], drafts: Mapping[XliffSegment, Draft], xml: XmlText
+    segments: Sequence[XliffSegment],
+    contents: Mapping[XliffSegment, str],
+    is_draft: bool | None,
+    xml: XmlText,
 ) -> Iterator[Edit]:
-    """Yield the edits for a unit. `segments` are all of its own, and some have a draft."""
+    """Yield the edits for a unit. `segments` are all of its own, and some have new XML content.
+
+    The unit's state stays as it is if `is_draft` is None.
+    """
     first = segments[0]
-    place = xml.places[first.unit]
-    newline = "\r\n" if "\r\n" in xml.text[place.start : place.end] else "\n"
-    texts = {s: drafts[s].text.replace("\n", newline) for s in segments if s in drafts}
-    if local_name(first.unit) == "segment":
-        yield set_attributes(place, _REVIEW_2)
-    if local_name(first.source) != "mrk":
-        yield _whole_target(first, texts[first], xml)
-    elif all(segment.target is None for segment in segments):
-        yield _whole_target(first, _like_the_source(segments, texts, xml), xml)
-    else:
-        start, tag, _ = xml.places[next(first.unit.iterchildren("{*}target"))]
-        yield Edit(start, start + len(tag), _marked(tag, first))
+    unit, target = first.unit, first.unit.find("{*}target")
+    newline = "\r\n" if "\r\n" in xml.spelling_of(unit) else "\n"
+    texts = {segment: content.replace("\n", newline) for segment, content in contents.items()}
+    is_version_2 = local_name(unit) == "segment"
+
+    def marked(tag: str) -> str:
+        if is_draft is None or is_version_2:
+            return tag
+        if is_draft:
+            return with_attributes(without_attributes(tag, ["state-qualifier"]), _REVIEW_1)
+        return tag if target is None else _finished(tag, target)
+
+    tag = xml.places[unit].start_tag
+    if is_draft and is_version_2:
+        yield xml.retagged(unit, with_attributes(tag, _REVIEW_2))
+    elif is_draft and unit.get("approved") == "yes":
+        yield xml.retagged(unit, without_attributes(tag, ["approved"]))
+    elif is_draft is False and is_version_2:
+        yield xml.retagged(unit, _finished(tag, unit))
+    if texts and local_name(first.source) != "mrk":
+        yield _whole_target(unit, texts[first], marked, xml)
+    elif texts and all(segment.target is None for segment in segments):
+        yield _whole_target(unit, _like_the_source(segments, texts, xml), marked, xml)
+    elif target is not None:
+        start, tag, _ = xml.places[target]
+        yield xml.retagged(target, marked(tag))
         yield from _among_markers(segments, texts, start + len(tag), xml)
 
 
-def _marked(tag: str, segment: XliffSegment) -> str:
-    """Return a target's start tag with the state of a draft, where that is the place for it."""
-    if segment.is_trados or local_name(segment.unit) == "segment":
+def _finished(tag: str, element: Element) -> str:
+    """Return an element's start tag without any sign that it awaits translation or review."""
+    if element.get("state-qualifier", "").startswith(UNREVIEWED_QUALIFIERS):
+        tag = without_attributes(tag, ["state-qualifier"])
+    if not awaits_work(element.get("state", "")):
         return tag
-    return with_attributes(without_attributes(tag, ["state-qualifier"]), _REVIEW_1)
+    return with_attributes(without_attributes(tag, ["subState"]), {"state": "translated"})
 
 
 def _last_source(unit: Element) -> Element:
@@ -50,8 +71,8 @@ def _last_source(unit: Element) -> Element:
     return source
 
 
-def _whole_target(segment: XliffSegment, content: str, xml: XmlText) -> Edit:
-    source, target = _last_source(segment.unit), segment.unit.find("{*}target")
+def _whole_target(unit: Element, content: str, marked: Callable[[str], str], xml: XmlText) -> Edit:
+    source, target = _last_source(unit), unit.find("{*}target")
     if target is None:
         start = end = xml.places[source].end
         indent = xml.indent_of(source)
@@ -60,7 +81,7 @@ def _whole_target(segment: XliffSegment, content: str, xml: XmlText) -> Edit:
             tag = with_attributes(tag, {"xml:space": space})
     else:
         indent, (start, tag, end) = "", xml.places[target]
-    return Edit(start, end, indent + with_content(_marked(tag, segment), content))
+    return Edit(start, end, indent + with_content(marked(tag), content))
 
 
 def _like_the_source(

@@ -1,16 +1,17 @@
 """What SDLXLIFF adds to filling XLIFF: segments that only Trados can fill, and its states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from html import escape
 
 from chiasm.formats.edits import Edit
 from chiasm.formats.xliff.segments import XliffSegment
-from chiasm.formats.xliff.states import TRADOS, trados_id
+from chiasm.formats.xliff.states import TRADOS, Stage, trados_id
 from chiasm.formats.xml.edits import XmlText, with_attributes, with_content, without_attributes
 from chiasm.formats.xml.inline_codes import is_locked_content
 from chiasm.formats.xml.parsing import local_name
 
 _DRAFT = {"conf": "Draft", "origin": "mt", "origin-system": "Chiasm"}
+_CONFIRMED = {"conf": "Translated", "origin": "interactive"}
 #: They describe the match that a draft replaces. Trados would show them beside the draft.
 _MATCH = ("percent", "struct-match", "text-match")
 #: The attributes of an `sdl:seg` that drafting changes.
@@ -33,26 +34,27 @@ def obstacle(segment: XliffSegment) -> str | None:
     return None
 
 
-def state_edits(segments: Sequence[XliffSegment], xml: XmlText) -> Iterator[Edit]:
-    """Mark segments of one unit as drafts from a machine. These edits go after the target's."""
+def state_edits(is_draft: Mapping[XliffSegment, bool], xml: XmlText) -> Iterator[Edit]:
+    """Mark segments of one unit as drafts or as confirmed. These edits go after the target's."""
     missing = []
-    for segment in segments:
+    for segment, drafted in is_draft.items():
+        state = _DRAFT if drafted else _CONFIRMED
         if segment.definition is None:
-            missing.append(escape(trados_id(segment.source)))
-        else:
-            start, tag, _ = xml.places[segment.definition]
-            marked = with_attributes(without_attributes(tag, _MATCH), _DRAFT)
-            yield Edit(start, start + len(tag), marked)
+            missing.append({"id": escape(trados_id(segment.source)), **state})
+        elif drafted or segment.stage in (Stage.NEW, Stage.DRAFT):
+            dropped = _MATCH if drafted else (*_MATCH, "origin-system")
+            tag = without_attributes(xml.places[segment.definition].start_tag, dropped)
+            yield xml.retagged(segment.definition, with_attributes(tag, state))
     if missing:
-        yield _define(missing, segments[0], xml)
+        yield _define(missing, next(iter(is_draft)), xml)
 
 
-def _define(ids: list[str], segment: XliffSegment, xml: XmlText) -> Edit:
-    """Return the edit that adds an `sdl:seg` for each id, to the unit of `segment`."""
+def _define(states: list[dict[str, str]], segment: XliffSegment, xml: XmlText) -> Edit:
+    """Return the edit that adds an `sdl:seg` for each state, to the unit of `segment`."""
     prefix = next((p for p, uri in segment.unit.nsmap.items() if p and uri == TRADOS), None)
     own = f"{prefix}:" if prefix else ""
     declared = {} if prefix else {"xmlns": TRADOS}
-    new = "".join(with_attributes(f"<{own}seg/>", {**declared, "id": id, **_DRAFT}) for id in ids)
+    new = "".join(with_attributes(f"<{own}seg/>", declared | state) for state in states)
     definitions = segment.unit.find(f"{{{TRADOS}}}seg-defs")
     if definitions is None:
         end = xml.text.rindex("<", 0, xml.places[segment.unit].end)

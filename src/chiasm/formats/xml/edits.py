@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.decoding import decode
 from chiasm.formats.edits import Edit, apply_edits
 from chiasm.formats.xml.parsing import Element
 
@@ -34,14 +35,13 @@ class XmlText:
     """The text of the file that `root` was parsed from, and the place of each element in it."""
 
     def __init__(self, content: bytes, name: str, root: Element) -> None:
-        self._encoding = _unicode_form(content) or root.getroottree().docinfo.encoding or "utf-8"
+        declared = _unicode_form(content) or root.getroottree().docinfo.encoding
         try:
-            self.text = content.decode(self._encoding)
+            self.text, self._encoding, _ = decode(content, name, "utf-8", declared)
             self.places = dict(zip(root.iter(etree.Element), _places(self.text), strict=True))
-        except (LookupError, ValueError):  # Python reads this encoding otherwise, or not at all
-            raise ChiasmError(
-                f"{name}: {self._encoding} cannot be written. Save it as UTF-8."
-            ) from None
+        except (ChiasmError, ValueError):  # Python reads this encoding otherwise, or not at all
+            raise ChiasmError(f"{name}: {declared} cannot be written. Save it as UTF-8.") from None
+        self.newline = "\r\n" if "\r\n" in self.text else "\n"
 
     def indent_of(self, element: Element) -> str:
         """Return the white space before an element."""
@@ -49,6 +49,22 @@ class XmlText:
         while start and self.text[start - 1] in " \t\r\n":
             start -= 1
         return self.text[start:end]
+
+    def replacement(self, element: Element, text: str) -> Edit:
+        return Edit(self.places[element].start, self.places[element].end, text)
+
+    def removal(self, element: Element) -> Edit:
+        """Return the edit that removes an element, with the white space before it."""
+        start, _, end = self.places[element]
+        return Edit(start - len(self.indent_of(element)), end, "")
+
+    def retagged(self, element: Element, tag: str) -> Edit:
+        """Return the edit that gives an element another start tag."""
+        start, old, _ = self.places[element]
+        return Edit(start, start + len(old), tag)
+
+    def spelling_of(self, element: Element) -> str:
+        return self.text[self.places[element].start : self.places[element].end]
 
     def encoded_with(self, edits: Iterable[Edit]) -> bytes:
         """Return the edited file, in the encoding that it came in."""
@@ -68,7 +84,7 @@ def _places(text: str) -> list[ElementPlace]:
         tag = markup["tag"]
         if tag and tag.startswith("</"):
             index = open_indices.pop()
-            places[index] = places[index]._replace(end=markup.end())
+            places[index] = ElementPlace(*places[index][:2], markup.end())
         elif tag:
             if not tag.endswith("/>"):
                 open_indices.append(len(places))

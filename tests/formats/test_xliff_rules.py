@@ -4,24 +4,19 @@ import re
 
 import pytest
 
-from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.xliff.file import fill_xliff
-from chiasm.formats.xliff.outline import xliff_outline
-from chiasm.training.inputs.memories import read_memories
-from toys.bilingual_files import TRADOS, marker, trados_unit, xliff_1, xliff_2
-from toys.documents import document
+from chiasm.formats.table import read
+from toys import documents
+from toys.bilingual_files import TRADOS, learned_from, marker, trados_unit, xliff_1, xliff_2
 
 DRAFT = ' conf="Draft" origin="mt" origin-system="Chiasm"'
 
 
 def outline(text):
-    return xliff_outline(document(text.encode(), "a", list))
+    return read(text.encode(), "a.xlf")._outline(())
 
 
 def filled(text, translate, **options):
-    result = fill_xliff(document(text.encode(), "a", translate, **options)).content.decode()
-    assert outline(result) == outline(text)
-    return result
+    return documents.filled(text, "a.xlf", translate, **options)
 
 
 def targets(text, translate, **options):
@@ -84,7 +79,7 @@ def test_a_fixed_sequence_keeps_its_order(draft, expected):
 
 def test_a_draft_that_lost_a_code_is_not_written(caplog):
     assert targets(segments(f"a{FREE}"), lambda _: ["b"]) == []
-    assert "other markup" in caplog.text
+    assert "other placeholders or markup" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -97,7 +92,7 @@ def test_a_draft_that_lost_a_code_is_not_written(caplog):
 )
 def test_a_wrapped_source_is_one_text(shout, attributes, source, asked):
     filled(segments(source, attributes=attributes), shout)
-    assert shout.asked == [asked]
+    assert [text.strip() for text in shout.asked] == [asked]
 
 
 @pytest.mark.parametrize(
@@ -169,9 +164,9 @@ def test_what_a_trados_unit_lacks_is_added(shout, missing):
         (trados_unit('a <x id="locked1" xid="lockTU_1"/>'), "locked content"),
     ],
 )
-def test_what_only_trados_can_fill_is_named(shout, caplog, unit, cause):
+def test_what_only_trados_can_fill_is_named(shout, unit, cause):
     assert filled(xliff_1(unit, TRADOS), shout) == xliff_1(unit, TRADOS)
-    assert cause in caplog.text
+    assert cause in read(xliff_1(unit, TRADOS).encode(), "a.xlf").doubts()[0]
 
 
 def test_only_confirmed_unlocked_segments_are_learned(write):
@@ -184,7 +179,7 @@ def test_only_confirmed_unlocked_segments_are_learned(write):
         trados_unit("e", "e"),
     ]
     path = write("a.sdlxliff", xliff_1("".join(units), TRADOS))
-    memories = read_memories([path], "utf-8", LanguagePair())
+    memories = learned_from(path)
     assert [(pair.source, pair.target) for pair in memories.pairs] == [("a", "A")]
     assert memories.skipped == {"a lock": 1, "a fuzzy or unreviewed translation": 3}
 

@@ -1,8 +1,10 @@
 import pytest
 
 from chiasm.errors import ChiasmError
-from chiasm.formats.xliff.file import fill_xliff
-from toys.documents import document
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.table import read
+from chiasm.formats.unit import State
+from toys.documents import filled
 
 NOTE = "chiasm: confidence 0.50, from the decoder"
 NOTE_1 = f'<note from="chiasm">{NOTE}</note>'
@@ -56,10 +58,11 @@ def test_version_1(shout, source, before, after):
         unit = f"<trans-unit id='1'>\r\n <source>{source}</source>{target}{suggestion}</trans-unit>"
         return version_1(unit).encode()
 
-    filled = fill_xliff(document(file(before), "a.xlf", shout))
-    assert filled.content == (file(after, "\r\n " + NOTE_1) if after else file(before))
-    assert filled.units == ((1, 0) if after else (0, 1))
-    assert filled.languages == [("en", "de")]
+    content = filled(file(before), "a.xlf", shout)
+    assert content == (file(after, "\r\n " + NOTE_1) if after else file(before))
+    found = read(file(before), "a.xlf")
+    assert [unit.state is State.EMPTY for unit in found.units] == [bool(after)]
+    assert found.languages == [LanguagePair("en", "de")]
 
 
 def test_the_nearest_translate_attribute_decides(shout):
@@ -67,7 +70,7 @@ def test_the_nearest_translate_attribute_decides(shout):
         '<group translate="no"><trans-unit><source>a</source></trans-unit>'
         '<trans-unit translate="yes"><source>b</source></trans-unit></group>'
     )
-    fill_xliff(document(version_1(units).encode(), "a.xlf", shout))
+    filled(version_1(units).encode(), "a.xlf", shout)
     assert shout.asked == ["b"]
 
 
@@ -85,8 +88,8 @@ def test_the_encoding_is_kept(declared, codec, mark):
         text = version_1(f"<trans-unit><source>é</source>{target}</trans-unit>", declared)
         return (mark + text).encode(codec, "xmlcharrefreplace")
 
-    filled = fill_xliff(document(file(""), "a.xlf", lambda _: ["é好"]))
-    assert filled.content == file(f"<target {REVIEW}>é好</target>{NOTE_1}")
+    content = filled(file(""), "a.xlf", lambda _: ["é好"])
+    assert content == file(f"<target {REVIEW}>é好</target>{NOTE_1}")
 
 
 def test_version_2(shout):
@@ -99,9 +102,7 @@ def test_version_2(shout):
             "<x:segment><x:source>d</x:source></x:segment></x:unit></x:file></x:xliff>"
         ).encode()
 
-    assert fill_xliff(
-        document(file("", "", ""), "a.xlf", shout, target_language="de")
-    ).content == file(
+    assert filled(file("", "", ""), "a.xlf", shout, target_language="de") == file(
         ' trgLang="de"',
         ' state="initial" subState="chiasm:needs-review-translation"',
         '<x:target>A <x:pc id="1">B</x:pc><x:ph id="2"/></x:target>',
@@ -111,4 +112,4 @@ def test_version_2(shout):
 
 def test_a_broken_file_is_refused_with_its_line(shout):
     with pytest.raises(ChiasmError, match=r"a\.xlf, line 3"):
-        fill_xliff(document(version_1("<trans-unit>").encode(), "a.xlf", shout))
+        filled(version_1("<trans-unit>").encode(), "a.xlf", shout)

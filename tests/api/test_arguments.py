@@ -1,6 +1,7 @@
 """Whatever is given to a public function, it answers or raises `ChiasmError`."""
 
 import inspect
+import re
 import shutil
 from contextlib import suppress
 
@@ -26,6 +27,8 @@ def public_calls(folder):
     """Return each public function, with arguments that work."""
     translator, lm, text = Translator(folder), LanguageModel(folder), folder.parent / "in.txt"
     text.write_text("un chat\n")
+    other = folder.parent / "other.txt"
+    other.write_text("a cat\n")
     return {
         Translator: [folder],
         Translator.from_rules: [RULES],
@@ -36,6 +39,7 @@ def public_calls(folder):
         translator.force: ["un chat", "a cat"],
         translator.forest: ["un chat"],
         translator.rules: ["chat"],
+        translator.search: ["chat"],
         translator.has_match: ["un chat"],
         translator.learn: ["un chat", "one cat"],
         translator.learned: [],
@@ -46,6 +50,8 @@ def public_calls(folder):
         lm.perplexity: [["a cat"]],
         chiasm.align: [PAIRS],
         chiasm.evaluate: [["a cat"], ["a cat"]],
+        chiasm.pair: [text, other, folder.parent / "pairs.tsv"],
+        chiasm.export: [folder, folder.parent / "all.tmx"],
         chiasm.tune: [folder, PAIRS],
     }
 
@@ -63,6 +69,7 @@ def test_no_argument_causes_a_traceback(small_model, tmp_path, monkeypatch):
     for function, arguments in calls.items():
         names = list(inspect.signature(function).parameters)
         working = dict(zip(names, arguments, strict=False))
+        working |= {"format": "tmx"} if function is chiasm.export else {}
         function(**working)
         for name in names:
             for value in WRONG:
@@ -86,7 +93,13 @@ def test_no_argument_causes_a_traceback(small_model, tmp_path, monkeypatch):
         (lambda _: chiasm.evaluate(["a", 1], ["a", "b"]), "evaluate: hypotheses has 1 as item 2."),
         (
             lambda _: Translator("m", weights={"a": 1, "b": "2"}),
-            "Translator: weights has 'b': '2'.",
+            "Translator: weights has 'b': '2'. Give a number.",
+        ),
+        (lambda t: t.nbest("chat", True), "Translator.nbest: n is True. Give a whole number."),
+        (lambda _: Translator(3), "Translator: folder is 3. Give a string or a path."),
+        (
+            lambda _: chiasm.tune("m", PAIRS, method="best"),
+            "tune: method is 'best'. Give 'mert' or 'mira'.",
         ),
     ],
 )
@@ -101,3 +114,12 @@ def test_numpy_values_and_generators_are_accepted():
     assert translator.nbest(np.str_("chat"), np.int64(2))[0].score == -2
     results = translator.translate_batch((line for line in ["chat"]), np.int8(1))
     assert chiasm.evaluate(map(str, results), iter(["cat"])).chrf == 100
+
+
+def test_any_collection_is_a_list_and_a_flag_may_be_a_number(small_model):
+    references = [np.array(["a cat", "one cat"]), ("a dog",)]
+    assert chiasm.evaluate({0: "a cat", 1: "a dog"}.values(), references).chrf == 100
+    for flag in (1, np.bool_(True)):
+        for protect in ("chat", ("chat",), {re.compile("chat")}):
+            translator = Translator(small_model, keep_unknown=flag, protect=protect)
+            assert translator.translate("un chat").text == "a chat"

@@ -7,7 +7,7 @@ import pytest
 from libretranslatepy import LibreTranslateAPI
 
 import chiasm
-from chiasm.server.words import pieces
+from chiasm.api.words import pieces
 
 ENGLISH, GERMAN = "My sister turns the radio on.", "Meine Schwester macht das Radio an."
 

@@ -1,8 +1,10 @@
 """`chiasm.align`."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from chiasm.alignment.options import (
     AlignOptions,
@@ -12,9 +14,14 @@ from chiasm.alignment.options import (
     Symmetrization,
     given_joint_options,
 )
+from chiasm.alignment.pharaoh import format_links
 from chiasm.alignment.word_pairs import WordPair
-from chiasm.api.arguments import checked
-from chiasm.errors import ChiasmError, check_choice
+from chiasm.api.checking import checked
+from chiasm.api.outputs import check_not_input
+from chiasm.errors import ChiasmError
+from chiasm.storage.output import text_output
+from chiasm.text.reading import iter_lines
+from chiasm.toolkits.fast_align import split_pairs
 from chiasm.training.options import Tokenization
 from chiasm.training.parallel_text import FilePath, PairsOrPaths
 
@@ -34,6 +41,9 @@ class PairLinks(list[tuple[int, int]]):
     ) -> None:
         super().__init__(links)
         self.score, self.source_words, self.target_words = score, source_words, target_words
+
+    def in_pharaoh_format(self) -> str:
+        return format_links(self)
 
 
 class Alignments(list[PairLinks]):
@@ -78,9 +88,6 @@ def align(
     from chiasm.training.aligning import apply_aligner, load_pairs, train_aligner
     from chiasm.training.needs import alignment_needs, count_words
 
-    check_choice("model", model, ModelName)
-    check_choice("symmetrize", symmetrize, Symmetrization)
-    check_choice("tokenize", tokenize or "none", Tokenization)
     if save is not None and load is not None:
         raise ChiasmError("--load trains nothing, so --save has nothing to save. Give one of them.")
     joint = joint_training, joint_stop, joint_distortion
@@ -99,3 +106,19 @@ def align(
             found = train_aligner(text, options, tokenize or "none", folder, workers)
     links, scores = found.alignment.links, found.alignment.scores.tolist()
     return Alignments(map(PairLinks, links, scores, found.sources, found.targets), found.lexicon)
+
+
+def align_files(
+    source: Path, target: Path | None, lexicon: Path | None, encoding: str, **options: Any
+) -> Alignments:
+    """Align two files, or one of `source ||| target` lines, and write the lexicon as TSV."""
+    check_not_input(lexicon, source, target, options.get("load"))
+    pairs = [source, target] if target else split_pairs(iter_lines(source, encoding), str(source))
+    with text_output(lexicon) if lexicon else nullcontext() as table:
+        aligned = align(pairs, encoding=encoding, **options)
+        if table:
+            table.writelines(
+                f"{source or ''}\t{target or ''}\t{onward:.6g}\t{back:.6g}\n"
+                for source, target, onward, back in aligned.lexicon
+            )
+    return aligned

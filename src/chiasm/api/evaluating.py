@@ -1,7 +1,27 @@
 """`chiasm.evaluate`."""
 
-from chiasm.api.arguments import checked
+from collections.abc import Sequence
+from pathlib import Path
+
+from chiasm.api.checking import checked
 from chiasm.metrics import evaluation
+from chiasm.metrics.evaluation import Scores as Scores
+from chiasm.text.reading import read_parallel
 
 evaluate = checked(evaluation.evaluate)
 evaluate.__module__ = __name__  # where pickle must look for it
+
+
+def evaluate_files(
+    hypothesis: Path,
+    references: Sequence[Path],
+    baseline: Path | None,
+    tokenize: str | None,
+    encoding: str,
+    seed: int,
+) -> Scores:
+    """Score files that match line by line."""
+    lines, *texts = read_parallel([hypothesis, *references, *filter(None, [baseline])], encoding)
+    compared = texts.pop() if baseline else None
+    rows = list(zip(*texts, strict=True))
+    return evaluation.evaluate(lines, rows, baseline=compared, tokenize=tokenize, seed=seed)

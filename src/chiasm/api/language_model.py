@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chiasm.api.arguments import checked
+from chiasm.api.checking import checked
 from chiasm.errors import ChiasmError
 from chiasm.lm.automaton import LN_10, word_log_probs
 from chiasm.model.folder import open_model

@@ -9,9 +9,10 @@ from typing import Any
 from chiasm.alignment.options import (
     JointTraining,
 )
-from chiasm.api.arguments import checked
+from chiasm.api.checking import checked
 from chiasm.api.translator import Translator
 from chiasm.errors import ChiasmError
+from chiasm.training.inputs.path_kinds import exists as exists
 from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
 from chiasm.tuning.options import Metric
@@ -26,7 +27,7 @@ def train(
     overwrite: bool = False,
     dev: PairsOrPaths | None = None,
     mono: FilePath | Iterable[FilePath] | None = None,
-    corpora: Sequence[PairsOrPaths] | None = None,
+    corpora: FilePath | Sequence[PairsOrPaths] | None = None,
     dictionary: PairsOrPaths | None = None,
     system: SystemName | None = None,
     preset: PresetName | None = None,
@@ -102,12 +103,12 @@ def train(
     if earlier := growing.open_earlier(folder) if add else None:
         choices = growing.kept_options(earlier, choices)
         asked = growing.kept_languages(earlier, folder, asked)
-    options = TrainOptions(tune=bool(tune), seed=int(seed) % 2**63, **choices)
+    options = TrainOptions(tune=tune, seed=int(seed) % 2**63, **choices)
     kept = earlier.options.get("settings", {}) if earlier else {}
     options = options.with_settings(settings or {}, kept, alignment is not None)
     mono_lines = [] if mono is None else read_mono(mono, encoding)
     links = None if alignment is None else read_links(alignment, encoding)
-    corpora = each_corpus(corpora)
+    corpora = each_corpus([corpora] if isinstance(corpora, str | os.PathLike) else corpora)
     text, languages = load_with_languages(data, encoding, asked)
     options = replace(options, source_lang=languages.source, target_lang=languages.target)
     further = load_further(data, corpora, dictionary, encoding, options, earlier)
@@ -131,5 +132,6 @@ def train(
             links=links,
             resources=allowed,
             growth=growth,
+            overwrite=overwrite,
         )
     return Translator(folder)

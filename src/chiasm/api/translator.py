@@ -10,10 +10,11 @@ from typing import Annotated, Any, TypeAlias, cast
 
 from typing_extensions import Self
 
-from chiasm.api.arguments import checked
+from chiasm.api.checking import checked
 from chiasm.api.language_model import LanguageModel
 from chiasm.errors import ChiasmError
 from chiasm.execution.threads import thread_count
+from chiasm.explain.concordance import Concordance, concordance
 from chiasm.model.corrections import Correction
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
@@ -26,7 +27,7 @@ from chiasm.translation.decoding.weighing import weighted_line_decoder
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.forest import Forest
 from chiasm.translation.options import TranslateOptions
-from chiasm.translation.result import Translation
+from chiasm.translation.result import Translation as Translation
 
 Features: TypeAlias = Mapping[str, Callable[[Translation], float]]
 RuleFeatures: TypeAlias = Mapping[str, Callable[[WrittenRule], float]]
@@ -55,7 +56,7 @@ class Translator:
         pop_limit: int | None = None,
         keep_unknown: bool = False,
         glossary: FilePath | None = None,
-        protect: Sequence[str | re.Pattern[str]] = (),
+        protect: str | Sequence[str | re.Pattern[str]] = (),
         encoding: str = "utf-8",
     ) -> None:
         options = TranslateOptions(
@@ -109,6 +110,7 @@ class Translator:
         model, folder = (open_model(origin), origin) if isinstance(origin, Path) else (origin, None)
         self._drafter = Drafter(weighted_line_decoder(model, options, weights), folder)
         options = replace(options, glossary=options.glossary and options.glossary.absolute())
+        self._options = options
         self._recipe = folder.absolute() if folder else model, options, weights
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -222,6 +224,13 @@ class Translator:
     def rules(self, source: str | None = None) -> Iterator[WrittenRule]:
         """Yield all rules, or those of one source side, such as `turns X1 on`."""
         return find_rules(self._drafter.model, source)
+
+    @checked
+    def search(self, phrase: str, limit: int = 20) -> Concordance:
+        """Find the units and corrections that hold a source phrase, and keep the `limit` latest."""
+        if limit < 0:
+            raise ChiasmError(f"limit is {limit}. Give 0 or more.")
+        return concordance(self._drafter.model, self._drafter.corrections_in_use(), phrase, limit)
 
     @checked
     def has_match(self, segment: str) -> bool:

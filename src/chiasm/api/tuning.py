@@ -1,15 +1,15 @@
 """`chiasm.tune`."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from chiasm.api.arguments import checked
+from chiasm.api.checking import checked
 from chiasm.api.translator import Features, RuleFeatures
-from chiasm.errors import check_choice
 from chiasm.model.folder import open_model
-from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
+from chiasm.training.parallel_text import FilePath, PairsOrPaths, load, load_with_languages
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.decoding.weighing import weighted_line_decoder
 from chiasm.translation.options import TranslateOptions
@@ -41,10 +41,6 @@ def tune(
     from chiasm.training.dev_set import check_dev
     from chiasm.training.tuning import tune_model
 
-    if metric is not None:
-        check_choice("metric", metric, Metric)
-    if method is not None:
-        check_choice("method", method, Method)
     options = TranslateOptions(
         features=dict(features or {}), rule_features=dict(rule_features or {})
     )
@@ -65,3 +61,25 @@ def tune(
             f"An extra did not help on dev, so these weigh 0: {', '.join(unhelpful)}."
         )
     return tuned.weights | dict.fromkeys(unhelpful, 0.0)
+
+
+def tune_in_place(
+    folder: Path,
+    files: Sequence[Path],
+    method: Method | None,
+    metric: Metric | None,
+    trees: str | None,
+    encoding: str,
+    threads: int | None,
+    scheduler: str | None,
+    seed: int,
+) -> dict[str, Any]:
+    """Tune a folder's own weights on a source file and its references, and return the scores."""
+    from chiasm.execution.resources import resources
+    from chiasm.text.trees.parsers import open_parser
+    from chiasm.training.tuning import tune_folder
+
+    dev = load(files, encoding, many_references=True)
+    parser = None if trees is None else open_parser(trees, encoding)
+    with resources(threads, scheduler=scheduler) as allowed:
+        return tune_folder(folder, dev, method, seed, allowed, parser, metric).report["dev"]

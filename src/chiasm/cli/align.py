@@ -1,10 +1,9 @@
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
+from chiasm.api.basics import AlignOptions, ModelName, Symmetrization, Tokenization
 from chiasm.cli.parameters import (
     Encoding,
     JointDistortion,
@@ -15,7 +14,6 @@ from chiasm.cli.parameters import (
     Seed,
     Threads,
 )
-from chiasm.training.options import Tokenization
 
 
 def align(
@@ -53,23 +51,9 @@ def align(
     seed: Seed = AlignOptions.seed,
 ) -> None:
     """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
-    options = dict(locals())  # all but four have the name of a keyword of `api.align`
-    del options["source"], options["target"], options["scores"], options["lexicon"]
-    from chiasm import api
-    from chiasm.alignment.pharaoh import format_links
-    from chiasm.storage.output import text_output
-    from chiasm.text.reading import iter_lines
-    from chiasm.toolkits.fast_align import split_pairs
+    options = dict(locals())  # all but this one have the name of a keyword of `align_files`
+    del options["scores"]
+    from chiasm.api.aligning import align_files
 
-    pairs = [source, target] if target else split_pairs(iter_lines(source, encoding), str(source))
-    with text_output(lexicon) if lexicon else nullcontext() as table:
-        aligned = api.align(pairs, **options)
-        if table:
-            table.writelines(
-                f"{source or ''}\t{target or ''}\t{onward:.6g}\t{back:.6g}\n"
-                for source, target, onward, back in aligned.lexicon
-            )
-    with text_output(None) as output:
-        for links in aligned:
-            score = f" ||| {links.score:.3f}" if scores else ""
-            output.write(f"{format_links(links)}{score}\n")
+    for links in align_files(**options):
+        print(links.in_pharaoh_format() + (f" ||| {links.score:.3f}" if scores else ""))

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from chiasm.cli.parameters import AsJson, Encoding, Seed
 
 if TYPE_CHECKING:
-    from chiasm.metrics.evaluation import Scores
+    from chiasm.api.evaluating import Scores
 
 _METRICS = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "chrfpp": "chrF++"}
 
@@ -47,13 +47,9 @@ def evaluate(
     seed: Seed = 0,
 ) -> None:
     """Score a translation: BLEU, chrF, TER and chrF++."""
-    from chiasm.metrics import evaluation
-    from chiasm.text.reading import read_parallel
+    from chiasm.api.evaluating import evaluate_files
 
-    lines, *texts = read_parallel([hypothesis, *references, *filter(None, [baseline])], encoding)
-    compared = texts.pop() if baseline else None
-    rows = list(zip(*texts, strict=True))
-    scores = evaluation.evaluate(lines, rows, baseline=compared, tokenize=tokenize, seed=seed)
+    scores = evaluate_files(hypothesis, references, baseline, tokenize, encoding, seed)
     print(
         json.dumps(_as_json(scores)) if as_json else "\n".join(_line(scores, m) for m in _METRICS)
     )

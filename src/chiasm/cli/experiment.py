@@ -1,17 +1,11 @@
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option, Typer
 
+from chiasm.api.basics import Tokenization
 from chiasm.cli.parameters import Encoding, Memory, Scheduler, Threads
-from chiasm.cli.summary import table
-from chiasm.training.options import Tokenization
-
-if TYPE_CHECKING:
-    from chiasm.execution.workers import Workers
-    from chiasm.experiments.dataset import Dataset
 
 app = Typer(help="Repeat a paper's experiment.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -35,31 +29,8 @@ Tokenize = Annotated[
 ]
 
 
-def _dataset(
-    data: Data, source_lang: SourceLang, target_lang: TargetLang, tokenize: Tokenize, encoding: str
-) -> "Dataset":
-    from chiasm.experiments.dataset import find_dataset
-    from chiasm.training import demo_corpus
-
-    if data is None and source_lang is None and target_lang is None:
-        source_lang = "en"
-    return find_dataset(data or demo_corpus.FOLDER, source_lang, target_lang, tokenize, encoding)
-
-
-@contextmanager
-def _workers(
-    data: "Dataset", threads: Threads, memory: Memory, scheduler: Scheduler
-) -> Iterator["Workers"]:
-    from chiasm.execution.resources import resources
-    from chiasm.training.needs import count_words, training_needs
-
-    words = count_words(data.train.sources) + count_words(data.train.targets)
-    needs = training_needs(words, count_words(data.mono))
-    with resources(threads, memory, scheduler) as allowed, allowed.workers(needs) as workers:
-        yield workers
-
-
 def _print_summary(results: dict[str, Any], titles: Mapping[str, str], output: Path) -> None:
+    from chiasm.api.summary import table
     from chiasm.experiments.sections import REPORT, verdict, with_spread
 
     scores = [(titles[n], f"BLEU {with_spread(s['bleu'])}") for n, s in results["systems"].items()]
@@ -86,9 +57,10 @@ def chiang2005(
 ) -> None:
     """Compare phrase-based translation with Hiero. Run it again to resume."""
     from chiasm.experiments.chiang2005 import TITLES, run
+    from chiasm.experiments.running import dataset_or_demo, workers_for
 
-    dataset = _dataset(data, source_lang, target_lang, tokenize, encoding)
-    with _workers(dataset, threads, memory, scheduler) as workers:
+    dataset = dataset_or_demo(data, source_lang, target_lang, tokenize, encoding)
+    with workers_for(dataset, threads, memory, scheduler) as workers:
         results = run(dataset, output, seeds, trees, encoding, workers)
     _print_summary(results, TITLES, output)
 
@@ -112,8 +84,9 @@ def marcu_wong2002(
     """Compare the joint phrase model with IBM Model 4. Run it again to resume."""
     from chiasm.experiments.marcu_wong2002 import run
     from chiasm.experiments.marcu_wong_report import TITLES
+    from chiasm.experiments.running import dataset_or_demo, workers_for
 
-    dataset = _dataset(data, source_lang, target_lang, tokenize, encoding)
-    with _workers(dataset, threads, memory, scheduler) as workers:
+    dataset = dataset_or_demo(data, source_lang, target_lang, tokenize, encoding)
+    with workers_for(dataset, threads, memory, scheduler) as workers:
         results = run(dataset, output, pairs, seeds, workers)
     _print_summary(results, TITLES, output)

@@ -4,23 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chiasm.api.basics import ChiasmError
 from chiasm.cli.parameters import Encoding, ModelFolder
-from chiasm.errors import ChiasmError
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
-
-
-def _learn_file(folder: Path, name: str, encoding: str) -> None:
-    from chiasm.training.inputs.paths import stands_alone
-    from chiasm.training.teaching import teach_file
-
-    if not stands_alone(Path(name)):
-        raise ChiasmError(
-            "TARGET is missing. Give the sentence and its translation, in quotes, or a memory."
-        )
-    ids = teach_file(folder, Path(name), encoding)
-    which = f"correction {ids[0]}" if len(ids) == 1 else f"{len(ids):,} corrections"
-    print(f"Learned {which} from {name}.", file=sys.stderr)
 
 
 def learn(
@@ -41,19 +28,20 @@ def learn(
     """
     if (source is not None) + list_all + (undo is not None) != 1:
         raise ChiasmError("Give one of these: SOURCE and TARGET, a file, --list, or --undo ID.")
+    from chiasm.api.teaching import check_not_files, learn_file
+    from chiasm.api.translator import Translator
+
     if source is not None and target is None:
-        _learn_file(folder, source, encoding)
-        return
-
-    from chiasm.api import Translator
-
-    translator = Translator(folder)
-    if source is not None and target is not None:
-        id = translator.learn(source, target)
+        ids = learn_file(folder, Path(source), encoding)
+        which = f"correction {ids[0]}" if len(ids) == 1 else f"{len(ids):,} corrections"
+        print(f"Learned {which} from {source}.", file=sys.stderr)
+    elif source is not None and target is not None:
+        check_not_files(folder, source, target)
+        id = Translator(folder).learn(source, target)
         print(f"Learned as correction {id}. `--undo {id}` forgets it.", file=sys.stderr)
     elif undo is not None:
-        translator.undo(undo)
+        Translator(folder).undo(undo)
         print(f"Correction {undo} is forgotten.", file=sys.stderr)
     else:
-        for id, *sides in translator.learned():
+        for id, *sides in Translator(folder).learned():
             print(id, *(side.translate(_ESCAPES) for side in sides), sep="\t")

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chiasm.api.basics import ChiasmError, Tokenization
 from chiasm.cli.parameters import Encoding, Memory, Scheduler, Threads
-from chiasm.errors import ChiasmError
-from chiasm.training.options import Tokenization
 
 _ORDER = 5
 
@@ -36,7 +35,7 @@ def lm(
     scheduler: Scheduler = None,
 ) -> None:
     """Estimate a Kneser-Ney language model, or score text with one."""
-    from chiasm.text.reading import read_lines
+    from chiasm.api import lm_files
 
     if sum(task is not None for task in (output, score, perplexity)) != 1:
         raise ChiasmError(
@@ -44,28 +43,11 @@ def lm(
         )
     if output is None and order is not None:
         raise ChiasmError("--order applies only to estimating a model. Leave it out.")
-    lines = read_lines(text, encoding)
     if output is not None:
-        from chiasm.execution.resources import resources
-        from chiasm.training.arpa_estimation import estimate_arpa
-
-        with resources(threads, memory, scheduler) as allowed:
-            size = estimate_arpa(
-                lines, str(text), tokenize or "none", order or _ORDER, output, allowed
-            )
+        size = lm_files.estimate(
+            text, output, order or _ORDER, tokenize or "none", encoding, threads, memory, scheduler
+        )
         logging.getLogger("chiasm").info(f"Wrote {size:,} n-grams to {output}.")
     elif model := score or perplexity:
-        _apply(model, lines, tokenize, by_line=score is not None)
-
-
-def _apply(path: Path, lines: list[str], tokenize: Tokenization | None, by_line: bool) -> None:
-    from chiasm.api import LanguageModel
-    from chiasm.text.language import tokenize_plain_lines
-
-    if tokenize is not None:
-        if path.is_dir():
-            raise ChiasmError(f"{path} tokenises text as it did in training. Leave out --tokenize.")
-        lines = list(map(" ".join, tokenize_plain_lines(lines, tokenize)))
-    model = LanguageModel(path)
-    for number in map(model.score, lines) if by_line else [model.perplexity(lines)]:
-        print(f"{number:.4f}")
+        for number in lm_files.score(text, model, tokenize, encoding, by_line=score is not None):
+            print(f"{number:.4f}")

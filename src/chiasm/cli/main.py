@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from chiasm.api.basics import ChiasmError
 from chiasm.cli import (
     align,
     demo,
@@ -30,7 +31,6 @@ from chiasm.cli import (
 )
 from chiasm.cli.standard_output import prepare_streams
 from chiasm.cli.terminal import reporting
-from chiasm.errors import ChiasmError
 
 USER_MISTAKE = 2
 

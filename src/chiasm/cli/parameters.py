@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from chiasm.alignment.options import JointOptions, JointTraining
-from chiasm.tuning.options import Metric
+from chiasm.api.basics import JointOptions, JointTraining, Metric
 
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 Threads = Annotated[

@@ -9,7 +9,7 @@ _MOST_TRANSLATIONS = 10
 
 
 def _marked(text: str, span: tuple[int, int] | None) -> str:
-    from chiasm.text.display import visible
+    from chiasm.api.browsing import visible
 
     if span is None:
         return visible(text)
@@ -24,14 +24,10 @@ def search(
     limit: Annotated[int, Option(min=0, metavar="N", help="Show the N latest units.")] = 20,
 ) -> None:
     """Show the units that hold a phrase, and how they translate it."""
-    from chiasm.explain.concordance import concordance
-    from chiasm.model.folder import open_model
-    from chiasm.model.parts.set_aside import log_for
-    from chiasm.text.display import counted, visible
+    from chiasm.api import browsing
+    from chiasm.api.browsing import counted, visible
 
-    model = open_model(folder)
-    _, corrections = log_for(model, folder).catch_up()
-    found = concordance(model, corrections, text, limit)
+    found = browsing.search(folder, text, limit)
     shown = f", of which the latest {limit:,} are shown" * (found.count > limit)
     print(f"“{visible(text)}” is in {counted(found.count, 'unit')}{shown}.")
     for translation, count in found.translations[:_MOST_TRANSLATIONS]:

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chiasm.api.basics import ChiasmError, TranslateOptions, install_advice
 from chiasm.cli.parameters import Glossary, Protect, Threads
-from chiasm.errors import ChiasmError
-from chiasm.extras import install_advice
 
 _EXTRA = ("fastapi", "python_multipart", "uvicorn")
 
@@ -36,15 +35,13 @@ def serve(
             "The API key is empty, or holds what cannot go in an HTTP header. "
             "Use ASCII letters, digits and punctuation."
         )
-    from chiasm.execution.threads import thread_count
+    from chiasm.api.held_translator import HeldTranslator
+    from chiasm.api.serving import thread_count
     from chiasm.server import listening
     from chiasm.server.catalog import Catalog
-    from chiasm.server.held_translator import HeldTranslator
-    from chiasm.translation.options import TranslateOptions
 
-    patterns = protect or []
-    options = TranslateOptions(glossary=glossary, protect=patterns)
+    options = TranslateOptions(glossary=glossary, protect=protect or [])
     # The catalog alone refers to a translator, so that its memory is freed when it is replaced.
-    catalog = Catalog([(str(f), HeldTranslator(f, options)) for f in folders], patterns)
+    catalog = Catalog([(str(f), HeldTranslator(f, options)) for f in folders])
     with suppress(KeyboardInterrupt):
         listening.serve(catalog, host, port, api_key, thread_count(threads))

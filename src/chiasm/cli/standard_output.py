@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from chiasm.errors import ChiasmError
+from chiasm.api.basics import ChiasmError
 
 
 class _Checked(io.FileIO):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from chiasm.execution.progress import Advance, shown_by
+from chiasm.api.basics import Advance, shown_by
 
 
 class _Messages(logging.Handler):

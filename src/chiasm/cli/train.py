@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chiasm.api.basics import ChiasmError, PresetName, SystemName, Tokenization, TrainOptions
 from chiasm.cli.parameters import (
     Encoding,
     JointDistortion,
@@ -16,9 +17,6 @@ from chiasm.cli.parameters import (
     Threads,
     TuningMetric,
 )
-from chiasm.cli.summary import training_summary
-from chiasm.errors import ChiasmError
-from chiasm.training.options import PresetName, SystemName, Tokenization, TrainOptions
 
 
 def _named_values(settings: list[str]) -> dict[str, str]:
@@ -31,7 +29,7 @@ def _named_values(settings: list[str]) -> dict[str, str]:
 
 def _corpus_paths(text: str) -> Path | tuple[Path, Path]:
     """Split SOURCE,TARGET at the comma that follows a file's name. A memory is not split."""
-    from chiasm.training.inputs.path_kinds import exists
+    from chiasm.api.training import exists
 
     pairs = [(Path(text[:at]), Path(text[at + 1 :])) for at, c in enumerate(text) if c == ","]
     if not pairs or exists(Path(text)):
@@ -120,12 +118,13 @@ def train(
     seed: Seed = TrainOptions.seed,
 ) -> None:
     """Learn a translator from parallel text, or from translation memories."""
-    options = dict(locals())  # each has the name of a keyword of `api.train`
+    options = dict(locals())  # each has the name of a keyword of `chiasm.train`
     if not files and not add:
         raise ChiasmError("There is nothing to train on. Give two text files, or memories.")
     options["settings"] = _named_values(settings or [])
     options["corpora"] = list(map(_corpus_paths, corpora or []))
-    from chiasm import api
+    from chiasm.api import training
+    from chiasm.api.summary import training_summary
 
-    api.train(options.pop("files") or [], options.pop("output"), **options)
+    training.train(options.pop("files") or [], options.pop("output"), **options)
     print(training_summary(output), file=sys.stderr)

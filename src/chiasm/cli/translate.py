@@ -4,9 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chiasm.api.basics import FORMAT_NAMES, TranslateOptions
 from chiasm.cli.parameters import Encoding, ModelFolder, Overwrite, Scheduler, Threads, Trees
-from chiasm.formats.table import FORMAT_NAMES
-from chiasm.translation.options import TranslateOptions
 
 Format = Enum("Format", {name: name for name in FORMAT_NAMES})  # type: ignore[misc]
 
@@ -57,28 +56,20 @@ def translate(
     scheduler: Scheduler = None,
 ) -> None:
     """Translate text line by line, or documents, software strings and subtitles."""
-    from chiasm.execution.resources import decoding_workers
-    from chiasm.jobs.drafting import Threshold
-    from chiasm.jobs.fill.folder import fill
-    from chiasm.jobs.fill.job import Job
-    from chiasm.translation.drafts import Drafter
+    from chiasm.api.filling import translate_path
 
-    file = None if file == Path("-") else file
-    options = TranslateOptions(pop_limit, keep_unknown, glossary, protect or (), encoding)
-    threshold = Threshold(min_confidence)
-    with decoding_workers(threads, scheduler) as workers:
-        drafter = Drafter.open(folder, options, workers)
-        job = Job(
-            drafter,
-            file,
-            output,
-            encoding,
-            workers.jobs_at_once,
-            nbest,
-            trees,
-            threshold,
-            redraft,
-            overwrite,
-            format.value if format else None,
-        )
-        fill(job)
+    translate_path(
+        folder,
+        TranslateOptions(pop_limit, keep_unknown, glossary, protect or (), encoding),
+        min_confidence,
+        threads,
+        scheduler,
+        file=None if file == Path("-") else file,
+        output=output,
+        encoding=encoding,
+        nbest=nbest,
+        trees=trees,
+        redraft=redraft,
+        overwrite=overwrite,
+        format_name=format.value if format else None,
+    )

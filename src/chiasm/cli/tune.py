@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chiasm.api.basics import Method
 from chiasm.cli.parameters import (
     Encoding,
     ModelFolder,
@@ -13,8 +14,6 @@ from chiasm.cli.parameters import (
     Trees,
     TuningMetric,
 )
-from chiasm.cli.summary import dev_row, table
-from chiasm.tuning.options import Method
 
 
 def tune(
@@ -40,13 +39,9 @@ def tune(
 
     With --trees the model gains the feature `constituent`.
     """
-    from chiasm.execution.resources import resources
-    from chiasm.text.trees.parsers import open_parser
-    from chiasm.training.parallel_text import load
-    from chiasm.training.tuning import tune_folder
+    from chiasm.api.summary import dev_row, table
+    from chiasm.api.tuning import tune_in_place
 
-    dev = load([source, *references], encoding, many_references=True)
-    parser = None if trees is None else open_parser(trees, encoding)
-    with resources(threads, scheduler=scheduler) as allowed:
-        model = tune_folder(folder, dev, method, seed, allowed, parser, metric)
-    print(table([dev_row(model.report["dev"])]), file=sys.stderr)
+    files = [source, *references]
+    dev = tune_in_place(folder, files, method, metric, trees, encoding, threads, scheduler, seed)
+    print(table([dev_row(dev)]), file=sys.stderr)

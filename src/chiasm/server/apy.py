@@ -6,11 +6,11 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 
+from chiasm.api.words import with_unknown_marked
 from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 from chiasm.server.texts import translate_texts
-from chiasm.server.words import with_unknown_marked
 
 _PARAMETERS = {
     "q": "The text.",

@@ -1,16 +1,14 @@
 """The models that are served, and which of them a request means."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from chiasm.api import Translator
-from chiasm.errors import ChiasmError
+from chiasm.api.basics import ChiasmError
+from chiasm.api.serving import LanguageCode, parse_code
+from chiasm.api.translator import Translator
 from chiasm.server.languages import UNDETERMINED, code_distance, listed_codes
 from chiasm.server.refusal import Refusal
-from chiasm.text.language_codes import LanguageCode, parse_code
-from chiasm.text.markup.placeholders import compile_patterns
 
 #: LibreTranslate's word for a source language that the server should work out.
 AUTO = LanguageCode("auto")
@@ -22,8 +20,6 @@ class ServedModel:
     translator: Translator
     source: LanguageCode
     target: LanguageCode
-    #: What the translator protects, and so where no sentence may end.
-    patterns: Sequence[re.Pattern[str]]
 
     @property
     def langpair(self) -> str:
@@ -60,11 +56,8 @@ def _check_distinct(models: Sequence[ServedModel]) -> None:
 
 
 class Catalog:
-    def __init__(
-        self, translators: Sequence[tuple[str, Translator]], protect: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, translators: Sequence[tuple[str, Translator]]) -> None:
         """Take each translator with the name of its folder, which is for messages."""
-        self._patterns = compile_patterns(protect)
         self.models = [self._served(*named) for named in translators]
         _check_distinct(self.models)
 
@@ -78,7 +71,7 @@ class Catalog:
 
     def _served(self, folder: str, translator: Translator) -> ServedModel:
         source, target = (parse_code(c) if c else UNDETERMINED for c in translator.languages)
-        return ServedModel(folder, translator, source, target, self._patterns)
+        return ServedModel(folder, translator, source, target)
 
     def listed_pairs(self) -> list[tuple[LanguageCode, LanguageCode]]:
         pairs = (

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
-from chiasm.errors import ChiasmError
+from chiasm.api.basics import ChiasmError
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 

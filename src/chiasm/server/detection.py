@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from chiasm.api.serving import known_share
 from chiasm.server.catalog import ServedModel
 
 _SAMPLE_CHARACTERS = 5000
@@ -16,17 +17,10 @@ class Detection(NamedTuple):
     confidence: float
 
 
-def _known_share(model: ServedModel, text: str) -> float:
-    """Count letters and not words, as models may cut the same text into different words."""
-    side = model.translator._drafter.model.source
-    tokens = side.language.prepare(text).tokens
-    letters = [sum(map(str.isalpha, token)) for token in tokens]
-    known = (n for n, token in zip(letters, tokens, strict=True) if token in side.vocabulary)
-    return sum(known) / max(sum(letters), 1)
-
-
 def detect(models: Sequence[ServedModel], texts: Sequence[str]) -> Detection:
     """Return the first of the models that know most of the texts' beginning."""
     sample = " ".join(_TAG.sub(" ", " ".join(texts)).split())[:_SAMPLE_CHARACTERS]
-    found = (Detection(model, round(100 * _known_share(model, sample), 1)) for model in models)
+    found = (
+        Detection(model, round(100 * known_share(model.translator, sample), 1)) for model in models
+    )
     return max(found, key=lambda detection: detection.confidence)

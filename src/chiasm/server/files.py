@@ -8,6 +8,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 
+from chiasm.api.uploads import Upload
 from chiasm.server.detection import detect
 from chiasm.server.downloads import Downloads, NamedFile
 from chiasm.server.libretranslate import LANGUAGES_AND_KEY, body_schema, described
@@ -15,7 +16,6 @@ from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
 from chiasm.server.request_queue import RequestLimits, RequestQueue
 from chiasm.server.service import Service
-from chiasm.server.uploads import Upload
 
 UPLOAD_PATH = "/translate_file"
 
@@ -52,11 +52,12 @@ def routes(service: Service, limits: RequestLimits) -> APIRouter:
             service.access.check_key(request.headers, *given.keys("api_key"))
             file = await _file_of(form.get("file"))
         models = service.catalog.candidates(given.text("source"), given.text("target"))
-        upload = Upload(file, given.text("format", "") or None, given.text("encoding", "utf-8"))
+        upload = Upload(*file, given.text("format", "") or None, given.text("encoding", "utf-8"))
 
         def work() -> NamedFile:
             model = detect(models, upload.texts()).model if len(models) > 1 else models[0]
-            return upload.translated(model, service.queue.threads_per_request)
+            threads = service.queue.threads_per_request
+            return NamedFile(*upload.translated(model.translator, str(model.target), threads))
 
         ticket = downloads.add(await queue.run((), work))
         return {"translatedFileUrl": str(request.url_for("download_file", ticket=ticket))}

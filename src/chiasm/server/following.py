@@ -3,9 +3,9 @@
 import asyncio
 import logging
 
-from chiasm.errors import ChiasmError
+from chiasm.api.basics import ChiasmError
+from chiasm.api.held_translator import HeldTranslator
 from chiasm.server.catalog import Catalog
-from chiasm.server.held_translator import HeldTranslator
 
 _LOGGER = logging.getLogger("chiasm")
 

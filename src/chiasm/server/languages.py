@@ -5,7 +5,7 @@ from functools import cache
 from babel import Locale
 from babel.core import get_global
 
-from chiasm.text.language_codes import LanguageCode, parse_code
+from chiasm.api.serving import LanguageCode, parse_code
 
 #: The language of a model that has no code.
 UNDETERMINED = LanguageCode("und")

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
+from chiasm.api.serving import parse_code
 from chiasm.server.catalog import AUTO, ServedModel
 from chiasm.server.detection import detect
 from chiasm.server.languages import english_name
@@ -16,7 +17,6 @@ from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 from chiasm.server.texts import alternatives_of, translate_texts
-from chiasm.text.language_codes import parse_code
 
 #: Weblate asks for this, whatever is listed, and saves no settings until it succeeds.
 _WEBLATE_PROBE = ("en", "de", ["test"])

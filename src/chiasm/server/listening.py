@@ -8,7 +8,7 @@ import threading
 import uvicorn
 from starlette.types import ASGIApp
 
-from chiasm.errors import ChiasmError
+from chiasm.api.basics import ChiasmError
 from chiasm.server.access import Access, is_loopback
 from chiasm.server.app import create_app
 from chiasm.server.catalog import Catalog

@@ -7,11 +7,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Request, Response
 
+from chiasm.api.serving import completes, warm_up_aligner
 from chiasm.server.catalog import ServedModel
 from chiasm.server.corrections import CorrectionRequest, LangPair
 from chiasm.server.languages import english_name
 from chiasm.server.page_concordance import search
-from chiasm.server.page_drafts import Json, alternative_drafts, completes, completion, text_drafts
+from chiasm.server.page_drafts import Json, alternative_drafts, completion, text_drafts
 from chiasm.server.page_teaching import teach
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
@@ -31,7 +32,8 @@ def warm_up(model: ServedModel) -> None:
     """Load or compile the kernels, and import what a request would."""
     text_drafts(model, "One, two. Three.", False)
     alternative_drafts(model, "One, two.", False)
-    if completes(model):
+    warm_up_aligner(model.translator)
+    if completes(model.translator):
         completion(model, "One, two.", "qzx qzx")  # which no rule writes, and so takes every step
 
 
@@ -70,7 +72,11 @@ def routes(service: Service) -> APIRouter:
     async def settings() -> Json:
         return {
             "models": [
-                {"name": _name(model), "langpair": model.langpair, "completes": completes(model)}
+                {
+                    "name": _name(model),
+                    "langpair": model.langpair,
+                    "completes": completes(model.translator),
+                }
                 for model in service.catalog.models
             ],
             "can_teach": access.has_private_routes,

@@ -1,6 +1,5 @@
 """The concordance as the page shows it."""
 
-from chiasm.explain.concordance import Span, concordance
 from chiasm.server.catalog import ServedModel
 from chiasm.server.page_drafts import Json
 
@@ -8,15 +7,14 @@ _MOST_UNITS = 20
 _MOST_TRANSLATIONS = 10
 
 
-def _cut(text: str, span: Span | None) -> list[str]:
+def _cut(text: str, span: tuple[int, int] | None) -> list[str]:
     """Return the text before, in and after the span. JavaScript counts characters differently."""
     start, end = span or (0, 0)
     return [text[:start], text[start:end], text[end:]]
 
 
 def search(model: ServedModel, phrase: str) -> Json:
-    drafter = model.translator._drafter
-    found = concordance(drafter.model, drafter.corrections_in_use(), phrase, _MOST_UNITS)
+    found = model.translator.search(phrase, _MOST_UNITS)
     return {
         "count": found.count,
         "translations": found.translations[:_MOST_TRANSLATIONS],

@@ -3,15 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from chiasm.api import Translation
-from chiasm.errors import ChiasmError
-from chiasm.explain.explanation import Node, roots_of
-from chiasm.model.systems import SYSTEMS
-from chiasm.model.systems.system import Capability
+from chiasm.api.basics import ChiasmError
+from chiasm.api.serving import Node, is_learned, roots_of, splitter_of
+from chiasm.api.translator import Translation
+from chiasm.api.words import pieces, unknown_places, unknown_words
 from chiasm.server.catalog import ServedModel
-from chiasm.server.texts import splitter_of
-from chiasm.server.words import pieces, unknown_places, unknown_words
-from chiasm.translation.corrections.phrases import FEATURE as LEARNED
 
 Json = dict[str, Any]
 
@@ -25,7 +21,7 @@ def _rule(node: Node, with_example: bool) -> Json:
         "target": rule.target,
         "places": node.source.words,
         "cause": rule.cause if rule.is_copy else None,
-        "is_learned": LEARNED in rule.features,
+        "is_learned": is_learned(node),
         "is_from_engine": rule.is_from_engine,
         "example": asdict(rule.example) if with_example and rule.example else None,
     }
@@ -67,7 +63,7 @@ def text_drafts(model: ServedModel, text: str, with_memory: bool) -> Json:
 
     There is one more gap than drafts. Taken in turn, they make up `text`, the whole translation.
     """
-    paragraph = splitter_of(model).split(text)
+    paragraph = splitter_of(model.translator).split(text)
     sources = paragraph.sentences
     distinct = list(dict.fromkeys(sources))
     found = zip(distinct, model.translator.translate_batch(distinct, 1), strict=True)
@@ -91,9 +87,5 @@ def alternative_drafts(model: ServedModel, sentence: str, with_memory: bool) -> 
     return [_draft(sentence, translation, with_memory) for translation in found]
 
 
-def completes(model: ServedModel) -> bool:
-    return SYSTEMS[model.translator._drafter.model.system].can(Capability.BEAM_SEARCH)
-
-
 def completion(model: ServedModel, sentence: str, prefix: str) -> Json:
-    return {"text": model.translator._drafter.complete(sentence, prefix).text}
+    return {"text": model.translator.translate(sentence, prefix=prefix).text}

@@ -1,7 +1,6 @@
 """Teaching from the page, which also says how far a correction takes effect."""
 
-from chiasm.model.systems import SYSTEMS
-from chiasm.model.systems.system import Capability
+from chiasm.api.serving import learns_phrases, warning_of_correction
 from chiasm.server.catalog import ServedModel
 from chiasm.server.page_drafts import Json
 
@@ -11,10 +10,9 @@ def teach(model: ServedModel, source: str, target: str) -> Json:
     translator = model.translator
     id = translator.learn(source, target)
     draft = translator.translate(source)
-    system = SYSTEMS[translator._drafter.model.system]
     return {
         "id": id,
-        "warning": translator._drafter.check(source, target),
+        "warning": warning_of_correction(translator, source, target),
         "overridden_by": None if draft.origin == "learned" else draft.text,
-        "learns_phrases": system.can(Capability.SENTENCE_RULES),
+        "learns_phrases": learns_phrases(translator),
     }

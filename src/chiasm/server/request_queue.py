@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import TypeVar
 
-from chiasm.errors import ChiasmError
+from chiasm.api.basics import ChiasmError
 from chiasm.server.refusal import Refusal
 
 Result = TypeVar("Result")

@@ -1,21 +1,13 @@
 """From a client's texts, which may be paragraphs or HTML, to sentences and back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
-from chiasm.api import Translation
-from chiasm.errors import ChiasmError
-from chiasm.jobs.drafting import translate_fragments, translate_paragraphs
+from chiasm.api.basics import ChiasmError
+from chiasm.api.serving import by_sentence
+from chiasm.api.translator import Translation
 from chiasm.server.catalog import ServedModel
 from chiasm.server.request_queue import RequestQueue
-from chiasm.translation.paragraphs import ParagraphSplitter
-
-
-def splitter_of(model: ServedModel) -> ParagraphSplitter:
-    translator = model.translator
-    splitter = ParagraphSplitter.for_model(translator._drafter.model, model.patterns)
-    return replace(splitter, is_known=translator.has_match)
 
 
 async def translate_texts(
@@ -32,8 +24,7 @@ async def translate_texts(
         found = model.translator.translate_batch(lines, queue.threads_per_request)
         return list(map(spell, found))
 
-    translate = translate_fragments if html else translate_paragraphs
-    return await queue.run(texts, partial(translate, texts, splitter_of(model), sentences))
+    return await queue.run(texts, partial(by_sentence, model.translator, texts, sentences, html))
 
 
 def alternatives_of(
@@ -54,10 +45,7 @@ def alternatives_of(
     def at_rank(rank: int, lines: Sequence[str]) -> list[str]:
         return [found[rank if rank < len(found) else 0] for found in map(ranked, lines)]
 
-    ranks = [
-        translate_paragraphs(texts, splitter_of(model), partial(at_rank, n))
-        for n in range(count + 1)
-    ]
+    ranks = [by_sentence(model.translator, texts, partial(at_rank, n)) for n in range(count + 1)]
     return [
         [text for text in dict.fromkeys(found) if text != draft][:count]
         for draft, *found in zip(drafts, *ranks, strict=True)

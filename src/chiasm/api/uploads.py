@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
+from chiasm.api.translator import Translator
 from chiasm.errors import ChiasmError
 from chiasm.formats.file import ReadOptions
 from chiasm.formats.table import (
@@ -15,8 +16,6 @@ from chiasm.formats.table import (
     is_for_translating,
     read,
 )
-from chiasm.server.catalog import ServedModel
-from chiasm.server.downloads import NamedFile
 
 #: How gzip, bzip2, xz and zstd begin. Unpacked, such a file could be of any size.
 _COMPRESSED = re.compile(rb"\x1f\x8b|BZh|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
@@ -24,18 +23,19 @@ _COMPRESSED = re.compile(rb"\x1f\x8b|BZh|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
 
 @dataclass(frozen=True)
 class Upload:
-    file: NamedFile
+    name: str
+    content: bytes
     format_name: str | None
     encoding: str
 
     @property
     def _suffix(self) -> str:
-        suffix = PurePath(self.file.name).suffix
+        suffix = PurePath(self.name).suffix
         return suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,16}", suffix) else ""
 
     def format(self) -> Format:
         """Return the format that was named, or else that of the suffix."""
-        name, content = self.file
+        name, content = self.name, self.content
         if _COMPRESSED.match(content) or self._suffix.lower() in COMPRESSED_SUFFIXES:
             raise ChiasmError(f"{name} is compressed. Unpack it, and send what it holds.")
         found = format_of(Path(name), self.format_name)
@@ -51,18 +51,18 @@ class Upload:
 
     def texts(self) -> list[str]:
         """Return what there is to translate, without the file's syntax."""
-        name, content = self.file
+        name, content = self.name, self.content
         file = read(content, name, ReadOptions(self.encoding), self.format().name)
         return [unit.source for unit in file.units if not unit.is_verbatim]
 
-    def translated(self, model: ServedModel, threads: int) -> NamedFile:
-        """Return the translation, named `manual.de.po` for `manual.po`."""
-        name, content = self.file
+    def translated(self, translator: Translator, language: str, threads: int) -> tuple[str, bytes]:
+        """Return the translation's name, as `manual.de.po` for `manual.po`, and its bytes."""
+        name, content = self.name, self.content
         with TemporaryDirectory(prefix="chiasm-") as folder:
             source, target = (Path(folder, stem + self._suffix) for stem in ("source", "target"))
             source.write_bytes(content)
             try:
-                model.translator.translate_file(
+                translator.translate_file(
                     source,
                     target,
                     format=self.format().name,
@@ -71,6 +71,6 @@ class Upload:
                 )
             except ChiasmError as error:
                 raise ChiasmError(str(error).replace(str(source), name)) from None
-            language = re.sub(r"[^\w-]", "", str(model.target), flags=re.ASCII)
+            language = re.sub(r"[^\w-]", "", language, flags=re.ASCII)
             stem = name.removesuffix(self._suffix)
-            return NamedFile(f"{stem}.{language}{self._suffix}", target.read_bytes())
+            return (f"{stem}.{language}{self._suffix}", target.read_bytes())

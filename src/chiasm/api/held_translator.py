@@ -6,7 +6,7 @@ from pathlib import Path
 
 from typing_extensions import Self
 
-from chiasm.api import Translator
+from chiasm.api.translator import Translator
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, load_model
 from chiasm.translation.decoding.line_decoder import LineDecoder

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from chiasm.model.model import Model
+from chiasm.model.folder import open_model
+from chiasm.model.model import Model
+from chiasm.model.parts.memory import MEMORY
 
 Row = tuple[str, str]
 
@@ -35,9 +36,7 @@ def _trial_text(trial: dict[str, Any], metric: str) -> str:
     )
 
 
-def training_rows(model: "Model") -> Iterator[Row]:
-    from chiasm.model.parts.memory import MEMORY
-
+def training_rows(model: Model) -> Iterator[Row]:
     report, memory = model.report, MEMORY.of(model)
     if "pairs_used" in report:
         skipped = report["pairs_skipped"]
@@ -62,6 +61,4 @@ def training_rows(model: "Model") -> Iterator[Row]:
 
 
 def training_summary(folder: Path) -> str:
-    from chiasm.model.folder import open_model
-
     return table([("Model", str(folder)), *training_rows(open_model(folder))])

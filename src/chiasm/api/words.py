@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chiasm.api import Translation
 from chiasm.text.markup.icu import parse_message
+from chiasm.translation.result import Translation
 
 
 def pieces(text: str, words: Sequence[str]) -> Iterator[tuple[str, int | None]]:

@@ -1,0 +1,71 @@
+"""What the server asks of a translator, beyond its public methods."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from chiasm.api.translator import Translator
+from chiasm.execution.threads import thread_count as thread_count
+from chiasm.explain.explanation import Node as Node
+from chiasm.explain.explanation import roots_of as roots_of
+from chiasm.jobs.drafting import TranslateAll, translate_fragments, translate_paragraphs
+from chiasm.model.systems import SYSTEMS
+from chiasm.model.systems.system import Capability
+from chiasm.text.language_codes import LanguageCode as LanguageCode
+from chiasm.text.language_codes import parse_code as parse_code
+from chiasm.text.markup.placeholders import compile_patterns
+from chiasm.translation.corrections.pair_links import link_pair
+from chiasm.translation.corrections.phrases import FEATURE as LEARNED
+from chiasm.translation.paragraphs import ParagraphSplitter
+
+
+def splitter_of(translator: Translator) -> ParagraphSplitter:
+    """Return what splits its paragraphs. No sentence ends in protected text, or in a match."""
+    patterns = compile_patterns(translator._options.protect)
+    splitter = ParagraphSplitter.for_model(translator._drafter.model, patterns)
+    return replace(splitter, is_known=translator.has_match)
+
+
+def by_sentence(
+    translator: Translator, texts: Sequence[str], translate: TranslateAll, html: bool = False
+) -> list[str]:
+    """Translate paragraphs or HTML, with `translate` for all their sentences at once."""
+    split_and_join = translate_fragments if html else translate_paragraphs
+    return split_and_join(texts, splitter_of(translator), translate)
+
+
+def completes(translator: Translator) -> bool:
+    """Tell whether it can translate from a prefix."""
+    return SYSTEMS[translator._drafter.model.system].can(Capability.BEAM_SEARCH)
+
+
+def learns_phrases(translator: Translator) -> bool:
+    """Tell whether a correction bears on other sentences than its own."""
+    return SYSTEMS[translator._drafter.model.system].can(Capability.SENTENCE_RULES)
+
+
+def is_learned(node: Node) -> bool:
+    """Tell whether a step's rule is from a correction."""
+    return LEARNED in node.rule.features
+
+
+def warning_of_correction(translator: Translator, source: str, target: str) -> str | None:
+    return translator._drafter.check(source, target)
+
+
+def warm_up_aligner(translator: Translator) -> None:
+    """Load or compile the kernels that link a correction's words. Nothing is learned."""
+    link_pair(translator._drafter.model, ["qzx"], ["qzx"], lambda: np.zeros((1, 1)))
+
+
+def known_share(translator: Translator, text: str) -> float:
+    """Return the share of a text's letters that are in source words of the model.
+
+    Words are not counted, as models may cut the same text into different words.
+    """
+    side = translator._drafter.model.source
+    tokens = side.language.prepare(text).tokens
+    letters = [sum(map(str.isalpha, token)) for token in tokens]
+    known = (n for n, token in zip(letters, tokens, strict=True) if token in side.vocabulary)
+    return sum(known) / max(sum(letters), 1)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chiasm.api.checking import checked
-from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.record import guarding
 from chiasm.jobs.pair.memory import check_memory_path, write_memory
-from chiasm.jobs.pair.sentences import DocumentSentences, Pair, pair_documents
+from chiasm.jobs.pair.pairing import pair_files
+from chiasm.jobs.pair.sentences import Pair
 from chiasm.model.folder import open_model
 from chiasm.text.language_codes import standard_code
 from chiasm.training.parallel_text import FilePath
@@ -42,14 +42,7 @@ def pair(
             standard_code(source_lang or (opened.source.language.code if opened else None)),
             standard_code(target_lang or (opened.target.language.code if opened else None)),
         )
-        one = DocumentSentences.read(ours, encoding, format, languages.source)
-        other = DocumentSentences.read(theirs, encoding, format, languages.target)
-        if one.sentences == other.sentences and not allow_same:
-            raise ChiasmError(
-                f"{source} and {target} have the same text. Give a document and its translation. "
-                "A file that holds both languages, such as PO or XLIFF, goes to `chiasm train`."
-            )
-        pairs = list(pair_documents(one, other, opened))
+        pairs = pair_files(ours, theirs, opened, languages, encoding, format, allow_same)
         if path:
             write_memory(pairs, languages, path)
     return pairs

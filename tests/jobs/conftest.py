@@ -24,4 +24,6 @@ def strings_model(tmp_path_factory):
 def translate(cli, strings_model, tmp_path, monkeypatch):
     """Runs `chiasm translate` with that model, in the folder that `write` writes to."""
     monkeypatch.chdir(tmp_path)
-    return lambda source, output, *more: cli("translate", strings_model, source, "-o", output, *more)
+    return lambda source, output, *more: cli(
+        "translate", strings_model, source, "-o", output, *more
+    )

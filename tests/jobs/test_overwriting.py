@@ -32,11 +32,11 @@ def test_a_reviewed_entry_in_a_folder_stays(translate, write):
         assert text("job-de/a.po") == reviewed
 
 
-def edited(name, content):
+def edited(name, content, words="Mine."):
     if not name.endswith(".docx"):
-        return content + b"\nMine.\n"
+        return content + f"\n{words}\n".encode()
     document, saved = docx.Document(io.BytesIO(content)), io.BytesIO()
-    document.add_paragraph("Mine.")
+    document.add_paragraph(words)
     document.save(saved)
     return saved.getvalue()
 
@@ -47,7 +47,7 @@ def test_an_edited_document_is_not_replaced(translate, write, name):
     write(f"job/{name}", source)
     translate("job", "job-de")
     first = Path("job-de", name).read_bytes()
-    write(f"job/{name}", edited(name, source))
+    write(f"job/{name}", edited(name, source, "More."))
     assert translate("job", "job-de").status == 0
     assert Path("job-de", name).read_bytes() != first
     write(f"job-de/{name}", mine := edited(name, first))
@@ -122,7 +122,10 @@ def test_a_doubtful_line_stays_when_there_is_no_other_copy(translate, write):
         ("de.json", '{"a": "Datei öffnen"}'),
         ("values-fr/strings.xml", '<resources><string name="a">Ouvrir</string></resources>'),
         ("package.json", '{"name": "app", "description": "Open the file"}'),
-        ("ci.yml", "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    name: Open the file\n"),
+        (
+            "ci.yml",
+            "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    name: Open the file\n",
+        ),
         ("pom.xml", "<project/>"),
         ("messages.pot", PO.format("")),
     ],
@@ -172,7 +175,7 @@ def test_a_name_of_251_bytes(translate, write, suffix):
     write(f"en/{name}", f"a: {OPEN}"), write("de/.DS_Store", "")
     for _ in range(2):
         assert translate("en", "de").status == 0
-    assert "Datei" in text(f"de/{name}")
+    assert "öffnen" in text(f"de/{name}")
 
 
 def test_the_record_is_as_private_as_its_target(translate, write):

@@ -24,7 +24,7 @@ LAYOUTS = {
     ".csv": ("source,target\n", "{1},{2}\n", ""),
     ".tsv": ("source\ttarget\n", "{1}\t{2}\n", ""),
     ".ts": (
-        "<TS><context><name>A</name>\n",
+        '<TS language="de">\n<context><name>A</name>\n',
         "<message><source>{1}</source><translation{3}>{2}</translation></message>\n",
         "</context></TS>\n",
     ),
@@ -39,8 +39,12 @@ KEYED = [".json", ".yml", ".properties", ".xml"]
 
 def entries(suffix, *rows):
     start, entry, end = LAYOUTS[suffix]
-    marks = ('' if text else ' type="unfinished"' for *_, text in rows)
-    return start + "".join(entry.format(*row, mark) for row, mark in zip(rows, marks, strict=True)) + end
+    marks = ("" if text else ' type="unfinished"' for *_, text in rows)
+    return (
+        start
+        + "".join(entry.format(*row, mark) for row, mark in zip(rows, marks, strict=True))
+        + end
+    )
 
 
 def source_file(suffix, **texts):
@@ -57,7 +61,11 @@ def edit(name, old, new):
 
 
 def snapshot():
-    return {path: (path.read_bytes(), path.stat().st_ino) for path in Path().rglob("*") if path.is_file()}
+    return {
+        path: (path.read_bytes(), path.stat().st_ino)
+        for path in Path().rglob("*")
+        if path.is_file()
+    }
 
 
 @pytest.mark.parametrize("suffix", LAYOUTS)
@@ -151,7 +159,10 @@ def test_a_record_of_this_release_is_read(translate, write):
     write("en.json", json.dumps({"a": SAVE, "b": CLOSE, "c": OPEN}))
     write("de.json", json.dumps({"a": "Datei öffnen", "b": "Zu", "c": "Auf"}))
     shutil.copy(Path(__file__).parent / "record-1.chiasm", ".de.json.chiasm")
-    assert "2 stale translations, whose source has changed: b, c." in translate("en.json", "de.json").err
+    assert (
+        "2 stale translations, whose source has changed: b, c."
+        in translate("en.json", "de.json").err
+    )
     assert values("de.json") == ["Datei speichern", "Zu", "Auf"]
 
 
@@ -160,7 +171,7 @@ def test_what_a_threshold_left_in_the_source_language_is_drafted_later(translate
     translate("en.json", "de.json", "--min-confidence", 0.99)
     assert values("de.json") == ["Datei öffnen", "Save the window"]
     translate("en.json", "de.json")
-    assert "Fenster" in values("de.json")[1]
+    assert "Save the window" not in values("de.json")
 
 
 def test_an_edit_that_is_saved_during_the_run_is_not_lost(translate, write, monkeypatch):

@@ -11,11 +11,12 @@ _NAMES = re.compile(
 )
 #: As `build`, `my-app` and `tsc --watch` are, and as few of the strings that people read.
 _SETTING = re.compile(r"[a-z0-9@./:_^~-]+|.* --?[a-z].*", re.DOTALL)
+_KEYS = {"$schema", "apiVersion", "compilerOptions", "devDependencies", "runs-on"}
 _VERSION = re.compile(r"\d+(?:\.\d+)+\S*")
 
 
 def holds_settings(file: KeyedFile) -> bool:
-    """Judge by a well-known name, by a version number, or else by how few values are prose."""
+    """Judge by a well-known name or key, by a version number, or else by how few values are prose."""
     tree = file.tree
     if tree.marks_plurals:
         return False
@@ -23,6 +24,8 @@ def holds_settings(file: KeyedFile) -> bool:
         return True
     top = tree.root.children or ()
     if any(own.name == "version" and _VERSION.fullmatch(own.text or "") for own in top):
+        return True
+    if any(node.name in _KEYS for node in (*top, *tree.root.leaves())):
         return True
     values = [node for node in tree.root.leaves() if not node.is_locked]
     prose = [n for n in values if tree.has_words(n) and not _SETTING.fullmatch(n.text or "")]

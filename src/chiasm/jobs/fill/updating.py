@@ -24,7 +24,10 @@ def update_target(job: Job, format: Format, source: File) -> None:
     units = source.units if is_keyed or not job.file else Record.of(job.file).judged(source)
     file, finished = source, dict[str, str]()
     if target:
-        file = target.updated_from(source, record.drafts_in(target))
+        replaceable = record.drafts_in(target)
+        if job.redraft and not is_keyed:
+            replaceable |= _with_other_sources(target.units, units)
+        file = target.updated_from(source, replaceable)
         units, finished = _beside_sources(file, record.judged(file), units)
     drafts = drafts_for(job, file, [unit for unit in units if unit.id not in finished])
     written = file.with_targets({**finished, **drafts})
@@ -58,6 +61,13 @@ def _existing_target(job: Job, format: Format, source: File, content: bytes | No
     return target
 
 
+def _with_other_sources(units: Sequence[Unit], sources: Sequence[Unit]) -> set[str]:
+    """Return the ids of a bilingual target's units whose source is no longer the same."""
+    texts = {unit.id: unit.source for unit in sources}
+    free = (unit for unit in units if unit.state is not State.LOCKED)
+    return {unit.id for unit in free if texts.get(unit.id, unit.source) != unit.source}
+
+
 def _beside_sources(
     file: File, units: list[Unit], sources: Sequence[Unit]
 ) -> tuple[list[Unit], dict[str, str]]:
@@ -68,15 +78,11 @@ def _beside_sources(
     """
     if file.has_source_apart:
         return units, {}
-    by_id, judged, finished = {unit.id: unit for unit in sources}, [], dict[str, str]()
-    for unit in units:
-        own = by_id.get(unit.id)
-        if own and own.source != unit.source and unit.state is not State.LOCKED:
-            unit = replace(unit, state=State.STALE)
-        elif own and own.state is State.REVIEWED and unit.state in _WITHOUT_A_PERSON:
-            finished |= {unit.id: own.target} if file.accepts(unit.id, own.target) else {}
-        judged.append(unit)
-    return judged, finished
+    stale = _with_other_sources(units, sources)
+    units = [replace(unit, state=State.STALE) if unit.id in stale else unit for unit in units]
+    theirs = {unit.id: unit.target for unit in sources if unit.state is State.REVIEWED}
+    open_ids = (unit.id for unit in units if unit.state in _WITHOUT_A_PERSON and unit.id in theirs)
+    return units, {id: theirs[id] for id in open_ids if file.accepts(id, theirs[id])}
 
 
 def _report_stale(job: Job, stale: Sequence[Unit]) -> None:

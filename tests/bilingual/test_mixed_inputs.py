@@ -174,9 +174,13 @@ def test_uneven_lists_addresses_and_broken_characters_are_not_learned(write):
     write("en.json", '{"a": ["red"], "b": ["one", "two"], "c": "https://a.example", "d": "Hi"}')
     write("de.json", r'{"a": ["rot"], "b": ["zwei"], "c": "https://b.example", "d": "\ud83d"}')
     assert pairs("en.json", "de.json") == [RED]
-    assert load("en.json", "de.json").skipped == {"no translation": 2, "a broken character": 1}
+    assert load("en.json", "de.json").skipped == {
+        "a stale translation": 1,
+        "no translation": 1,
+        "a broken character": 1,
+    }
 
 
 def test_strings_with_no_common_key_are_refused(write):
-    with pytest.raises(ChiasmError, match=r"no key in common \(one has k; one has de\.k\)"):
+    with pytest.raises(ChiasmError, match=r"no key in common \(one has k; one has de/k\)"):
         load("en.json", write("other.yml", "de:\n  k: grau\n"))

@@ -1,8 +1,8 @@
 import pytest
 
-from chiasm.jobs.reading import read_segments
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.training.inputs.memories import read_memories
+from chiasm.jobs.reading import read_segments
+from chiasm.training.inputs.paths import read_inputs
 
 PAIRS = [
     ("The hut was built in 1921 by Anna Keller.", "Die Hütte wurde 1921 von Anna Keller gebaut."),
@@ -13,7 +13,9 @@ CODES = ("--source-lang", "en", "--target-lang", "de")
 
 
 def pairs_in(path):
-    return [pair.unit[:2] for pair in read_memories([path], "utf-8", LanguagePair()).pairs]
+    return [
+        (pair.source, pair.target) for pair in read_inputs([path], "utf-8", LanguagePair()).pairs
+    ]
 
 
 @pytest.fixture

@@ -101,7 +101,8 @@ def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path
     rng = random.Random(0)
     rows = [rng.choices(range(3, 11), k=rng.randint(2, 4)) for _ in range(600)]
     pairs = Sentences.from_lists(rows), Sentences.from_lists([w + 8 for w in row] for row in rows)
-    whole = learning.train_networks(pairs, (11, 19), 0, 2, Results())
+    (unbroken := tmp_path / "unbroken").mkdir()
+    whole = learning.train_networks(pairs, (11, 19), 0, 2, Results(unbroken))
 
     take_steps, begun = learning._Learner.take_steps, []
 

@@ -15,7 +15,7 @@ from chiasm.text.reading import iter_lines, read_lines
 from chiasm.text.trees.parsers import read_trees
 from chiasm.text.trees.tree import constituents
 from chiasm.toolkits.fast_align import split_pairs
-from chiasm.training.inputs.memories import read_memories
+from chiasm.training.inputs.paths import read_inputs
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.options import TranslateOptions
 
@@ -63,7 +63,7 @@ def test_lines(survives, sample, write, drafter, tmp_path):
 @pytest.mark.parametrize("name", ["memory.tmx", *XLIFFS, "messages.po", *TABLES])
 def test_memories(survives, sample, write, name):
     def read(content):
-        return read_memories([write(name, content)], "utf-8", LanguagePair())
+        return read_inputs([write(name, content)], "utf-8", LanguagePair())
 
     def use(memories):
         assert memories.pairs

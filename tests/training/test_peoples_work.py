@@ -1,5 +1,6 @@
 """Training keeps what people made, and learns only from that. The sample text is model-written."""
 
+import json
 import os
 import shutil
 import stat
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import chiasm
+from chiasm.formats.glossaries import read_glossary
 from chiasm.model.folder import open_model, writing
 from chiasm.model.holdings import held_units
 from chiasm.model.parts.memory import MEMORY
@@ -210,3 +212,56 @@ def test_the_language_of_a_folder_numbers_the_plural_forms(train, write):
 )
 def test_only_real_codes_name_the_languages_of_strings(source, target, codes):
     assert languages_of_strings(Path(source), Path(target)) == codes
+
+
+def edit(name, old, new):
+    text = Path(name).read_text("utf-8")
+    assert old in text
+    Path(name).write_text(text.replace(old, new), "utf-8")
+
+
+def test_our_drafts_and_stale_strings_are_not_learned(cli, train, write):
+    english = {"a": "The dog sleeps.", "b": "The cat sleeps.", "c": "Close", "d": "Save"}
+    write("en.json", json.dumps(english))
+    write("de.json", json.dumps({"c": "Zumachen", "d": "Sichern"}))
+    assert cli("translate", "m", "en.json", "-o", "de.json").status == 0
+    edit("de.json", "Die Katze", "Der Kater")
+    edit("en.json", "Save", "Save all")
+    people = ["Der Kater schläft.", "Zumachen"]
+
+    report = train("en.json", "de.json", to="new").err
+    assert "1 with a draft by chiasm" in report
+    assert "1 with a stale translation" in report
+    assert held("new") == people
+    train("b.tsv", "--corpus", "en.json,de.json", "--dev", "en.json", "de.json", to="further")
+    originals = ORIGINALS.of(open_model(Path("further")))
+    assert list(originals.further[0].pairs)[1::2] == people
+    assert [row[2] for row in originals.dev_rows()] == people
+    train("en.json", "de.json", "--add", to="further")
+    assert held("further") == ["Der Vogel singt.", *people]
+
+    write("fr.json", json.dumps({"a": "Le chien dort.", "c": "Fermer"}))
+    train("fr.json", "de.json", to="third")
+    train("de.json", "fr.json", to="reverse")
+    assert (held("third"), held("reverse")) == (["Zumachen"], ["Fermer"])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "The dog sleeps.,\nThe cat sleeps.,\nClose,Zu\n",
+        "key,en,fr,de\n1,The dog sleeps.,Il dort.,\n2,The cat sleeps.,,\n3,Close,,Zu\n",
+    ],
+)
+def test_our_drafts_in_a_table_are_not_learned(cli, train, write, table):
+    assert cli("translate", "m", write("in.csv", table), "-o", "t.csv").status == 0
+    edit("t.csv", "Die Katze", "Der Kater")
+    people = ["Der Kater schläft.", "Zu"]
+    assert "1 with a draft by chiasm" in train("t.csv", *CODES, to="new").err
+    assert held("new") == people
+    train("b.tsv", "--dictionary", "t.csv", *CODES, to="words")
+    assert list(ORIGINALS.of(open_model(Path("words"))).further[0].pairs)[1::2] == people
+    assert cli("learn", "m", "t.csv").status == 0
+    assert [own.target for own in chiasm.Translator("m").learned()] == people
+    if "fr" in table:
+        assert [term.target for term in read_glossary(Path("t.csv"), "en", "fr")] == ["Il dort."]

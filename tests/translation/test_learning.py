@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 import chiasm
+from chiasm.formats.unit import Unit
 from chiasm.model.folder import open_model, writing
 from chiasm.model.parts.memory import Memory
 from chiasm.text.reading import read_lines
@@ -101,7 +102,7 @@ def test_other_text_is_left_alone_and_batches_do_not_matter(folder):
 def test_glossary_then_correction_then_memory_then_decoder(folder, write):
     source = "The dog sleeps."
     assert chiasm.Translator(folder).translate(source).origin == "decoder"
-    change(folder, parts={"memory": Memory.from_pairs([(source, "Es schläft der Hund.")])})
+    change(folder, parts={"memory": Memory.from_units([Unit(source, "Es schläft der Hund.")])})
     translator = chiasm.Translator(folder)
     match = translator.translate(f" {source}\n")
     assert (match.text, match.origin) == (" Es schläft der Hund.\n", "memory")

@@ -8,7 +8,9 @@ from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair, choose_pair
 from chiasm.formats.table import format_by_suffix, format_suffix
 from chiasm.formats.tables.columns import has_header, is_header, names_languages_by_row, table_units
+from chiasm.formats.tables.our_drafts import with_drafts_marked
 from chiasm.formats.tables.rows import Row, rows_of
+from chiasm.formats.unit import State
 from chiasm.formats.variants import MemoryFile, Variant, VariantSet
 from chiasm.text.glossary import Term
 from chiasm.text.language_codes import standard_code
@@ -39,19 +41,19 @@ def read_glossary(
 
 
 def _files(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
-    name = format.name if (format := format_by_suffix(path)) else None
-    if name == "tbx":
-        return [MemoryFile(str(path), list(_concepts(path)))]
-    if name == "xlsx":
+    kind, name = format.name if (format := format_by_suffix(path)) else None, str(path)
+    if kind == "tbx":
+        return [MemoryFile(name, list(_concepts(path)))]
+    if kind == "xlsx":
         from chiasm.formats.tables.workbooks import read_sheets
 
-        tables = read_sheets(path)
-    elif name in ("tsv", "csv") or format_suffix(path) in _OMEGAT:
-        lines = ["" if _is_comment(line) else line for line in read_lines(path, encoding)]
-        tables = {str(path): rows_of(lines, path)}
-    else:
+        sheets = read_sheets(path).items()
+        return [MemoryFile(name, list(_units(rows, name, asked))) for name, rows in sheets]
+    if kind not in ("tsv", "csv") and format_suffix(path) not in _OMEGAT:
         raise ChiasmError(f"{path}: a glossary's name must end in .tsv, .csv, .xlsx or .tbx.")
-    return [MemoryFile(name, list(_units(rows, name, asked))) for name, rows in tables.items()]
+    lines = ["" if _is_comment(line) else line for line in read_lines(path, encoding)]
+    units = _units(rows_of(lines, path), name, asked)
+    return [MemoryFile(name, with_drafts_marked(units, path, encoding, asked.source))]
 
 
 def _is_comment(line: str) -> bool:
@@ -70,12 +72,12 @@ def _terms(file: MemoryFile, asked: LanguagePair) -> Iterator[Term]:
             f"the model translates from {asked.source or 'an unnamed language'} to "
             f"{asked.target or 'an unnamed language'}. Give a glossary of just those two."
         ) from None
-    for unit in (unit for unit in file.units if isinstance(unit, VariantSet)):
-        source, target = languages.texts(unit, file.name)
-        language = next((v.language for v in unit.variants if v.text == source), None)
-        synonyms = [v.text for v in unit.variants if language and v.language == language]
-        if source and target:
-            yield from (Term(text, target) for text in synonyms or [source])
+    for row, unit in zip(file.units, languages.units_of(file), strict=True):
+        assert isinstance(row, VariantSet)
+        language = next((v.language for v in row.variants if v.text == unit.source), None)
+        synonyms = [v.text for v in row.variants if language and v.language == language]
+        if unit.source and unit.target and unit.state is not State.OUR_DRAFT:
+            yield from (Term(text, unit.target) for text in synonyms or [unit.source])
 
 
 def _units(rows: list[Row], name: str, asked: LanguagePair) -> Iterator[VariantSet]:

@@ -9,37 +9,35 @@ from chiasm.formats.unit import State, Unit
 from chiasm.formats.variants import MemoryFile, Variant, VariantSet
 from chiasm.text.language_codes import codes_agree, standard_code
 
+_MISSING = Variant(None, "")
+
 
 @dataclass(frozen=True)
 class LanguagePair:
     source: str | None = None
     target: str | None = None
 
-    def texts(self, unit: VariantSet, name: str) -> tuple[str, str]:
-        """Return a unit's source and target. Variants of no named language fill the sides left."""
-        unnamed = (variant.text for variant in unit.variants if variant.language is None)
-        source = _variant_in(self.source, self.target, unit, name)
-        target = _variant_in(self.target, self.source, unit, name)
-        return (
-            source.text if source else next(unnamed, ""),
-            target.text if target and target is not source else next(unnamed, ""),
-        )
-
     def units_of(self, file: MemoryFile) -> Iterator[Unit]:
         """Yield a file's units in these languages. One that runs the other way is turned round."""
-        is_reversed = self._is_reverse_of(file)
+        sides = VariantSet(1, tuple(map(Variant, file.sides, ("source", "target"))))
+        is_reversed = self._unit(sides, file.name).source == "target"
         for unit in file.units:
             if isinstance(unit, VariantSet):
-                state = State.UNREVIEWED if unit.is_draft else State.REVIEWED
-                state = State.LOCKED if unit.is_locked else state
-                texts = *self.texts(unit, file.name), unit.context, unit.plural_form
-                yield Unit(*texts, state=state, file=file.name, line=unit.line)
+                yield self._unit(unit, file.name)
             else:
                 yield replace(unit, source=unit.target, target=unit.source) if is_reversed else unit
 
-    def _is_reverse_of(self, file: MemoryFile) -> bool:
-        sides = VariantSet(1, tuple(map(Variant, file.sides, ("source", "target"))))
-        return self.texts(sides, file.name) == ("target", "source")
+    def _unit(self, unit: VariantSet, name: str) -> Unit:
+        """Choose a source and a target. Variants of no named language fill the sides left."""
+        unnamed = (variant for variant in unit.variants if variant.language is None)
+        found = _variant_in(self.source, self.target, unit, name)
+        other = _variant_in(self.target, self.source, unit, name)
+        source = found or next(unnamed, _MISSING)
+        target = other if other and other is not found else next(unnamed, _MISSING)
+        state = source.state if target.state is State.REVIEWED else target.state
+        state = State.UNREVIEWED if unit.is_draft and state is State.REVIEWED else state
+        texts = source.text, target.text, unit.context
+        return Unit(*texts, unit.plural_form, state=state, file=name, line=unit.line)
 
 
 def choose_pair(files: Sequence[MemoryFile], asked: LanguagePair) -> LanguagePair:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from chiasm.formats.unit import Unit
+from chiasm.formats.unit import State, Unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,7 @@ class Variant:
 
     language: str | None  # unless the file does not name it
     text: str
+    state: State = State.REVIEWED
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,6 @@ class VariantSet:
     is_draft: bool = False  # marked as fuzzy, or as awaiting review
     context: str = ""
     plural_form: int | None = None
-    is_locked: bool = False
     #: The digits of when it was last changed, from the year on, if the file says.
     date: str = ""
 

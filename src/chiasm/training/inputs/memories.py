@@ -3,16 +3,12 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair, choose_pair
-from chiasm.formats.table import format_by_suffix, format_suffix
-from chiasm.formats.tables.columns import table_units
-from chiasm.formats.tables.rows import read_rows
 from chiasm.formats.unit import State, Unit
 from chiasm.formats.variants import MemoryFile, VariantSet
 from chiasm.model.parts.memory import Identity, identity, match_key
@@ -40,18 +36,6 @@ class Memories:
     text_files: tuple[str, ...] = ()  # those of the pairs' files that are plain text
 
 
-def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
-    """Read one file. Each sheet of a workbook is a memory of its own."""
-    format = format_by_suffix(path)
-    assert format is not None
-    if format.is_text:
-        return [MemoryFile(str(path), list(_units(path, encoding, asked)))]
-    from chiasm.formats.tables.workbooks import read_sheets
-
-    sheets = read_sheets(path).items()
-    return [MemoryFile(name, list(table_units(rows, name, asked))) for name, rows in sheets]
-
-
 def merged(files: Sequence[MemoryFile], name: str, asked: LanguagePair) -> Memories:
     """Merge the files' usable units, and warn of the others. `name` stands for all the files."""
     languages = choose_pair([file for file in files if file.units], asked)
@@ -63,11 +47,11 @@ def merged(files: Sequence[MemoryFile], name: str, asked: LanguagePair) -> Memor
         for found, unit in zip(file.units, languages.units_of(file), strict=True):
             texts = unit.source.strip(), unit.target.strip(), unit.context, unit.plural_form
             if cause := _fault(unit.state, *texts[:2]):
-                skipped.setdefault(cause, []).append(f"line {unit.line} of {file.name}")
+                skipped.setdefault(cause, []).append(f"line {unit.line} of {unit.file}")
                 continue
             if pairs.pop(key := identity(unit), None):
                 repeats[key] += 1
-            pairs[key] = Unit(*texts, file=file.name, line=unit.line)
+            pairs[key] = Unit(*texts, file=unit.file, line=unit.line)
             if isinstance(found, VariantSet) and found.date:
                 dates[key] = max(found.date, dates.get(key, ""))
     counts = {cause: len(places) for cause, places in skipped.items()}
@@ -113,26 +97,3 @@ def _fault(state: State, source: str, target: str) -> str | None:
     if has_range_mark((source, target)):
         return RANGE_CAUSE
     return _CAUSES.get(state, "a broken character" if _SURROGATE.search(source + target) else None)
-
-
-def _units(path: Path, encoding: str, asked: LanguagePair) -> Iterator[VariantSet]:
-    """Read a file by its suffix. Readers are imported here, as lxml would slow every start."""
-    match format_suffix(path):
-        case ".tmx":
-            from chiasm.formats.tmx.reading import read_tmx
-
-            return read_tmx(path)
-        case ".xlf" | ".xliff" | ".sdlxliff":
-            from chiasm.formats.xliff.reading import read_xliff
-
-            return read_xliff(path)
-        case ".po" | ".pot":
-            from chiasm.formats.po.parsing import read_po
-
-            return read_po(path, encoding)
-        case ".ts":
-            from chiasm.training.inputs.keyed_pairs import read_qt
-
-            return read_qt(path)
-        case _:
-            return table_units(read_rows(path, encoding), str(path), asked)

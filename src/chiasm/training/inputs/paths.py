@@ -22,7 +22,8 @@ from chiasm.training.inputs.file_names import (
     named_languages,
     named_sides,
 )
-from chiasm.training.inputs.memories import Memories, merged, read_memory
+from chiasm.training.inputs.memories import Memories, merged
+from chiasm.training.inputs.memory_files import read_memory
 from chiasm.training.inputs.path_kinds import (
     MEMORY_SUFFIXES,
     exists,
@@ -161,6 +162,6 @@ def _read(item: Path | FilePair, encoding: str, asked: LanguagePair) -> list[Mem
     if item.is_keyed:
         from chiasm.training.inputs.keyed_pairs import join_by_key
 
-        return join_by_key(item.source, item.target, encoding, asked.target)
-    lines = enumerate(zip(*read_parallel(item, encoding), strict=True), 1)
-    return [MemoryFile(str(item.source), [Unit(*pair, line=line) for line, pair in lines])]
+        return [join_by_key(item.source, item.target, encoding, asked.target)]
+    name, lines = str(item.source), enumerate(zip(*read_parallel(item, encoding), strict=True), 1)
+    return [MemoryFile(name, [Unit(*pair, file=name, line=line) for line, pair in lines])]

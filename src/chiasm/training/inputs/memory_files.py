@@ -1,0 +1,54 @@
+"""Reading one memory, in any format. Parsers are imported late, as lxml would slow every start."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from chiasm.formats.file import File, ReadOptions
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.record import Record
+from chiasm.formats.table import format_by_suffix
+from chiasm.formats.tables.columns import table_units
+from chiasm.formats.tables.our_drafts import with_drafts_marked
+from chiasm.formats.tables.rows import read_rows
+from chiasm.formats.unit import Unit
+from chiasm.formats.variants import MemoryFile, Variant, VariantSet
+from chiasm.text.language_codes import standard_code
+from chiasm.text.reading import read_bytes
+
+
+def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
+    """Read one file. Each sheet of a workbook is a memory of its own."""
+    format, name = format_by_suffix(path), str(path)
+    assert format is not None
+    if format.name == "tmx":
+        from chiasm.formats.tmx.reading import read_tmx
+
+        return [MemoryFile(name, list(read_tmx(path)))]
+    if format.name == "xlsx":
+        from chiasm.formats.tables.workbooks import read_sheets
+
+        sheets = read_sheets(path).items()
+        return [MemoryFile(name, list(table_units(rows, name, asked))) for name, rows in sheets]
+    if format.name in ("csv", "tsv"):
+        rows = table_units(read_rows(path, encoding), name, asked)
+        return [MemoryFile(name, with_drafts_marked(rows, path, encoding, asked.source))]
+    file = format.read(read_bytes(path), name, ReadOptions(encoding))
+    units = list(getattr(file, "to_learn", iter)(Record.of(path).judged(file)))
+    if len(file.languages) > 1:
+        return [MemoryFile(name, list(_in_own_languages(units, file)))]
+    return [MemoryFile(name, units, _codes(next(iter(file.languages), LanguagePair())))]
+
+
+def _codes(languages: LanguagePair) -> tuple[str | None, str | None]:
+    return standard_code(languages.source), standard_code(languages.target)
+
+
+def _in_own_languages(units: list[Unit], file: File) -> Iterator[VariantSet]:
+    """Name each unit's languages. In XLIFF, each `file` element may have its own."""
+    from chiasm.formats.xliff.file import XliffFile
+
+    assert isinstance(file, XliffFile)
+    for unit in units:
+        source, target = _codes(file.languages_of(unit.id))
+        variants = Variant(source, unit.source), Variant(target, unit.target, unit.state)
+        yield VariantSet(unit.line, variants, context=unit.context, plural_form=unit.plural_form)

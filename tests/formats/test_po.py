@@ -1,6 +1,7 @@
 import pytest
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.draft import Draft
 from chiasm.formats.file import ReadOptions
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.table import read
@@ -173,3 +174,53 @@ def test_redrafting_replaces_only_fuzzy_translations(shout, msgfmt):
     assert filled(content, "a.po", shout, redraft=True) == content
     assert filled(source, "a.po", shout, minimum=0.9, redraft=True) == source
     msgfmt(content)
+
+
+def updated(target, source, drafts=(), charset="utf-8"):
+    files = read(target.encode(charset), "de.po"), read(source.encode(), "a.pot")
+    return files[0].updated_from(files[1], drafts).content
+
+
+PLURAL = '#, c-format\nmsgid "a file"\nmsgid_plural "%d files"\nmsgstr[0] "{}"\nmsgstr[1] "{}"\n'
+
+
+@pytest.mark.parametrize(("old", "flags"), [("%d alt", "c-format"), ("alt", "fuzzy, c-format")])
+def test_an_obsolete_entry_that_returns_keeps_its_translation(msgfmt, old, flags):
+    done = header() + 'msgid "a"\nmsgstr "b"\n'
+    target = f'{done}\n# Kim\n#, c-format\n#~ msgid "%d old"\n#~ msgstr "{old}"\n'
+    content = updated(target, f'{done}\n#, c-format\nmsgid "%d old"\nmsgstr ""\n')
+    assert content.decode() == f'{done}\n# Kim\n#, {flags}\nmsgid "%d old"\nmsgstr "{old}"\n'
+    if "fuzzy" not in flags:  # the check takes in fuzzy entries too
+        msgfmt(content)
+
+
+def test_a_new_entry_takes_the_charset_and_the_forms_of_its_file(msgfmt):
+    source = header() + PLURAL.format("", "") + '\nmsgid "T\\303\\274r"\nmsgstr ""\n'
+    head = header(RUSSIAN, "ISO-8859-1")
+    content = updated(head, source, charset="latin-1")
+    entries = PLURAL.format("", "") + 'msgstr[2] ""\n\nmsgid "Tür"\nmsgstr ""\n\n'
+    assert content.decode("latin-1") == head + entries
+    msgfmt(content)
+
+
+def test_an_id_names_one_source_under_any_plural_rule():
+    rules = "nplurals=1; plural=0;", "nplurals=2; plural=n != 1;", RUSSIAN
+    files = (read((header(rule) + PLURAL.format("", "")).encode(), "a.po") for rule in rules)
+    pairs = {(unit.id, unit.source) for file in files for unit in file.units}
+    assert len(pairs) == len(dict(pairs))
+
+
+def test_an_entry_that_is_partly_a_persons_is_kept_and_stays_fuzzy():
+    file = read((header() + PLURAL.format("eine Datei", "")).encode(), "de.po")
+    theirs, ours = (unit.id for unit in file.units)
+    drafted = file.with_targets({ours: Draft("%d Dateien")})
+    assert updated(drafted.content.decode(), header(), [ours]) == drafted.content
+    assert drafted.write({theirs: "eine Datei"}) == drafted.content
+
+
+def test_a_memory_gets_the_singular_first_and_the_form_for_five_last():
+    rule = "nplurals=3; plural=n%10==1 ? 0 : n>4 ? 1 : 2;"
+    content = header(rule) + PLURAL.format("%d a", "%d b") + 'msgstr[2] "%d c"\n'
+    file = read(content.encode(), "a.po")
+    found = [(unit.source, unit.plural_form) for unit in file.to_learn(file.units)]
+    assert found == [("a file", 0), ("%d files", 0), ("%d files", 2), ("%d files", 1)]

@@ -65,3 +65,15 @@ def test_the_outline_shows_damage():
     assert sound not in damaged
     with pytest.raises(ChiasmError, match="not clear what column 3 holds"):
         read(b"a,x\nb,A,B\n", "a.csv")
+
+
+def test_new_rows_take_the_columns_and_the_dialect_of_the_target():
+    target = read(b"note;target;source\r\nKim;B;b", "de.csv")
+    source = read(b'source,target,note,other\na,,n,o\nb,,,\n"c; d",C,,\n', "en.csv")
+    expected = b'note;target;source\r\nn;;a\r\nKim;B;b\r\n;C;"c; d"'
+    assert target.updated_from(source).content == expected
+
+
+def test_a_finished_translation_is_no_longer_fuzzy():
+    file = read(b"source,target,fuzzy\na,x,yes\n", "a.csv")
+    assert file.write({"a": "A"}) == b"source,target,fuzzy\na,A,no\n"

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from chiasm.errors import ChiasmError
 from chiasm.formats.table import read
 from toys import documents
 from toys.bilingual_files import TRADOS, learned_from, marker, trados_unit, xliff_1, xliff_2
@@ -188,3 +189,25 @@ def test_only_confirmed_unlocked_segments_are_learned(write):
 def test_the_outline_shows_damage(old, new):
     text = xliff_1(trados_unit("a", "x", ' locked="true"'), TRADOS)
     assert outline(text.replace(old, new)) != outline(text)
+
+
+def test_a_protected_stretch_is_a_tag_in_its_unit_and_text_in_a_memory():
+    kept = '<mrk id="1" translate="no">b</mrk>'
+    text = xliff_2(f"<segment><source>a {kept}</source><target>{kept} A</target></segment>")
+    file = read(text.encode(), "a.xlf")
+    assert [(unit.source, unit.target) for unit in file.units] == [("a <x2/>", "<x2/> A")]
+    assert [unit.target for unit in file.to_learn(file.units)] == ["<g1>b</g1> A"]
+
+
+def test_a_new_unit_brings_its_namespace():
+    source = xliff_1(
+        '<trans-unit id="1" m:a="b"><source>a</source></trans-unit>', 'xmlns:m="urn:m"'
+    )
+    updated = read(xliff_1("").encode(), "b.xlf").updated_from(read(source.encode(), "a.xlf"))
+    assert b'<trans-unit id="1" m:a="b" xmlns:m="urn:m">' in updated.content
+
+
+def test_units_are_not_copied_from_another_version():
+    target, source = (read(text.encode(), "a.xlf") for text in (xliff_1(""), segments("a")))
+    with pytest.raises(ChiasmError, match="different versions"):
+        target.updated_from(source)

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from chiasm.errors import ChiasmError
@@ -18,9 +17,6 @@ from chiasm.formats.line_ends import check_line_ends
 from chiasm.formats.messages.fitting import fitted, readable
 from chiasm.formats.messages.format_flags import count_arguments, syntaxes_of
 from chiasm.formats.messages.format_strings import FormatSyntax
-from chiasm.formats.variants import Variant, VariantSet
-from chiasm.text.language_codes import standard_code
-from chiasm.text.reading import read_bytes
 
 _STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _STRINGS = rf"{_STRING}(?:\s*{_STRING})*"
@@ -220,28 +216,6 @@ def parse_po(content: bytes, name: str, encoding: str) -> Catalogue:
     messages = [entry for entry in entries if not entry.is_header]
     fields, end = (header.text, header.end) if header else ("", 0)
     return Catalogue(name, text, charset, fields, messages, None if declared else header, end)
-
-
-def read_po(path: Path, encoding: str) -> Iterator[VariantSet]:
-    """Yield a unit for each entry, or for each of its plural forms."""
-    file = parse_po(read_bytes(path), str(path), encoding)
-    source, target = map(standard_code, file.languages)
-    for entry in file.entries:
-        for original, form in _sources(entry, file.forms_of(entry)):
-            text = "".join(msgstr.text for msgstr in entry.targets[form or 0 :][:1])
-            variants = Variant(source, entry.read(original)), Variant(target, entry.read(text))
-            yield VariantSet(
-                entry.line, variants, "fuzzy" in entry.flags, entry.context or "", form
-            )
-
-
-def _sources(entry: PoEntry, forms: PluralForms) -> list[tuple[str, int | None]]:
-    """List each source with its form. That for 5 is last, so it answers where none is asked for."""
-    if not entry.plural:
-        return [(entry.singular, None)]
-    order = sorted(range(len(entry.targets)), key=lambda form: form == forms.form_of(MANY))
-    sources = [(entry.source_of(form, forms), form) for form in order]
-    return list(dict.fromkeys([(entry.singular, forms.form_of(ONE)), *sources]))
 
 
 def quoted(text: str, newline: str) -> str:

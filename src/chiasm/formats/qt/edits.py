@@ -8,7 +8,7 @@ from lxml import etree
 from chiasm.formats.draft import NOTE_START, Draft
 from chiasm.formats.edits import Edit
 from chiasm.formats.messages.fitting import NOT_XML
-from chiasm.formats.qt.parsing import QtMessage, text_of
+from chiasm.formats.qt.parsing import QtMessage, holders_of, text_of
 from chiasm.formats.xml.edits import XmlText, with_attributes, with_content, without_attributes
 from chiasm.formats.xml.parsing import Element
 
@@ -45,12 +45,11 @@ def translation_edits(
     """Write the forms that change, of `count` in all, and say whether the message is finished."""
     old, indent = message.element.find("translation"), _indent(message.element, xml)
     tag = "<translation>" if old is None else xml.places[old].start_tag
-    if not is_finished:
+    if not is_finished and (old is None or message.state != "unfinished"):
         tag = with_attributes(tag, {"type": "unfinished"})
-    elif message.state == "unfinished":
+    elif is_finished and message.state == "unfinished":
         tag = without_attributes(tag, ["type"])
-    forms = [] if old is None else old.findall("numerusform") or [old]
-    holders = {n: next(form.iterchildren("lengthvariant"), form) for n, form in enumerate(forms)}
+    holders = holders_of(old)
     if old is not None and all(
         message.target_of(form) and holders[form] is not old for form in texts
     ):

@@ -38,6 +38,7 @@ class QtFile(File):
         self._obsolete: dict[str, QtMessage] = {}
         #: The name of each unit's message, and its form.
         self._slots: dict[str, tuple[str, int]] = {}
+        self._fitted: dict[tuple[str, str], str | None] = {}
         unique = UniqueIds()
         for message in qt_messages(self._root):
             if message.is_obsolete:
@@ -117,9 +118,12 @@ class QtFile(File):
         message = self._messages[name]
         if not text or text == message.target_of(form):
             return text
-        found = fitted(text, message.text, qt_syntaxes(message.is_plural))
-        if found is None and message.is_plural and self._serves_one_number(form):
-            found = fitted(text, message.text, qt_syntaxes(False))
+        if (id, text) not in self._fitted:
+            found = fitted(text, message.text, qt_syntaxes(message.is_plural))
+            if found is None and message.is_plural and self._serves_one_number(form):
+                found = fitted(text, message.text, qt_syntaxes(False))
+            self._fitted[id, text] = found
+        found = self._fitted[id, text]
         if found and isinstance(target, str):  # a person's spaces stay
             before, _, after = split_outer_space(text)
             return before + found.strip() + after

@@ -28,10 +28,6 @@ class QtMessage:
     def is_obsolete(self) -> bool:
         return self.state in ("obsolete", "vanished")
 
-    @property
-    def is_translatable(self) -> bool:
-        return not self.is_obsolete
-
     def target_of(self, form: int) -> str:
         """Return a form's text, which is empty if it is missing or only white space."""
         return self.targets[form] if form < len(self.targets) and self.targets[form].strip() else ""
@@ -54,10 +50,10 @@ def qt_messages(root: Element) -> Iterator[QtMessage]:
 
 
 def _message(message: Element, context: str) -> QtMessage:
-    translation, comment = message.find("translation"), text_of(message.find("comment"))
-    forms = [] if translation is None else translation.findall("numerusform") or [translation]
+    parts = {child.tag: child for child in reversed(message)}
+    translation, comment = parts.get("translation"), text_of(parts.get("comment"))
     state = "unfinished" if translation is None else translation.get("type", "finished")
-    source = text_of(message.find("source"))
+    source = text_of(parts.get("source"))
     return QtMessage(
         name=message.get("id") or f"{context}|{source}" + (comment and f"|{comment}"),
         context=f"{context}.{comment}" if comment else context,
@@ -65,15 +61,25 @@ def _message(message: Element, context: str) -> QtMessage:
         line=line_of(message),
         element=message,
         is_plural=message.get("numerus") == "yes",
-        targets=[text_of(next(form.iterchildren("lengthvariant"), form)) for form in forms],
+        targets=[text_of(holder) for holder in holders_of(translation)],
         state=state,
     )
+
+
+def holders_of(translation: Element | None) -> list[Element]:
+    """Return the element that holds each form's text. Of variants in length, that is the first."""
+    if translation is None or not len(translation):
+        return [] if translation is None else [translation]
+    forms = translation.findall("numerusform") or [translation]
+    return [next(form.iterchildren("lengthvariant"), form) for form in forms]
 
 
 def text_of(element: Element | None) -> str:
     """Return an element's text, in which `<byte value="x1b"/>` is a control character."""
     if element is None:
         return ""
+    if not len(element):
+        return element.text or ""
     return (element.text or "") + "".join(_byte(child) + (child.tail or "") for child in element)
 
 

@@ -84,9 +84,11 @@ class TableFile(File):
         rows, unique = {}, UniqueIds()
         for row in self._body:
             is_comment = len(row.cells) == 1 and row.cells[0].startswith(("#", "sep="))
-            if row.cell(self._source) and not is_comment:
-                parts = row.cell(context), row.cell(key) or row.cell(self._source)
-                rows[unique(" ".join("|".join(filter(None, parts)).split()))] = row
+            if (name := row.cell(self._source)) and not is_comment:
+                name = name if key is None else row.cell(key) or name
+                if context is not None and row.cell(context):
+                    name = f"{row.cell(context)}|{name}"
+                rows[unique(" ".join(name.split()))] = row
         return rows
 
     @property
@@ -127,9 +129,9 @@ class TableFile(File):
     def _read_units(self) -> Iterator[Unit]:
         for id, row in self._rows.items():
             source, target = as_typed(row.cell(self._source)), as_typed(row.cell(self._target))
-            state = State.UNREVIEWED if self._columns.is_fuzzy(row) else State.REVIEWED
-            context = as_typed(row.cell(self._columns.context))
-            state = state if target else State.EMPTY
+            context, state = as_typed(row.cell(self._columns.context)), State.EMPTY
+            if target:
+                state = State.UNREVIEWED if self._columns.is_fuzzy(row) else State.REVIEWED
             yield Unit(source, target, context, state=state, id=id, file=self.name, line=row.line)
 
     def _rewritten(self, targets: Targets) -> bytes:

@@ -67,8 +67,8 @@ def parse_rows(lines: list[str], dialect: Dialect, name: str) -> list[Row]:
     if dialect.has_quoting:
         rows = _quoted_rows(lines, dialect, name)
     else:
-        rows = (Row(number, line.split(dialect.delimiter)) for number, line in enumerate(lines, 1))
-    stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
+        rows = enumerate((line.split(dialect.delimiter) for line in lines), 1)
+    stripped = (Row(line, list(map(str.strip, cells))) for line, cells in rows)
     return [row for row in stripped if any(row.cells)]
 
 
@@ -85,12 +85,14 @@ def as_typed(cell: str) -> str:
 def _is_quoted_by_a_spreadsheet(lines: list[str]) -> bool:
     """Tell whether a TSV file uses quotation marks only around all cells, or those in need."""
     text, place = "\n".join([*lines, ""]), 0
+    if '"' not in text:
+        return False
     has_plain = has_needless_quotes = False
     while cell := _QUOTED_OR_PLAIN_CELL.match(text, place):
         has_plain |= bool(cell[2])
         has_needless_quotes |= bool(cell[1]) and not re.search('[",\n]', cell[1][1:-1])
         place = cell.end()
-    return '"' in text and place == len(text) and not (has_plain and has_needless_quotes)
+    return place == len(text) and not (has_plain and has_needless_quotes)
 
 
 def _reader(lines: list[str], delimiter: str, is_padded: bool) -> Any:
@@ -101,19 +103,19 @@ def _reader(lines: list[str], delimiter: str, is_padded: bool) -> Any:
 def _is_padded(lines: list[str], delimiter: str) -> bool:
     """Tell whether quotation marks after a delimiter and a space are always around a cell."""
     try:
-        return any(f"{delimiter} " in line for line in lines) and bool(
+        return any('"' in line and f"{delimiter} " in line for line in lines) and bool(
             list(_reader(lines, delimiter, is_padded=True))
         )
     except csv.Error:
         return False
 
 
-def _quoted_rows(lines: list[str], dialect: Dialect, name: str) -> Iterator[Row]:
+def _quoted_rows(lines: list[str], dialect: Dialect, name: str) -> Iterator[tuple[int, list[str]]]:
     reader = _reader(lines, dialect.delimiter, dialect.is_padded)
     start = 1
     try:
         for cells in reader:
-            yield Row(start, cells)
+            yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
         raise ChiasmError(
@@ -126,6 +128,8 @@ def _fit(lines: list[str], delimiter: str) -> tuple[int, int, int]:
     """Rank a delimiter by the rows that it splits alike, the lines in which no space follows it
     as one follows punctuation, and the lines that it ends as it does before an empty target."""
     sample, unspaced = lines[:_SAMPLED_LINES], re.compile(f"{delimiter}(?! )")
+    if not any(delimiter in line for line in sample):
+        return 0, 0, 0
     return (
         _regular_rows(sample, delimiter),
         sum(bool(unspaced.search(line)) for line in sample),

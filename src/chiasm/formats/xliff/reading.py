@@ -1,36 +1,10 @@
-"""XLIFF 1.2, XLIFF 2 and SDLXLIFF as memories, and what a file says of its units' use."""
+"""What an XLIFF file says of its units: their texts, their languages and their use."""
 
-from collections.abc import Iterator
-from pathlib import Path
-
-from chiasm.formats.variants import Variant, VariantSet
-from chiasm.formats.xliff.segments import XliffSegment, segments_of
-from chiasm.formats.xliff.states import Stage, is_from_trados
+from chiasm.formats.xliff.segments import XliffSegment
 from chiasm.formats.xml.inline_codes import InlineCodes
-from chiasm.formats.xml.parsing import XML_LANG, Element, line_of, open_xml
-from chiasm.text.language_codes import standard_code
+from chiasm.formats.xml.parsing import XML_LANG, Element
 
 _LOCATIONS = ("sourcefile", "linenumber")
-
-
-def read_xliff(path: Path) -> Iterator[VariantSet]:
-    """Yield the units to translate. Suggestions (`alt-trans`, `mtc:match`) are not read."""
-    root = open_xml(path, "xliff")
-    is_trados = is_from_trados(root)
-    for file in root.iterchildren("{*}file"):
-        source_code, target_code = map(standard_code, languages_of(file))
-        units = file.iter("{*}trans-unit", "{*}unit")
-        for segment in (one for unit in units for one in segments_of(unit, is_trados)):
-            if segment.is_to_translate:
-                source, target = texts_of(segment)
-                yield VariantSet(
-                    line_of(segment.source),
-                    (Variant(source_code, source), Variant(target_code, target)),
-                    segment.stage in (Stage.NEW, Stage.DRAFT),
-                    context_of(segment.unit),
-                    plural_form_of(segment.unit),
-                    is_locked=segment.stage is Stage.LOCKED,
-                )
 
 
 def texts_of(segment: XliffSegment) -> tuple[str, str]:

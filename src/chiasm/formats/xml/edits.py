@@ -4,7 +4,7 @@ A serialiser would also respell quotes, character references, empty elements and
 """
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from lxml import etree
@@ -97,8 +97,10 @@ def set_attributes(place: ElementPlace, attributes: dict[str, str]) -> Edit:
     return Edit(place.start, end, with_attributes(place.start_tag, attributes))
 
 
-def without_attributes(tag: str, names: Container[str]) -> str:
+def without_attributes(tag: str, names: Collection[str]) -> str:
     """Return a start tag that lacks these attributes."""
+    if not any(name in tag for name in names):
+        return tag
     found = (found for found in _ATTRIBUTE.finditer(tag) if found[1] in names)
     return apply_edits(tag, (Edit(len(tag[: f.start()].rstrip()), f.end(), "") for f in found))
 

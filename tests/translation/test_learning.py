@@ -52,6 +52,14 @@ def test_spotting_finds_the_span_with_the_fewest_breaches():
     assert spotted > 100
 
 
+def test_a_message_that_uses_a_correction_has_a_picture(folder):
+    translator = chiasm.Translator(folder)
+    translator.learn(*WOMBAT)
+    result = translator.translate(f"{{n, plural, one {{{OTHER}}} other {{The dog is big.}}}}")
+    assert result.features["learned"] != 0
+    assert "Plumpbeutler" in result._repr_html_()
+
+
 @pytest.mark.parametrize("has_aligner", [True, False])
 def test_a_correction_reaches_other_sentences_until_it_is_undone(folder, has_aligner):
     if not has_aligner:

@@ -18,11 +18,7 @@ class MessageLists:
     """Safe to share between threads."""
 
     def __init__(self, line_decoder: LineDecoder, sentences: SentenceLists) -> None:
-        self._model, self._line_decoder, self._sentences = (
-            line_decoder.model,
-            line_decoder,
-            sentences,
-        )
+        self._line_decoder, self._sentences = line_decoder, sentences
 
     def nbest(
         self,
@@ -45,13 +41,15 @@ class MessageLists:
         for place, found in enumerate(self._sentences.nbest(rest, k, threads, first_line, trees)):
             if message := messages.get(place):
                 lists = [next(piece_lists) for _ in message.texts()]
-                yield message_translations(self._model, units[place].source, message, lists)
+                model = self._sentences.line_decoder().model  # it has a weight for corrections
+                yield message_translations(model, units[place].source, message, lists)
             else:
                 yield found
 
     def message_of(self, unit: Unit, number: int = 1) -> Message | None:
         """Return the ICU message that a unit is, if it must be taken apart."""
-        if not isinstance(unit.source, str) or mode_of(self._model.source.language) != "auto":
+        language = self._line_decoder.model.source.language
+        if not isinstance(unit.source, str) or mode_of(language) != "auto":
             return None
         if (message := parse_message(unit.source)) is None or self._sentences.matches.has(unit):
             return None

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -100,3 +101,18 @@ def extras():
         if find_spec(module) is None:
             stop = pytest.fail if os.environ.get("CHIASM_REQUIRE_EXTRAS") else pytest.skip
             stop(f"needs {module}")
+
+
+@pytest.fixture
+def msgfmt():
+    """Asserts that gettext accepts a PO file, drafts included."""
+    if not shutil.which("msgfmt"):
+        pytest.skip("needs gettext")
+
+    def check(content):
+        for options in ([], ["--use-fuzzy"]):
+            command = ["msgfmt", "-c", *options, "-o", "-", "-"]
+            done = subprocess.run(command, input=content, capture_output=True)
+            assert done.returncode == 0, done.stderr.decode()
+
+    return check

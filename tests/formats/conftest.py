@@ -1,6 +1,4 @@
 import re
-import shutil
-import subprocess
 
 import pytest
 
@@ -16,18 +14,3 @@ def shout():
 
     translate.asked = []
     return translate
-
-
-@pytest.fixture
-def msgfmt():
-    """Asserts that gettext accepts a PO file, drafts included."""
-    if not shutil.which("msgfmt"):
-        pytest.skip("needs gettext")
-
-    def check(content):
-        for options in ([], ["--use-fuzzy"]):
-            command = ["msgfmt", "-c", *options, "-o", "-", "-"]
-            done = subprocess.run(command, input=content, capture_output=True)
-            assert done.returncode == 0, done.stderr.decode()
-
-    return check

@@ -4,8 +4,8 @@ from lxml import etree
 
 import chiasm
 from chiasm.formats.draft import Draft
-from chiasm.jobs.drafting import SentenceDrafter
 from chiasm.formats.unit import Unit
+from chiasm.jobs.drafting import SentenceDrafter
 from chiasm.translation.paragraphs import ParagraphSplitter
 
 KNOWN, TAUGHT, UNKNOWN = "Save it.", "Good night.", "Zork blorp."

@@ -56,7 +56,8 @@ def values(name):
 
 
 def edit(name, old, new):
-    assert old in (text := Path(name).read_text("utf-8"))
+    text = Path(name).read_text("utf-8")
+    assert old in text
     Path(name).write_text(text.replace(old, new), "utf-8")
 
 

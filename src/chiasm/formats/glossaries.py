@@ -41,7 +41,8 @@ def read_glossary(
 
 
 def _files(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
-    kind, name = format.name if (format := format_by_suffix(path)) else None, str(path)
+    format, name = format_by_suffix(path), str(path)
+    kind = format.name if format else None
     if kind == "tbx":
         return [MemoryFile(name, list(_concepts(path)))]
     if kind == "xlsx":

@@ -16,7 +16,7 @@ _VERSION = re.compile(r"\d+(?:\.\d+)+\S*")
 
 
 def holds_settings(file: KeyedFile) -> bool:
-    """Judge by a well-known name or key, by a version number, or else by how few values are prose."""
+    """Judge by a well-known name or key, a version number, or how few values are prose."""
     tree = file.tree
     if tree.marks_plurals:
         return False

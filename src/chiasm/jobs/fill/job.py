@@ -43,7 +43,8 @@ class Tally:
         stale = f", of which {self.stale:,} stale" * (self.stale > 0)
         units = f"Units: {self.filled:,} filled, {self.left_alone:,} left alone{stale}. "
         return (
-            f"{units * (self.filled + self.left_alone > 0)}Segments: {self.origins['decoder']:,} translated, "
+            f"{units * (self.filled + self.left_alone > 0)}"
+            f"Segments: {self.origins['decoder']:,} translated, "
             f"{self.origins['memory']:,} from the memory, "
             f"{self.origins['learned']:,} from corrections."
         )

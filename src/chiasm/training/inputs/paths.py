@@ -164,4 +164,4 @@ def _read(item: Path | FilePair, encoding: str, asked: LanguagePair) -> list[Mem
 
         return [join_by_key(item.source, item.target, encoding, asked.target)]
     name, lines = str(item.source), enumerate(zip(*read_parallel(item, encoding), strict=True), 1)
-    return [MemoryFile(name, [Unit(*pair, file=name, line=line) for line, pair in lines])]
+    return [MemoryFile(name, [Unit(one, other, file=name, line=n) for n, (one, other) in lines])]

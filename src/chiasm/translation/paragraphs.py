@@ -10,7 +10,8 @@ from chiasm.formats.segments import split_outer_space
 from chiasm.model.model import Model
 from chiasm.text.language_codes import base_language
 from chiasm.text.segmentation import segmenter_for_code
-from chiasm.text.sentences import LINE_BREAK, Span, placeholder_spans, split_sentences, tag_pairs
+from chiasm.text.sentences import LINE_BREAK, placeholder_spans, split_sentences, tag_pairs
+from chiasm.text.span import Span
 
 #: What lies within more pairs of tags than this is taken for one sentence.
 _DEEPEST_WRAPPING = 20

@@ -27,7 +27,7 @@ from chiasm.formats.messages.values import android_syntaxes, is_language
 from chiasm.formats.segments import SegmentBuilder
 from chiasm.formats.xml.edits import XmlText, set_attributes, with_content
 from chiasm.formats.xml.parsing import Element, local_name, parse_xml
-from chiasm.text.sentences import Span
+from chiasm.text.span import Span
 
 _QUANTITY = re.compile(r"""\squantity\s*=\s*["'](\w+)["']""")
 _BREAK = re.compile(r"([ \n\t\r\f]{2,}|[\n\t\r\f])")

@@ -17,7 +17,7 @@ from chiasm.formats.keyed.file import KeyedFile
 from chiasm.formats.keyed.layout import line_finder
 from chiasm.formats.keyed.nodes import MAX_DEPTH, Node, mark_plural_forms, too_deep
 from chiasm.formats.keyed.tree import Tree
-from chiasm.text.sentences import Span
+from chiasm.text.span import Span
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 _COMMENT = re.compile(rf"({_STRING})|\A\ufeff|//[^\r\n]*|/\*.*?\*/|(/\*.*)", re.DOTALL)
@@ -105,7 +105,7 @@ def _tree(text: str, bare: str, name: str) -> Node:
                 node.text, node.is_locked = _string(spelled), node.is_locked or is_record_id
             else:
                 node.is_blank = spelled == "null"
-    [top] = whole.children or ()
+    [top] = whole.children or []
     if top.children is None:
         return whole
     top.parent = None

@@ -10,7 +10,8 @@ from chiasm.formats.keyed.nodes import Node
 _COMMA = re.compile(r"(?:\s|(?:#|//)[^\r\n]*[\r\n]|/\*(?:(?!\*/).)*\*/)*(,)", re.DOTALL)
 #: Comments that end a line, and so belong to what is before them.
 _REST_OF_LINE = re.compile(
-    r"[ \t]*(?:(?:/\*(?:(?!\*/).)*\*/|<!--(?:(?!-->).)*-->)[ \t]*)*(?:(?:#|//)[^\r\n]*)?(?=[\r\n]|\Z)"
+    r"[ \t]*(?:(?:/\*(?:(?!\*/).)*\*/|<!--(?:(?!-->).)*-->)[ \t]*)*"
+    r"(?:(?:#|//)[^\r\n]*)?(?=[\r\n]|\Z)"
 )
 _BLANK_REST = re.compile(r"[ \t]*(?=[\r\n]|\Z)")
 _SPACES, _WHITE_SPACE = re.compile(r"[ \t]*"), re.compile(r"\s*")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.messages.plurals import CATEGORIES
-from chiasm.text.sentences import Span
+from chiasm.text.span import Span
 
 MAX_DEPTH = 100
 

@@ -104,14 +104,16 @@ class YamlTree(Tree):
             return self.encoded_with([Edit(len(self.text[: start - 1].rstrip(" ")), end + 1, "")])
         if source.locale and not self.locale:
             key = self.value(code or source.locale.name, source, source.locale, "", False)
-            start = self.newline * bool(self.text.strip("\ufeff") and self.text[-1] != "\n")
-            return self.decoded.encoded(f"{self.text}{start}{key}:{self.newline}")
+            gap = self.newline * bool(self.text.strip("\ufeff") and self.text[-1] != "\n")
+            return self.decoded.encoded(f"{self.text}{gap}{key}:{self.newline}")
         return None
 
     def _only_key(self) -> Node | None:
         """Return the file's only key at the top, if it could be Rails' name of a language."""
-        [only, *others] = self.root.children or [None]
-        if only is None or others or self.root.is_list or not (only.children or only.is_blank):
+        if not self.root.children:
+            return None
+        only, *others = self.root.children
+        if others or self.root.is_list or not (only.children or only.is_blank):
             return None
         code = _LOCALE.fullmatch(only.name)
         return only if code and plural_rule(code[1]) else None

@@ -8,7 +8,7 @@ import yaml
 from chiasm.errors import ChiasmError
 from chiasm.formats.keyed.layout import line_finder
 from chiasm.formats.keyed.nodes import MAX_DEPTH, Node, mark_plural_forms, too_deep
-from chiasm.text.sentences import Span
+from chiasm.text.span import Span
 
 #: libyaml, which Ruby uses too. Only a PyYAML that was built from source may lack it.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

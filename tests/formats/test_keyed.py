@@ -191,7 +191,7 @@ def test_units_have_context_plural_form_and_patterns():
         ("dogs/one", 0, 23),
         ("dogs/few", 1, 24),
         ("dogs/many", 2, 24),
-        ("dogs/other", 2, 24),
+        ("dogs/other", 3, 24),
     ]
     assert plurals[0].patterns[0].search(plurals[0].source)[0] == "%{count}"
 

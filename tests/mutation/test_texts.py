@@ -6,11 +6,11 @@ import pytest
 from lxml import etree
 
 import chiasm
-from chiasm.documents.files import translate_path
-from chiasm.documents.job import Job
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.table import format_of
-from chiasm.jobs.lines import translate_lines
+from chiasm.jobs.fill.folder import fill
+from chiasm.jobs.fill.job import Job
+from chiasm.jobs.fill.lines import translate_lines
 from chiasm.text.reading import iter_lines, read_lines
 from chiasm.text.trees.parsers import read_trees
 from chiasm.text.trees.tree import constituents
@@ -35,7 +35,8 @@ def test_documents(survives, sample, write, drafter, tmp_path, name):
     output, format = tmp_path / "out", format_of(Path(name)).name.replace("lines", "text")
 
     def read(content):
-        translate_path(Job(drafter, write(name, content), output, "utf-8", 1), format)
+        output.unlink(missing_ok=True)
+        fill(Job(drafter, write(name, content), output, "utf-8", 1, format_name=format))
         return output.read_bytes()
 
     def use(result):

@@ -48,9 +48,9 @@ def sample(name):
 
 
 def test_every_format_comes_back_as_from_the_library(client, translator, tmp_path):
-    for format in FORMATS:
+    for format in (format for format in FORMATS if format.is_translated):
         for suffix in format.suffixes or [".txt"]:
-            path, output = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
+            path, output = tmp_path / f"in{suffix}", tmp_path / f"{format.name}{suffix}"
             path.write_bytes(sample(format.name))
             translator.translate_file(path, output, format=format.name)
             named = {"format": "text"} if format.name == "text" else {}

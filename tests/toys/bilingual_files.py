@@ -1,7 +1,8 @@
 """XLIFF, tables and subtitles, for tests and, in any size, for benchmarks."""
 
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.training.inputs.memories import merged, read_memory
+from chiasm.training.inputs.memories import merged
+from chiasm.training.inputs.memory_files import read_memory
 
 TRADOS = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" sdl:version="1.0"'
 

@@ -35,11 +35,11 @@ class PluralRule:
         return len(self.numbers.get(category, ())) > 1
 
     def form_of(self, category: str) -> int | None:
-        """Number a category as gettext does. One for fractions or millions gets the last form."""
+        """Number a category as gettext does. One for fractions or millions comes after those."""
         if category not in self.numbers:
             return None
         forms = [name for name, numbers in self.numbers.items() if numbers]
-        return forms.index(category) if category in forms else len(forms) - 1
+        return forms.index(category) if category in forms else len(forms)
 
 
 @cache

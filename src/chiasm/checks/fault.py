@@ -1,0 +1,25 @@
+"""A fault of a translation, and where it is."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from chiasm.text.span import Span
+
+#: An error breaks a program or changes a fact. A warning needs a reader.
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    severity: Severity
+    #: Whole sentences, which quote the words at fault and give the remedy.
+    message: str
+    #: The characters at fault. A draft is mended by copying the source's span unchanged.
+    source_span: Span | None = None
+    target_span: Span | None = None
+    #: The name of the check that found it, which `table.py` fills in.
+    check: str = ""
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from chiasm.api.evaluating import evaluate as evaluate
     from chiasm.api.language_model import LanguageModel as LanguageModel
     from chiasm.api.pairing import pair as pair
+    from chiasm.api.reviewing import check as check
     from chiasm.api.training import train as train
     from chiasm.api.translator import Translation as Translation
     from chiasm.api.translator import Translator as Translator
@@ -28,6 +29,7 @@ _HOMES = {
     "Translation": "translator",
     "Translator": "translator",
     "align": "aligning",
+    "check": "reviewing",
     "evaluate": "evaluating",
     "export": "converting",
     "pair": "pairing",

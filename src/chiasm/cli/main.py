@@ -12,6 +12,7 @@ import typer
 from chiasm.api.basics import ChiasmError
 from chiasm.cli import (
     align,
+    check,
     demo,
     evaluate,
     experiment,
@@ -47,6 +48,7 @@ for _command in (
     pair.pair,
     train.train,
     translate.translate,
+    check.check,
     explain.explain,
     search.search,
     learn.learn,

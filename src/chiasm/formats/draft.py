@@ -17,6 +17,8 @@ class Draft:
     confidence: float = 1.0
     #: Those of all its sentences. It has none if there was nothing to translate.
     origins: frozenset[Origin] = frozenset()
+    #: Why it may not be written: the messages of the checks that it failed.
+    errors: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self.text
@@ -32,7 +34,8 @@ def combined(pieces: Iterable[Draft], text: str = "") -> Draft:
     """Return the draft of a text that was put together from these pieces."""
     own = [piece for piece in pieces if piece.origins]
     confidence = mean_confidence((piece.text, piece.confidence) for piece in own)
-    return Draft(text, confidence, frozenset(o for piece in own for o in piece.origins))
+    origins = frozenset(origin for piece in own for origin in piece.origins)
+    return Draft(text, confidence, origins, tuple(error for p in own for error in p.errors))
 
 
 def mean_confidence(pieces: Iterable[tuple[str, float]]) -> float:

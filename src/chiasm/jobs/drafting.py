@@ -10,6 +10,7 @@ from chiasm.formats.draft import Draft, combined
 from chiasm.formats.file import File, place_of
 from chiasm.formats.table import read
 from chiasm.formats.unit import State, Unit
+from chiasm.text.display import visible
 from chiasm.translation.paragraphs import Paragraph, ParagraphSplitter
 
 DraftAll = Callable[[Sequence[Unit]], Sequence[Draft]]
@@ -131,9 +132,13 @@ def usable_drafts(
 def _fits(file: File, unit: Unit, draft: Draft) -> bool:
     if not draft.text.strip() and unit.source.strip():
         return False
-    if not (fits := file.accepts(unit.id, draft.text)):
-        logging.getLogger("chiasm").warning(
-            f"{place_of(unit)}: left as it is, because its translation has other placeholders "
-            f"or markup: {unit.source.strip()}"
-        )
-    return fits
+    if not draft.errors and file.accepts(unit.id, draft.text):
+        return True
+    cause = draft.errors[0] if draft.errors else "The draft has other placeholders or markup."
+    warn_of_undone(place_of(unit), unit.source, cause)
+    return False
+
+
+def warn_of_undone(place: str, source: str, cause: str) -> None:
+    message = f"{place}: left as it is, for want of a sound draft of “{source.strip():.80}”."
+    logging.getLogger("chiasm").warning(visible(f"{message} {cause}"))

@@ -3,8 +3,9 @@
 A glossary term outranks a learned pair, which outranks a memory match, which outranks the decoder.
 The decoder in turn has the phrases of the learned pairs among its rules.
 
-A unit's n-best list goes through `MessageLists`, which takes an ICU message apart; `SentenceLists`,
-which puts exact matches first; `UnitDecoder`, which keeps to the glossary; and `LineDecoder`.
+A unit's n-best list goes through `CheckedLists`, which lets no error through; `MessageLists`, which
+takes an ICU message apart; `SentenceLists`, which puts exact matches first; `UnitDecoder`, which
+keeps to the glossary; and `LineDecoder`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.corrections.learned_pairs import LearnedPairs
 from chiasm.translation.decoding.line_decoder import LineDecoder
+from chiasm.translation.drafting.checked import CheckedLists
 from chiasm.translation.drafting.forced import ForcedDrafts
 from chiasm.translation.drafting.messages import MessageLists
 from chiasm.translation.drafting.sentences import SentenceLists
@@ -41,6 +43,7 @@ class Drafter:
         self._learned = LearnedPairs(self.model, folder, line_decoder.setup.constraints.patterns)
         self._sentences = SentenceLists(line_decoder, self._learned)
         self._messages = MessageLists(line_decoder, self._sentences)
+        self._checked = CheckedLists(line_decoder.setup, self._messages)
         self._forced = ForcedDrafts(self.model, self._sentences, self._messages)
 
     @classmethod
@@ -68,7 +71,7 @@ class Drafter:
 
         An ICU message with no exact match is translated branch by branch.
         """
-        return self._messages.nbest(list(map(_unit, lines)), k, threads, first_line, trees)
+        return self._checked.nbest(list(map(_unit, lines)), k, threads, first_line, trees)
 
     def translate(
         self, lines: Sequence[str], threads: int = 1, trees: Sequence[Tree] | None = None

@@ -1,8 +1,10 @@
 """A translation, with the derivation that explains it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from chiasm.checks.fault import Fault
 from chiasm.formats.draft import Origin
 from chiasm.model.model import Model, Side
 from chiasm.search.features import Components
@@ -13,6 +15,9 @@ from chiasm.translation.picture.explanation import explain
 from chiasm.translation.picture.fragment import fragment
 from chiasm.translation.step import Step
 from chiasm.translation.trace import Trace
+
+#: What is left of the confidence after each check that warns.
+_SHARE_AFTER_WARNING = 0.85
 
 
 @dataclass(frozen=True)
@@ -48,17 +53,28 @@ def _weights_alone(model: Model) -> Model:
 class Translation:
     """A translation, with its score and derivation. In a notebook it shows as a picture."""
 
-    def __init__(self, model: Model, text: str, score: float, origin: Origin, trace: Trace) -> None:
+    def __init__(
+        self,
+        model: Model,
+        text: str,
+        score: float,
+        origin: Origin,
+        trace: Trace,
+        faults: Sequence[Fault] = (),
+    ) -> None:
         self._model, self._trace = model, trace
         self.text = text
         #: The model's score: higher is better. An exact match has 0.
         self.score = score
         self.origin = origin
+        #: What the checks found. With an error of the decoder's, `text` is the source.
+        self.faults = list(faults)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle leaves the model behind."""
         trace = _SettledTrace(*(getattr(self._trace, own.name) for own in fields(_SettledTrace)))
-        return type(self), (_weights_alone(self._model), self.text, self.score, self.origin, trace)
+        model = _weights_alone(self._model)
+        return type(self), (model, self.text, self.score, self.origin, trace, self.faults)
 
     def __str__(self) -> str:
         return self.text
@@ -110,7 +126,13 @@ class Translation:
     @property
     def confidence(self) -> float:
         """The share of the text that is expected to need no edit, from 0 to 1."""
-        return self._trace.confidence
+        doubts = {fault.check for fault in self.faults if self.origin == "decoder"}
+        return self._trace.confidence * _SHARE_AFTER_WARNING ** len(doubts)
+
+    @property
+    def errors(self) -> list[Fault]:
+        """Why the source was left untranslated, if it was."""
+        return [fault for fault in self.faults if fault.is_error and self.origin == "decoder"]
 
     @property
     def match(self) -> Match | None:

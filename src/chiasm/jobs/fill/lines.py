@@ -3,6 +3,7 @@
 import sys
 
 from chiasm.errors import ChiasmError
+from chiasm.jobs.drafting import warn_of_undone
 from chiasm.jobs.fill.job import Job, progress_bar
 from chiasm.storage.output import text_output
 from chiasm.text.reading import iter_lines
@@ -47,6 +48,8 @@ def translate_lines(job: Job) -> None:
 
 
 def _output_lines(job: Job, number: int, typed: str, found: list[Translation]) -> list[str]:
+    for error in found[0].errors[:1]:
+        warn_of_undone(f"{job.name}, line {number + 1}", typed, error.message)
     if job.nbest:
         return [nbest_line(number, r.text, r.features, r.score) for r in found]
     [best] = found

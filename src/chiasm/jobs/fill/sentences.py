@@ -30,7 +30,8 @@ def _drafts(job: Job, sentences: Sequence[Unit]) -> list[Draft]:
     drafts = []
     with progress_bar(len(sentences)) as advance:
         for [best] in job.drafter.nbest(sentences, 1, job.threads):
-            drafts.append(Draft(best.text, best.confidence, frozenset([best.origin])))
+            errors = tuple(error.message for error in best.errors)
+            drafts.append(Draft(best.text, best.confidence, frozenset([best.origin]), errors))
             job.tally.add(best)
             advance(1)
     return drafts

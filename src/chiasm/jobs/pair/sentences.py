@@ -69,7 +69,7 @@ def pair_documents(
 ) -> Iterator[Pair]:
     words = _word_pairs(model) if model else ()
     for group in pair_sentences(source.paragraphs, target.paragraphs, words):
-        texts = _with_shared_codes(source.joined(group.source), target.joined(group.target))
+        texts = with_shared_codes(source.joined(group.source), target.joined(group.target))
         ours = [source.numbers[i] for i in group.source]
         yield Pair(*texts, group, f"{ours}:{[target.numbers[j] for j in group.target]}")
 
@@ -79,7 +79,7 @@ def _split(segment: str, language: str | None) -> list[str]:
     return [sentence for sentence in sentences if without_codes(sentence)]
 
 
-def _with_shared_codes(source: str, target: str) -> tuple[str, str]:
+def with_shared_codes(source: str, target: str) -> tuple[str, str]:
     """Keep the inline codes if both sides have as many of each kind, and otherwise drop them.
 
     Each file numbers its own, so the nth of a kind is taken to be the nth on the other side.

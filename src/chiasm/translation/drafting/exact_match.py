@@ -1,9 +1,10 @@
 """A translation that was looked up whole, in the memory or among the corrections."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from chiasm.checks.fault import Fault
 from chiasm.formats.draft import Origin
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
@@ -28,11 +29,19 @@ def exact_match(
     )
 
 
+def left_undone(model: Model, source: str, errors: Sequence[Fault]) -> Translation:
+    """Return the source as its own translation, with the errors of the draft that it replaces."""
+    words = tuple(source.split())
+    rule = WrittenRule(words, words, {}, tuple((i, i) for i in range(len(words))), origin="unknown")
+    trace = _WholeTrace(" ".join(words), lambda: rule, None, confidence=0.0)
+    return Translation(model, source, 0.0, "decoder", trace, errors)
+
+
 @dataclass
 class _WholeTrace:
     source_text: str
     make_rule: Callable[[], WrittenRule]
-    match: Match
+    match: Match | None
     unknown_words: list[str] = field(default_factory=list)
     features: dict[str, float] = field(default_factory=dict)
     left_out_count: int = 0

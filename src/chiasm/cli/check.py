@@ -1,0 +1,40 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from chiasm.cli.parameters import Encoding, Glossary, Protect
+
+
+def check(
+    source: Annotated[Path, Argument(help="A bilingual file, a source file, or a folder.")],
+    target: Annotated[Path | None, Argument(help="The source's translation.")] = None,
+    model: Annotated[
+        Path | None,
+        Option("--model", metavar="MODEL", help="Also find omissions, additions and odd terms."),
+    ] = None,
+    glossary: Glossary = None,
+    protect: Protect = None,
+    skip: Annotated[
+        list[str] | None, Option(metavar="CHECK", help="Leave a check out. May be repeated.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
+    format: Annotated[
+        str | None, Option(metavar="NAME", help="As for translate. [default: by suffix]")
+    ] = None,
+    source_lang: Annotated[str | None, Option(metavar="L", help="A code such as en.")] = None,
+    target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Find the faults of a translation. Exits 1 if any is an error."""
+    options = dict(locals(), protect=protect or (), skip=skip or ())
+    del options["as_json"]  # all others have the name of a parameter of `chiasm.check`
+    from chiasm.api.reviewing import each_finding
+
+    has_errors = False
+    for finding in each_finding(**options):
+        print(json.dumps(asdict(finding), ensure_ascii=False) if as_json else finding)
+        has_errors |= finding.severity == "error"
+    raise Exit(has_errors)

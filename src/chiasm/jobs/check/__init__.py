@@ -1,0 +1,1 @@
+"""Checking finished translations: finding their units, and reporting their faults."""

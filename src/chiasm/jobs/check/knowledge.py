@@ -1,0 +1,56 @@
+"""Gathering what the checks know, from the user's options and from a model if there is one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chiasm.checks.knowledge import Knowledge
+from chiasm.errors import ChiasmError
+from chiasm.execution.workers import Workers
+from chiasm.formats.glossaries import read_glossary
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.unit import Unit
+from chiasm.model.folder import open_model
+from chiasm.text.glossary import Term, TermFinder
+from chiasm.text.language_codes import is_same_language
+from chiasm.text.markup.placeholders import compile_patterns
+from chiasm.text.modes import learn_language
+from chiasm.translation.decoding.setup import set_up
+from chiasm.translation.drafting.knowledge import knowledge_of
+from chiasm.translation.options import TranslateOptions
+
+
+class Reviewer:
+    def __init__(self, model: Path | None, options: TranslateOptions) -> None:
+        self._options, self._patterns = options, compile_patterns(options.protect)
+        self._of_model = None
+        if model:
+            self._of_model = knowledge_of(set_up(open_model(model), options, Workers()))
+
+    def knowledge_for(self, name: str, languages: LanguagePair) -> Knowledge:
+        """Return what is known for a file. Refuse one of another language than the model's."""
+        if (known := self._of_model) is None:
+            known = Knowledge(languages.source, languages.target, self._patterns)
+            return self._with_glossary(known, self._options.glossary)
+        named, own = languages.target, known.target_language
+        if named and own and not is_same_language(named, own):
+            raise ChiasmError(
+                f"{name} is a translation into {named}, but the model translates into {own}. "
+                "Use a model of that language, or leave out --model."
+            )
+        return known
+
+    def _with_glossary(self, known: Knowledge, path: Path | None) -> Knowledge:
+        if path is None:
+            return known
+        codes = known.source_language, known.target_language
+        terms = read_glossary(path, *codes, self._options.glossary_encoding)
+        source = learn_language([term.source for term in terms], code=codes[0])[0]
+        target = learn_language([term.target for term in terms], code=codes[1])[0]
+        finder = TermFinder(terms, source, target)
+
+        def missing_terms(unit: Unit) -> Sequence[Term]:
+            found = finder.occurrences(unit.source)
+            return [] if finder.is_honoured(unit.source, unit.target) else [o.term for o in found]
+
+        return replace(known, missing_terms=missing_terms)

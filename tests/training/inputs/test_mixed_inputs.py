@@ -151,7 +151,7 @@ def test_plural_forms_are_joined_by_category(write):
     target = write("ru.json", json.dumps({f"f_{name}": text for name, text in forms.items()}))
     source = write("en.json", '{"f_one": "One file", "f_other": "{{n}} files"}')
     assert [(u.source, u.target, u.plural_form) for u in load(source, target).units] == [
-        ("{{n}} files", forms[name], form) for name, form in [("one", 0), ("few", 1), ("other", 2)]
+        ("{{n}} files", forms[name], form) for name, form in [("one", 0), ("few", 1), ("other", 3)]
     ]
     german = write("x.json", '{"f_one": "Eine Datei", "f_other": "{{n}} Dateien"}')
     assert units(load(source, german, target="de"))[0] == ("One file", "Eine Datei", "f", 0)

@@ -25,6 +25,8 @@ class ReadOptions:
     #: Those to translate between. They choose a table's columns, and the forms of plurals.
     source_language: str | None = None
     target_language: str | None = None
+    #: What follows `#` in the links of the other files of its folder.
+    linked_fragments: frozenset[str] = frozenset()
 
 
 class File(ABC):

@@ -19,6 +19,7 @@ from chiasm.formats.html.file import html_outline, html_template
 from chiasm.formats.html.references import check_references
 from chiasm.formats.html.tokens import tokenize
 from chiasm.formats.line_ends import check_line_ends
+from chiasm.formats.markdown.anchors import Anchors, with_anchors
 from chiasm.formats.markdown.inline import inline_outline, inline_template, statement_order
 from chiasm.formats.markdown.parser import MOST_LEVELS, parser
 from chiasm.formats.passages import Passages, Spell
@@ -69,6 +70,7 @@ class MarkdownFile(Utf8Document):
 
     def _read_template(self, passages: Passages) -> str:
         text, edits, done = self._body, [], 0
+        anchors = Anchors(text, self.options.linked_fragments)
         lines = [line.span() for line in _LINE.finditer(text)]
         for parent, token in zip([Token("", "", 0), *self._tokens], self._tokens, strict=False):
             if token.type not in ("inline", "html_block") or not token.map:
@@ -80,6 +82,8 @@ class MarkdownFile(Utf8Document):
             start, done, first = spans[0][0], spans[-1][1], len(passages)
             content = self._block(token, parent, self._first_line + token.map[0], passages)
             finish = _as_cell if is_cell else partial(_with_margins, source, text, spans)
+            if parent.type == "heading_open" and (own := anchors.of(source)):
+                finish = partial(with_anchors, own, source)
             edits.append(
                 Edit(start, done, passages.framed(first, text[start:done], content, finish))
             )

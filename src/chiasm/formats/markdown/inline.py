@@ -11,6 +11,7 @@ from chiasm.formats.edits import Edit, apply_edits
 from chiasm.formats.html.file import html_outline, html_template
 from chiasm.formats.html.templates import TEMPLATE, escape_braces, statements
 from chiasm.formats.html.tokens import is_verbatim, tokenize
+from chiasm.formats.markdown.anchors import ANCHORS
 from chiasm.formats.markdown.parser import ATTRIBUTE_LIST, parser
 from chiasm.formats.passages import Passages
 from chiasm.formats.plain_text import unwrapped
@@ -44,7 +45,7 @@ def _escape(text: str) -> str:
 def inline_outline(source: str, references: dict[str, Any]) -> list[str]:
     """List a text's code, link targets and tags, sorted, since they move with their words."""
     found = []
-    for token in _parse(source, references):
+    for token in _parse(ANCHORS.sub("", source), references):
         if token.type in ("link_open", "image"):
             found.append(f"{token.type} {token.attrs.get('href', token.attrs.get('src'))}")
         elif token.type == "code_inline" or _is_reference_or_code(token):
@@ -76,7 +77,7 @@ def inline_template(
 
     `fits` tells whether another text can stand in the place of `source`.
     """
-    box, block_id = _TASK_BOX.match(source), _BLOCK_ID.search(source)
+    box, block_id = _TASK_BOX.match(source) or ANCHORS.match(source), _BLOCK_ID.search(source)
     start = box.end() if box else 0
     end = max(start, len(source[: block_id.start()].rstrip())) if block_id else len(source)
     before, words, after = source[:start], source[start:end], source[end:]

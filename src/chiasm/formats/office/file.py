@@ -9,6 +9,7 @@ from chiasm.formats.document import Document
 from chiasm.formats.edits import Edit, apply_edits
 from chiasm.formats.file import ReadOptions
 from chiasm.formats.office.archive import Archive
+from chiasm.formats.office.code_styles import code_styles
 from chiasm.formats.office.fields import OpenFields
 from chiasm.formats.office.looks import Proofing, proofing_for, source_of
 from chiasm.formats.office.outline import office_outline
@@ -44,9 +45,10 @@ class OfficeFile(Document[_Template]):
 
     def _read_template(self, passages: Passages) -> _Template:
         proofing, template = proofing_for(self.options.target_language), {}
+        styles = code_styles(self._archive)
         for path, root in self._parts:
             xml = XmlText(self._archive.parts[path], self.name, root)
-            if marks := list(_Part(xml, proofing, passages).marks(root, OpenFields())):
+            if marks := list(_Part(xml, proofing, passages, styles).marks(root, OpenFields())):
                 template[path] = xml, marks
         return template
 
@@ -67,6 +69,7 @@ class _Part:
     xml: XmlText
     proofing: Proofing | None
     passages: Passages
+    code_styles: frozenset[str]
 
     def marks(self, element: Element, fields: OpenFields) -> Iterator[Edit]:
         """Add the passages in an element, and yield the edits that make its template."""
@@ -91,7 +94,7 @@ class _Part:
             inner.extend(marks)
             return self._marked(element, marks)
 
-        reader = ParagraphReader(self.xml, self.proofing, fields, template)
+        reader = ParagraphReader(self.xml, self.proofing, fields, template, self.code_styles)
         pieces = list(reader.content(paragraph))
         first = len(self.passages)
         content = paragraph_template(pieces, self.passages)

@@ -7,6 +7,7 @@ from itertools import chain
 import regex
 from lxml import etree
 
+from chiasm.formats.office.code_styles import style_value
 from chiasm.formats.office.fields import OpenFields, has_prose
 from chiasm.formats.office.looks import Proofing, bare_look, is_word, look_of, source_of
 from chiasm.formats.office.pieces import Code, End, Look, Piece, Role, Start, Text
@@ -44,6 +45,7 @@ class ParagraphReader:
     #: Returns the template of an element, which may have paragraphs in it, as a text box has.
     #: The flag says that it is a set of alternatives whose own text is prose.
     template: Callable[[Element, bool], str]
+    code_styles: frozenset[str]
 
     def content(self, element: Element) -> Iterator[Piece]:
         """Read a paragraph, or an alternative for some of a paragraph or for some of a run."""
@@ -54,7 +56,10 @@ class ParagraphReader:
         )
         if local_name(host) == "r":
             return self._run_content(element, bare_look(host), "", "", True)
-        return self._pieces(element)
+        return self._pieces(element, not self._is_code(element, "{*}pPr/{*}pStyle"))
+
+    def _is_code(self, element: Element, style: str) -> bool:
+        return bool(self.code_styles) and style_value(element, style) in self.code_styles
 
     def _pieces(self, parent: Element, is_prose: bool = True) -> Iterator[Piece]:
         for child in parent.iterchildren(etree.Element):
@@ -80,6 +85,9 @@ class ParagraphReader:
         yield End(end_tag(element), element)
 
     def _run(self, run: Element, is_prose: bool) -> Iterator[Piece]:
+        is_code = is_prose and self.fields.is_in_prose and self._is_code(run, "{*}rPr/{*}rStyle")
+        if is_code and run.find("{*}t") is not None and run.find("{*}fldChar") is None:
+            return iter([Code(source_of(run, self.xml), Role.WORD)])
         look = look_of(run, self.xml, self.proofing)
         start = self.xml.places[run].start_tag + source_of(run.find("{*}rPr"), self.xml)
         return self._run_content(run, look, start, end_tag(run), is_prose and not _is_hidden(run))

@@ -1,10 +1,14 @@
 """Filling a file, or each file of a folder, and summing up the work."""
 
 import logging
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.decoding import decode
+from chiasm.formats.markdown.anchors import linked_fragments
 from chiasm.formats.table import LINES, Kind, format_by_suffix, format_of, is_for_translating
 from chiasm.jobs.fill.file import fill_file
 from chiasm.jobs.fill.job import Job
@@ -53,6 +57,7 @@ def _fill_folder(job: Job, folder: Path) -> None:
     for link in links:
         _LOGGER.warning(f"{link} is a link to a folder, and is passed over. Name it alone.")
     failed, left_alone = [], 0
+    job = replace(job, linked_fragments=_linked_fragments(job, outputs))
     for path, output in outputs.items():
         try:
             _check_signature(job, path)
@@ -73,6 +78,15 @@ def _fill_folder(job: Job, folder: Path) -> None:
     _sum_up(job, True, f"Files: {', '.join(filter(None, counts))}.")
     if failed:
         raise ChiasmError(f"Not translated, for the causes above: {', '.join(failed)}.")
+
+
+def _linked_fragments(job: Job, files: Iterable[Path]) -> frozenset[str]:
+    fragments = set()
+    for path in files:
+        with suppress(ChiasmError):  # translating it will say what is wrong
+            if format_of(path, job.format_name).name == "markdown":
+                fragments |= linked_fragments(decode(read_bytes(path), "", job.encoding).text)
+    return frozenset(fragments)
 
 
 def _is_bilingual(path: Path) -> bool:

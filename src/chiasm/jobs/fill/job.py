@@ -78,6 +78,8 @@ class Job:
     format_name: str | None = None
     #: Whether the file is one of a folder's, so that the user has named neither it nor its output.
     is_in_folder: bool = False
+    #: What follows `#` in the links of that folder's Markdown.
+    linked_fragments: frozenset[str] = frozenset()
     tally: Tally = field(default_factory=Tally)
 
     @property
@@ -90,7 +92,7 @@ class Job:
 
     @property
     def read_options(self) -> ReadOptions:
-        return ReadOptions(self.encoding, *self.languages)
+        return ReadOptions(self.encoding, *self.languages, self.linked_fragments)
 
     @property
     def is_in_place(self) -> bool:

@@ -47,4 +47,4 @@ def test_text_in_a_code_style_stays(translate):
     *whole, mixed = (paragraph.text for paragraph in docx.Document("b.docx").paragraphs)
     assert whole == ["Open the file", "Open the file", "Datei öffnen"]
     assert "the window" in mixed
-    assert "öffnen" in mixed.lower()
+    assert "Open" not in mixed

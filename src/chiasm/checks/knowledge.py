@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from chiasm.checks.comparison import Comparer
 from chiasm.formats.unit import Unit
 from chiasm.text.glossary import Term
 
@@ -18,3 +19,5 @@ class Knowledge:
     accelerator_marks: str | None = None
     #: Returns the glossary's terms that a unit's source has and its target lacks.
     missing_terms: Callable[[Unit], Sequence[Term]] | None = None
+    #: Compares a target's words with its source's, by a model's word links.
+    comparer: Comparer | None = None

@@ -3,16 +3,28 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from chiasm.checks.addition import addition
 from chiasm.checks.fault import Fault
 from chiasm.checks.knowledge import Knowledge
+from chiasm.checks.omission import omission
+from chiasm.checks.shifted import shifted
+from chiasm.checks.unrelated import unrelated
+from chiasm.checks.usual_term import usual_term
 from chiasm.formats.unit import Unit
 
 UnitCheck = Callable[[Unit, Knowledge], Iterable[Fault]]
 #: It compares the units of one file, and yields each fault with the place of its unit.
 FileCheck = Callable[[Sequence[Unit], Knowledge], Iterable[tuple[int, Fault]]]
 
-UNIT_CHECKS: dict[str, UnitCheck] = {}
-FILE_CHECKS: dict[str, FileCheck] = {}
+UNIT_CHECKS: dict[str, UnitCheck] = {
+    "omission": omission,
+    "addition": addition,
+    "unrelated": unrelated,
+    "usual-term": usual_term,
+}
+FILE_CHECKS: dict[str, FileCheck] = {
+    "shifted": shifted,
+}
 
 
 def faults_of(unit: Unit, knowledge: Knowledge) -> list[Fault]:

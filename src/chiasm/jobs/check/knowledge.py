@@ -1,5 +1,6 @@
 """Gathering what the checks know, from the user's options and from a model if there is one."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from chiasm.text.glossary import Term, TermFinder
 from chiasm.text.language_codes import is_same_language
 from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.text.modes import learn_language
+from chiasm.translation.comparing.comparer import LinkComparer
 from chiasm.translation.decoding.setup import set_up
 from chiasm.translation.drafting.knowledge import knowledge_of
 from chiasm.translation.options import TranslateOptions
@@ -25,7 +27,14 @@ class Reviewer:
         self._options, self._patterns = options, compile_patterns(options.protect)
         self._of_model = None
         if model:
-            self._of_model = knowledge_of(set_up(open_model(model), options, Workers()))
+            setup = set_up(open_model(model), options, Workers())
+            comparer = LinkComparer.of(setup.model, self._patterns)
+            self._of_model = replace(knowledge_of(setup), comparer=comparer)
+            if comparer is None:
+                logging.getLogger("chiasm").warning(
+                    f"{model} has no word links, so omissions, additions, misplaced targets and "
+                    "unusual terms are not looked for. Train a model of words on your memory."
+                )
 
     def knowledge_for(self, name: str, languages: LanguagePair) -> Knowledge:
         """Return what is known for a file. Refuse one of another language than the model's."""

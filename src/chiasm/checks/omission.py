@@ -1,0 +1,26 @@
+"""Words of the source that the target leaves out, as a model's word links show."""
+
+from collections.abc import Iterator
+
+from chiasm.checks.comparison import quoted
+from chiasm.checks.fault import Fault
+from chiasm.checks.knowledge import Knowledge
+from chiasm.formats.unit import Unit
+
+
+def omission(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
+    """Find a run of words, or else a word that the memory always translates."""
+    if knowledge.comparer is None:
+        return
+    pair = knowledge.comparer.compare(unit)
+    if gap := pair.omitted():
+        words = quoted(unit.source, gap)
+        message = f"The target is short, and seems to leave out {words}. Translate what is missing."
+        yield Fault("warning", message, gap)
+    for span, usual, instead in pair.lone_departures():
+        if instead is None and pair.excess < 0:
+            message = (
+                f"The target seems to leave out {quoted(unit.source, span)}, which the memory "
+                f"translates as “{usual}”. Add it, unless other words say the same."
+            )
+            yield Fault("warning", message, span)

@@ -1,0 +1,21 @@
+"""A word that the memory nearly always translates in one way, and the target in another."""
+
+from collections.abc import Iterator
+
+from chiasm.checks.comparison import quoted
+from chiasm.checks.fault import Fault
+from chiasm.checks.knowledge import Knowledge
+from chiasm.formats.unit import Unit
+
+
+def usual_term(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
+    if knowledge.comparer is None:
+        return
+    for span, usual, instead in knowledge.comparer.compare(unit).lone_departures():
+        if instead:
+            message = (
+                f"The memory translates {quoted(unit.source, span)} as “{usual}”, but the target "
+                f"seems to have {quoted(unit.target, instead)}. Use the usual term, unless the "
+                "sense differs."
+            )
+            yield Fault("warning", message, span, instead)

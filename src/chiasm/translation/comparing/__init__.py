@@ -1,0 +1,1 @@
+"""Comparing a finished translation with its source, by what a model has seen of their words."""

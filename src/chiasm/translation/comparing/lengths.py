@@ -6,7 +6,7 @@ import numpy as np
 
 from chiasm.kernels.arrays import Array, starts_of
 from chiasm.translation.comparing.stem_links import Stems
-from chiasm.translation.comparing.words import Token
+from chiasm.translation.comparing.words import Token, length_of
 
 #: In words. The ratio of a longer text varies hardly less.
 _STEADY_LENGTH = 25
@@ -28,7 +28,7 @@ class Lengths:
     def compare(self, source: Sequence[Token], target: Sequence[Token]) -> tuple[float, float]:
         """Return a `Comparison`'s excess and spread."""
         ours, theirs = (
-            np.array([len(token.letters) for token in side if not token.is_markup])
+            np.array([length_of(token.letters) for token in side if not token.is_markup])
             for side in (source, target)
         )
         spread = self._spread * _unsteadiness(np.array(len(ours)))

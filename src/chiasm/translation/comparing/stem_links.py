@@ -21,9 +21,15 @@ from chiasm.kernels.arrays import Array
 from chiasm.model.model import Side
 from chiasm.text.corpus import UNKNOWN_WORD, Sentences
 from chiasm.text.markup.placeholders import PLACEHOLDER
-from chiasm.text.segmentation import UNSPACED_LETTERS
 from chiasm.text.vocabulary import respell
-from chiasm.translation.comparing.words import STEM_LETTERS, Token, folded, stem
+from chiasm.translation.comparing.words import (
+    STEM_LETTERS,
+    UNSPACED,
+    Token,
+    folded,
+    length_of,
+    stem,
+)
 
 _DISCOUNT = 0.6
 #: Every word is taken to have been translated in a new way so many times, and at least so often.
@@ -36,7 +42,6 @@ _COGNATE_SHARE = 0.4
 _MARKUP_LOST = 0.2
 _SHORTEST_PART = 4
 _CACHED_WORDS = 1 << 14
-_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 _SOUNDS = str.maketrans("kzyjw", "csiiv", "h")
 
 
@@ -49,7 +54,7 @@ class Stems:
 
         words, self.text = respell(side.vocabulary, text, spelt)
         #: Of each word of the text. A mark or a placeholder has none.
-        self.lengths = np.array(list(map(len, words.words())))[self.text.words]
+        self.lengths = np.array(list(map(length_of, words.words())))[self.text.words]
         self.vocabulary, self.text = respell(words, self.text, stem)
         self.counts = np.bincount(self.text.words[self.lengths > 0], minlength=len(self.vocabulary))
         self._total = max(int(self.counts.sum()), 1)
@@ -67,7 +72,7 @@ class Stems:
 
     def _within(self, letters: str) -> frozenset[int]:
         """Return a word's own stem, with those of its kin and of its parts if it is a compound."""
-        if _UNSPACED.match(letters):
+        if UNSPACED.match(letters):
             parts = [letters[n : n + size] for size in (1, 2) for n in range(len(letters))]
         else:
             starts = (0, *range(2, len(letters) - _SHORTEST_PART + 1))

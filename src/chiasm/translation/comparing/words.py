@@ -8,11 +8,13 @@ from typing import NamedTuple
 from chiasm.text.language import Language
 from chiasm.text.markup.masking import read_apart
 from chiasm.text.markup.placeholders import PLACEHOLDER, MarkupKind, find_markup
+from chiasm.text.segmentation import UNSPACED_LETTERS
 from chiasm.text.span import Span
 
 STEM_LETTERS = 5
 #: In letters, how far from the last word the next is looked for.
 _REACH = 200
+UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -32,6 +34,11 @@ def folded(text: str) -> str:
     """Return the letters and digits, without case or accents."""
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
     return "".join(c for c in bare if unicodedata.category(c)[0] in "LNM")
+
+
+def length_of(letters: str) -> int:
+    """A character of Chinese or Japanese says as much as three letters of a name beside it."""
+    return len(letters) + 2 * len(UNSPACED.findall(letters))
 
 
 def stem(letters: str) -> str:

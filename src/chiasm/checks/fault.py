@@ -8,6 +8,8 @@ from chiasm.text.span import Span
 #: An error breaks a program or changes a fact. A warning needs a reader.
 Severity = Literal["error", "warning"]
 
+_LONGEST_QUOTE = 80
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -23,3 +25,9 @@ class Fault:
     @property
     def is_error(self) -> bool:
         return self.severity == "error"
+
+
+def quoted(text: str) -> str:
+    """Quote the words at fault, or their start if they are many."""
+    words = " ".join(text.split())
+    return f"“{words[:_LONGEST_QUOTE]}{'…' * (len(words) > _LONGEST_QUOTE)}”"

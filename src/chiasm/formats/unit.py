@@ -1,7 +1,7 @@
 """The unit: one text to translate, with what its file knows of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 #: The pattern of a unit that is copied, and not translated.
@@ -41,6 +41,8 @@ class Unit:
     file: str = ""
     #: From 1, or 0 where a file has no lines.
     line: int = 0
+    #: The target with the escapes of its format string, if it was read from a program's messages.
+    stored_target: str = field(default="", compare=False, repr=False)
 
     @property
     def is_verbatim(self) -> bool:

@@ -55,6 +55,7 @@ class Matching:
                 slot.group,
                 self._names[side],
                 lines[side]((theirs or node).value[0]),
+                (theirs.text or "") if theirs and has_text else "",
             )
 
     def orphans(self) -> Iterator[Unit]:

@@ -146,10 +146,7 @@ class MessageFormat(FormatSyntax):
         )
 
     def pattern(self, source: str) -> re.Pattern[str]:
-        # Once read, `''{0}''` looks like the literal `'{0}'`: only the source tells which it is.
-        pieces = filter(_has_braces, _JAVA_PIECE.findall(source))
-        literals = sorted({piece for piece in pieces if piece[0] == "'"}, reverse=True)
-        return re.compile("|".join([*map(re.escape, literals), _ELEMENT]))
+        return re.compile(f"(?P<free>{_literals(source)})|(?P<element>{_ELEMENT})")
 
     def arguments(self, message: str) -> Counter[str]:
         found = map(_JAVA_ARGUMENT.match, _JAVA_PIECE.findall(message))
@@ -159,9 +156,27 @@ class MessageFormat(FormatSyntax):
         def escaped(found: re.Match[str]) -> str:
             return found["kept"] or (f"'{found['braces']}'" if found["braces"] else "''")
 
-        kept = self.pattern(source).pattern
+        kept = f"{_literals(source)}|{_ELEMENT}"
         draft = re.sub(rf"(?P<kept>{kept})|(?P<braces>(?:(?!{kept})[{{}}])+)|''?", escaped, draft)
         return draft if self.arguments(draft) == self.arguments(source) else None
+
+
+def is_message_format(pattern: re.Pattern[str]) -> bool:
+    return "element" in pattern.groupindex
+
+
+def quotations_in(message: str) -> list[str]:
+    """Return what `MessageFormat` takes as quoted: all from a lone apostrophe to the next."""
+    return [piece for piece in _JAVA_PIECE.findall(message) if piece[0] == "'" and piece != "''"]
+
+
+def _literals(source: str) -> str:
+    """Return an expression for the source's quoted braces.
+
+    Once read, `''{0}''` looks like the literal `'{0}'`: only the source tells which it is.
+    """
+    literals = sorted(set(filter(_has_braces, quotations_in(source))), reverse=True)
+    return "|".join(map(re.escape, literals)) or "(?!)"
 
 
 def _has_braces(text: str) -> bool:

@@ -128,6 +128,7 @@ class PoFile(File):
                 group,
                 self.name,
                 entry.line,
+                target,
             )
 
     def _message(self, id: str, target: str | Draft) -> str | None:

@@ -106,6 +106,8 @@ def _only_in(side: _Side, other: _Side, reading: Reading, has_clock: bool) -> li
     unmatched = known - _values(side)
     known = set(map(Decimal, spelled_numbers(other.text, other.language)))
     known |= {Decimal(run) for piece in reading.markup for run in _DIGITS.findall(piece.text)}
+    if "%" in side.text:  # Turkish `%5` looks like a placeholder of Qt
+        known |= {Decimal(p.text[1:]) for p in reading.placeholders if p.text[1:].isdecimal()}
     known |= {year for value in unmatched for year in _as_year(value)}
     if has_clock:
         known |= {v + shift for v in unmatched | known if v <= 24 for shift in (12, -12)}

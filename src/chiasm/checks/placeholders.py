@@ -106,7 +106,7 @@ def _only_in(ours: Sequence[Argument], theirs: Sequence[Argument], text: str) ->
 
 def _is_overlooked(argument: Argument, text: str) -> bool:
     """Tell whether the text has a named placeholder that was not seen, as it touches a word."""
-    if argument.goes_by_turn or (argument.piece.declared and len(argument.piece.text) > 1):
+    if argument.goes_by_turn or argument.piece.declared:
         return argument.type == "{}" and f"'{argument.piece.text}'" in text  # Java's quotes
     spelled = re.escape(argument.piece.text)
     return re.search(rf"(?<![%{{]){spelled}(?![0-9A-Za-z_}}])", text) is not None

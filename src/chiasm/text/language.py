@@ -72,6 +72,10 @@ class Language:
         """Return the line without its accelerator and invisible characters, and the accelerator."""
         return line, None
 
+    def knows(self, word: str) -> bool:
+        """Say whether raw training text has the word, in any case."""
+        return False
+
     def is_abbreviation(self, word: str) -> bool:
         """Say whether the training text's sentences go on after this word and a full stop."""
         return False

@@ -79,7 +79,7 @@ class RawLanguage(Language):
         punctuation = Punctuation.learn(count_words(vocabulary, text))
         vocabulary, text = respell(vocabulary, text, punctuation.nearest)
         alphabet = alphabet_of(base_language(code), sample_of(lines))
-        truecaser = Truecaser.learn(vocabulary, text, alphabet, names)
+        truecaser = Truecaser.learn(vocabulary, text, alphabet, names, base_language(code))
         vocabulary, text = encode(truecaser.truecase_text(vocabulary, text))
         folds_case = typed is not None and names is None
         compounds = None if names is None else Compounds.learn(count_words(vocabulary, text))
@@ -127,7 +127,10 @@ class RawLanguage(Language):
         if self.conventions is None:
             return line, None
         marks = self.conventions.accelerator_marks
-        return take_accelerator(without_invisible(line), marks, self.truecaser.knows)
+        return take_accelerator(without_invisible(line), marks, self.knows)
+
+    def knows(self, word: str) -> bool:
+        return self.truecaser.knows(word)
 
     def is_abbreviation(self, word: str) -> bool:
         if word.isdecimal() and len(word) <= 2 and self.conventions:

@@ -21,7 +21,7 @@ from typing_extensions import Self
 
 from chiasm.kernels.arrays import Array, Int32s, Int64s
 from chiasm.text.alphabet import Alphabet
-from chiasm.text.case_guessing import with_guessed_forms
+from chiasm.text.case_guessing import capitalises_nouns, with_guessed_forms
 from chiasm.text.case_pattern import (
     CASED,
     NUMBERED_OPENING,
@@ -53,6 +53,8 @@ class Truecaser:
     usual: Int32s
     #: In lower case. A full stop after one of these does not end a sentence.
     abbreviations: Vocabulary
+    #: Whether all nouns have a capital, as in German.
+    has_capital_nouns: bool = False
     cached_forms: int = _CACHED_FORMS
 
     @classmethod
@@ -62,12 +64,14 @@ class Truecaser:
         text: Sentences,
         alphabet: Alphabet,
         names: Container[str] | None = None,
+        language: str | None = None,
     ) -> Self:
         """Learn each word's forms. With `names`, other words seen only at openings get a guess."""
         abbreviations = _find_abbreviations(vocabulary, text)
         counts, patterns = _count_forms(_with_shapes(vocabulary, text), abbreviations, alphabet)
+        has_capital_nouns = names is not None and capitalises_nouns(counts, names, language)
         if names is not None:
-            counts = with_guessed_forms(counts, names, alphabet)
+            counts = with_guessed_forms(counts, names, alphabet, has_capital_nouns)
         usual: dict[str, int] = {}
         for id, form in enumerate(counts, FIRST_WORD):
             usual.setdefault(alphabet.lower(form), id)
@@ -82,6 +86,7 @@ class Truecaser:
             keys=Vocabulary.from_words(usual),
             usual=np.array([UNKNOWN_WORD] * FIRST_WORD + list(usual.values()), np.int32),
             abbreviations=abbreviations,
+            has_capital_nouns=has_capital_nouns,
         )
 
     @classmethod
@@ -94,6 +99,7 @@ class Truecaser:
             keys=Vocabulary.from_arrays(arrays, "case_keys_"),
             usual=arrays["usual_forms"],
             abbreviations=Vocabulary.from_arrays(arrays, "abbreviations_"),
+            has_capital_nouns=settings.get("has_capital_nouns", False),
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -101,7 +107,8 @@ class Truecaser:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
     def settings(self) -> dict[str, Any]:
-        return {"dotless_i": self.alphabet.dotless_i, "opens_with_capital": self.opens_with_capital}
+        own = {"dotless_i": self.alphabet.dotless_i, "opens_with_capital": self.opens_with_capital}
+        return own | ({"has_capital_nouns": True} if self.has_capital_nouns else {})
 
     def arrays(self) -> dict[str, Array]:
         return (
@@ -114,6 +121,11 @@ class Truecaser:
     def knows(self, word: str) -> bool:
         """Say whether the training text has the word, in any case."""
         return self.alphabet.lower(word) in self.keys
+
+    def is_capitalised(self, word: str) -> bool:
+        """Say whether the word always has a capital in mid-sentence, as a German noun has."""
+        own, small = (self.counts[self.forms.id(w)] for w in (word, self.alphabet.lower(word)))
+        return word[1:].islower() and bool(own) and not small
 
     def truecase(self, tokens: Sequence[str]) -> tuple[list[str], CasePattern]:
         """Return the tokens in their learned forms, and the pattern in which they were typed."""
@@ -149,8 +161,9 @@ class Truecaser:
         for rank, place in enumerate(openings(tokens, shape, self.abbreviations)):
             word = words[place]
             if pattern is CasePattern.LOWER or (pattern is CasePattern.LOWER_START and rank == 0):
-                # A word that was only ever seen at an opening has no claim to its capital.
-                if shape[place] == "C" and self.counts[self.forms.id(word)] == 0:
+                # A capital that was only ever seen at an opening stays if it may be a noun's.
+                is_doubtful = shape[place] == "C" and self.counts[self.forms.id(word)] == 0
+                if is_doubtful and not self.has_capital_nouns:
                     words[place] = self.alphabet.lower(word)
             elif shape[place] in "ls" and (
                 self.opens_with_capital or pattern is not CasePattern.NONE

@@ -47,7 +47,8 @@ def _without_accelerators(lines: Sequence[str], translations: Sequence[str]) -> 
         def is_word(word: str) -> bool:
             return word not in line if is_translated else word.lower() in words()
 
-        return masked(take_accelerator(without_invisible(line), marks, is_word)[0], "auto")
+        text, _ = take_accelerator(without_invisible(line), marks, is_word)
+        return masked(text, "auto", lambda word: word.lower() in words())
 
     others = [*translations, *[""] * (len(lines) - len(translations))]
     return list(map(bare, lines, others))

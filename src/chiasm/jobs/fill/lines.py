@@ -1,5 +1,6 @@
 """Translating a sentence per line, from a file or a pipe."""
 
+import re
 import sys
 
 from chiasm.errors import ChiasmError
@@ -14,6 +15,9 @@ from chiasm.translation.decoding.line_decoder import check_nbest
 from chiasm.translation.decoding.source import parse
 from chiasm.translation.result import Translation
 from chiasm.translation.rule_sources.constituents import check_uses_trees
+
+#: A match in the memory may hold one, and so may the draft of a line with a lone CR.
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def translate_lines(job: Job) -> None:
@@ -37,8 +41,7 @@ def translate_lines(job: Job) -> None:
             lists = job.drafter.nbest(lines, nbest or 1, job.threads, done + 1, parses)
             for source, found in zip(typed, lists, strict=True):
                 for line in _output_lines(job, done, source, found):
-                    # A match in the memory may hold line breaks.
-                    print(line.replace("\r", "").replace("\n", " "), file=out)
+                    print(_LINE_BREAK.sub(" ", line), file=out)
                 tally.add(found[0])
                 done += 1
                 advance(1)

@@ -10,6 +10,7 @@ from typing_extensions import Self
 from chiasm.text.form.accelerators import prefers_brackets, usual_marks
 from chiasm.text.form.apostrophes import elisions_in
 from chiasm.text.form.paired_marks import ANY_QUOTE, quotation_pairs
+from chiasm.text.form.placeholder_spacing import Spacing, learn_spacing
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import plain, tokenize
 
@@ -47,6 +48,9 @@ class Conventions:
     mean_length: float = 1.0  # of a line, in characters other than spaces
     #: The short form, without its apostrophe, of each word that is shortened before a vowel.
     elisions: Mapping[str, str] = field(default_factory=dict)
+    #: Whether a space parts a placeholder from a word, where that is unusual.
+    before_placeholders: Spacing = field(default_factory=dict)
+    after_placeholders: Spacing = field(default_factory=dict)
 
     @classmethod
     def learn(cls, typed: Sequence[str], masked: Sequence[str], segmenter: str | None) -> Self:
@@ -57,6 +61,9 @@ class Conventions:
         before_marks = _no_break_spaces(before, _LEAST_SHARE_BY_MARK, 1)
         curly, straight = (len(re.findall(rf"\w{mark}\w", text)) for mark in "’'")
         brackets = prefers_brackets(typed)
+        before_placeholders, after_placeholders = learn_spacing(
+            line for line, bare in zip(typed, masked, strict=True) if PLACEHOLDER in bare
+        )
         return cls(
             accelerator_marks=usual_marks(typed),
             brackets_accelerators=segmenter is not None if brackets is None else brackets,
@@ -68,6 +75,8 @@ class Conventions:
             has_ordinal_stops=len(_ORDINAL.findall(text)) > 1 + len(_FINAL_NUMBER.findall(text)),
             mean_length=round((sum(map(len, text.split())) + 1) / (len(masked) + 1), 2),
             elisions=elisions_in(text),
+            before_placeholders=before_placeholders,
+            after_placeholders=after_placeholders,
         )
 
     def space_after(self, word: str) -> str | None:

@@ -8,13 +8,14 @@ break, leaves nothing: it is an element, which remembers the stretch of the text
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from chiasm.text.characters import clusters
 from chiasm.text.form.accelerators import Accelerator
 from chiasm.text.form.conventions import NO_BREAK_SPACES
+from chiasm.text.form.split_words import tags_in_words
 from chiasm.text.language import Language, Mode, Prepared
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.markup.placeholders import (
@@ -89,9 +90,9 @@ def mode_of(language: Language) -> Mode:
     return mode
 
 
-def masked(line: str, mode: Mode) -> str:
+def masked(line: str, mode: Mode, is_word: Callable[[str], bool] | None = None) -> str:
     """Return the text that a model learns from."""
-    return take_apart(line, mode)[0]
+    return take_apart(line, mode, is_word=is_word)[0]
 
 
 def prepare_masked(language: Language, line: str) -> Prepared:
@@ -107,7 +108,7 @@ def read_apart(
     bare, accelerator = language.without_accelerator(line)
     if any(match[0] not in bare for pattern in patterns for match in pattern.finditer(line)):
         bare, accelerator = line, None  # what the user protects stays as it is
-    text, markup = take_apart(bare, mode_of(language), patterns)
+    text, markup = take_apart(bare, mode_of(language), patterns, language.knows)
     *pieces, _ = re.split(f"([{NO_BREAK_SPACES}])", text)
     if accelerator or pieces:
         spaces = dict(zip(accumulate(map(measure, pieces[::2])), pieces[1::2], strict=True))
@@ -116,11 +117,15 @@ def read_apart(
 
 
 def take_apart(
-    line: str, mode: Mode, patterns: Sequence[re.Pattern[str]] = ()
+    line: str,
+    mode: Mode,
+    patterns: Sequence[re.Pattern[str]] = (),
+    is_word: Callable[[str], bool] | None = None,
 ) -> tuple[str, Markup]:
     """Split a line into the text that a model reads and its markup.
 
-    In any mode but `auto`, the only markup is what `patterns` match.
+    In any mode but `auto`, the only markup is what `patterns` match. With `is_word`, a word
+    that has tags inside it is kept whole.
     """
     built_in = mode == "auto"
     text = line.strip() if built_in else line
@@ -128,7 +133,7 @@ def take_apart(
     if not text or (not found and len(text) == len(line)):
         return line, NO_MARKUP
     leading = line[: len(line) - len(line.lstrip())] if built_in else ""
-    plain, markup = _Masking(text, found, mode).finish()
+    plain, markup = _Masking(text, found, mode).finish(is_word)
     trailing = line[len(leading) + len(text) :]
     return plain, replace(markup, leading_space=leading, trailing_space=trailing)
 
@@ -220,19 +225,25 @@ class _Masking:
         self._elements: list[Element] = []
         self._seams: list[int] = []
         self._open = [TOP]
+        self._is_inside_word = False
 
-    def finish(self) -> tuple[str, Markup]:
+    def finish(self, is_word: Callable[[str], bool] | None) -> tuple[str, Markup]:
         pairs = _pairs(self._text, self._found)
         closings = set(pairs.values())
+        paired = closings.union(pairs)
+        inner = tags_in_words(self._text, self._found, paired, is_word) if is_word else set()
         for rank, item in enumerate(self._found):
             piece = self._text[item.start : item.end]
             self._write(self._text[self._done : item.start])
+            self._is_inside_word = rank in inner
             if rank in pairs:
                 self._add_element(self._tag(rank, before=False, after=True))
                 self._open.append(len(self._elements) - 1)
             elif rank in closings:
                 closing, index = self._tag(rank, before=True, after=False), self._open.pop()
                 self._elements[index] = replace(self._elements[index], closing=closing)
+            elif rank in inner:
+                self._add_element(self._tag(rank, before=False, after=False))
             elif _is_break(self._text, item):
                 self._add_element(self._tag(rank, before=True, after=True))
                 self._write(" ")
@@ -248,7 +259,7 @@ class _Masking:
         if not piece:
             return
         left, right = self._pieces[-1][-1] if self._pieces else " ", piece[0]
-        if _would_merge(left, right, self._mode):
+        if not self._is_inside_word and _would_merge(left, right, self._mode):
             self._pieces.append(" ")
             if self._mode != "auto" or all(c == PLACEHOLDER or _is_spelt(c) for c in left + right):
                 self._seams.append(self._offset)

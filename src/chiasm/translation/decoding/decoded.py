@@ -91,9 +91,9 @@ class _DecodedTrace:
             restored = self._restored()
             self._words, self.derivation = restored.words, restored.roots
             self.alignment = sorted(restored.links)
-            self.text: str = write_text(language, source, restored)
+            self.text: str = write_text(model, source, restored)
         else:
-            self.text = write_plain_text(language, source, self._words)
+            self.text = write_plain_text(model, source, self._words, lambda: self.alignment)
 
     def _as_copy(self, step: StepRow) -> StepRow:
         """Return a step as that of a copied word, if its rule was offered as one."""

@@ -60,7 +60,9 @@ class Segment(Prepared):
     @property
     def breaks(self) -> list[int]:
         """The tokens before which a line or a column ends."""
-        return [held.start for held in self.held if not held and 0 < held.start < len(self.body)]
+        rows = zip(self.markup.elements, self.held, strict=True)
+        places = (held.start for element, held in rows if not held and element.opening.is_spacing)
+        return [place for place in places if 0 < place < len(self.body)]
 
     @property
     def body(self) -> list[str]:
@@ -72,6 +74,16 @@ def typed_words(language: Language, line: str) -> list[str]:
     """Return a word for each token that a model sees: a placeholder is one, and a tag is none."""
     text, markup = read_apart(language, line)
     return segment_of(language.prepare(text), markup, ()).surfaces
+
+
+def held_tokens(markup: Markup, bounds: Sequence[int]) -> tuple[range, ...]:
+    """Return the tokens inside each element. `bounds` has the offsets of all their edges."""
+    held = []
+    for element in markup.elements:
+        start, end = element.opening.offset, (element.closing or element.opening).offset
+        first = bisect_right(bounds, start) - 1
+        held.append(range(first, bisect_left(bounds, end) if end > start else first))
+    return tuple(held)
 
 
 def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) -> Segment:
@@ -88,11 +100,6 @@ def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) ->
     seams = frozenset(starts[offset] for offset in markup.seams if offset in starts)
     for place in seams:
         spaces[place] = False
-    held = []
-    for element in markup.elements:
-        start, end = element.opening.offset, (element.closing or element.opening).offset
-        first = bisect_right(bounds, start) - 1
-        held.append(range(first, bisect_left(bounds, end) if end > start else first))
     places = [place for place, token in enumerate(tokens) if token == TERM]
     return Segment(
         tokens,
@@ -103,7 +110,7 @@ def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) ->
         markup,
         placeholders,
         dict(zip(places, terms, strict=True)),
-        tuple(held),
+        held_tokens(markup, bounds),
         seams,
         no_break_spaces={
             starts[at]: kind for at, kind in markup.no_break_spaces.items() if at in starts

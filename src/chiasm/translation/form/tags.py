@@ -92,9 +92,9 @@ def _runs(
 
 
 def with_tags(
+    elements: Sequence[Element],
     words: Sequence[str],
     spaces: Sequence[bool],
-    elements: Sequence[Element],
     held: Sequence[range],
     links: Sequence[tuple[int, int]],
     source_length: int,

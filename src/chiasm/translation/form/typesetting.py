@@ -4,6 +4,7 @@ No word is added or removed, so that links and tags keep their places. A mark th
 empty, and a no-break space becomes part of a word.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -11,11 +12,15 @@ from chiasm.text.form.accelerators import Accelerator, with_accelerator
 from chiasm.text.form.apostrophes import opens_with_vowel
 from chiasm.text.form.conventions import Conventions
 from chiasm.text.form.endings import body_length
+from chiasm.text.form.notations import Notation, notations
 from chiasm.text.form.paired_marks import CLOSING_QUOTE, OPENING_QUOTE, unpaired
 from chiasm.text.language import Spelling
-from chiasm.text.tokenizer import plain
+from chiasm.text.tokenizer import JOINER, plain
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.form.restoring import Word
+
+_HYPHEN = f"{JOINER}-{JOINER}"
+_TAB = re.compile(r"\t|\\t")
 
 
 def in_form(
@@ -33,7 +38,7 @@ def in_form(
     draft.capitalise_lines(links)
     draft.elide()
     if segment.markup.accelerator:
-        draft.add_accelerator(segment.markup.accelerator)
+        draft.add_accelerator(segment.markup.accelerator, links)
     draft.style_marks()
     draft.add_no_break_spaces(links)
     draft.add_opening_mark()
@@ -50,17 +55,30 @@ class _Draft:
         self.texts, self.spaces = list(spelling[0]), list(spelling[1])
 
     def remove_stray_marks(self) -> None:
-        """Remove half a pair that the source has not, and a final mark before the final mark."""
+        """Remove half a pair that the source has not, a hyphen that joins nothing, and a final
+        mark before the final mark."""
         body = self._tokens[: self._body_length]
         stray = unpaired(body)
         if stray and unpaired(self._segment.tokens):
             stray = set()
+        stray.update(self._loose_hyphens())
         if self._segment.ending.closing:
             stray.update(range(body_length(body), len(body)))
         for place in sorted(stray):
             if place + 1 < self._body_length:
                 self.spaces[place + 1] = place > 0 and any(self.spaces[place : place + 2])
             self.texts[place], self.spaces[place] = "", False
+
+    def _loose_hyphens(self) -> list[int]:
+        """Return the places of those that open or end the draft, or follow another."""
+        source, last = self._segment.surfaces[: len(self._segment.body)], self._body_length - 1
+        if not source or "-" in (source[0], source[-1]) or ("-", "-") in pairwise(source):
+            return []
+        return [
+            place
+            for place, word in enumerate(self._words[: last + 1])
+            if word == _HYPHEN and (place in (0, last) or self.texts[place - 1].endswith("-"))
+        ]
 
     def capitalise_lines(self, links: Sequence[tuple[int, int]]) -> None:
         """Open a line with a capital after a break, if the source does."""
@@ -93,16 +111,30 @@ class _Draft:
                 if full:
                     self.texts[place], self.spaces[place + 1] = word[:-1] + full[0][-1], True
 
-    def add_accelerator(self, accelerator: Accelerator) -> None:
-        held = {
-            place for place, word in enumerate(self._words) if word in self._segment.placeholders
-        }
-        marked = with_accelerator(self.texts, held, accelerator)
+    def add_accelerator(self, accelerator: Accelerator, links: Sequence[tuple[int, int]]) -> None:
+        """Put it into the label, and not into a shortcut."""
+        segment, end = self._segment, self._label_length(links)
+        held = {place for place, word in enumerate(self._words) if word in segment.placeholders}
+        keys = set(range(end, len(self.texts))).union(
+            *(
+                row.places
+                for row in notations(self.texts, self.spaces)
+                if row.notation is Notation.SHORTCUT
+            )
+        )
+        marked = with_accelerator(self.texts, held | keys, accelerator)
         if marked and not self._conventions.brackets_accelerators:
             self.texts = marked
         else:
-            last = max(self._body_length - 1, 0)
+            last = max(body_length(self._tokens[:end]) - 1, 0)
             self.texts[last] += f"({accelerator.mark}{accelerator.letter.upper()})"
+
+    def _label_length(self, links: Sequence[tuple[int, int]]) -> int:
+        """Return the number of words before the last tab, after which a menu shows a shortcut."""
+        rows = zip(self._segment.markup.elements, self._segment.held, strict=True)
+        tabs = [held.start for element, held in rows if _TAB.search(element.opening.text)]
+        first = min((j for i, j in links if tabs and i >= tabs[-1]), default=0)
+        return first if any(map(str.isalpha, "".join(self.texts[:first]))) else self._body_length
 
     def style_marks(self) -> None:
         """Write quotation marks and apostrophes as the memory does, or else as the source does."""

@@ -12,6 +12,7 @@ from chiasm.translation.rule_sources.fuzzy_matches import FuzzyMatches
 from chiasm.translation.rule_sources.glossary_terms import GlossaryTerms
 from chiasm.translation.rule_sources.held_together import HeldTogether
 from chiasm.translation.rule_sources.length_limit import LengthLimit
+from chiasm.translation.rule_sources.notation_rules import NotationRules
 from chiasm.translation.rule_sources.rule_source import RuleSource
 from chiasm.translation.rule_sources.source_context import SourceContext
 from chiasm.translation.rule_sources.word_guesses import WordGuesses
@@ -24,6 +25,7 @@ RULE_SOURCES: list[type[RuleSource]] = [
     FuzzyMatches,
     WordGuesses,
     HeldTogether,
+    NotationRules,
     FarReordering,
     CopiedTokens,
     SourceContext,

@@ -4,6 +4,7 @@ In a small memory many words have no rule to themselves, and would stay in the s
 """
 
 import math
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from types import MappingProxyType
@@ -28,6 +29,8 @@ _LEAST_PROBABILITY = 0.1
 _CACHED_WORDS = 1 << 12
 #: A word that occurs at most this often also borrows from so many words that start like it.
 _VERY_RARE, _KIN = 3, 4
+#: Such a word is an abbreviation, and has no other forms: `https` is no plural.
+_WITHOUT_VOWELS = re.compile("[b-df-hj-np-tv-xz]+")
 _FEATURES = {
     "guesses": -0.15,
     "guess_by_relative": -0.1,
@@ -64,15 +67,17 @@ class WordGuesses(RuleSource):
         if self._lexicon.words.source_counts[id] > _RARE:
             return []
         best: dict[str, dict[str, float]] = {}
-        for form in (word, *relatives(word, self._lexicon.source_alternations)):
+        inflects = not _WITHOUT_VOWELS.fullmatch(word)
+        alternations = self._lexicon.source_alternations if inflects else ()
+        for form in (word, *relatives(word, alternations)):
             for target, features in self._linked_words(form):
                 features["guess_by_relative"] = float(form != word)
                 best.setdefault(target, features)
-        for target, features in list(best.items()):
+        for target, features in list(best.items()) if inflects else ():
             for form in relatives(target, self._lexicon.target_alternations):
                 if form in self._model.target.vocabulary:
                     best.setdefault(form, features | {"guess_inflected": 1.0})
-        for target, features in self._linked_to_kin(word, id):
+        for target, features in self._linked_to_kin(word, id) if inflects else ():
             best.setdefault(target, features)
         rules = [WrittenRule((word,), (target,), own, ((0, 0),)) for target, own in best.items()]
         if rules and not any(iter_rules(self._model.components.grammars[0].table, (id,))):

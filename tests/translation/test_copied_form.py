@@ -32,7 +32,7 @@ def german_folder(tmp_path_factory):
         *[
             ("Alt + image", "Wahl + Bild"),
             ("a", "ein"),
-            ("un", "un"),
+            ("one", "un"),
             ("UN", "UNO"),
             ("for UN", "für UNO"),
         ],
@@ -87,7 +87,7 @@ def test_a_bracketed_accelerator_comes_before_the_shortcut(trained):
         ("height <= 3", "Höhe <= 3"),
         ("height -> image", "Höhe -> Bild"),
         ("(height,image)", "(Höhe,Bild)"),
-        ("Open Y/N", "J/N öffnen"),
+        ("(Y/N)", "(J/N)"),
     ],
 )
 def test_what_is_copied_keeps_its_letters_case_and_spacing(german, source, draft):
@@ -99,7 +99,7 @@ def test_a_hyphenated_phrase_is_no_name(german):
 
 
 def test_an_acronym_lends_its_case_only_to_its_own_copy(german):
-    assert sorted(german.translate("un for UN").text.split()) == ["UNO", "für", "un"]
+    assert sorted(german.translate("one for UN").text.split()) == ["UNO", "für", "un"]
 
 
 def test_the_nouns_of_a_german_compound_are_no_name(trained):

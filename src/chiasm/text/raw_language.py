@@ -126,8 +126,9 @@ class RawLanguage(Language):
     def without_accelerator(self, line: str) -> tuple[str, Accelerator | None]:
         if self.conventions is None:
             return line, None
-        marks = self.conventions.accelerator_marks
-        return take_accelerator(without_invisible(line), marks, self.knows)
+        marks, visible = self.conventions.accelerator_marks, without_invisible(line)
+        # A blank line would lose its breaks.
+        return take_accelerator(line if visible.isspace() else visible, marks, self.knows)
 
     def knows(self, word: str) -> bool:
         return self.truecaser.knows(word)

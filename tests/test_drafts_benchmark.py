@@ -17,11 +17,11 @@ def catalogue(*rows):
 @pytest.mark.parametrize(
     ("source", "real", "draft", "fault"),
     [
-        ("_Open", "Ö_ffnen", "Öffnen", "accelerator"),
-        ("_Open", "Ö_ffnen", "_Öff_nen", "accelerator"),
-        ("Save 12 files", "12 Dateien sichern", "2 Dateien sichern", "verbatim"),
-        ("Use --force", "Mit --force", "Mit --Kraft", "verbatim"),
-        ("Size (px)", "Größe (px)", "Größe (px", "unpaired"),
+        ("_Open", "Ö_ffnen", "Öffnen", "accelerators"),
+        ("_Open", "Ö_ffnen", "_Öff_nen", "accelerators"),
+        ("Save 12 files", "12 Dateien sichern", "2 Dateien sichern", "amounts"),
+        ("Use --force", "Mit --force", "Mit --Kraft", "names"),
+        ("Size (px)", "Größe (px)", "Größe (px", "paired-marks"),
         ("Size:", "Taille\u00a0:", "Taille :", "breaking space"),
         ("Quit?", "Beenden?", "Beenden", "final mark"),
     ],

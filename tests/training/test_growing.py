@@ -216,7 +216,7 @@ def test_a_file_of_pairs_is_learned_once(folder, cli, write):
     rows = "en\tde\nA cow.\tEine Kuh.\nSay %s\tSag %s %s\nDelete %s\tLöschen\n"
     outcome = cli("learn", folder, write("a.tsv", rows))
     assert "line 3: not learned" in outcome.err
-    assert "line 4: The target lacks %s" in outcome.err
+    assert "line 4: The placeholder “%s” is missing" in outcome.err
     assert "Learned 0" in cli("learn", folder, write("a.tsv", rows)).err
     assert cli("learn", folder, "--list").out == "1\tA cow.\tEine Kuh.\n2\tDelete %s\tLöschen\n"
     assert "--add" in cli("learn", folder, write("a.po", PO)).err
@@ -225,9 +225,9 @@ def test_a_file_of_pairs_is_learned_once(folder, cli, write):
 def test_a_lost_or_changed_placeholder_is_named(folder, caplog):
     translator = chiasm.Translator(folder)
     for source, target, words in [
-        ("Delete %s", "Löschen", "lacks %s"),
-        ("Hi {name}", "Hallo {Name}", "lacks {name} and adds {Name}"),
-        ("A <b>dog</b>", "Ein Hund", "lacks <b>"),
+        ("Delete %s", "Löschen", "“%s” is missing"),
+        ("Hi {name}", "Hallo {Name}", "“{Name}” where the source has “{name}”"),
+        ("A <b>dog</b>", "Ein Hund", "“<b>” is missing"),
         ("%s has %d", "%2$d hat %1$s", None),
         ("{n, plural, other {# dogs}}", "{n, plural, other {# Hunde}}", None),
     ]:

@@ -21,10 +21,17 @@ class Fault:
     target_span: Span | None = None
     #: The name of the check that found it, which `table.py` fills in.
     check: str = ""
+    #: The target has one of the source's placeholders or tags more often than the source does.
+    is_repeat: bool = False
 
     @property
     def is_error(self) -> bool:
         return self.severity == "error"
+
+
+def repeated(text: str, count: int, allowed: int, span: Span) -> Fault:
+    message = f"The translation has {text} {count} times, and the source {allowed}. Remove one."
+    return Fault("error", message, None, span, is_repeat=True)
 
 
 def quoted(text: str) -> str:

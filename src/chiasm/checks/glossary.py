@@ -26,7 +26,7 @@ def check_glossary(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
 
 
 def missing_terms(
-    finder: TermFinder, other_forms: Callable[[Term], Sequence[str]], unit: Unit
+    finder: TermFinder, unit: Unit, other_forms: Callable[[Term], Sequence[str]] = lambda _: ()
 ) -> list[Term]:
     """Return the source's terms of which the target has neither a known form nor the stems."""
     terms = dict.fromkeys(found.term for found in finder.occurrences(unit.source))

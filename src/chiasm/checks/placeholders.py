@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from chiasm.checks.arguments import Argument, arguments_of
 from chiasm.checks.dates import is_strftime
-from chiasm.checks.fault import Fault, quoted
+from chiasm.checks.fault import Fault, quoted, repeated
 from chiasm.checks.knowledge import Knowledge
 from chiasm.checks.reading import Piece, readings_of
 from chiasm.formats.messages.plurals import plural_rule
@@ -94,7 +94,7 @@ def _differences(
         message = f"The placeholder {quoted(piece.text)} is missing. Copy it from the source."
         yield Fault("error", message, piece.span)
     for piece in dict.fromkeys(argument.piece for argument in added[len(lost) :]):
-        yield Fault("error", _not_in_source(piece, source, target), None, piece.span)
+        yield _added(piece, source, target)
 
 
 def _only_in(ours: Sequence[Argument], theirs: Sequence[Argument], text: str) -> list[Argument]:
@@ -143,17 +143,14 @@ def _misordered(source: Sequence[Piece], first: Piece) -> Fault:
     return Fault("error", message, None, first.span)
 
 
-def _not_in_source(piece: Piece, source: Sequence[Piece], target: Sequence[Piece]) -> str:
-    text = piece.text
+def _added(piece: Piece, source: Sequence[Piece], target: Sequence[Piece]) -> Fault:
+    text, sign = piece.text, piece.text[0]
     if allowed := sum(own.text == text for own in source):
-        count = sum(own.text == text for own in target)
-        return (
-            f"The translation has {text} {count} times, and the source has {allowed}. Remove one."
-        )
-    sign = text[0]
-    if piece.declared and sign in _SPELLED_OUT and (len(text) == 1 or not text[1].isalnum()):
-        return (
+        return repeated(text, sum(own.text == text for own in target), allowed, piece.span)
+    message = f"The source has no placeholder {quoted(text)}. Remove it."
+    if piece.declared and sign in _SPELLED_OUT and not text[1:2].strip():
+        message = (
             f"The program would take {quoted(text)} for a placeholder. Remove it, or write "
             f"{_SPELLED_OUT[sign]} for a plain {sign}."
         )
-    return f"The source has no placeholder {quoted(text)}. Remove it."
+    return Fault("error", message, None, piece.span)

@@ -44,7 +44,8 @@ def check_tags(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
         yield Fault(_severity(tag), message, tag.piece.span)
     for tag in added:
         message = f"The tag {quoted(tag.piece.text)} is one more than the source has. Remove it."
-        yield Fault(_severity(tag), message, None, tag.piece.span)
+        is_repeat = any(own.piece.text == tag.piece.text for own in ours)
+        yield Fault(_severity(tag), message, None, tag.piece.span, is_repeat=is_repeat)
     if not lost and not added:
         yield from _bad_nesting(ours, theirs)
         yield from _changed_attributes(ours, theirs)

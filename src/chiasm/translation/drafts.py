@@ -24,6 +24,7 @@ from chiasm.translation.corrections.learned_pairs import LearnedPairs
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.drafting.checked import CheckedLists
 from chiasm.translation.drafting.forced import ForcedDrafts
+from chiasm.translation.drafting.knowledge import knowledge_of
 from chiasm.translation.drafting.messages import MessageLists
 from chiasm.translation.drafting.sentences import SentenceLists
 from chiasm.translation.forest import Forest
@@ -40,7 +41,7 @@ class Drafter:
 
     def __init__(self, line_decoder: LineDecoder, folder: Path | None) -> None:
         self.model = line_decoder.model
-        self._learned = LearnedPairs(self.model, folder, line_decoder.setup.constraints.patterns)
+        self._learned = LearnedPairs(self.model, folder, knowledge_of(line_decoder.setup))
         self._sentences = SentenceLists(line_decoder, self._learned)
         self._messages = MessageLists(line_decoder, self._sentences)
         self._checked = CheckedLists(line_decoder.setup, self._messages)

@@ -1,24 +1,25 @@
 """Gathering what the checks know, from the user's options and from a model if there is one."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from chiasm.checks.glossary import missing_terms
 from chiasm.checks.knowledge import Knowledge
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
 from chiasm.formats.glossaries import read_glossary
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.unit import Unit
 from chiasm.model.folder import open_model
-from chiasm.text.glossary import Term, TermFinder
+from chiasm.text.glossary import TermFinder
 from chiasm.text.language_codes import is_same_language
 from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.text.modes import learn_language
 from chiasm.translation.comparing.comparer import LinkComparer
 from chiasm.translation.decoding.setup import set_up
 from chiasm.translation.drafting.knowledge import knowledge_of
+from chiasm.translation.glossary.term_forms import TermForms
 from chiasm.translation.options import TranslateOptions
 
 
@@ -30,6 +31,9 @@ class Reviewer:
             setup = set_up(open_model(model), options, Workers())
             comparer = LinkComparer.of(setup.model, self._patterns)
             self._of_model = replace(knowledge_of(setup), comparer=comparer)
+            if finder := setup.constraints.terms:
+                missing = partial(missing_terms, finder, other_forms=TermForms(setup.model).of)
+                self._of_model = replace(self._of_model, missing_terms=missing)
             if comparer is None:
                 logging.getLogger("chiasm").warning(
                     f"{model} has no word links, so omissions, additions, misplaced targets and "
@@ -56,10 +60,6 @@ class Reviewer:
         terms = read_glossary(path, *codes, self._options.glossary_encoding)
         source = learn_language([term.source for term in terms], code=codes[0])[0]
         target = learn_language([term.target for term in terms], code=codes[1])[0]
-        finder = TermFinder(terms, source, target)
-
-        def missing_terms(unit: Unit) -> Sequence[Term]:
-            found = finder.occurrences(unit.source)
-            return [] if finder.is_honoured(unit.source, unit.target) else [o.term for o in found]
-
-        return replace(known, missing_terms=missing_terms)
+        return replace(
+            known, missing_terms=partial(missing_terms, TermFinder(terms, source, target))
+        )

@@ -1,12 +1,12 @@
 """The corrections of a model, kept in step with its folder's log, to which others may write."""
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from chiasm.checks.knowledge import Knowledge
 from chiasm.errors import ChiasmError
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.corrections import CorrectionLog, LinkedCorrection, LinkedPair, Undo
@@ -16,8 +16,8 @@ from chiasm.model.parts.set_aside import log_for
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
-from chiasm.text.markup.masking import read_apart
-from chiasm.translation.corrections.checks import check_pair, check_side, markup_doubt
+from chiasm.text.markup.masking import mode_of, read_apart
+from chiasm.translation.corrections.checks import check_lengths, check_side, doubt_of
 from chiasm.translation.corrections.pair_links import link_pair
 from chiasm.translation.corrections.phrases import CorrectionPhrases
 from chiasm.translation.decoding.segment import Segment, segment_of
@@ -37,10 +37,8 @@ def _caseless(*sides: Sequence[str]) -> list[list[str]]:
 class LearnedPairs:
     """Safe to share between threads. Without a folder, it has no pairs and can keep none."""
 
-    def __init__(
-        self, model: Model, folder: Path | None, patterns: tuple[re.Pattern[str], ...]
-    ) -> None:
-        self._model, self._patterns = model, patterns
+    def __init__(self, model: Model, folder: Path | None, knowledge: Knowledge) -> None:
+        self._model, self._knowledge = model, knowledge
         self.phrases = CorrectionPhrases(model)
         #: Of the phrases, and of all that follows. While it is held, no other thread changes them.
         self.lock = self.phrases.lock
@@ -68,13 +66,14 @@ class LearnedPairs:
         """Write a correction to the log, and return its id. A warning starts with `place`."""
         log = self._own_log()
         ours, theirs = self._checked(source, target)
+        doubt = self._doubt(source, target)
         pair = self._linked(ours.tokens, theirs.tokens)
         with log.locked():
             with self.lock:
                 self.catch_up()
                 entry = log.entry_for(source.strip(), target.strip(), pair, self._stamp)
             log.append(entry)
-        if doubt := markup_doubt(ours, theirs):
+        if doubt:
             _LOGGER.warning(place + doubt)
         if not SYSTEMS[self._model.system].can(Capability.SENTENCE_RULES) and not self._has_warned:
             self._has_warned = True
@@ -86,7 +85,8 @@ class LearnedPairs:
 
     def check(self, source: str, target: str) -> str | None:
         """Refuse a pair that `learn` would refuse. Return the warning that it would give."""
-        return markup_doubt(*self._checked(source, target))
+        self._checked(source, target)
+        return self._doubt(source, target)
 
     def undo(self, id: int) -> None:
         log = self._own_log()
@@ -135,8 +135,13 @@ class LearnedPairs:
             self._read(self._model.source, source),
             self._read(self._model.target, target),
         )
-        check_pair(ours, theirs)
+        check_lengths(ours, theirs)
         return ours, theirs
+
+    def _doubt(self, source: str, target: str) -> str | None:
+        """Tokenised text has no markup or form to check."""
+        is_raw = mode_of(self._model.source.language) == "auto"
+        return doubt_of(source, target, self._knowledge) if is_raw else None
 
     def _in_own_tokens(self, entry: LinkedCorrection) -> LinkedCorrection:
         """Read a correction afresh: another model may have given it other tokens.
@@ -168,5 +173,5 @@ class LearnedPairs:
 
     def _read(self, side: Side, line: str) -> Segment:
         """Read a line as the decoder would, but split, stem or take for a term no word of it."""
-        text, markup = read_apart(side.language, line, self._patterns)
+        text, markup = read_apart(side.language, line, self._knowledge.patterns)
         return segment_of(side.language.prepare(text), markup, ())

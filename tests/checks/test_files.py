@@ -56,8 +56,8 @@ def test_an_apostrophe_of_message_format_is_doubled(tmp_path, target, severities
 
 def test_placeholders_of_the_web_are_compared(tmp_path):
     rows = [
-        ("Delete :folder", "Ordner :löschen"),
-        ("Delete :folder now", ":Folder jetzt löschen"),
+        ("Delete {{folder}}", "{{Ordner}} löschen"),
+        ("Delete {{folder}} now", "{{ folder }} jetzt löschen"),
         ("Only $5 a month", "Nur 5 $ im Monat"),
         ("See $t(help)", "Siehe $t(hilfe)"),
     ]

@@ -102,8 +102,18 @@ def _may_replace(other: re.Match[str], code: re.Match[str]) -> bool:
     if code["link"] or code["role"]:
         is_alike = (other["role"], bool(other["link"])) == (code["role"], bool(code["link"]))
         return is_alike and code["role"] in (None, ":term:", ":file:")
+    if _is_schematic(code["text"]):
+        return len(code["text"].split()) == len(other["text"].split())
     outline = _OUTLINE.findall(code["text"])
     return bool(outline) and outline == _OUTLINE.findall(other["text"])
+
+
+def _is_schematic(code: str) -> bool:
+    """Tell whether code is a few bare words, some of which stand for names: `from a import b`."""
+    words = re.split("[ .]", code)
+    is_phrase = " " in code and len(words) > 2
+    is_example = len(words) > 1 and _EXAMPLE.match(words[0]) or code.count("name") > 1
+    return all(map(str.isidentifier, words)) and bool(is_phrase or is_example)
 
 
 def _of_address(address: str, unit: Unit) -> Severity:

@@ -18,6 +18,8 @@ _WRAPPING = re.compile(r"[<>`]|://|www\.|%(?=[0-9A-F]{2})(?!\d\d[ds])")
 _NO_ARGUMENT = re.compile(
     r"%%|&.*|~[%&~]|~:[pP]|\x1b.*|%-[a-z]|\{(?:[^{}|]*\||\w+=|\.\.|…)[^{}]*\}", re.DOTALL
 )
+#: In these roles of reStructuredText, braces hold a word for the reader.
+_WITH_SLOTS = (":file:", ":samp:")
 _DOLLARS, _FIRST_ARGUMENT = re.compile(r"\$\d"), re.compile(r"\$1(?![.,]?\d)")
 _NUMERIC = re.compile(r"[-v]?[\d.,]+(?:x|\s?°[CF])?")
 
@@ -78,7 +80,7 @@ def _pieces(text: str, offset: int = 0) -> list[Piece]:
 
 def _inner(markup: Sequence[Piece]) -> Iterator[Piece]:
     for piece in markup:
-        if _MAY_HOLD_VARIABLE.search(piece.text):
+        if _MAY_HOLD_VARIABLE.search(piece.text) and not piece.text.startswith(_WITH_SLOTS):
             bare = _WRAPPING.sub(lambda found: " " * len(found[0]), piece.text)
             yield from (p for p in _pieces(bare, piece.span[0]) if p.kind is MarkupKind.VARIABLE)
 

@@ -42,6 +42,10 @@ def _rows(model: Model) -> Iterator[Row]:
     for label, side in (("Source", model.source), ("Target", model.target)):
         words = f"{len(side.vocabulary) - FIRST_WORD:,} distinct words"
         yield label, f"{side.language.code}, {words}" if side.language.code else words
+    copied = model.source.language.copied
+    for label, shapes in (("Protected tokens", copied.tokens), ("Protected values", copied.values)):
+        if shapes:
+            yield label, "  ".join(shapes)
     for lm in model.components.language_models:
         entries = lm.automaton.entries
         yield (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chiasm.text.markup.icu import parse_message
+from chiasm.text.markup.branching import branching_of
 from chiasm.translation.result import Translation
 
 
@@ -42,9 +42,9 @@ def unknown_places(translation: Translation) -> set[int]:
 def with_unknown_marked(translation: Translation) -> str:
     """Return the text with `*` before each unknown word, as Apertium writes it.
 
-    An ICU message gets no marks, since one might land in its syntax.
+    A string with branches gets no marks, since one might land in its syntax.
     """
-    if not (unknown := unknown_places(translation)) or parse_message(translation.text):
+    if not (unknown := unknown_places(translation)) or branching_of(translation.text):
         return translation.text
     found = pieces(translation.text, translation.target_words)
     return "".join("*" * (place in unknown) + text for text, place in found)

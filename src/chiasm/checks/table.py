@@ -9,6 +9,7 @@ from chiasm.checks.amounts import check_amounts
 from chiasm.checks.apostrophes import check_apostrophes
 from chiasm.checks.consistency import check_consistency
 from chiasm.checks.dates import check_dates
+from chiasm.checks.emphasis import check_emphasis
 from chiasm.checks.fault import Fault
 from chiasm.checks.file_filters import check_file_filters
 from chiasm.checks.glossary import check_glossary
@@ -36,6 +37,7 @@ UNIT_CHECKS: dict[str, UnitCheck] = {
     "placeholders": check_placeholders,
     "newlines": check_newlines,
     "tags": check_tags,
+    "emphasis": check_emphasis,
     "plurals": check_plurals,
     "apostrophes": check_apostrophes,
     "dates": check_dates,

@@ -47,10 +47,10 @@ def _key(language: Language, token: str) -> str:
     return language.plain(token).casefold()
 
 
-def _token_spans(text: str, words: Sequence[str]) -> list[Span | None]:
+def _token_spans(language: Language, text: str, words: Sequence[str]) -> list[Span | None]:
     """Find each word in the text as it was typed, around any markup and accelerator."""
     letters = list(text)
-    for item in find_markup(text):
+    for item in find_markup(text, language.copied.patterns):
         letters[item.start : item.end] = PLACEHOLDER * (item.end - item.start)
     masked, done = "".join(letters), 0
     spans: list[Span | None] = []
@@ -64,7 +64,7 @@ def _token_spans(text: str, words: Sequence[str]) -> list[Span | None]:
 
 
 def _characters(language: Language, text: str, tokens: Sequence[str], places: range) -> Span | None:
-    spans = _token_spans(text, [language.plain(token) for token in tokens[: places.stop]])
+    spans = _token_spans(language, text, [language.plain(token) for token in tokens[: places.stop]])
     found = list(filter(None, spans[places.start :]))
     return (found[0][0], found[-1][1]) if found else None
 

@@ -11,6 +11,7 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.form.accelerators import Accelerator
 from chiasm.text.form.conventions import Conventions
 from chiasm.text.language_codes import base_language
+from chiasm.text.markup.shapes import CopiedShapes
 from chiasm.text.segmentation import segmenter_for_code, segmenter_for_text
 from chiasm.text.tokenizer import (
     join,
@@ -52,6 +53,8 @@ class Language:
     code: str | None
     #: How raw text is typed. A language without them takes its form for part of the words.
     conventions: Conventions | None = field(default=None, kw_only=True)
+    #: What the training text always copies. Both of a model's languages have the same.
+    copied: CopiedShapes = field(default_factory=CopiedShapes, kw_only=True)
 
     @staticmethod
     def learn(

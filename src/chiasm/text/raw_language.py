@@ -27,6 +27,7 @@ from chiasm.text.form.paired_marks import (
 )
 from chiasm.text.language import Language, Prepared, Spelling, choose_segmenter, sample_of
 from chiasm.text.language_codes import base_language
+from chiasm.text.markup.shapes import CopiedShapes
 from chiasm.text.punctuation import Punctuation
 from chiasm.text.tokenizer import (
     as_typed,
@@ -113,6 +114,7 @@ class RawLanguage(Language):
             Compounds.from_arrays(arrays),
             LetterMarks(**settings.get("letter_marks", {})),
             conventions=Conventions(**saved) if (saved := settings.get("conventions")) else None,
+            copied=CopiedShapes(**settings.get("copied", {})),
         )
 
     def settings(self) -> dict[str, Any]:
@@ -121,6 +123,8 @@ class RawLanguage(Language):
             own |= {"folds_case": self.folds_case, "conventions": asdict(self.conventions)}
         if self.letter_marks.inner:
             own["letter_marks"] = asdict(self.letter_marks)
+        if self.copied.tokens or self.copied.values:
+            own["copied"] = asdict(self.copied)
         return own | self.truecaser.settings()
 
     def without_accelerator(self, line: str) -> tuple[str, Accelerator | None]:

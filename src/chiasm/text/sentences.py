@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from chiasm.text.language_codes import base_language
-from chiasm.text.markup.icu import parse_message
+from chiasm.text.markup.branching import branching_of
+from chiasm.text.markup.masking import styled_spans
 from chiasm.text.markup.placeholders import MarkupKind, find_markup
 from chiasm.text.span import Span
 
@@ -57,8 +58,13 @@ def _goes_on(text: str, start: int, is_abbreviation: Callable[[str], bool]) -> b
 def placeholder_spans(text: str, patterns: Sequence[re.Pattern[str]] = ()) -> list[Span]:
     found = find_markup(text, patterns)
     spans = [(item.start, item.end) for item in found if item.kind is not MarkupKind.BREAK]
-    message = parse_message(text)
-    return spans + [choice.span for choice in message.choices.values()] if message else spans
+    spans += [  # `~%` and `\n` are no white space, so a sentence cannot end with them
+        (item.start - 1, item.end + 1)
+        for item in found
+        if item.kind is MarkupKind.BREAK and item.start and text[item.start : item.end].strip()
+    ]
+    branching = branching_of(text)
+    return spans + branching.spans if branching else spans
 
 
 def split_sentences(
@@ -76,7 +82,7 @@ def split_sentences(
     from sentencex import segment
 
     ends = {line_break.end() for line_break in LINE_BREAK.finditer(text)}
-    held = [*placeholder_spans(text, patterns), *tag_pairs(text)]
+    held = [*placeholder_spans(text, patterns), *tag_pairs(text), *styled_spans(text)]
     marks, end = dict(held), 0
     for sentence in segment(base_language(language) or "en", text):
         start = text.find(sentence.strip(), end)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -13,10 +14,13 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.form.accelerators import MARKS, take_accelerator, usual_marks
 from chiasm.text.form.endings import Endings, bodies, body_length
 from chiasm.text.form.invisible import without_invisible
-from chiasm.text.markup.masking import masked
+from chiasm.text.language import sample_of
+from chiasm.text.markup.masking import copied_patterns, masked
+from chiasm.text.markup.shapes import CopiedShapes
 from chiasm.text.raw_language import RawLanguage
 from chiasm.text.vocabulary import decode
 
+_PAIRS_FOR_SHAPES = 30_000
 _WORD = re.compile(rf"[\w{MARKS}]+")
 _MARKED_WORD = re.compile(rf"[^\W_]*[{MARKS}][^\W_]+")
 
@@ -29,7 +33,9 @@ class TokenizedText(NamedTuple):
     endings: Endings | None = None
 
 
-def _without_accelerators(lines: Sequence[str], translations: Sequence[str]) -> list[str]:
+def _without_accelerators(
+    lines: Sequence[str], translations: Sequence[str], copied: CopiedShapes
+) -> list[str]:
     """Return the lines as a model reads them.
 
     A marked word that occurs nowhere else is a word, and no name, if its translation marks another.
@@ -48,7 +54,8 @@ def _without_accelerators(lines: Sequence[str], translations: Sequence[str]) -> 
             return word not in line if is_translated else word.lower() in words()
 
         text, _ = take_accelerator(without_invisible(line), marks, is_word)
-        return masked(text, "auto", lambda word: word.lower() in words())
+        patterns = copied_patterns(copied.patterns, line, text)
+        return masked(text, "auto", lambda word: word.lower() in words(), patterns)
 
     others = [*translations, *[""] * (len(lines) - len(translations))]
     return list(map(bare, lines, others))
@@ -64,11 +71,13 @@ def read_raw_text(
     sources: Sequence[str], targets: Sequence[str], codes: tuple[str | None, str | None]
 ) -> TokenizedText:
     """Learn both languages and their conventions. `targets` may go on after the last source."""
-    bare = _without_accelerators(sources, targets[: len(sources)])
+    samples = (sample_of(side[: len(sources)], _PAIRS_FOR_SHAPES) for side in (sources, targets))
+    copied = CopiedShapes.learn(list(zip(*samples, strict=True)))
+    bare = _without_accelerators(sources, targets[: len(sources)], copied)
     source, source_words, source_text = RawLanguage.from_lines(bare, codes[0], sources)
     forms = source.truecaser.forms
     names = {form for form in forms.words() if form.istitle() and form.lower() not in forms}
-    bare = _without_accelerators(targets, sources)
+    bare = _without_accelerators(targets, sources, copied)
     target, target_words, target_text = RawLanguage.from_lines(bare, codes[1], targets, names)
 
     def pairs() -> Iterator[tuple[list[str], list[str]]]:
@@ -79,8 +88,8 @@ def read_raw_text(
     parts = [bodies(*pair) for pair in pairs()]
     further = decode(target_words, target_text.between(len(sources), len(targets)))
     return TokenizedText(
-        Side(source, source_words),
-        Side(target, target_words),
+        Side(replace(source, copied=copied), source_words),
+        Side(replace(target, copied=copied), target_words),
         _cut(source_text, [ours for ours, _ in parts]),
         _cut(
             target_text,

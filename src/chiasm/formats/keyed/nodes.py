@@ -51,6 +51,11 @@ class Node:
             yield from [child] if child.children is None else child.leaves()
 
     @property
+    def dotted_path(self) -> str:
+        above = self.parent.dotted_path if self.parent else ""
+        return f"{above}.{self.name}" if above else self.name
+
+    @property
     def stem(self) -> str:
         """The name without its plural category."""
         return self.name.removesuffix(self.category or "")

@@ -14,7 +14,7 @@ from chiasm.formats.file import ReadOptions
 from chiasm.formats.keyed.layout import gap_before, newline_of
 from chiasm.formats.keyed.nodes import Node
 from chiasm.formats.messages.format_strings import FormatSyntax
-from chiasm.formats.messages.values import is_language, web_syntaxes
+from chiasm.formats.messages.values import is_language, is_setting, web_syntaxes
 
 
 class Tree(ABC):
@@ -59,7 +59,8 @@ class Tree(ABC):
         return string.text or ""
 
     def has_words(self, string: Node) -> bool:
-        return is_language(string.text or "")
+        text = string.text or ""
+        return is_language(text) and not is_setting(string.dotted_path, text)
 
     def fits(self, message: str, source: Self, original: Node) -> bool:
         """Tell whether a message has the markup of the string that it translates."""

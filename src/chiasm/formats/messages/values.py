@@ -5,6 +5,7 @@ import re
 from chiasm.formats.messages.format_flags import SYNTAXES
 from chiasm.formats.messages.format_strings import Directives, FormatSyntax
 from chiasm.text.markup.icu import parse_message
+from chiasm.text.markup.placeholders import AFTER_TILDE
 
 _FOR_MACHINES = re.compile(
     r"""(?: [a-zA-Z][\w+.-]*:// | mailto: | tel: | urn: | data: | www\. ) \S+
@@ -19,7 +20,7 @@ _FOR_MACHINES = re.compile(
       | true | false | null""",
     re.VERBOSE | re.ASCII,
 )
-_PRINTF = r"%(?:\d+\$)?[-#+0,]{0,5}\d*(?:\.\d+)?[A-Za-z@]"
+_PRINTF = rf"(?:(?<!~)%|%(?={AFTER_TILDE}))" + r"(?:\d+\$)?[-#+0,]{0,5}\d*(?:\.\d+)?[A-Za-z@]"
 _REFERENCES = r"\$t\([^()]*\)|@(?:\.\w+)?:\w+(?:\.\w+)*|\$\w+\$|\$\d"
 _VARIABLES = r"\{\{[^{}]*\}\}|[%$]?\{[\w.$-]*\}|%<\w+>[\d.]*[a-z]"
 #: Those of i18next, Vue, Chrome, Rails and ICU. No one way of escaping suits them all.
@@ -29,6 +30,8 @@ _INTERPOLATION = Directives(
 _COUNT = re.compile(
     r"%\d+\$[,\d]*d|(?P<turn>%[,\d]*d)|\{\{\s*count\b[^{}]*\}\}|%?\{(?:count|n)\}|%<count>d"
 )
+#: The keys of Rails' own locale files whose values are Ruby's names, and not words.
+_RAILS_SETTING = re.compile(r"(?:.+\.)?(?:date\.order\.\d+|round_mode|i18n\.plural\.keys\.\d+)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -37,6 +40,11 @@ def is_language(text: str) -> bool:
     if _FOR_MACHINES.fullmatch(text.strip()) or _SURROGATE.search(text):
         return False
     return any(map(str.isalpha, _INTERPOLATION.pattern().sub("", text)))
+
+
+def is_setting(key: str, text: str) -> bool:
+    """Tell whether a word is one that a program reads, by the dotted path of its key."""
+    return text.removeprefix(":").isidentifier() and _RAILS_SETTING.fullmatch(key) is not None
 
 
 def has_directive(text: str) -> bool:

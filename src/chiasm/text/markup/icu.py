@@ -13,6 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from chiasm.text.span import Span
+
 _DEEPEST = 20
 _NUMBER = "{#}"
 _NAME = r"[^\s{}#,']+"
@@ -47,7 +49,7 @@ class Branch:
 @dataclass(frozen=True)
 class Choice:
     #: In the whole message.
-    span: tuple[int, int]
+    span: Span
     branches: list[Branch]
     closing: str
 
@@ -63,6 +65,10 @@ class Message:
     arguments: dict[str, str] = field(default_factory=dict)
     literals: dict[str, str] = field(default_factory=dict)
     doubles_apostrophes: bool = False
+
+    @property
+    def spans(self) -> list[Span]:
+        return [choice.span for choice in self.choices.values()]
 
     def texts(self) -> Iterator[str]:
         """Yield what there is to translate, without outer white space."""

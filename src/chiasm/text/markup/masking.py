@@ -13,18 +13,23 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from chiasm.text.characters import clusters
-from chiasm.text.form.accelerators import Accelerator
+from chiasm.text.form.accelerators import MARKS, Accelerator
 from chiasm.text.form.conventions import NO_BREAK_SPACES
 from chiasm.text.form.split_words import tags_in_words
 from chiasm.text.language import Language, Mode, Prepared
+from chiasm.text.markup.emphasis import find_with_emphasis
+from chiasm.text.markup.machine_values import strftime_patterns
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.markup.placeholders import (
     PLACEHOLDER,
     MarkupKind,
     MarkupMatch,
+    ends_style,
     find_markup,
+    is_spelt,
     takes_next_argument,
 )
+from chiasm.text.span import Span
 
 #: The parent of an element that is inside no other.
 TOP = -1
@@ -32,6 +37,8 @@ TOP = -1
 _TAG_NAME = re.compile(r"</?([\w:.-]*)")
 _STOPS = tuple(".!?。！？")
 _STANDING_APART = (MarkupKind.CODE, MarkupKind.ADDRESS, MarkupKind.NAME)
+_EMPHASIS = (MarkupKind.EMPHASIS, MarkupKind.END_OF_EMPHASIS)
+_HALVES = (MarkupKind.TAG, MarkupKind.MASK, MarkupKind.ESCAPE, *_EMPHASIS)
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
@@ -90,9 +97,14 @@ def mode_of(language: Language) -> Mode:
     return mode
 
 
-def masked(line: str, mode: Mode, is_word: Callable[[str], bool] | None = None) -> str:
+def masked(
+    line: str,
+    mode: Mode,
+    is_word: Callable[[str], bool] | None = None,
+    patterns: Sequence[re.Pattern[str]] = (),
+) -> str:
     """Return the text that a model learns from."""
-    return take_apart(line, mode, is_word=is_word)[0]
+    return take_apart(line, mode, patterns, is_word)[0]
 
 
 def prepare_masked(language: Language, line: str) -> Prepared:
@@ -108,12 +120,29 @@ def read_apart(
     bare, accelerator = language.without_accelerator(line)
     if any(match[0] not in bare for pattern in patterns for match in pattern.finditer(line)):
         bare, accelerator = line, None  # what the user protects stays as it is
-    text, markup = take_apart(bare, mode_of(language), patterns, language.knows)
+    copied = copied_patterns(language.copied.patterns, line, bare)
+    text, markup = take_apart(bare, mode_of(language), (*patterns, *copied), language.knows)
     *pieces, _ = re.split(f"([{NO_BREAK_SPACES}])", text)
     if accelerator or pieces:
         spaces = dict(zip(accumulate(map(measure, pieces[::2])), pieces[1::2], strict=True))
         markup = replace(markup, accelerator=accelerator, no_break_spaces=spaces)
     return text, markup
+
+
+def copied_patterns(
+    patterns: Sequence[re.Pattern[str]], line: str, bare: str
+) -> Sequence[re.Pattern[str]]:
+    """Leave out a learned pattern whose token has the accelerator, as no placeholder takes one."""
+    if line == bare:
+        return patterns
+    return [
+        pattern
+        for pattern in patterns
+        if all(
+            token in line and not any(mark + token in line for mark in MARKS)
+            for token in pattern.findall(bare)
+        )
+    ]
 
 
 def take_apart(
@@ -129,7 +158,10 @@ def take_apart(
     """
     built_in = mode == "auto"
     text = line.strip() if built_in else line
-    found = find_markup(text, patterns, built_in)
+    if built_in:
+        found = find_with_emphasis(text, (*patterns, *strftime_patterns(text)))
+    else:
+        found = find_markup(text, patterns, built_in)
     if not text or (not found and len(text) == len(line)):
         return line, NO_MARKUP
     leading = line[: len(line) - len(line.lstrip())] if built_in else ""
@@ -150,21 +182,18 @@ def _is_in_word(character: str) -> bool:
     return category[0] in "LNM" or category == "Cf" or character == "_"
 
 
-def _is_spelt(character: str) -> bool:
-    """Return whether the character is of a script in which a word that touches markup does so on
-    purpose.
-    """
-    return character.isdigit() or character.lower() != character.upper()
-
-
 def _pair_name(text: str, item: MarkupMatch) -> tuple[str, bool] | None:
     """Return the name of a tag that may be half of a pair, and whether it closes."""
     piece = text[item.start : item.end]
     if item.kind is MarkupKind.MASK:
         before, after = text[item.start - 1 : item.start], text[item.end : item.end + 1]
-        if _is_spelt(after):
+        if is_spelt(after):
             return None if _is_in_word(before) else ("", False)
         return ("", True) if before.strip() else None
+    if item.kind in _EMPHASIS:
+        return "*", item.kind is MarkupKind.END_OF_EMPHASIS
+    if item.kind is MarkupKind.ESCAPE:
+        return None if piece[-1].isalpha() and piece[-1] != "m" else ("\x1b", ends_style(piece))
     name = _TAG_NAME.match(piece)
     if item.kind is not MarkupKind.TAG or name is None or not name[1] or piece.endswith("/>"):
         return None
@@ -182,6 +211,16 @@ def _pairs(text: str, found: Sequence[MarkupMatch]) -> dict[int, int]:
     names = (_pair_name(text, item) for item in found)
     pairs = nested_pairs((rank, *name) for rank, name in enumerate(names) if name)
     return _without_unsafe_masks(found, pairs)
+
+
+def styled_spans(text: str) -> list[Span]:
+    """Return the stretches that emphasis or a terminal's codes hold, with those marks."""
+    found = find_with_emphasis(text)
+    return [
+        (found[first].start, found[last].end)
+        for first, last in _pairs(text, found).items()
+        if found[first].kind in (MarkupKind.EMPHASIS, MarkupKind.ESCAPE)
+    ]
 
 
 def _without_unsafe_masks(found: Sequence[MarkupMatch], pairs: dict[int, int]) -> dict[int, int]:
@@ -202,7 +241,7 @@ def _is_break(text: str, item: MarkupMatch) -> bool:
 
     So is a tag that touches a sentence from outside.
     """
-    if item.kind not in (MarkupKind.TAG, MarkupKind.MASK):
+    if item.kind not in _HALVES:
         return item.kind is MarkupKind.BREAK
     opens = item.start == 0 and text[item.end : item.end + 1].isupper()
     ends = item.end == len(text) and text.endswith(_STOPS, 0, item.start)
@@ -210,7 +249,7 @@ def _is_break(text: str, item: MarkupMatch) -> bool:
 
 
 def _placeholder(text: str, kind: MarkupKind) -> Placeholder:
-    is_half = kind is MarkupKind.MASK or (kind is MarkupKind.TAG and not text.endswith("/>"))
+    is_half = kind in _HALVES and not text.endswith("/>")
     return Placeholder(text, is_half or takes_next_argument(text), kind in _STANDING_APART)
 
 
@@ -261,7 +300,7 @@ class _Masking:
         left, right = self._pieces[-1][-1] if self._pieces else " ", piece[0]
         if not self._is_inside_word and _would_merge(left, right, self._mode):
             self._pieces.append(" ")
-            if self._mode != "auto" or all(c == PLACEHOLDER or _is_spelt(c) for c in left + right):
+            if self._mode != "auto" or all(c == PLACEHOLDER or is_spelt(c) for c in left + right):
                 self._seams.append(self._offset)
         self._pieces.append(piece)
         self._offset += measure(piece)

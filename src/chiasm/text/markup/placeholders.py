@@ -5,7 +5,7 @@ the time is linear in the length of a line. Possessive repeats need `regex` befo
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
@@ -20,11 +20,20 @@ PLACEHOLDER = "⓿"
 
 _DEEPEST_BRACES = 8
 _MAY_HOLD_MARKUP = re.compile(
-    rf"[%{{<&`@\[\t\n\r$~\\/_°{PLACEHOLDER}]|\.\w|(?<!\w)-[-\w]|\(\)|::|   |[a-z][A-Z]"
+    rf"[%{{<&`@\[\t\n\r$~|\\/_°{PLACEHOLDER}]|\.\w|(?<!\w)-[-\w]|\(\)|:[:A-Za-z]|   |[a-z][A-Z]"
 )
 
 _FORMAT = r"[-+#0']{0,5}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?(?:hh|ll|[hlL]|[qjzt](?=[diux]))?"
 _CONVERSION = rf"{_FORMAT}[A-Za-z@]"
+#: What follows `~%` where that is "about" and a number of printf, and not Lisp's line break.
+AFTER_TILDE = r"(?:\d|[{(<%]|[-+#']?(?:\.\d+)?(?:l{0,2}|z)[sdifu@](?![A-Za-z]))"
+#: A run of a terminal's codes, also as source code spells them. Those that end a style come first.
+_ESC = r"(?:\x1b|\\(?:e|033|x1[bB]|u001[bB]))"
+_RESET = re.compile(rf"(?:{_ESC}(?:\[(?:0{{0,2}}|2[2-9]|[34]9)m|\]8;;(?:\x07|{_ESC}\\)))+")
+_ESCAPES = re.compile(
+    rf"{_RESET.pattern}|(?:(?!{_RESET.pattern}){_ESC}"
+    rf"(?:\[[0-9;:?]{{0,40}}[A-Za-z]|\][^\x07\x1b\\]{{1,2000}}(?:\x07|{_ESC}\\)))+"
+)
 _UNNUMBERED = regex.compile(rf"(?<!%)(?:%%)*+%{_CONVERSION}|\{{(?:[:!][^{{}}]*)?\}}")
 _LETTER = rf"[^\W\p{{M}}\p{{Cf}}{UNSPACED_LETTERS}{PLACEHOLDER}]"
 _ATTRIBUTE = r"""[\w:.@-]++ (?: \s*+=\s*+ (?: "[^"<]*+" | '[^'<]*+' | [^\s<>"']++ ) )?"""
@@ -44,6 +53,7 @@ _NAME = rf"""
       | [A-Za-z_]\w{{0,80}}+ (?: (?: ::[A-Za-z_]\w{{0,80}}+ ){{1,9}}+ (?:\(\))?+ | \(\) )
       | _{{0,2}}+ [A-Za-z][A-Za-z0-9]{{0,80}}+
         (?: _{{1,2}}+[A-Za-z0-9]{{1,80}}+ ){{1,20}}+ _{{0,2}}+
+      | __ (?: [a-z][A-Za-z0-9]{{0,80}}+ | [A-Z0-9]{{1,80}}+ ) __
       | [A-Z]{{1,4}}+ & [A-Z]{{1,4}}+
       | [a-z]{{2,40}}+ (?: [A-Z][a-z0-9]{{1,40}}+ ){{1,12}}+ )
     (?! {_LETTER} )
@@ -59,6 +69,11 @@ class MarkupKind(Enum):
     #: Weblate's `[X12X]`, which may hide anything.
     MASK = auto()
     TAG = auto()
+    #: A terminal's code, such as one that sets a colour.
+    ESCAPE = auto()
+    #: Markdown's marks, which only `emphasis.py` finds.
+    EMPHASIS = auto()
+    END_OF_EMPHASIS = auto()
     #: A line break, a tab or the spaces between columns, with the white space around it.
     BREAK = auto()
 
@@ -99,7 +114,8 @@ def _built_in() -> regex.Pattern[str]:
       | (?P<MASK> \[X\d++X\] )
       | (?P<BREAK>
             (?<![ ]) [ ]*+
-            (?: [\t\n\r] [ \t\n\r]*+ | (?: \\[nt] (?![a-z]*+\\[^nt]) )++ | (?<=[ ]{{3}}) ) )
+            (?: [\t\n\r] [ \t\n\r]*+ | (?: \\[nt] (?![a-z]*+\\[^nt]) )++
+              | (?: (?<!~) ~ (?: % (?!{AFTER_TILDE}) | &(?![a-z]*+;) ) )++ | (?<=[ ]{{3}}) ) )
       | (?P<VARIABLE>
             %% | %L\d{{1,2}}+ | %\#@\w++@
           | % (?: \d{{1,3}}\$ | \([^\s()]++\) ) {_CONVERSION}
@@ -107,12 +123,15 @@ def _built_in() -> regex.Pattern[str]:
           | (?! (?<=\d)%[A-Za-z]{{2}} ) %{_CONVERSION}                  # not 50%off
           | (?<!\d) %[1-9] (?![\d$])
           | (?<!{_LETTER}) \$ (?: [A-Za-z_][A-Za-z0-9_]{{0,80}}+ \$?+ | \( [\w-]{{1,80}}+ \) )
-          | (?<!{_LETTER}) ~ [:@]{{0,2}}+ [ASDasd%] (?!{_LETTER}) | &&
+          | (?<!{_LETTER}|~) ~ [:@]{{0,2}}+ [ASDasd] (?!{_LETTER}) | &&
+          | (?<!{_LETTER}|:) : (?: [a-z] | (?<![{UNSPACED_LETTERS}]:) [A-Z] )       # Laravel's
+            [A-Za-z0-9_]{{0,80}}+ (?! \p{{Latin}} | :// | [.@][a-z] | :` )
           | (?: \$ | (?<!\d)% )?
             (?= \{{ (?: \s*+[^\s{{}}]*+\s*+[{{}}] | %
-                      | \s*+\w++\s*+,\s*+(?:plural|select|number|date|time) ) )
+                      | \s*+\w++\s*+,\s*+(?:plural|select|choice|number|date|time) ) )
             {_braces()}
           | & (?: [A-Za-z][A-Za-z0-9]{{1,30}} | \#\d{{1,7}} | \#[xX][0-9A-Fa-f]{{1,6}} ) ;
+          | (?<![^\s(]) \| [A-Za-z][\w.-]{{0,80}}+ \| (?!\w)              # reStructuredText's
           | {PLACEHOLDER} )
       | (?P<NAME> {_NAME} )
         """,
@@ -139,7 +158,7 @@ def find_markup(
     """Return the markup in the text, in order.
 
     Matches that overlap become one, and a user's pattern wins a tie, except with a tag, which
-    must still pair.
+    must still pair, and with `~%`, which must still break the line.
     """
     found = [
         MarkupMatch(*match.span(), MarkupKind.VARIABLE)
@@ -148,9 +167,8 @@ def find_markup(
         if match[0]
     ]
     if built_in and _MAY_HOLD_MARKUP.search(text):
-        matches = _built_in().finditer(text)
-        own = [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
-        found = [item for item in own if item.kind is MarkupKind.TAG] + found + own
+        own = _built_in_markup(text)
+        found = [item for item in own if _wins_ties(text, item)] + found + own
     elif found:
         found += [
             MarkupMatch(*match.span(), MarkupKind.VARIABLE)
@@ -163,6 +181,42 @@ def find_markup(
         elif item.end > merged[-1].end:
             merged[-1] = MarkupMatch(merged[-1].start, item.end, MarkupKind.VARIABLE)
     return merged
+
+
+def _built_in_markup(text: str) -> list[MarkupMatch]:
+    """A terminal's code ends in a letter, which must not seem to be part of what follows."""
+    own = [MarkupMatch(*match.span(), MarkupKind.ESCAPE) for match in _ESCAPES.finditer(text)]
+    matches = _built_in().finditer(blanked(text, own))
+    return own + [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]
+
+
+def _wins_ties(text: str, item: MarkupMatch) -> bool:
+    is_lisps = item.kind is MarkupKind.BREAK and text[item.start] == "~"
+    return is_lisps or item.kind in (MarkupKind.TAG, MarkupKind.ESCAPE)
+
+
+def blanked(text: str, items: Iterable[MarkupMatch]) -> str:
+    """Return the text with a mark that is no markup for each character of these items."""
+    parts, done = [], 0
+    for item in sorted(items, key=lambda item: item.start):
+        parts += [text[done : item.start], '"' * (item.end - item.start)]
+        done = item.end
+    return "".join(parts) + text[done:]
+
+
+def has_words(text: str) -> bool:
+    """Tell whether a text has a letter outside its markup."""
+    return any(map(str.isalpha, blanked(text, find_markup(text))))
+
+
+def ends_style(escape: str) -> bool:
+    """Tell whether a terminal's code goes back to plain text."""
+    return _RESET.fullmatch(escape) is not None
+
+
+def is_spelt(character: str) -> bool:
+    """Tell whether a character is of a script in which a word touches markup only on purpose."""
+    return character.isdigit() or character.lower() != character.upper()
 
 
 def takes_next_argument(text: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from chiasm.formats.draft import Origin, mean_confidence
 from chiasm.model.model import Model
-from chiasm.text.markup.icu import Message
+from chiasm.text.markup.branching import Branching
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
@@ -16,9 +16,9 @@ _ORIGINS: tuple[Origin, ...] = ("decoder", "learned", "memory")
 
 
 def message_translations(
-    model: Model, source: str, message: Message, lists: Sequence[Sequence[Translation]]
+    model: Model, source: str, message: Branching, lists: Sequence[Sequence[Translation]]
 ) -> list[Translation]:
-    """Join the n-best lists of an ICU message's texts. Its n-th result has the n-th of each."""
+    """Join the n-best lists of a message's texts. Its n-th result has the n-th of each."""
     found: dict[str, Translation] = {}
     for rank in range(max(map(len, lists), default=1)):
         pieces = [own[min(rank, len(own) - 1)] for own in lists]

@@ -8,4 +8,5 @@ def knowledge_of(setup: Setup) -> Knowledge:
     """Return what is quick enough to apply to every draft."""
     source, target = setup.model.source.language, setup.model.target.language
     marks = source.conventions.accelerator_marks if source.conventions else ""
-    return Knowledge(source.code, target.code, setup.constraints.patterns, marks)
+    patterns = setup.constraints.patterns + source.copied.patterns + source.copied.value_patterns
+    return Knowledge(source.code, target.code, patterns, marks)

@@ -1,10 +1,10 @@
-"""The n-best list of any unit. An ICU message with no exact match goes branch by branch."""
+"""The n-best list of any unit. A string with no exact match goes branch by branch."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from chiasm.formats.unit import Unit
-from chiasm.text.markup.icu import Message, parse_message
+from chiasm.text.markup.branching import Branching, branching_of, copied_whole
 from chiasm.text.markup.masking import mode_of
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.decoding.line_decoder import LineDecoder
@@ -46,16 +46,19 @@ class MessageLists:
             else:
                 yield found
 
-    def message_of(self, unit: Unit, number: int = 1) -> Message | None:
-        """Return the ICU message that a unit is, if it must be taken apart."""
+    def message_of(self, unit: Unit, number: int = 1) -> Branching | None:
+        """Return a unit's branches, if it must be taken apart. A machine's value has none."""
         language = self._line_decoder.model.source.language
         if not isinstance(unit.source, str) or mode_of(language) != "auto":
             return None
-        if (message := parse_message(unit.source)) is None or self._sentences.matches.has(unit):
+        message = branching_of(unit.source)
+        if message is None and language.copied.has_value(unit.source):
+            message = copied_whole(unit.source)
+        if message is None or self._sentences.matches.has(unit):
             return None
         patterns = self._line_decoder.setup.constraints.patterns
         protected = [range(*found.span()) for p in patterns for found in p.finditer(unit.source)]
-        if all(any(c.span[0] in span for span in protected) for c in message.choices.values()):
+        if all(any(start in span for span in protected) for start, _ in message.spans):
             return None
         for text in message.texts():
             if len(text) > LONGEST_SENTENCE:  # any refusal should name the message's line

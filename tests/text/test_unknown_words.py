@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 import chiasm
+from chiasm.model.folder import open_model
 from chiasm.text.language import Language
 from chiasm.text.unknown_words import foreign_scripts, reread
+from chiasm.translation.decoding.line_decoder import LineDecoder
 
 KNOWN = {"snow", "mobile", "sled", "carry", "well", "known", "中国", "航天", "中", "国", "Snow"}
 
@@ -41,10 +45,10 @@ def test_scripts_that_the_target_lacks(source, target, scripts):
     assert foreign_scripts(source.split(), target.split()) == scripts
 
 
-def test_a_word_in_the_sources_script_is_left_out_unless_asked_for(cli, write, tmp_path):
+def test_tokenised_text_loses_a_word_in_the_sources_script_unless_asked(cli, write, tmp_path):
     pairs = [("большая кошка", "big cat"), ("большая собака", "big dog"), ("кошка", "cat")]
     folder, line = tmp_path / "model", "большая ящерица iPhone 12"
-    result = chiasm.train(pairs, folder).translate(line)
+    result = chiasm.train(pairs, folder, tokenize="none").translate(line)
     assert result.text == "big iPhone 12"
     assert result.unknown_words == ["ящерица", "iPhone", "12"]
     assert result.alignment == [(0, 0), (2, 1), (3, 2)]
@@ -54,3 +58,13 @@ def test_a_word_in_the_sources_script_is_left_out_unless_asked_for(cli, write, t
         cli("translate", folder, write("in", line), "--keep-unknown").out
         == "big ящерица iPhone 12\n"
     )
+
+
+def test_no_word_vanishes_from_raw_text(tmp_path):
+    pairs = [("我 喜欢 狗", "I like dogs"), ("我 喜欢 猫", "I like cats"), ("狗", "dogs")]
+    result = chiasm.train(pairs, tmp_path / "model", tune=False).translate("我 不 喜欢 狗")
+    assert "不" in result.text
+    assert (result.unknown_words, result.left_out_count) == (["不"], 0)
+    assert result.confidence < 0.7
+    older = replace(open_model(tmp_path / "model"), foreign_scripts=("CJK",))
+    assert "不" in LineDecoder.of(older).translate(["我 不 喜欢 狗"])[0].text

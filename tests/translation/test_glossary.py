@@ -126,11 +126,20 @@ def test_case_follows_the_alphabet_and_breaks_ties():
     assert marked("en", terms, "an APPLE from Apple")[1] == ["Apfel", "Apple"]
 
 
+def test_a_term_in_capitals_matches_only_capitals():
+    terms = [("IT", "EDV"), ("IT staff", "EDV-Team"), ("staff", "Personal"), ("A file", "Datei")]
+    assert marked("en", terms, "Save it, It, IT")[1] == ["EDV"]
+    assert marked("en", terms, "it staff, IT Staff, a file")[1] == ["Personal", "EDV-Team", "Datei"]
+    language, *_ = learn_language(["it"], "auto", "en")
+    finder = TermFinder([Term("EDV", "IT")], language, language)
+    assert [finder.is_honoured("die EDV", text) for text in ("the IT", "save it")] == [True, False]
+
+
 def test_a_term_outranks_a_learned_pair(demo_model, write, tmp_path):
     folder = shutil.copytree(demo_model, tmp_path / "model")
     translator = chiasm.Translator(folder, glossary=write("terms.tsv", "radio\tFunkgerät\n"))
     translator.learn("He turns the radio on.", "Er schaltet das Radio ein.")
     result = translator.translate("He turns the radio on.")
-    assert (result.origin, "Funkgerät" in result.text) == ("decoder", True)
+    assert (result.origin, result.text) == ("decoder", "Er schaltet das Funkgerät ein.")
     translator.learn("He turns the radio on.", "Er schaltet das <b>Funkgerät</b> ein.")
     assert translator.translate("He turns the radio on.").origin == "learned"

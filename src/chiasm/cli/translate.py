@@ -48,7 +48,7 @@ def translate(
         int | None, Option(min=1, metavar="N", help="Higher searches more widely and more slowly.")
     ] = None,
     keep_unknown: Annotated[
-        bool, Option("--keep-unknown", help="Copy every unknown word, even in another script.")
+        bool, Option("--keep-unknown", help="Copy every unknown word whole.")
     ] = False,
     trees: Trees = None,
     encoding: Encoding = "utf-8",

@@ -10,6 +10,8 @@ Origin = Literal["decoder", "memory", "learned"]
 NOTE_START = "chiasm: "
 _ORIGIN_NAMES = {"memory": "the memory", "learned": "a correction", "decoder": "the decoder"}
 
+_WITH_OMISSION = 0.69
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -19,6 +21,8 @@ class Draft:
     origins: frozenset[Origin] = frozenset()
     #: Why it may not be written: the messages of the checks that it failed.
     errors: tuple[str, ...] = ()
+    #: An ordinary word of the source was left untranslated, or dropped.
+    has_omission: bool = False
 
     def __str__(self) -> str:
         return self.text
@@ -35,7 +39,13 @@ def combined(pieces: Iterable[Draft], text: str = "") -> Draft:
     own = [piece for piece in pieces if piece.origins]
     confidence = mean_confidence((piece.text, piece.confidence) for piece in own)
     origins = frozenset(origin for piece in own for origin in piece.origins)
-    return Draft(text, confidence, origins, tuple(error for p in own for error in p.errors))
+    errors = tuple(error for piece in own for error in piece.errors)
+    has_omission = any(piece.has_omission for piece in own)
+    return Draft(text, capped(confidence, has_omission), origins, errors, has_omission)
+
+
+def capped(confidence: float, has_omission: bool) -> float:
+    return min(confidence, _WITH_OMISSION) if has_omission else confidence
 
 
 def mean_confidence(pieces: Iterable[tuple[str, float]]) -> float:

@@ -43,6 +43,7 @@ _RAW_TEXT = Condition(
     lambda s: s.tokenize == "auto" and not s.has_links, "--tokenize auto, without --alignment"
 )
 _WORDS = Condition(lambda s: s.tokenize != "char", "words, and not --tokenize char")
+_TOKENS = Condition(lambda s: s.tokenize == "none", "--tokenize none")
 _OWN_LINKS = Condition(lambda s: not s.has_links, "training without --alignment")
 
 
@@ -215,7 +216,9 @@ class Settings:
     )
 
     reread_unknown: bool = _unknown(False, _SWITCH, "Split or stem them into known words")
-    drop_foreign: bool = _unknown(False, _SWITCH, "Leave out those in a script of the source alone")
+    drop_foreign: bool = _unknown(
+        False, _SWITCH, "Leave out those in a script of the source alone", condition=_TOKENS
+    )
 
     faithful_rules: bool = _raw(True, _SWITCH, "Drop rules that change numbers or paired marks")
     held_together: bool = _raw(True, _SWITCH, "Keep brackets, tags and measures in one piece")

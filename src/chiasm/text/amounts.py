@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import regex
 
-from chiasm.text.scales import SIGNS, scales_of
+from chiasm.text.scales import SIGNS, locale_of, scales_of
 from chiasm.text.span import Span
 
 _GAP = "[ \u00a0\u2009\u202f]"
@@ -27,7 +27,9 @@ _DIGITS = re.compile(r"\d+")
 _GROUPED = re.compile(r"(?!0)\d{1,3}(?:(\D)(?:\d{2}\1)*\d{3}(?:\1\d{3})*)")
 _SIGNS = re.compile(rf"{_GAP}?[多余餘여]?([{''.join(SIGNS)}]{{1,3}})")
 #: `5千克` is 5 kg, `8兆` 8 MB, `3조` article 3, and `3만` "only 3" unless something is counted.
-_MAY_BE_NO_SCALE = re.compile(r"千[克米瓦字赫卡伏焦]|百[分帕科]|[兆조]|만(?! ?[원명개달건년])")
+_MAY_BE_NO_SCALE = re.compile(
+    r"千[克米瓦字赫卡伏焦]|百[分帕科]|[兆조만](?! ?[\d원명개달건년円元ド美])"
+)
 _WORDS = regex.compile(
     rf"(?:{_GAP}|-)?([\p{{L}}\p{{M}}]{{1,30}})(?!\w)(?:{_GAP}([\p{{L}}\p{{M}}]{{1,30}})(?!\w))?"
 )
@@ -42,6 +44,8 @@ class Amount:
     span: Span
     #: The powers of ten that its last scale may stand for. It is empty if there is no scale.
     powers: frozenset[int] = frozenset()
+    #: It would say something else in other digits: it ends a range, or is "more than" (`600多万`).
+    is_rough: bool = False
 
     @property
     def is_scaled(self) -> bool:
@@ -58,7 +62,40 @@ def amounts_in(text: str, language: str | None) -> list[Amount]:
         amounts.append(_with_scale(text, number, language))
         while len(amounts) > 1 and (whole := _joined(text, *amounts[-2:])):
             amounts[-2:] = [whole]
-    return [*(_in_range(text, *pair) for pair in pairwise(amounts)), amounts[-1]]
+    for place, (first, second) in enumerate(pairwise(tuple(amounts))):
+        if (
+            second.powers
+            and not first.powers
+            and _RANGE.fullmatch(text, first.span[1], second.span[0])
+        ):
+            amounts[place] = replace(
+                first, values=first.values | _scaled(first.values, second.powers)
+            )
+            is_rising = min(first.values) * 10 ** max(second.powers) < max(second.values)
+            amounts[place + 1] = replace(second, is_rough=second.is_rough or is_rising)
+    return amounts
+
+
+def likeliest_value(amount: Amount, typed: str, language: str | None) -> Decimal:
+    """Choose between the readings of `1.500 million`, by the language's decimal mark."""
+    from babel.numbers import get_decimal_symbol
+
+    is_fraction = get_decimal_symbol(locale_of(language) or "en") in typed
+    return min(amount.values) if is_fraction else max(amount.values)
+
+
+def spellings_of(value: Decimal, language: str | None) -> list[str]:
+    """Return the usual ways to write exactly this value: with a scale, and in digits alone."""
+    from babel.numbers import format_compact_decimal, format_decimal
+
+    if (locale := locale_of(language)) is None:
+        return [f"{value.normalize():f}"]
+    digits = format_decimal(value, locale=locale, decimal_quantization=False)
+    compact = format_compact_decimal(value, format_type="long", locale=locale, fraction_digits=2)
+    read = amounts_in(compact, language)
+    if len(read) != 1 or not read[0].powers or value not in read[0].values:
+        return [digits]
+    return [compact] if value >= 10**6 else [compact, digits]
 
 
 def _numbers(text: str) -> Iterator[Amount]:
@@ -104,7 +141,8 @@ def _with_scale(text: str, number: Amount, language: str | None) -> Amount:
     if not powers and language and (before := scales_of(language).before):
         word = _WORD_BEFORE.match(text, max(start - 30, 0), start)
         powers = before.get(word[1].lower(), set()) if word else set()
-    return Amount(_scaled(number.values, powers or {0}), (start, end), frozenset(powers))
+    is_rough = signs is not None and signs[0].strip() != signs[1]
+    return Amount(_scaled(number.values, powers or {0}), (start, end), frozenset(powers), is_rough)
 
 
 def _scaled(values: frozenset[Decimal], powers: set[int] | frozenset[int]) -> frozenset[Decimal]:
@@ -134,13 +172,3 @@ def _joined(text: str, first: Amount, second: Amount) -> Amount | None:
         head = ours % 10**4  # of `1億3千`, only the thousands
         return Amount(frozenset({ours - head + head * 10**last + theirs}), span, frozenset({last}))
     return None
-
-
-def _in_range(text: str, first: Amount, second: Amount) -> Amount:
-    if (
-        first.powers
-        or not second.powers
-        or not _RANGE.fullmatch(text, first.span[1], second.span[0])
-    ):
-        return first
-    return replace(first, values=first.values | _scaled(first.values, second.powers))

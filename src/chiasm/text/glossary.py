@@ -1,7 +1,8 @@
 """Terms that must be translated in one way, and finding them in a sentence.
 
 Text is compared in units, without case or spacing. A unit is a token, or one character of Chinese
-or Japanese, so that a term is found however the segmenter cuts the sentence around it.
+or Japanese, so that a term is found however the segmenter cuts the sentence around it. A term's
+word in capitals, such as `IT`, matches only capitals.
 """
 
 import re
@@ -67,11 +68,11 @@ class TermFinder:
     def __init__(self, glossary: Iterable[Term], source: Language, target: Language) -> None:
         self._source, self._target = source, target
         self._alphabet, self._target_alphabet = _alphabet(source), _alphabet(target)
-        self._terms: dict[_Key, list[Term]] = {}
+        self._terms: dict[_Key, list[tuple[Term, list[_Unit]]]] = {}
         for term in glossary:
-            key = self._key(_units(source.prepare(term.source).surfaces), self._alphabet)
-            if key and term.target.strip():
-                self._terms.setdefault(key, []).append(term)
+            units = _units(source.prepare(term.source).surfaces)
+            if units and term.target.strip():
+                self._terms.setdefault(self._key(units, self._alphabet), []).append((term, units))
         self._prefixes = {key[:end] for key in self._terms for end in range(1, len(key) + 1)}
         self._forms: Mapping[Occurrence, str] = {}
 
@@ -109,20 +110,39 @@ class TermFinder:
     ) -> bool:
         """Return whether a translation holds a form of each term that its source holds."""
 
-        def spelt(sentence: Prepared) -> str:
-            key = self._key(_units(sentence.surfaces), self._target_alphabet)
-            return "".join(f"\0{unit}\0" for unit in key)
-
-        def forms(term: Term) -> frozenset[str]:
-            return frozenset(
-                spelt(self._target.prepare(f)) for f in (term.target, *other_forms(term))
-            )
-
-        wanted = Counter(forms(found.term) for found in self.occurrences(source))
-        texts = spelt(prepare_masked(self._target, target)), spelt(self._target.prepare(target))
+        terms = (found.term for found in self.occurrences(source))
+        wanted = Counter(frozenset((term.target, *other_forms(term))) for term in terms)
+        if not wanted:
+            return True
+        texts = prepare_masked(self._target, target), self._target.prepare(target)
         return all(
-            any(sum(map(text.count, own)) >= n for text in texts) for own, n in wanted.items()
+            any(self._count(text.surfaces, forms) >= n for text in texts)
+            for forms, n in wanted.items()
         )
+
+    def has_any(self, words: Sequence[str], forms: Iterable[str]) -> bool:
+        """Return whether some words of the target language hold one of these forms of a term."""
+        return self._count(words, forms) > 0
+
+    def places(self, sentence: Prepared) -> list[tuple[range, Term]]:
+        """Return each term of a source with the tokens that it lies in."""
+        units = _units(sentence.surfaces)
+        found = self._matches(units)
+        return [(range(units[at[0]].token, units[at[-1]].token + 1), term) for at, term in found]
+
+    def _count(self, words: Sequence[str], forms: Iterable[str]) -> int:
+        units, starts = _units(words), set()
+        keys = self._key(units, self._target_alphabet)
+        for form in forms:
+            own = _units(self._target.prepare(form).surfaces)
+            key = self._key(own, self._target_alphabet)
+            starts |= {
+                start
+                for start in range(len(keys))
+                if keys[start : start + len(key)] == key
+                and _has_capitals_of(own, units[start : start + len(key)])
+            }
+        return len(starts)
 
     @staticmethod
     def _key(units: Sequence[_Unit], alphabet: Alphabet) -> _Key:
@@ -132,18 +152,31 @@ class TermFinder:
         """Yield the terms in `units` with their spans, from the left and preferring the longest."""
         keys, start = self._key(units, self._alphabet), 0
         while start < len(keys):
-            end = longest = start
+            end, longest = start, None
             while end < len(keys) and keys[start : end + 1] in self._prefixes:
                 end += 1
+                term = self._term_for(keys[start:end], units[start:end])
                 # One character within a longer word seldom means what it means alone.
-                if keys[start:end] in self._terms and (end > start + 1 or _is_whole(units, start)):
-                    longest = end
-            if longest > start:
-                typed = "".join(unit.text for unit in units[start:longest])
-                terms = self._terms[keys[start:longest]]
-                alike = (term for term in terms if "".join(term.source.split()) == typed)
-                yield range(start, longest), next(alike, terms[0])
-            start = max(longest, start + 1)
+                if term and (end > start + 1 or _is_whole(units, start)):
+                    longest = range(start, end), term
+            if longest:
+                yield longest
+            start = longest[0].stop if longest else start + 1
+
+    def _term_for(self, key: _Key, units: Sequence[_Unit]) -> Term | None:
+        """Return the term that is typed as these units are, or else the first that fits them."""
+        terms = [term for term, own in self._terms.get(key, ()) if _has_capitals_of(own, units)]
+        typed = "".join(unit.text for unit in units)
+        return min(terms, key=lambda term: "".join(term.source.split()) != typed, default=None)
+
+
+def _has_capitals_of(term: Sequence[_Unit], text: Sequence[_Unit]) -> bool:
+    """A capital letter alone counts only if it is the whole term: `A file` matches `a file`."""
+    return all(
+        theirs.text.isupper()
+        for ours, theirs in zip(term, text, strict=True)
+        if ours.text.isupper() and (len(ours.text) > 1 or len(term) == 1)
+    )
 
 
 def _numbered(matches: Iterable[tuple[range, Term]]) -> list[Occurrence]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,6 +70,18 @@ def scales_of(language: str | None) -> Scales:
             for word, powers in _listed(other).after.items():
                 after[word] = after.get(word, {0}) | powers
     return Scales(after, own.before)
+
+
+def language_of_scales(words: Container[str]) -> str | None:
+    """Return the likely language that has the most of its scales among these words, if any has."""
+
+    def count(language: str) -> int:
+        scales = (word for word, powers in _listed(language).after.items() if 0 not in powers)
+        signs = SIGNS.keys() & _listed(language).after.keys()
+        return sum(word in words or word.title() in words for word in {*scales, *signs})
+
+    best = max(["en", *_LIKELY.split(), "zh", "ja", "ko"], key=count)
+    return best if count(best) else None
 
 
 def _listed(language: str | None) -> Scales:

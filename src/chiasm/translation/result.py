@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from chiasm.checks.fault import Fault
-from chiasm.formats.draft import Origin
+from chiasm.formats.draft import Origin, capped
 from chiasm.model.model import Model, Side
 from chiasm.search.features import Components
 from chiasm.text.language import Language
@@ -33,6 +33,7 @@ class _SettledTrace:
     derivation: tuple[Step, ...]
     alignment: list[tuple[int, int]]
     confidence: float
+    has_omission: bool
     match: Match | None
 
 
@@ -127,7 +128,13 @@ class Translation:
     def confidence(self) -> float:
         """The share of the text that is expected to need no edit, from 0 to 1."""
         doubts = {fault.check for fault in self.faults if self.origin == "decoder"}
-        return self._trace.confidence * _SHARE_AFTER_WARNING ** len(doubts)
+        confidence = capped(self._trace.confidence, self.has_omission)
+        return confidence * _SHARE_AFTER_WARNING ** len(doubts)
+
+    @property
+    def has_omission(self) -> bool:
+        """Whether an ordinary word of the source was left untranslated, or dropped."""
+        return self._trace.has_omission
 
     @property
     def errors(self) -> list[Fault]:

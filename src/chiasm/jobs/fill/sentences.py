@@ -31,7 +31,8 @@ def _drafts(job: Job, sentences: Sequence[Unit]) -> list[Draft]:
     with progress_bar(len(sentences)) as advance:
         for [best] in job.drafter.nbest(sentences, 1, job.threads):
             errors = tuple(error.message for error in best.errors)
-            drafts.append(Draft(best.text, best.confidence, frozenset([best.origin]), errors))
+            origins = frozenset([best.origin])
+            drafts.append(Draft(best.text, best.confidence, origins, errors, best.has_omission))
             job.tally.add(best)
             advance(1)
     return drafts

@@ -40,7 +40,7 @@ def settings_for(name: str, preset: str, tokenize: str) -> Settings:
     """Return a preset's settings, as they are for words or for characters."""
     settings = preset_of(name, preset).settings
     if tokenize != "char":
-        return settings
+        return settings if tokenize == "none" else replace(settings, drop_foreign=False)
     return replace(
         settings,
         max_sentence_length=_LONGEST_PAIR_OF_CHARACTERS,

@@ -7,7 +7,7 @@ add or drop a whole pair of marks, but not half of one.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from zlib import crc32
 
@@ -52,3 +52,15 @@ def keeps_verbatim(source: Iterable[str | int], target: Iterable[str | int]) -> 
         sum(_signature(s) for s in side if isinstance(s, str)) for side in (source, target)
     )
     return ours == theirs
+
+
+def spelt_numbers(source: Sequence[str], target: Sequence[str]) -> set[str]:
+    """Return a pair's numbers that its other side has in words, or in another scale.
+
+    A pair with a number left over on each side has changed one, and so has none.
+    """
+    ours, theirs = ({t: n for t in side if (n := number_signature(t))} for side in (source, target))
+    lost = {token for token, number in ours.items() if number not in theirs.values()}
+    new = {token for token, number in theirs.items() if number not in ours.values()}
+    is_scaled = any(map(changes_numbers, (*source, *target)))
+    return lost | new if is_scaled or not (lost and new) else set()

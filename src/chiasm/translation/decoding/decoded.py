@@ -20,6 +20,7 @@ from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.form.restoring import RestoredDerivation, Word
 from chiasm.translation.form.writing import write_plain_text, write_text
 from chiasm.translation.fuzzy.match import Match
+from chiasm.translation.omissions import has_omission
 from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
 
@@ -136,6 +137,10 @@ class _DecodedTrace:
     @cached_property
     def confidence(self) -> float:
         return confidence_of(self, self._model)
+
+    @cached_property
+    def has_omission(self) -> bool:
+        return has_omission(self._model, self._source, self)
 
     @cached_property
     def features(self) -> dict[str, float]:

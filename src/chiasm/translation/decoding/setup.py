@@ -10,6 +10,7 @@ from chiasm.model.settings import MAX_POP_LIMIT
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
 from chiasm.text.glossary import TermFinder
+from chiasm.text.markup.masking import mode_of
 from chiasm.text.markup.placeholders import compile_patterns
 from chiasm.translation.corrections.phrases import CorrectionPhrases
 from chiasm.translation.decoding.feature_functions import FeatureFunctions
@@ -41,6 +42,8 @@ def set_up(model: Model, options: TranslateOptions, workers: Workers) -> Setup:
     """Check the user's options, and apply them to the model."""
     if options.keep_unknown:
         model = replace(model, rereads_unknown=False, foreign_scripts=())
+    if mode_of(model.source.language) == "auto":  # older models of raw text have some
+        model = replace(model, foreign_scripts=())
     if options.pop_limit is not None:
         require(model.system, Capability.BEAM_SEARCH, "--pop-limit")
         check_range("The pop limit", options.pop_limit, MAX_POP_LIMIT)

@@ -10,9 +10,11 @@ from dataclasses import replace
 
 from chiasm.formats.unit import Unit
 from chiasm.text.glossary import Occurrence
+from chiasm.text.markup.masking import mode_of
 from chiasm.text.trees.tree import Tree
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.decoding.segment import Constraints
+from chiasm.translation.glossary.amending import Amendment
 from chiasm.translation.glossary.term_forms import TermForms
 from chiasm.translation.result import Translation
 
@@ -64,6 +66,14 @@ class UnitDecoder:
         return self._terms is None or self._terms.is_honoured(
             self._unprotected(unit), translation, self._forms.of
         )
+
+    def amended(self, unit: Unit, translation: str) -> str | None:
+        """Return a translation of raw text with the terms that it lacks, if they have a place."""
+        model = self._line_decoder.model
+        if self._terms is None or mode_of(model.source.language) != "auto":
+            return None
+        amendment = Amendment(model, unit.source, translation, self._constraints(unit).patterns)
+        return amendment.with_terms(self._terms, self._forms)
 
     def _constraints(self, unit: Unit) -> Constraints:
         own = self._line_decoder.setup.constraints

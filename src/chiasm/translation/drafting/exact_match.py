@@ -1,7 +1,7 @@
 """A translation that was looked up whole, in the memory or among the corrections."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from chiasm.checks.fault import Fault
@@ -12,6 +12,9 @@ from chiasm.text.markup.masking import mode_of
 from chiasm.translation.fuzzy.match import Match
 from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
+
+#: The words around a changed term may no longer agree with it.
+_WHEN_AMENDED = 0.85
 
 
 def exact_match(
@@ -27,6 +30,17 @@ def exact_match(
         origin,
         _WholeTrace(" ".join(source.split()), make_rule, Match(source.strip(), text.strip(), 1.0)),
     )
+
+
+def amended_match(
+    model: Model, match: Match, text: str, make_rule: Callable[[], WrittenRule]
+) -> Translation:
+    """Return an exact match in which a term was changed. It is no longer a person's own work."""
+    source = match.source.strip()
+    trace = _WholeTrace(
+        " ".join(source.split()), make_rule, replace(match, source=source), confidence=_WHEN_AMENDED
+    )
+    return Translation(model, match.source.replace(source, text, 1), 0.0, "decoder", trace)
 
 
 def left_undone(model: Model, source: str, errors: Sequence[Fault]) -> Translation:
@@ -46,6 +60,7 @@ class _WholeTrace:
     features: dict[str, float] = field(default_factory=dict)
     left_out_count: int = 0
     confidence: float = 1.0
+    has_omission: bool = False
 
     @cached_property
     def _rule(self) -> WrittenRule:

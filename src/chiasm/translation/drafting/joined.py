@@ -60,6 +60,10 @@ class _JoinedTrace:
     def confidence(self) -> float:
         return mean_confidence((piece.text, piece.confidence) for piece in self.pieces)
 
+    @property
+    def has_omission(self) -> bool:
+        return any(piece.has_omission for piece in self.pieces)
+
     @cached_property
     def features(self) -> dict[str, float]:
         names = dict.fromkeys(name for piece in self.pieces for name in piece.features)

@@ -3,6 +3,7 @@
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.translation.decoding.setup import Setup
+from chiasm.translation.rule_sources.amounts import Amounts
 from chiasm.translation.rule_sources.base_engine import BaseEngine
 from chiasm.translation.rule_sources.constituents import Constituents
 from chiasm.translation.rule_sources.copied_tokens import CopiedTokens
@@ -26,6 +27,7 @@ RULE_SOURCES: list[type[RuleSource]] = [
     WordGuesses,
     HeldTogether,
     NotationRules,
+    Amounts,
     FarReordering,
     CopiedTokens,
     SourceContext,

@@ -5,13 +5,14 @@ from types import MappingProxyType
 
 from typing_extensions import Self
 
+from chiasm.model.corrections import LinkedPair
 from chiasm.model.model import Model
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.rules import Example, WrittenRule
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.form.accelerators import MARKS
-from chiasm.text.form.verbatim import keeps_verbatim
+from chiasm.text.form.verbatim import keeps_verbatim, spelt_numbers
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import LinkedMatch
@@ -28,6 +29,8 @@ _WITH_SAME_WORDS, _WITH_SAME_WORD = 0.93, 0.85
 _LONGEST_SPAN = 50
 _LEAST_SIMILARITY, _NEAR = 0.4, 0.6
 _FEWEST_WORDS = 2  # of a rule that is only a part of its match: the grammar has shorter ones
+
+_NUMBER_PHRASE = 3  # tokens, as in `2 . Stock`
 
 
 class FuzzyMatches(RuleSource):
@@ -70,12 +73,34 @@ class FuzzyMatches(RuleSource):
             size = sum(isinstance(symbol, str) for symbol in repair.source)
             is_wanted = repair.is_whole or size >= _FEWEST_WORDS
             is_usable = self._has_gaps or size == len(repair.source)
-            if is_wanted and is_usable and keeps_verbatim(repair.source, repair.target):
+            if is_wanted and is_usable and _is_faithful(repair, match.pair):
                 features = _features(repair, match, size)
                 features[_SAME_WORDS] = float(
                     rank == 0 and tuple(words) == match.pair.source == repair.source
                 )
                 yield WrittenRule(repair.source, repair.target, features, repair.links, 1, example)
+
+
+def _is_faithful(repair: Repair, pair: LinkedPair) -> bool:
+    """Say whether a rule keeps its numbers and marks. A number may become its word."""
+    if keeps_verbatim(repair.source, repair.target):
+        return True
+    spelt = spelt_numbers(pair.source, pair.target)
+    if repair.source != pair.source:
+        spelt = {word for word in spelt if _has_its_word(repair, pair, word)}
+    sides = repair.source, repair.target
+    return keeps_verbatim(*([symbol for symbol in side if symbol not in spelt] for side in sides))
+
+
+def _has_its_word(repair: Repair, pair: LinkedPair, number: str) -> bool:
+    """Say whether a rule has a source number with the words after it, and all that they link to."""
+    if pair.source.count(number) != 1 or number not in repair.source:
+        return False
+    ours, theirs = repair.source.index(number), pair.source.index(number)
+    phrase = pair.source[theirs : theirs + _NUMBER_PHRASE]
+    linked = {pair.target[j] for i, j in pair.links if theirs <= i < theirs + len(phrase)}
+    is_kept = repair.source[ours : ours + len(phrase)] == phrase and linked <= set(repair.target)
+    return is_kept and (repair.is_whole or any(i == ours for i, _ in repair.links))
 
 
 def same_words_confidence(draft: Trace) -> float | None:

@@ -217,7 +217,10 @@ class Settings:
 
     reread_unknown: bool = _unknown(False, _SWITCH, "Split or stem them into known words")
     drop_foreign: bool = _unknown(
-        False, _SWITCH, "Leave out those in a script of the source alone", condition=_TOKENS
+        False,
+        _SWITCH,
+        "With --tokenize none, leave out those in a foreign script",
+        condition=_TOKENS,
     )
 
     faithful_rules: bool = _raw(True, _SWITCH, "Drop rules that change numbers or paired marks")

@@ -30,6 +30,7 @@ ERRORS = {
         ("Open %s", "Öffnen"),
         ("Open %s", "%d öffnen"),
         ("Open it", "%s öffnen"),
+        ("Delete :folder", "Ordner :löschen"),
         ("%s has %d", "%d hat %s"),
         ("%s has %d", "%2$s hat %1$d"),
         ("%s has %d", "%2$d hat %s"),
@@ -56,6 +57,7 @@ ERRORS = {
     "tags": [
         ("<b>Bold</b> text", "Fetter Text"),
         ("<b>Bold</b> text", "<b>Fetter Text"),
+        ("\x1b[32mGo\x1b[0m", "\x1b[32mLos"),
         ("Bold text", "<b>Fetter</b> Text"),
         ("<b>A <i>b</i></b>", "<b>Ein <i>b</b></i>"),
         ("<g1>Go</g1> on<x2/>", "</g1>Los<g1> jetzt<x2/>"),
@@ -117,6 +119,7 @@ WARNINGS = {
         ("Give /path/to/file", "Gib /Pfad/zur/Datei an"),
         ("Call ``rename(old, new)``", "Rufe ``rename(alt, neu)`` auf"),
     ],
+    "repeats": [("{a} is {a}", "{a} ist"), ("If `x` is `x`", "Wenn `x` ist")],
     "untranslated": [
         ("Disable continuous playback", "Disable continuous playback"),
         ("Stop. It cannot be undone later.", "Halt. It cannot be undone later."),
@@ -158,6 +161,7 @@ def test_a_fault_is_found(severity, check, unit):
         ("50% zoom", "50%-os nagyítás"),
         ("%d file", "Eine Datei", "c", 0),
         ("One file", "%(count)s Datei", "python", 0),
+        ("Delete :folder", ":Folder löschen"),
         ("Give <file>", "Gib <Datei> an"),
         ('<img src="a.png" alt="Dog"/> runs', '<img alt="Hund" src="a.png"> rennt'),
         ("<b>A</b> or <i>B</i>", "<i>B</i> oder <b>A</b>"),

@@ -28,7 +28,7 @@ _JAVA_LETTERS = frozenset("GyYMLwWDdFEuaHkKhmsSzZXcebBQvV")
 _QUOTATION = re.compile(r"'[^']*'")
 #: `YYYY-MM-DD` and `dd/mm/yyyy` are hints for people, which get other letters in other languages.
 _SURELY_JAVA = re.compile(r"[Hh][:.]mm|mm:ss|MMM|EEE|LLL|M[-/. ]+[dy]|[dy][-/. ]+M")
-_JAVA_PATTERN = re.compile(r"(?:(?:([GyMLdEaHkKhmsSzZXc])\1*(?!\1))|[\W_])+")
+_JAVA_PATTERN = re.compile(r"(?:(?:([GyMLdEaHkKhmsSzZXc])\1*(?!\1))|[^\w'&]|_)+")
 
 
 def is_strftime(text: str) -> bool:

@@ -5,7 +5,10 @@ their own language. Those get a warning.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from typing_extensions import Self
 
 from chiasm.checks.dates import is_java_pattern
 from chiasm.checks.fault import Fault, Severity, quoted
@@ -15,6 +18,8 @@ from chiasm.formats.unit import Unit
 from chiasm.text.form.accelerators import MARKS
 from chiasm.text.markup.placeholders import MarkupKind
 
+_KINDS = (MarkupKind.CODE, MarkupKind.ADDRESS, MarkupKind.NAME)
+_MOST_COMPARED = 20
 _CODE = re.compile(r"(?P<role>:[\w.+:-]+:)?`+(?P<text>.*?)`+(?P<link>_*)", re.DOTALL)
 _LINKED = re.compile(r"<([^<>]+)>\Z")
 #: The roles of reStructuredText whose text is for people.
@@ -36,10 +41,34 @@ _WORDS = re.compile(r"\w+&\w+|\w\.\w+|/\w+/?|[\W_]+|[A-Z][a-z]*_[a-z]+|[A-Z][a-z
 _NO_MARKS = str.maketrans("", "", MARKS)
 
 
+@dataclass(frozen=True)
+class _Target:
+    """What a translation has that may stand for a name of its source."""
+
+    text: str
+    code_names: frozenset[str]
+    #: The first few that the source lacks.
+    new_code: list[re.Match[str]]
+    new_addresses: list[str]
+
+    @classmethod
+    def of(cls, unit: Unit) -> Self:
+        markup = readings_of(unit)[1].markup
+        matches = (_CODE.fullmatch(p.text) for p in markup if p.kind is MarkupKind.CODE)
+        code = [match for match in matches if match]
+        addresses = (p.text for p in markup if p.kind is MarkupKind.ADDRESS)
+        return cls(
+            unit.target,
+            frozenset(map(_name_of, code)),
+            [match for match in code if match[0] not in unit.source][:_MOST_COMPARED],
+            [address for address in addresses if address not in unit.source][:_MOST_COMPARED],
+        )
+
+
 def check_names(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
-    names = {piece.text: piece for piece in readings_of(unit)[0].markup}
-    marks = knowledge.accelerator_marks or ""
-    faults = [fault for piece in names.values() if (fault := _fault_of(piece, unit, marks))]
+    names = {piece.text: piece for piece in readings_of(unit)[0].markup}.values()
+    lost = [p for p in names if p.kind in _KINDS and not _has(unit.target, p.text.rstrip("/"))]
+    faults = list(_faults(lost, unit, knowledge.accelerator_marks or "")) if lost else []
     yield from faults
     if not faults and unit.is_verbatim and _is_changed_value(unit):
         message = f"{quoted(unit.source)} looks like a value for a program. If so, copy it."
@@ -53,41 +82,40 @@ def _is_changed_value(unit: Unit) -> bool:
     return unit.target.strip() != source and not is_pattern
 
 
-def _fault_of(piece: Piece, unit: Unit, marks: str) -> Fault | None:
-    severity: Severity | None = None
-    if piece.kind is MarkupKind.CODE and piece.text not in unit.target:
-        severity = _of_code(piece.text, unit)
-    elif piece.kind is MarkupKind.ADDRESS and not _has(unit.target, piece.text.rstrip("/")):
-        severity = _of_address(piece.text, unit)
-    elif piece.kind is MarkupKind.NAME and not _has(unit.target, piece.text):
-        severity = _of_name(piece, unit, marks)
-    if severity is None:
-        return None
-    remedy = "Copy it unchanged." if severity == "error" else "If a program reads it, copy it."
-    return Fault(severity, f"{quoted(piece.text)} is missing or changed. {remedy}", piece.span)
+def _faults(lost: Sequence[Piece], unit: Unit, marks: str) -> Iterator[Fault]:
+    target = _Target.of(unit)
+    for piece in lost:
+        if piece.kind is MarkupKind.CODE:
+            severity = _of_code(piece.text, target)
+        elif piece.kind is MarkupKind.ADDRESS:
+            severity = _of_address(piece.text, target)
+        else:
+            severity = _of_name(piece, unit, marks)
+        if severity:
+            remedy = (
+                "Copy it unchanged" if severity == "error" else "If a program reads it, copy it"
+            )
+            message = f"{quoted(piece.text)} is missing or changed. {remedy}."
+            yield Fault(severity, message, piece.span)
 
 
 def _has(text: str, name: str) -> bool:
     """A few letters may follow a name, as the ending of a case or plural."""
-    if name not in text:
-        return False
+    if name not in text or name.endswith(("`", "`_")):
+        return name in text
     before = "(?<![A-Za-z0-9])" if name[:1].isalnum() else ""
     return re.search(rf"{before}{re.escape(name)}(?![A-Za-z]{{4}})", text) is not None
 
 
-def _of_code(text: str, unit: Unit) -> Severity | None:
-    code = _CODE.fullmatch(text)
-    if code is None or code["role"] in _PROSE_ROLES:
+def _of_code(text: str, target: _Target) -> Severity | None:
+    if (code := _CODE.fullmatch(text)) is None or _name_of(code) in target.code_names:
         return None
+    if code["role"] in _PROSE_ROLES:
+        return None if any(new["role"] == code["role"] for new in target.new_code) else "warning"
     if "'" in text and not (text.startswith("``") or code["role"] or code["link"]):
         return None  # two quotations in the style `this'
-    name = _name_of(code)
-    pieces = (p.text for p in readings_of(unit)[1].markup if p.kind is MarkupKind.CODE)
-    theirs = [other for other in map(_CODE.fullmatch, pieces) if other]
-    if name in map(_name_of, theirs):
-        return None
-    is_replaced = any(_may_replace(other, code) for other in theirs if other[0] not in unit.source)
-    return "warning" if is_replaced or _has(unit.target, code["text"].lstrip("~!")) else "error"
+    is_replaced = any(_may_replace(new, code) for new in target.new_code)
+    return "warning" if is_replaced or _has(target.text, code["text"].lstrip("~!")) else "error"
 
 
 def _name_of(code: re.Match[str]) -> str:
@@ -112,20 +140,15 @@ def _is_schematic(code: str) -> bool:
     """Tell whether code is a few bare words, some of which stand for names: `from a import b`."""
     words = re.split("[ .]", code)
     is_phrase = " " in code and len(words) > 2
-    is_example = len(words) > 1 and _EXAMPLE.match(words[0]) or code.count("name") > 1
+    is_example = (len(words) > 1 and _EXAMPLE.match(words[0])) or code.count("name") > 1
     return all(map(str.isidentifier, words)) and bool(is_phrase or is_example)
 
 
-def _of_address(address: str, unit: Unit) -> Severity:
+def _of_address(address: str, target: _Target) -> Severity:
     """An example may give way to any other address, and a page to its translation."""
-    others = [
-        piece.text
-        for piece in readings_of(unit)[1].markup
-        if piece.kind is MarkupKind.ADDRESS and piece.text not in unit.source
-    ]
     host = address.partition("://")[2].partition("/")[0] or address
     is_example = "." not in host or _EXAMPLE.search(host)
-    is_replaced = any(is_example or _is_localised(address, other) for other in others)
+    is_replaced = any(is_example or _is_localised(address, new) for new in target.new_addresses)
     return "warning" if is_replaced else "error"
 
 

@@ -16,7 +16,7 @@ _MAY_HOLD_VARIABLE = re.compile("[%{$]")
 _WRAPPING = re.compile(r"[<>`]|://|www\.|%(?=[0-9A-F]{2})(?!\d\d[ds])")
 #: These only spell a character, or are prose: `%-encoding`, `{on|off}`, `{name=value}`, `{...}`.
 _NO_ARGUMENT = re.compile(
-    r"%%|&.*|~[%&~]|~:[pP]|\x1b.*|%-[a-z]|\{(?:[^{}|]*\||\w+=|\.\.|…)[^{}]*\}", re.DOTALL
+    r"%%|&.*|~[%&~]|~:[pP]|%-[a-z]|\{(?:[^{}|]*\||\w+=|\.\.|…)[^{}]*\}", re.DOTALL
 )
 #: In these roles of reStructuredText, braces hold a word for the reader.
 _WITH_SLOTS = (":file:", ":samp:")

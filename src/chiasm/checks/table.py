@@ -21,6 +21,7 @@ from chiasm.checks.paired_marks import check_paired_marks
 from chiasm.checks.placeholders import check_placeholders
 from chiasm.checks.plurals import check_plurals
 from chiasm.checks.protected import check_protected
+from chiasm.checks.repeats import check_repeats
 from chiasm.checks.shifted import shifted
 from chiasm.checks.tags import check_tags
 from chiasm.checks.unrelated import unrelated
@@ -45,6 +46,7 @@ UNIT_CHECKS: dict[str, UnitCheck] = {
     "amounts": check_amounts,
     "names": check_names,
     "protected": check_protected,
+    "repeats": check_repeats,
     "glossary": check_glossary,
     "untranslated": check_untranslated,
     "paired-marks": check_paired_marks,

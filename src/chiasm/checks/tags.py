@@ -12,13 +12,15 @@ from chiasm.formats.unit import Unit
 from chiasm.text.markup.nesting import nested_pairs
 from chiasm.text.markup.placeholders import MarkupKind
 
-_NAME = re.compile(r"<(/?)([\w:.-]+)|\[X\d+X\]")
+#: Weblate's masks and a terminal's escapes count as tags, whose names are their whole text.
+_KINDS = (MarkupKind.TAG, MarkupKind.MASK, MarkupKind.ESCAPE)
+_NAME = re.compile(r"<(/?)([\w:.-]+)|[^<].*")
 _ATTRIBUTE = re.compile(r"""\s([\w:.@-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _FOR_PEOPLE = re.compile(r"alt|title|label|placeholder|value|summary|content|lang|dir|aria-.*")
 #: A translator may point these at a page in the reader's language.
 _ADDRESSES = ("href", "src")
 #: Tags even when nothing closes them. Any other lone `<word>` is a word for the reader.
-_KNOWN = re.compile(r"br|wbr|hr|img|p|li|b|i|u|em|strong|span|div|g\d+|\[X\d+X\]")
+_KNOWN = re.compile(r"br|wbr|hr|img|p|li|b|i|u|em|strong|span|div|g\d+|\W.*")
 #: Translators add and drop these, as in the French `1<sup>er</sup>`.
 _TYPOGRAPHIC = ("br", "wbr", "sup")
 
@@ -55,7 +57,7 @@ def _tags(reading: Reading) -> list[_Tag]:
     return [
         _Tag((name[2] or "").lower() or name[0], bool(name[1]), piece)
         for piece in reading.markup
-        if piece.kind in (MarkupKind.TAG, MarkupKind.MASK) and (name := _NAME.match(piece.text))
+        if piece.kind in _KINDS and (name := _NAME.match(piece.text))
     ]
 
 

@@ -49,11 +49,11 @@ def test_a_choice_moves_in_its_sentence(translator):
 
 
 def test_confidence_is_the_mean_by_length(translator):
-    pieces = translator.translate_batch([SLEEPS, "Zork."])
+    pieces = translator.translate_batch([SLEEPS, "PNG."])
     mean = sum(len(p.text) * p.confidence for p in pieces) / sum(len(p.text) for p in pieces)
-    assert translator.translate(filled(SHAPES[0], SLEEPS, "Zork.")).confidence == pytest.approx(
-        mean
-    )
+    whole = translator.translate(filled(SHAPES[0], SLEEPS, "PNG."))
+    assert whole.confidence == pytest.approx(mean)
+    assert translator.translate(filled(SHAPES[0], SLEEPS, "Zork.")).confidence < 0.7 < mean
 
 
 def test_a_protected_message_is_left_alone(demo_model):

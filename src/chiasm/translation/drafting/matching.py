@@ -14,7 +14,7 @@ from chiasm.translation.result import Translation
 
 
 class ExactMatches:
-    """A match that lacks a term of the glossary is amended, or else is none."""
+    """A match that lacks a term of the glossary is amended and comes last, or else is none."""
 
     def __init__(self, model: Model, learned: LearnedPairs, decoder: UnitDecoder) -> None:
         self._model, self._learned, self._decoder = model, learned, decoder
@@ -31,7 +31,7 @@ class ExactMatches:
         if memory and (target := memory.get(line, unit.context, unit.plural_form)):
             origins.setdefault(target, "memory")
         found = (self._honouring(unit, text, origin) for text, origin in origins.items())
-        return [match for match in found if match]
+        return sorted(filter(None, found), key=lambda match: match.origin == "decoder")
 
     def _honouring(self, unit: Unit, target: str, origin: Origin) -> Translation | None:
         is_honoured = self._decoder.is_honoured(unit, target)

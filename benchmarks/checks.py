@@ -14,6 +14,7 @@ import random
 import re
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,11 +33,13 @@ _FEWEST_WORDS = 6
 _LIKE_LENGTH = 10
 #: Of a source's words, the share that an unrelated source may have too.
 _MOST_SHARED = 0.3
-#: Written apart from chiasm's own patterns: printf, braces, tags, and reST's roles and literals.
+#: Written apart from chiasm's own patterns: printf, braces and tags.
 _MARKUP = re.compile(
     r"(?<!%)%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?(?:ll?|z)?[sdiufgxXc]|%\d|\{\w*\}"
-    r"|</?[a-z]+(?: [^<>]*)?/?>|(?::[a-z]+)+:`[^`]+`|``[^`]+``"
+    r"|</?[a-z]+(?: [^<>]*)?/?>"
 )
+#: The roles and literals of reStructuredText.
+_CODE = re.compile(r"(?::[a-z]+)+:`[^`]+`|``[^`]+``")
 
 Entries = Sequence[polib.POEntry]
 #: For each entry, the names of the checks that it fails, and whether each is an error.
@@ -45,8 +48,10 @@ Verdicts = list[dict[str, bool]]
 Spoiler = Callable[[polib.POEntry, Entries, random.Random], str | None]
 
 
-def lose_markup(entry: polib.POEntry, _: Entries, chance: random.Random) -> str | None:
-    if not (found := [m for m in _MARKUP.finditer(entry.msgstr) if m[0] in entry.msgid]):
+def lose(
+    pattern: re.Pattern[str], entry: polib.POEntry, _: Entries, chance: random.Random
+) -> str | None:
+    if not (found := [m for m in pattern.finditer(entry.msgstr) if m[0] in entry.msgid]):
         return None
     lost = chance.choice(found)
     return entry.msgstr[: lost.start()] + entry.msgstr[lost.end() :]
@@ -72,7 +77,12 @@ def swap(entry: polib.POEntry, entries: Entries, chance: random.Random) -> str |
     return chance.choice(others[:_LIKE_LENGTH])
 
 
-SPOILERS: dict[str, Spoiler] = {"Lost markup": lose_markup, "Halved": halve, "Swapped": swap}
+SPOILERS: dict[str, Spoiler] = {
+    "Lost placeholder or tag": partial(lose, _MARKUP),
+    "Lost code": partial(lose, _CODE),
+    "Halved": halve,
+    "Swapped": swap,
+}
 
 
 def _save(like: polib.POFile, texts: Sequence[tuple[polib.POEntry, str]], path: Path) -> None:
@@ -111,7 +121,7 @@ def by_pofilter(path: Path) -> Verdicts:
 
 
 def _shares(*by_tool: Sequence[bool]) -> str:
-    return " / ".join(f"{100 * sum(own) / len(own):.1f}" if own else "–" for own in by_tool)
+    return " / ".join(f"{100 * sum(own) / len(own):.1f}" for own in by_tool)
 
 
 def row(catalogue: polib.POFile, model: Path, path: Path, shows: bool) -> list[object]:
@@ -126,6 +136,9 @@ def row(catalogue: polib.POFile, model: Path, path: Path, shows: bool) -> list[o
     for spoil in SPOILERS.values():
         chance = random.Random(_SEED)
         targets = [spoil(entry, entries, chance) for entry in entries]
+        if not any(targets):
+            cells.append("–")
+            continue
         _save(catalogue, [(e, t or e.msgstr) for e, t in zip(entries, targets, strict=True)], path)
         places = [place for place, target in enumerate(targets) if target]
         tools = zip(clean, (by_chiasm(path, model), by_pofilter(path)), strict=True)

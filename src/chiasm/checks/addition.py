@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from chiasm.checks.comparison import quoted
-from chiasm.checks.fault import Fault
+from chiasm.checks.fault import Fault, quoted
 from chiasm.checks.knowledge import Knowledge
 from chiasm.formats.unit import Unit
 
@@ -11,7 +10,7 @@ from chiasm.formats.unit import Unit
 def addition(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
     if knowledge.comparer and (gap := knowledge.comparer.compare(unit).added()):
         message = (
-            f"The target is long, and seems to add {quoted(unit.target, gap)}. Remove what "
+            f"The target is long, and seems to add {quoted(unit.target[slice(*gap)])}. Remove what "
             "the source does not say."
         )
         yield Fault("warning", message, target_span=gap)

@@ -102,8 +102,3 @@ def _weakest_run(words: Sequence[Word]) -> Sequence[Word]:
         if total > best:
             best, bounds = total, (start, place + 1)
     return words[slice(*bounds)]
-
-
-def quoted(text: str, span: Span, most: int = 80) -> str:
-    words = " ".join(text[slice(*span)].split())
-    return f"“{words}”" if len(words) <= most else f"“{words[: most // 2]}…{words[-most // 2 :]}”"

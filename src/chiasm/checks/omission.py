@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from chiasm.checks.comparison import quoted
-from chiasm.checks.fault import Fault
+from chiasm.checks.fault import Fault, quoted
 from chiasm.checks.knowledge import Knowledge
 from chiasm.formats.unit import Unit
 
@@ -14,13 +13,13 @@ def omission(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
         return
     pair = knowledge.comparer.compare(unit)
     if gap := pair.omitted():
-        words = quoted(unit.source, gap)
+        words = quoted(unit.source[slice(*gap)])
         message = f"The target is short, and seems to leave out {words}. Translate what is missing."
         yield Fault("warning", message, gap)
     for span, usual, instead in pair.lone_departures():
         if instead is None and pair.excess < 0:
             message = (
-                f"The target seems to leave out {quoted(unit.source, span)}, which the memory "
+                f"The target seems to leave out {quoted(unit.source[slice(*span)])}, which the memory "
                 f"translates as “{usual}”. Add it, unless other words say the same."
             )
             yield Fault("warning", message, span)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from chiasm.checks.comparison import Comparer, quoted
-from chiasm.checks.fault import Fault
+from chiasm.checks.comparison import Comparer
+from chiasm.checks.fault import Fault, quoted
 from chiasm.checks.knowledge import Knowledge
 from chiasm.formats.unit import Unit
 
@@ -24,7 +24,7 @@ def shifted(units: Sequence[Unit], knowledge: Knowledge) -> Iterator[tuple[int, 
         if owner := _owner(unit, near, knowledge.comparer):
             line = f" in line {owner.line}" if owner.line else ""
             message = (
-                f"The target seems to translate {quoted(owner.source, (0, len(owner.source)))}"
+                f"The target seems to translate {quoted(owner.source)}"
                 f"{line}. Move it there, and see whether the targets around it have slipped too."
             )
             yield place, Fault("warning", message, target_span=(0, len(unit.target)))

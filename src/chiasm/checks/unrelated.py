@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from chiasm.checks.comparison import quoted
-from chiasm.checks.fault import Fault
+from chiasm.checks.fault import Fault, quoted
 from chiasm.checks.knowledge import Knowledge
 from chiasm.formats.unit import Unit
 
@@ -15,7 +14,7 @@ def unrelated(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
         return
     lacking = sorted((w for w in pair.source if not w.has_counterpart), key=lambda w: w.evidence)
     spans = sorted(word.span for word in lacking[:_NAMED_WORDS])
-    words = ", ".join(dict.fromkeys(quoted(unit.source, span) for span in spans))
+    words = ", ".join(dict.fromkeys(quoted(unit.source[slice(*span)]) for span in spans))
     message = (
         f"The target seems to translate another text: it has nothing for {words or 'the source'}. "
         "Translate this source, or put the right target back."

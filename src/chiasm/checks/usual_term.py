@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from chiasm.checks.comparison import quoted
-from chiasm.checks.fault import Fault
+from chiasm.checks.fault import Fault, quoted
 from chiasm.checks.knowledge import Knowledge
 from chiasm.formats.unit import Unit
 
@@ -14,8 +13,8 @@ def usual_term(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
     for span, usual, instead in knowledge.comparer.compare(unit).lone_departures():
         if instead:
             message = (
-                f"The memory translates {quoted(unit.source, span)} as “{usual}”, but the target "
-                f"seems to have {quoted(unit.target, instead)}. Use the usual term, unless the "
+                f"The memory translates {quoted(unit.source[slice(*span)])} as “{usual}”, but the target "
+                f"seems to have {quoted(unit.target[slice(*instead)])}. Use the usual term, unless the "
                 "sense differs."
             )
             yield Fault("warning", message, span, instead)

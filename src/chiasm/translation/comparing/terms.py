@@ -17,6 +17,8 @@ from chiasm.translation.comparing.words import Token, folded
 Weighed = Sequence[tuple[Token, Word]]
 
 _MOST_EXCEPTIONS = 0.1
+#: A long text has many chances of an exception. This bounds their share times its words.
+_PER_TEXT = 0.7
 #: A short word with a greater share of the memory's text is part of the grammar.
 _COMMON, _LONG_WORD = 0.005, 4
 #: A word with a smaller share may be a term, however short it is or loosely it is linked.
@@ -77,8 +79,8 @@ class UsualTerms:
             if word.has_counterpart or word.is_markup:
                 continue
             usual = self._usual(self._sides.source.vocabulary.id(token.spelling))
-            if not usual or usual.exceptions * len(source) > 1 or usual.stems & present:
-                continue  # a long text has many chances of an exception
+            if not usual or usual.exceptions * len(source) > _PER_TEXT or usual.stems & present:
+                continue
             present |= usual.stems
             expected = (place + 0.5) * len(target) / len(source) - 0.5
             nearest = min(spare, key=lambda other: abs(other - expected), default=None)

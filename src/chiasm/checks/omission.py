@@ -18,8 +18,9 @@ def omission(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
         yield Fault("warning", message, gap)
     for span, usual, instead in pair.lone_departures():
         if instead is None and pair.excess < 0:
+            word = quoted(unit.source[slice(*span)])
             message = (
-                f"The target seems to leave out {quoted(unit.source[slice(*span)])}, which the memory "
+                f"The target seems to leave out {word}, which the memory "
                 f"translates as “{usual}”. Add it, unless other words say the same."
             )
             yield Fault("warning", message, span)

@@ -12,9 +12,10 @@ def usual_term(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
         return
     for span, usual, instead in knowledge.comparer.compare(unit).lone_departures():
         if instead:
+            word, other = quoted(unit.source[slice(*span)]), quoted(unit.target[slice(*instead)])
             message = (
-                f"The memory translates {quoted(unit.source[slice(*span)])} as “{usual}”, but the target "
-                f"seems to have {quoted(unit.target[slice(*instead)])}. Use the usual term, unless the "
+                f"The memory translates {word} as “{usual}”, but the target "
+                f"seems to have {other}. Use the usual term, unless the "
                 "sense differs."
             )
             yield Fault("warning", message, span, instead)

@@ -23,7 +23,7 @@ DIRECTIVES = {
     "gcc-internal": ["%qs  %<  %D  %>", "%q+D  %wu  %.*s"],
     "gfc-internal": ["%L  %ld  %C"],
     "go": ["%v  %q  %+d", "%[2]s  %[1]d"],
-    "java": ["{0}  {1,number,integer}", "'{'  {0,choice,0#no dog|1#a dog}"],
+    "java": ["{0}  {1,number,integer}", "'{'  {0,choice,0#-|1#1 + 1}"],
     "java-printf": ["%s  %,d  %n  %tY", "%2$s  %1$(d"],
     "javascript": ["%s  %j  %Id"],
     "kde": ["%1  %2  %3"],

@@ -13,7 +13,7 @@ from chiasm.checks.knowledge import Knowledge
 from chiasm.checks.table import faults_of
 from chiasm.formats.unit import Unit
 from chiasm.model.folder import open_model
-from chiasm.text.markup.branching import branching_of, paired_branches
+from chiasm.text.markup.branching import branching_of, paired_texts
 from chiasm.text.markup.masking import masked, take_apart
 from chiasm.text.markup.shapes import CopiedShapes
 from chiasm.text.sentences import split_sentences
@@ -148,6 +148,9 @@ def test_shapes_are_saved_shown_and_taught(cli, model, tmp_path):
     translator = chiasm.Translator(shutil.copytree(model, tmp_path / "copy"))
     translator.learn("Zork [[file]]", "[[file]] zorken")
     assert translator.translate("Zork [[layer]]").text == "[[layer]] zorken"
+    translator.learn("save-file", "Zorkung")
+    assert translator.translate("save-file").text == "Zorkung"
+    assert translator.translate("{0}").text == "{0}"
     translator.learn("h:mm a", "HH:mm")
     assert translator.translate("h:mm a").text == "HH:mm"
 
@@ -212,8 +215,8 @@ def test_no_sentence_ends_in_syntax():
 
 
 def test_a_memory_teaches_branches_alone():
-    found = paired_branches("one file | {n} files", "eine Datei | {n} Dateien")
-    assert list(found) == [("one file", "eine Datei"), ("{n} files", "{n} Dateien")]
+    found = paired_texts("one file | {n} files", "eine Datei | {n} Dateien")
+    assert found == [("one file", "eine Datei"), ("{n} files", "{n} Dateien")]
 
 
 def test_emphasis_without_words_is_an_error():

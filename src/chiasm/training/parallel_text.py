@@ -11,7 +11,7 @@ import numpy as np
 from chiasm.errors import ChiasmError
 from chiasm.formats.unit import Unit
 from chiasm.kernels.arrays import Array, Int32s
-from chiasm.text.markup.branching import paired_branches
+from chiasm.text.markup.icu import paired_branches
 from chiasm.text.reading import read_parallel
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class ParallelText:
     skipped: dict[str, int] = field(default_factory=dict)
     #: Each source's context, or "". The list is empty if no source has one.
     contexts: list[str] = field(default_factory=list)
-    #: The units of memories, which match exactly. The pairs also have their branches.
+    #: The units of memories, which match exactly. The pairs also have their ICU branches.
     units: list[Unit] = field(default_factory=list)
     #: How often a unit without a date came again, if it did.
     repeats: "Mapping[Identity, int]" = field(default_factory=dict)
@@ -83,7 +83,7 @@ class ParallelText:
 
 
 def text_of_units(name: str, units: list[Unit], others: Sequence[Unit] = ()) -> ParallelText:
-    """Make a text of a memory's units, of `others` to learn from, and of their branches."""
+    """Make a text of a memory's units, of `others` to learn from, and of their ICU branches."""
     pairs = [*units, *others]
     pairs += [
         replace(pair, source=source, target=target)

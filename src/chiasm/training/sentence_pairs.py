@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from chiasm.alignment.sentences.pairing import Group, pair_within_units
+from chiasm.text.markup.branching import paired_texts
 from chiasm.text.sentences import split_sentences
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import ParallelText
@@ -34,8 +35,12 @@ def _pieces(unit: _Sentences, groups: list[Group]) -> Iterator[tuple[str, str]]:
 
 def _split_units(text: ParallelText, options: TrainOptions) -> list[list[tuple[str, str]]]:
     pairs = list(zip(text.sources, text.targets, strict=True))
-    pieces = [[pair] for pair in pairs]
-    long = {row: unit for row, pair in enumerate(pairs) if (unit := _sentences(*pair, options))}
+    pieces = [paired_texts(*pair) or [pair] for pair in pairs]
+    long = {
+        row: unit
+        for row, pair in enumerate(pairs)
+        if len(pieces[row]) == 1 and (unit := _sentences(*pair, options))
+    }
     if not long:
         return pieces
     short = [([one], [other]) for row, (one, other) in enumerate(pairs) if row not in long]
@@ -48,7 +53,7 @@ def _split_units(text: ParallelText, options: TrainOptions) -> list[list[tuple[s
 
 
 def sentence_pairs(text: ParallelText | None, options: TrainOptions) -> ParallelText | None:
-    """Return a memory with its units split wherever their sentences pair. Other text stays."""
+    """Return a memory with its units split into branches or sentences. Other text stays."""
     if text is None or not text.is_from_memories or options.tokenize != "auto":
         return text and replace(text, units=[], repeats={})
     units = enumerate(_split_units(text, options))

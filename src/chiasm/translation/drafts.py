@@ -41,10 +41,13 @@ class Drafter:
 
     def __init__(self, line_decoder: LineDecoder, folder: Path | None) -> None:
         self.model = line_decoder.model
-        self._learned = LearnedPairs(self.model, folder, knowledge_of(line_decoder.setup))
+        setup = line_decoder.setup
+        self._learned = LearnedPairs(
+            self.model, folder, knowledge_of(setup), setup.constraints.patterns
+        )
         self._sentences = SentenceLists(line_decoder, self._learned)
         self._messages = MessageLists(line_decoder, self._sentences)
-        self._checked = CheckedLists(line_decoder.setup, self._messages)
+        self._checked = CheckedLists(setup, self._messages)
         self._forced = ForcedDrafts(self.model, self._sentences, self._messages)
 
     @classmethod

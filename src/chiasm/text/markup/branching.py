@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from chiasm.text.markup import icu
 from chiasm.text.markup.choices import parse_choices
+from chiasm.text.markup.icu import parse_message
 from chiasm.text.markup.machine_values import is_machine_value
 from chiasm.text.markup.rows import Row, parse_row
 from chiasm.text.span import Span
@@ -31,15 +31,14 @@ def branching_of(text: str) -> Branching | None:
     """Take a string apart. Return None if it is one text."""
     if is_machine_value(text):
         return copied_whole(text)
-    return icu.parse_message(text) or parse_choices(text) or parse_row(text)
+    return parse_message(text) or parse_choices(text) or parse_row(text)
 
 
-def paired_branches(source: str, target: str) -> Iterator[tuple[str, str]]:
-    """Yield the texts that translate each other, if both sides are taken apart alike."""
-    if icu.parse_message(source):
-        yield from icu.paired_branches(source, target)
-    elif ours := parse_choices(source) or parse_row(source):
-        theirs = parse_choices(target) or parse_row(target)
-        sources, targets = list(ours.texts()), list(theirs.texts()) if theirs else []
-        if len(sources) == len(targets) > 1:
-            yield from zip(sources, targets, strict=True)
+def paired_texts(source: str, target: str) -> list[tuple[str, str]]:
+    """List the branches of two choices or rows, if they have the same number, and several."""
+    ours = parse_choices(source) or parse_row(source)
+    if ours is None or parse_message(source):
+        return []
+    theirs = parse_choices(target) or parse_row(target)
+    sources, targets = list(ours.texts()), list(theirs.texts()) if theirs else []
+    return list(zip(sources, targets, strict=True)) if len(sources) == len(targets) > 1 else []

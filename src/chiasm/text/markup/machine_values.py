@@ -30,7 +30,7 @@ _PART = rf"(?!(?:{_JOINING_WORDS})\b)[a-z][a-z0-9]+"
 _MEDIUM = "application|audio|font|image|multipart|text|video"
 _NAME = re.compile(
     rf"""{_PART} (?: -{_PART} ){{2,}}                                 # not drag-and-drop
-      | (?: sans-serif | serif | ui | x | utf | iso ) (?: -[a-z0-9]+ )+ (?<! x-axis ) (?<! x-ray )
+      | (?: sans-serif | serif | ui | utf | iso ) (?: -[a-z0-9]+ )+
       | (?: {_MEDIUM} ) / (?! (?: {_MEDIUM} ) s? $ ) [a-z0-9][a-z0-9.+-]+
       | [a-z]{{2}} (?: -[A-Z][a-z]{{3}} )? -[A-Z]{{2}}                  # a locale
       | \#[0-9A-Fa-f]{{6}} (?: [0-9A-Fa-f]{{2}} )? | (?: rgb | hsl ) a? \( [^()]* \)

@@ -35,14 +35,10 @@ class Row:
     @property
     def spans(self) -> list[Span]:
         """No sentence ends beside a mark, and a condition at the start stays with its mark."""
-        starts = [
-            0 if self.syntax[0][0] == 0 and i == 1 else s for i, (s, _) in enumerate(self.syntax)
-        ]
-        return [
-            (max(start - 1, 0), end + 1)
-            for start, (_, end) in zip(starts, self.syntax, strict=True)
-            if self.text[start - 1 : start] != "\n"
-        ]
+        spans = [(max(start - 1, 0), end + 1) for start, end in self.syntax]
+        if len(spans) > 1 and self.syntax[0][0] == 0:
+            return [(0, spans[1][1]), *spans[2:]]
+        return [(start, end) for start, end in spans if self.text[start] != "\n"]
 
     def texts(self) -> Iterator[str]:
         return (self.text[start:end] for start, end in self._worded())

@@ -1,6 +1,7 @@
 """The corrections of a model, kept in step with its folder's log, to which others may write."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -37,8 +38,15 @@ def _caseless(*sides: Sequence[str]) -> list[list[str]]:
 class LearnedPairs:
     """Safe to share between threads. Without a folder, it has no pairs and can keep none."""
 
-    def __init__(self, model: Model, folder: Path | None, knowledge: Knowledge) -> None:
+    def __init__(
+        self,
+        model: Model,
+        folder: Path | None,
+        knowledge: Knowledge,
+        patterns: Sequence[re.Pattern[str]],
+    ) -> None:
         self._model, self._knowledge = model, knowledge
+        self._patterns = patterns  # the user's, since a language applies those that it learned
         self.phrases = CorrectionPhrases(model)
         #: Of the phrases, and of all that follows. While it is held, no other thread changes them.
         self.lock = self.phrases.lock
@@ -173,5 +181,5 @@ class LearnedPairs:
 
     def _read(self, side: Side, line: str) -> Segment:
         """Read a line as the decoder would, but split, stem or take for a term no word of it."""
-        text, markup = read_apart(side.language, line, self._knowledge.patterns)
+        text, markup = read_apart(side.language, line, self._patterns)
         return segment_of(side.language.prepare(text), markup, ())

@@ -36,7 +36,12 @@ def german_folder(tmp_path_factory):
             ("UN", "UNO"),
             ("for UN", "für UNO"),
         ],
-        *[("Open http", "http öffnen"), ("for gfli", "für Gfli")],
+        *[
+            ("Open http", "http öffnen"),
+            ("for gfli", "für Gfli"),
+            ("for ftp", "für FTP"),
+            ("image > host", "Bild → Rechner"),
+        ],
         *[
             ("image>layer", "Bild>Ebene"),
             ("R, G, B", "R, G, B"),
@@ -70,6 +75,11 @@ def test_a_shortcut_keeps_its_key_and_takes_no_accelerator(german, source, draft
     assert german.translate(source).text == draft
 
 
+def test_a_lisp_line_break_is_no_accelerator(german):
+    assert german.translate("~Quit.~%Copy layer").text == "~Beenden.~%Ebene kopieren"
+    assert german.translate("Quit.~%Copy layer").text == "Beenden.~%Ebene kopieren"
+
+
 def test_a_bracketed_accelerator_comes_before_the_shortcut(trained):
     pairs = [("&Open", "打开(&O)"), ("&Save...", "保存(&S)..."), ("Close", "关闭")]
     assert trained(pairs).translate("&Close\tCtrl+W").text == "关闭(&C)\tCtrl+W"
@@ -79,7 +89,9 @@ def test_a_bracketed_accelerator_comes_before_the_shortcut(trained):
     ("source", "draft"),
     [
         *((same, same) for same in ("X-Forwarded-Host", "(https)", "GFLI 1.3", "(R,G,B)")),
-        *((same, same) for same in ("Open-Image-Host", "k(1-a^p)", "a+b")),
+        *((same, same) for same in ("Open-Image-Host", "k(1-a^p)", "a+b", "EXT-X-OPEN")),
+        ("height <https://example.org>", "Höhe <https://example.org>"),
+        ("(ftp)", "(ftp)"),
         ("Delete GFLI", "GFLI löschen"),
         ("Delete item(s)", "Objekt(e) löschen"),
         ("Delete image(s)", "Bild(s) löschen"),
@@ -124,9 +136,22 @@ def test_a_noun_keeps_the_only_case_it_was_seen_in(german):
     assert "Kinder" in german.translate("I see children").text
 
 
+def test_an_opening_word_before_a_noun_is_no_noun(trained):
+    pairs = [("Red image", "Rotes Bild"), ("red", "Rotes Bild"), ("the image", "das Bild")]
+    assert trained(pairs, target_lang="de").translate("red image").text == "rotes Bild"
+
+
+def test_a_hyphen_that_joins_nothing_is_removed(trained):
+    pairs = [("Email address", "E-Mail-Adresse"), ("Web address", "Web-Adresse"), ("Web", "Web")]
+    translator = trained([*pairs, ("Email", "E-Mail"), ("Web page", "Web-Seite")])
+    result = translator.translate("Address")
+    assert result.target_words[0] == "-"
+    assert result.text[0].isalpha()
+
+
 def test_other_forms_of_a_word_tell_its_case():
     evidence = {"Katze": 2, "neue": 2, "Katzen": 0, "Neuer": 0, "Blumen": 0, "Der": 0}
-    forms = with_guessed_forms(evidence, (), Alphabet(False), has_capital_nouns=True)
+    forms = with_guessed_forms(evidence, (), Alphabet(False), nouns=evidence)
     assert list(forms)[2:] == ["Katzen", "neuer", "Blumen", "der"]
 
 

@@ -59,26 +59,27 @@ class _Votes:
 
 
 def with_guessed_forms(
-    evidence: Mapping[str, int], names: Container[str], alphabet: Alphabet, has_capital_nouns: bool
+    evidence: Mapping[str, int], names: Container[str], alphabet: Alphabet, nouns: Container[str]
 ) -> dict[str, int]:
     """Put such a word in lower case if most words with its ending are, unless it is a name.
 
-    Where nouns have capitals, a word keeps its own unless the text speaks clearly against that.
+    One of the possible `nouns` keeps its capital unless the text speaks clearly against that.
     """
     by_suffix, by_stem = _Votes(), _Votes()
     for form, count in evidence.items():
         if count and token_shape(form) in "lsC":
             by_suffix.add(_suffixes(form), form.islower())
-            by_stem.add(_stems(form) if has_capital_nouns else [], form.islower())
+            by_stem.add(_stems(form) if nouns else [], form.islower())
 
     def is_small(form: str) -> bool:
-        if not has_capital_nouns or len(form) < _SHORTEST_STEM:
-            share = by_suffix.small_share(_suffixes(form), _FEWEST_VOTES)
-            return share is None or share >= 0.5
+        share = by_suffix.small_share(_suffixes(form), _FEWEST_VOTES)
+        is_likely = share is None or share >= 0.5
+        if form not in nouns or len(form) < _SHORTEST_STEM:
+            return is_likely
         if (share := by_stem.small_share(_stems(form), 1)) in (0, 1):
             return share == 1
         share = by_suffix.small_share(_suffixes(form)[:-1], _FEWEST_VOTES_ON_NOUNS)
-        return share is not None and share >= _LEAST_SHARE_ON_NOUNS
+        return is_likely and share is not None and share >= _LEAST_SHARE_ON_NOUNS
 
     forms: dict[str, int] = {}
     for form, count in evidence.items():

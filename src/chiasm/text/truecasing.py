@@ -68,10 +68,11 @@ class Truecaser:
     ) -> Self:
         """Learn each word's forms. With `names`, other words seen only at openings get a guess."""
         abbreviations = _find_abbreviations(vocabulary, text)
-        counts, patterns = _count_forms(_with_shapes(vocabulary, text), abbreviations, alphabet)
+        sentences = _with_shapes(vocabulary, text)
+        counts, patterns, nouns = _count_forms(sentences, abbreviations, alphabet)
         has_capital_nouns = names is not None and capitalises_nouns(counts, names, language)
         if names is not None:
-            counts = with_guessed_forms(counts, names, alphabet, has_capital_nouns)
+            counts = with_guessed_forms(counts, names, alphabet, nouns if has_capital_nouns else ())
         usual: dict[str, int] = {}
         for id, form in enumerate(counts, FIRST_WORD):
             usual.setdefault(alphabet.lower(form), id)
@@ -270,13 +271,14 @@ def _find_abbreviations(vocabulary: Vocabulary, text: Sentences) -> Vocabulary:
 
 def _count_forms(
     sentences: Iterable[tuple[list[str], str]], abbreviations: Container[str], alphabet: Alphabet
-) -> tuple[dict[str, int], Counter[CasePattern]]:
-    """Return the evidence for each form, best first, and the number of sentences in each pattern.
+) -> tuple[dict[str, int], Counter[CasePattern], set[str]]:
+    """Return the evidence for each form, best first; the number of sentences in each pattern; and
+    the opening words that may be nouns, since no capitalised word follows them at times.
 
     Forms without evidence rank by their other occurrences.
     """
     telling, doubtful, shouted = Counter[str](), Counter[str](), Counter[str]()
-    patterns = Counter[CasePattern]()
+    patterns, nouns = Counter[CasePattern](), set[str]()
     for tokens, shape in sentences:
         pattern = apparent_pattern(tokens, shape)
         patterns[pattern] += 1
@@ -289,6 +291,8 @@ def _count_forms(
             places = openings(tokens, shape, abbreviations)
         for place in reversed(places):
             if shape[place] == "C":
+                if not shape.startswith("C", place + 1):
+                    nouns.add(tokens[place])
                 doubtful[tokens.pop(place)] += 1
         telling.update(tokens)
     forms = sorted(telling | doubtful, key=lambda form: (-telling[form], -doubtful[form]))
@@ -296,4 +300,4 @@ def _count_forms(
     for token in shouted:
         if token_shape(token) in CASED:
             evidence.setdefault(alphabet.lower(token), 0)
-    return evidence, patterns
+    return evidence, patterns, nouns

@@ -20,6 +20,10 @@ class Notation(Enum):
     HYPHENATED = auto()
     #: `item(s)` and `max(x)`
     BRACKETED = auto()
+    #: An address or a variable between `<` and `>`.
+    ANGLED = auto()
+    #: `>` or `<=`, between spaces.
+    COMPARISON = auto()
 
 
 class Row(NamedTuple):
@@ -32,7 +36,9 @@ _ROW = re.compile(
     r"""(?P<SHORTCUT> [ _]M (?: (?:.\+.M)* .\+.[^sw] | (?:_-_M)* _-_[Ad] ) )
       | (?<!_-) (?P<FORMULA> [ _][aAd] (?: (?:_[-+*/=^<>,:|()]){1,3} _[aAd] )+ (?:_\))? ) (?!_-)
       | (?<!_-) (?P<HYPHENATED> [ _][ACM] (?: _-_[ACMd] )+ ) (?!_-)
-      | (?P<BRACKETED> [ _][swC] _\( _[as] _\) )""",
+      | (?P<BRACKETED> [ _][swC] _\( _[as] _\) )
+      | (?P<ANGLED> [ _]< _\? _> )
+      | (?P<COMPARISON> [ ][<>=] (?:_[<>=])? ) (?=[ ][^<>=])""",
     re.VERBOSE,
 )
 

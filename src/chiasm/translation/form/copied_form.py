@@ -45,17 +45,24 @@ class CopiedForm:
         return _places_of(self._texts)
 
     def keep_acronyms(self) -> None:
-        """Write `GFLI` and `FFmpeg` as they were typed. `UN` is not the French `un`."""
+        """Write `GFLI`, `FFmpeg` and `(https)` as they were typed. `UN` is not the French `un`."""
         wanted = {
             (i, j)
             for word, own in _places_of(self._typed).items()
             for i in own
-            if token_shape(self._typed[i]) in "Um" and i not in self._segment.placeholders
+            if self._is_acronym(i) and i not in self._segment.placeholders
             for j in self._places.get(word, ())[: len(own) + 1]
             if self._texts[j] != self._typed[i] and isinstance(self._words[j], str)
         }
         for i, j in sorted(wanted & self._links if wanted else ()):
             self._texts[j] = self._typed[i]
+
+    def _is_acronym(self, place: int) -> bool:
+        word = self._typed[place]
+        if token_shape(word) in "Um":
+            return True
+        is_enclosed = self._typed[max(place - 1, 0) : place + 2 : 2] == ["(", ")"]
+        return is_enclosed and word.islower() and word.upper() in self._words
 
     def keep_symbols(self) -> None:
         """Space each operator, and each separator that touches both its words, as it was typed."""

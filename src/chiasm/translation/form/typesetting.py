@@ -70,14 +70,15 @@ class _Draft:
             self.texts[place], self.spaces[place] = "", False
 
     def _loose_hyphens(self) -> list[int]:
-        """Return the places of those that open or end the draft, or follow another."""
+        """Return the places of those at an edge of the draft, or after another or an opening."""
         source, last = self._segment.surfaces[: len(self._segment.body)], self._body_length - 1
         if not source or "-" in (source[0], source[-1]) or ("-", "-") in pairwise(source):
             return []
         return [
             place
             for place, word in enumerate(self._words[: last + 1])
-            if word == _HYPHEN and (place in (0, last) or self.texts[place - 1].endswith("-"))
+            if word == _HYPHEN
+            and (place in (0, last) or self.texts[place - 1].endswith(("-", "“", "(")))
         ]
 
     def capitalise_lines(self, links: Sequence[tuple[int, int]]) -> None:

@@ -50,13 +50,15 @@ class NotationRules(RuleSource):
     def _rule(self, sentence: Segment, row: Row) -> WrittenRule | None:
         own = slice(row.places.start, row.places.stop)
         source, typed = tuple(sentence.tokens[own]), sentence.marked[own]
-        if any(place in sentence.terms or place in sentence.placeholders for place in row.places):
+        if any(place in sentence.terms for place in row.places):
             return None
-        if row.notation is not Notation.SHORTCUT and _is_reworded_by_a_match(sentence, source):
+        is_wording = row.notation not in (Notation.SHORTCUT, Notation.COMPARISON)
+        if is_wording and _is_reworded_by_a_match(sentence, source):
             return None
         if row.notation is Notation.HYPHENATED and not self._is_name(sentence, typed):
             return None
-        target = next(iter(self._translations(source)), None) or self._made(row, source, typed)
+        known = [] if row.notation is Notation.COMPARISON else self._translations(source)
+        target = known[0] if known else self._made(row, source, typed)
         extra = max(len(target) - len(source), 0)  # the parts of a first word that is a compound
         links = tuple(
             (min(max(n - extra, 0), len(source) - 1), min(n, len(target) - 1))
@@ -105,7 +107,7 @@ class NotationRules(RuleSource):
         parts = typed[::2]
         if parts[0] == "X" and len(typed) >= _SHORTEST_NAME:
             return True
-        if any(len(p) <= _LONGEST_SMALL_WORD and self._truecaser.knows(p) for p in parts[1:-1]):
+        if any(1 < len(p) <= _LONGEST_SMALL_WORD and self._truecaser.knows(p) for p in parts[1:-1]):
             return False
         if any(map(self._truecaser.is_capitalised, parts)):
             return False

@@ -49,7 +49,6 @@ def german_folder(tmp_path_factory):
             ("for Y/N", "für J/N"),
         ],
         *[("and", "und"), ("Children play.", "Kinder spielen."), ("I see", "Ich sehe")],
-        ("Open %s. Copy layer", "%s öffnen und Ebene kopieren"),
     ]
     folder = tmp_path_factory.mktemp("german") / "m"
     chiasm.train(pairs, folder, tune=False)
@@ -99,7 +98,7 @@ def test_a_bracketed_accelerator_comes_before_the_shortcut(trained):
         ("height <= 3", "Höhe <= 3"),
         ("height -> image", "Höhe -> Bild"),
         ("(height,image)", "(Höhe,Bild)"),
-        ("(Y/N)", "(J/N)"),
+        ("height (Y/N)", "Höhe (J/N)"),
     ],
 )
 def test_what_is_copied_keeps_its_letters_case_and_spacing(german, source, draft):

@@ -22,7 +22,7 @@ class Notation(Enum):
     BRACKETED = auto()
     #: An address or a variable between `<` and `>`.
     ANGLED = auto()
-    #: `>` or `<=`, between spaces.
+    #: `>`, `<=` or `->`, between spaces.
     COMPARISON = auto()
 
 
@@ -38,7 +38,7 @@ _ROW = re.compile(
       | (?<!_-) (?P<HYPHENATED> [ _][ACM] (?: _-_[ACMd] )+ ) (?!_-)
       | (?P<BRACKETED> [ _][swC] _\( _[as] _\) )
       | (?P<ANGLED> [ _]< _\? _> )
-      | (?P<COMPARISON> [ ][<>=] (?:_[<>=])? ) (?=[ ][^<>=])""",
+      | (?P<COMPARISON> [ ] (?: [<>=] (?:_[-<>=])? | -_> ) ) (?=[ ][^<>=])""",
     re.VERBOSE,
 )
 

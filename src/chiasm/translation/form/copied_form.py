@@ -46,16 +46,20 @@ class CopiedForm:
 
     def keep_acronyms(self) -> None:
         """Write `GFLI`, `FFmpeg` and `(https)` as they were typed. `UN` is not the French `un`."""
-        wanted = {
-            (i, j)
-            for word, own in _places_of(self._typed).items()
-            for i in own
-            if self._is_acronym(i) and i not in self._segment.placeholders
-            for j in self._places.get(word, ())[: len(own) + 1]
-            if self._texts[j] != self._typed[i] and isinstance(self._words[j], str)
-        }
-        for i, j in sorted(wanted & self._links if wanted else ()):
-            self._texts[j] = self._typed[i]
+        typed, texts = self._typed, self._texts
+        acronyms = {i for i in range(len(typed)) if self._is_acronym(i)}
+        respelt = (
+            texts[j] != word
+            for word in {typed[i] for i in acronyms}
+            for j in self._places.get(word.lower(), ())
+        )
+        for i, j in sorted(self._links) if any(respelt) else ():
+            if (
+                i in acronyms
+                and texts[j].lower() == typed[i].lower()
+                and isinstance(self._words[j], str)
+            ):
+                texts[j] = typed[i]
 
     def _is_acronym(self, place: int) -> bool:
         word = self._typed[place]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from chiasm.api.translator import Translation as Translation
     from chiasm.api.translator import Translator as Translator
     from chiasm.api.tuning import tune as tune
+    from chiasm.api.updating import update as update
 
 #: The module of `chiasm.api` that has each name.
 _HOMES = {
@@ -35,6 +36,7 @@ _HOMES = {
     "pair": "pairing",
     "train": "training",
     "tune": "tuning",
+    "update": "updating",
 }
 __all__ = list(_HOMES)
 

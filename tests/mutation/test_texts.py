@@ -36,7 +36,11 @@ def test_documents(survives, sample, write, drafter, tmp_path, name):
 
     def read(content):
         output.unlink(missing_ok=True)
-        fill(Job(drafter, write(name, content), output, "utf-8", 1, format_name=format))
+        fill(
+            Job(
+                write(name, content), output, drafter.languages, drafter=drafter, format_name=format
+            )
+        )
         return output.read_bytes()
 
     def use(result):
@@ -52,7 +56,7 @@ def test_lines(survives, sample, write, drafter, tmp_path):
     output = tmp_path / "out"
 
     def read(content):
-        translate_lines(Job(drafter, write("in", content), output, "utf-8", 1))
+        translate_lines(Job(write("in", content), output, drafter.languages, drafter=drafter))
         return read_lines(tmp_path / "in")
 
     def use(lines):

@@ -23,4 +23,12 @@ def translate_path(
     threshold = Threshold(min_confidence)
     with decoding_workers(threads, scheduler) as workers:
         drafter = Drafter.open(folder, options, workers)
-        fill(Job(drafter, threads=workers.jobs_at_once, threshold=threshold, **job))
+        fill(
+            Job(
+                languages=drafter.languages,
+                drafter=drafter,
+                threads=workers.jobs_at_once,
+                threshold=threshold,
+                **job,
+            )
+        )

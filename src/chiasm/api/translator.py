@@ -123,8 +123,7 @@ class Translator:
     @property
     def languages(self) -> tuple[str | None, str | None]:
         """The codes of the source and the target language, where training knew them."""
-        model = self._drafter.model
-        return model.source.language.code, model.target.language.code
+        return self._drafter.languages
 
     @property
     def weights(self) -> dict[str, float]:
@@ -193,11 +192,12 @@ class Translator:
         from chiasm.jobs.fill.job import Job
 
         job = Job(
-            self._drafter,
             Path(path),
             Path(output),
-            encoding,
-            thread_count(threads),
+            self.languages,
+            drafter=self._drafter,
+            encoding=encoding,
+            threads=thread_count(threads),
             threshold=Threshold(min_confidence),
             redraft=redraft,
             overwrite=overwrite,

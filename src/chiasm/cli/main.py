@@ -29,6 +29,7 @@ from chiasm.cli import (
     train,
     translate,
     tune,
+    update,
 )
 from chiasm.cli.standard_output import prepare_streams
 from chiasm.cli.terminal import reporting
@@ -48,6 +49,7 @@ for _command in (
     pair.pair,
     train.train,
     translate.translate,
+    update.update,
     check.check,
     explain.explain,
     search.search,

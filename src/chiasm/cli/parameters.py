@@ -60,3 +60,13 @@ JointDistortion = Annotated[
         metavar="B", help=f"Its b. 1 lets phrases move freely. [default: {JointOptions.distortion}]"
     ),
 ]
+
+
+def corpus_paths(text: str) -> Path | tuple[Path, Path]:
+    """Split SOURCE,TARGET at the comma that follows a file's name. A memory is not split."""
+    from chiasm.api.training import exists
+
+    pairs = [(Path(text[:at]), Path(text[at + 1 :])) for at, c in enumerate(text) if c == ","]
+    if not pairs or exists(Path(text)):
+        return Path(text)
+    return next((pair for pair in pairs if pair[0].name and exists(pair[0])), pairs[0])

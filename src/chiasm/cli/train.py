@@ -16,6 +16,7 @@ from chiasm.cli.parameters import (
     Seed,
     Threads,
     TuningMetric,
+    corpus_paths,
 )
 
 
@@ -25,16 +26,6 @@ def _named_values(settings: list[str]) -> dict[str, str]:
         if "=" not in text:
             raise ChiasmError(f"--set {text:.60} has no `=`. Write it as in --set lm_order=3.")
     return dict(text.split("=", 1) for text in settings)
-
-
-def _corpus_paths(text: str) -> Path | tuple[Path, Path]:
-    """Split SOURCE,TARGET at the comma that follows a file's name. A memory is not split."""
-    from chiasm.api.training import exists
-
-    pairs = [(Path(text[:at]), Path(text[at + 1 :])) for at, c in enumerate(text) if c == ","]
-    if not pairs or exists(Path(text)):
-        return Path(text)
-    return next((pair for pair in pairs if pair[0].name and exists(pair[0])), pairs[0])
 
 
 def train(
@@ -122,7 +113,7 @@ def train(
     if not files and not add:
         raise ChiasmError("There is nothing to train on. Give two text files, or memories.")
     options["settings"] = _named_values(settings or [])
-    options["corpora"] = list(map(_corpus_paths, corpora or []))
+    options["corpora"] = list(map(corpus_paths, corpora or []))
     from chiasm.api import training
     from chiasm.api.summary import training_summary
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, TypeAlias
@@ -87,6 +87,14 @@ class File(ABC):
         drafts, which go if the source has lost them. Nothing else is changed or dropped.
         """
         raise NotImplementedError
+
+    def as_template(self) -> Self:
+        """Return a source as the start of a translation: it names that language, and has no target."""
+        return self
+
+    def to_learn(self, units: Iterable[Unit]) -> Iterator[Unit]:
+        """Arrange some of its units as a memory needs them, in which the last of a source wins."""
+        return iter(units)
 
     @abstractmethod
     def _read_units(self) -> Iterable[Unit]: ...

@@ -14,7 +14,7 @@ import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -107,11 +107,28 @@ class Record:
 
         return [replace(unit, state=state(unit)) for unit in file.units] if by_key else file.units
 
+    def outdated(self, units: Iterable[Unit]) -> set[str]:
+        """Return the ids of those of our drafts that were made from another source."""
+        made = {(line.key, line.source) for line in self.lines if line.mark == "draft"}
+        ours = (unit for unit in units if unit.state is State.OUR_DRAFT)
+        return {unit.id for unit in ours if (_key(unit.id), _digest(unit.source)) not in made}
+
+    def moved(self, file: File) -> Iterator[Unit]:
+        """Yield each unit whose source a person has translated under a key that is now gone."""
+        live = {unit.id for unit in file.units}
+        left = {(_key(i), _digest(t)): t for i, t in file.translations.items() if i not in live}
+        kept = (line for line in self.lines if line.mark == "kept")
+        texts = {line.source: left.get((line.key, line.target)) for line in kept}
+        for unit in file.units if left else ():
+            if unit.state is State.EMPTY and (text := texts.get(_digest(unit.source))):
+                yield replace(unit, target=text, state=State.REVIEWED)
+
     def lines_for(
         self, file: File, drafts: Collection[str], stale: Collection[str]
     ) -> tuple[Line, ...]:
         """Return the new lines for a file with both languages, given the ids of these two kinds.
 
+        A draft that could not follow its source is of both.
         People's translations are listed only where a source can change apart from them.
         """
         lines, by_key = [], self._by_key()
@@ -121,7 +138,7 @@ class Record:
                 continue
             source, target = _digest(unit.source), _digest(text)
             if unit.id in drafts:
-                lines.append(Line("draft", source, target, key))
+                lines.append(Line("draft", "unknown" if unit.id in stale else source, target, key))
             elif unit.id in stale:
                 earlier = _stale_since(by_key.get(key, []), source, target)
                 lines.append(Line("stale", earlier or "unknown", target, key))

@@ -47,6 +47,8 @@ class Format:
     #: What a file must hold, if other files have its suffix too: `ts` is Tsonga, and TypeScript.
     signature: bytes = b""
     is_text: bool = True
+    #: Whether one file has every translation. `ReadOptions` then chooses one, of its `languages`.
+    holds_all_languages: bool = False
 
     @property
     def is_translated(self) -> bool:

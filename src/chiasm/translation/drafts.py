@@ -59,6 +59,10 @@ class Drafter:
     ) -> Self:
         return cls(LineDecoder.of(open_model(folder), options, workers), folder)
 
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return self.model.source.language.code, self.model.target.language.code
+
     def line_decoder(self) -> LineDecoder:
         """Return the decoder with the phrases learned so far. It knows no exact matches."""
         return self._sentences.line_decoder()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 from typing import ClassVar
 
 from typing_extensions import Self
@@ -122,6 +123,13 @@ class KeyedTranslation(File):
 
     def accepts(self, id: str, target: str) -> bool:
         return self._matching.accepts(id, target)
+
+    def to_learn(self, units: Iterable[Unit]) -> Iterator[Unit]:
+        """Put last the form that answers where none is asked for: `other`, if numbers use it."""
+        rule = plural_rule(self.options.target_language)
+        last = "many" if rule and not rule.numbers["other"] else "other"
+        for group, forms in groupby(units, lambda unit: unit.group):
+            yield from sorted(forms, key=lambda unit: bool(group) and unit.id.endswith(last))
 
     def with_targets(self, targets: Targets) -> Self:
         written = super().with_targets(targets)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from typing_extensions import Self
 
 from chiasm.formats.draft import Draft, combined
-from chiasm.formats.edits import Edit
+from chiasm.formats.edits import Edit, apply_edits
 from chiasm.formats.file import File, ReadOptions, Targets, UniqueIds
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.messages.fitting import patterns_of
@@ -25,6 +25,7 @@ from chiasm.formats.po.edits import (
     target_edits,
 )
 from chiasm.formats.po.parsing import MANY, ONE, PoEntry, parse_po
+from chiasm.formats.po.template import template_edits
 from chiasm.formats.po.updating import updating_edits
 from chiasm.formats.segments import split_outer_space
 from chiasm.formats.unit import WHOLE, State, Unit
@@ -70,6 +71,10 @@ class PoFile(File):
                 (ours if id in drafts else theirs).add(entry.end)
         edits = list(updating_edits(self._catalogue, source._catalogue, ours - theirs))
         return self._reread(encoded_with(self._catalogue, edits)) if edits else self
+
+    def as_template(self) -> Self:
+        edits = list(template_edits(self._catalogue, self.options.target_language))
+        return self._reread(apply_edits(self._catalogue.text, edits).encode())
 
     def to_learn(self, units: Iterable[Unit]) -> Iterator[Unit]:
         """Arrange this file's units as a memory needs them, in which the last of a source wins.

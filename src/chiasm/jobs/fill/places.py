@@ -6,31 +6,31 @@ from pathlib import Path
 from chiasm.errors import ChiasmError
 from chiasm.formats.record import Record
 from chiasm.formats.table import LINES, Format, format_by_suffix, format_suffix, is_for_translating
-from chiasm.jobs.fill.job import Job
+from chiasm.jobs.fill.route import Route
 from chiasm.storage.output import check_writable
 
 
-def check_output(job: Job, format: Format) -> None:
-    if job.output is None:
+def check_output(route: Route, format: Format) -> None:
+    if route.output is None:
         return
-    if job.file and not job.is_in_place:
-        check_apart([job.file], [job.output])
-    _check_suffix(job, job.output, format)
-    if job.output.is_file():
-        check_writable(job.output)
+    if route.file and not route.is_in_place:
+        check_apart([route.file], [route.output])
+    _check_suffix(route, route.output, format)
+    if route.output.is_file():
+        check_writable(route.output)
 
 
-def _check_suffix(job: Job, output: Path, format: Format) -> None:
+def _check_suffix(route: Route, output: Path, format: Format) -> None:
     """Refuse a name that would pass the result off as a file of another format."""
     suffix, named = format_suffix(output), format_by_suffix(output)
-    if named is format or (job.file and format_suffix(job.file) == suffix):
+    if named is format or (route.file and format_suffix(route.file) == suffix):
         return
-    if format.is_text and ((job.format_name and format is LINES) or named is LINES):
+    if format.is_text and ((route.format_name and format is LINES) or named is LINES):
         return
     if named or (is_for_translating(output) and format is not LINES):
         own = f"a name that ends in {format.suffixes[0] if format.suffixes else '.txt'}"
         raise ChiasmError(
-            f"{output}: the translation of {job.name} is in the format {format.name}, and chiasm "
+            f"{output}: the translation of {route.name} is in the format {format.name}, and chiasm "
             f"does not convert it to {suffix}. Choose {own}"
             f"{', or give --format lines' * (format is LINES)}."
         )

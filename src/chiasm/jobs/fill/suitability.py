@@ -11,6 +11,7 @@ from chiasm.formats.keyed.settings import holds_settings
 from chiasm.formats.named_languages import is_also_a_word, language_in_path
 from chiasm.formats.table import Format, Kind, format_suffix
 from chiasm.jobs.fill.job import Job
+from chiasm.jobs.fill.route import Route
 from chiasm.text.language_codes import is_same_language
 
 _SAMPLED_TEXTS = 200
@@ -22,7 +23,7 @@ class Unsuitable(ChiasmError):
 
 def check_source(job: Job, format: Format, source: File) -> None:
     if format.kind is Kind.BILINGUAL:
-        _check_bilingual(job, source, job.file, is_filled=job.is_in_place)
+        check_bilingual(job, source, job.file, is_filled=job.is_in_place)
         is_template = job.file and format_suffix(job.file) == ".pot"
         if is_template and job.is_in_folder and job.is_in_place:
             raise Unsuitable(f"{job.name} is a template, which serves every language.")
@@ -30,13 +31,13 @@ def check_source(job: Job, format: Format, source: File) -> None:
         _check_strings(job, source)
 
 
-def check_target(job: Job, format: Format, source: File, target: File) -> None:
+def check_target(route: Route, format: Format, source: File, target: File) -> None:
     """Refuse to update a file that is no translation into the model's language."""
     if not isinstance(target, KeyedFile):
-        return _check_bilingual(job, target, job.output, is_filled=True)
-    assert job.output is not None
-    named, wanted = target.language or language_in_path(job.output), job.languages[1]
-    is_named_as_source = job.file and named == language_in_path(job.file)
+        return check_bilingual(route, target, route.output, is_filled=True)
+    assert route.output is not None
+    named, wanted = target.language or language_in_path(route.output), route.languages[1]
+    is_named_as_source = route.file and named == language_in_path(route.file)
     if named and _differ(named, wanted) and not is_named_as_source:
         raise _other_language(target, f"in {named}", f"translates into {wanted}")
     if (
@@ -58,11 +59,11 @@ def reads_as_source(job: Job, texts: Sequence[str]) -> bool:
     return shares[0] >= 0.5 and shares[0] > shares[1]
 
 
-def _check_bilingual(job: Job, file: File, path: Path | None, is_filled: bool) -> None:
+def check_bilingual(route: Route, file: File, path: Path | None, is_filled: bool) -> None:
     """A file that names the source's language as its own may still serve as a template."""
-    ours, wanted = job.languages
+    ours, wanted = route.languages
     named = [pair.target for pair in file.languages if pair.target]
-    if not named and file.marks_drafts and path and not job.format_name:
+    if not named and file.marks_drafts and path and not route.format_name:
         code = language_in_path(path)
         named = [code] if code and _differ(code, ours or "en") else []
     for code in named:

@@ -1,16 +1,18 @@
 """Updating a keyed or bilingual target: drafting what it lacks, and our own drafts again."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.draft import Draft
 from chiasm.formats.file import File
 from chiasm.formats.record import Record
 from chiasm.formats.table import Format, Kind
 from chiasm.formats.unit import State, Unit
 from chiasm.jobs.fill.job import Job
 from chiasm.jobs.fill.output import Output
+from chiasm.jobs.fill.route import Route
 from chiasm.jobs.fill.sentences import drafts_for
 from chiasm.jobs.fill.suitability import check_target
 from chiasm.text.display import counted, first_few, visible
@@ -18,45 +20,76 @@ from chiasm.text.display import counted, first_few, visible
 _WITHOUT_A_PERSON = State.EMPTY, State.OUR_DRAFT
 
 
+class TargetUpdate:
+    """A target beside its source, read but not yet written."""
+
+    def __init__(self, route: Route, format: Format, source: File) -> None:
+        self._source, self._output = source, Output(route)
+        self._is_keyed = format.kind is Kind.KEYED
+        self.record = self._output.record
+        #: As it was found, unless there is none yet.
+        self.target = _existing_target(route, format, source, self._output.content)
+        units = (
+            source.units
+            if self._is_keyed or not route.file
+            else Record.of(route.file).judged(source)
+        )
+        self.file, self._finished = source, dict[str, str]()
+        if self.target:
+            replaceable = self.record.drafts_in(self.target)
+            if route.redraft and not self._is_keyed:
+                replaceable |= _with_other_sources(self.target.units, units)
+            self.file = self.target.updated_from(source, replaceable)
+            units, self._finished = _beside_sources(self.file, self.record.judged(self.file), units)
+        self.units = units
+
+    @property
+    def open_units(self) -> list[Unit]:
+        """Those for which the source brings no finished translation."""
+        return [unit for unit in self.units if unit.id not in self._finished]
+
+    @property
+    def changes_without_drafts(self) -> bool:
+        return bool(self._finished) or self.file.content != self._output.content
+
+    def save(self, drafts: Mapping[str, Draft]) -> tuple[File, set[str]]:
+        """Write the target and its record. Return it beside its source, and the ids that changed."""
+        units, finished = self.units, self._finished
+        written = self.file.with_targets({**finished, **drafts})
+        earlier = {unit.id for unit in units if unit.state is State.OUR_DRAFT} - finished.keys()
+        stale = {unit.id for unit in units if unit.state is State.STALE}
+        stale = (stale | self.record.outdated(units)) - drafts.keys()
+        is_new = self._is_keyed and not self.target
+        result = written.updated_from(self._source) if is_new else written
+        # What was empty and no longer is came from us, even if it is only a copy of its source.
+        new = {unit.id for unit in units if unit.state is State.EMPTY} - finished.keys()
+        ours = earlier | drafts.keys() | (new if self._is_keyed else set())
+        self._output.save(written.content, self.record.lines_for(result, ours, stale))
+        same = {id for id in earlier if self.file.translations[id] == written.translations.get(id)}
+        return result, (drafts.keys() | finished.keys()) - same
+
+
 def update_target(job: Job, format: Format, source: File) -> None:
-    output, is_keyed = Output(job), format.kind is Kind.KEYED
-    record, target = output.record, _existing_target(job, format, source, output.content)
-    units = source.units if is_keyed or not job.file else Record.of(job.file).judged(source)
-    file, finished = source, dict[str, str]()
-    if target:
-        replaceable = record.drafts_in(target)
-        if job.redraft and not is_keyed:
-            replaceable |= _with_other_sources(target.units, units)
-        file = target.updated_from(source, replaceable)
-        units, finished = _beside_sources(file, record.judged(file), units)
-    drafts = drafts_for(job, file, [unit for unit in units if unit.id not in finished])
-    written = file.with_targets({**finished, **drafts})
-
-    earlier = {unit.id for unit in units if unit.state is State.OUR_DRAFT} - finished.keys()
-    stale = [unit for unit in units if unit.state is State.STALE and unit.id not in drafts]
-    result = written.updated_from(source) if is_keyed and not target else written
-    # What was empty and no longer is came from us, even if it is only a copy of its source.
-    new = {unit.id for unit in units if unit.state is State.EMPTY} - finished.keys()
-    ours = earlier | drafts.keys() | (new if is_keyed else set())
-    lines = record.lines_for(result, ours, {unit.id for unit in stale})
-    output.save(written.content, lines)
-
-    same = {id for id in earlier if file.translations[id] == written.translations.get(id)}
-    job.tally.add_units(units, (drafts.keys() | finished.keys()) - same)
-    _report_stale(job, stale)
+    update = TargetUpdate(job, format, source)
+    drafts = drafts_for(job, update.file, update.open_units)
+    _, changed = update.save(drafts)
+    job.tally.add_units(update.units, changed)
+    _report_stale(job, [u for u in update.units if u.state is State.STALE and u.id not in drafts])
 
 
-def _existing_target(job: Job, format: Format, source: File, content: bytes | None) -> File | None:
+def _existing_target(
+    route: Route, format: Format, source: File, content: bytes | None
+) -> File | None:
     """Return the output, if it holds anything that the source does not."""
     if not content or content == source.content or not content.strip(b"\xef\xbb\xbf \t\r\n"):
         return None
     try:
-        target = format.read(content, str(job.output), job.read_options)
-        check_target(job, format, source, target)
+        target = format.read(content, str(route.output), route.read_options)
+        check_target(route, format, source, target)
     except ChiasmError as error:
-        if job.overwrite and not job.is_in_folder:
+        if route.overwrite and not route.is_in_folder:
             return None
-        remedy = "" if job.is_in_folder else " Or give --overwrite, to replace that file."
+        remedy = "" if route.is_in_folder else " Or give --overwrite, to replace that file."
         raise ChiasmError(f"{error}{remedy}") from None
     return target
 

@@ -1,14 +1,11 @@
 """Software strings as a memory: the files of two languages, joined by key."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.file import ReadOptions
 from chiasm.formats.keyed.file import KeyedFile, KeyedTranslation
-from chiasm.formats.messages.plurals import plural_rule
 from chiasm.formats.named_languages import language_in_path
 from chiasm.formats.record import Record
 from chiasm.formats.table import read
@@ -41,8 +38,9 @@ def join_by_key(source: Path, target: Path, encoding: str, language: str | None)
         for unit in _judged(pair, source, target)
         if not unit.is_verbatim
     ]
-    ordered = _forms_in_order(units, theirs.options.target_language)
-    return MemoryFile(str(target), [*ordered, *pair.orphans], (ours.language, theirs.language))
+    return MemoryFile(
+        str(target), [*pair.to_learn(units), *pair.orphans], (ours.language, theirs.language)
+    )
 
 
 def _read(path: Path, options: ReadOptions) -> KeyedFile:
@@ -62,11 +60,3 @@ def _judged(pair: KeyedTranslation, source: Path, target: Path) -> list[Unit]:
     marks = {State.OUR_DRAFT} if is_third else {State.OUR_DRAFT, State.STALE}
     judged = zip(pair.units, record.judged(pair), strict=True)
     return [own if own.state in marks else unit for unit, own in judged]
-
-
-def _forms_in_order(units: list[Unit], language: str | None) -> Iterator[Unit]:
-    """Put last the form that answers where none is asked for: `other`, if whole numbers use it."""
-    rule = plural_rule(language)
-    last = "many" if rule and not rule.numbers["other"] else "other"
-    for group, forms in groupby(units, lambda unit: unit.group):
-        yield from sorted(forms, key=lambda unit: bool(group) and unit.id.endswith(last))

@@ -33,7 +33,7 @@ def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFi
         rows = table_units(read_rows(path, encoding), name, asked)
         return [MemoryFile(name, with_drafts_marked(rows, path, encoding, asked.source))]
     file = format.read(read_bytes(path), name, ReadOptions(encoding))
-    units = list(getattr(file, "to_learn", iter)(Record.of(path).judged(file)))
+    units = list(file.to_learn(Record.of(path).judged(file)))
     if len(file.languages) > 1:
         return [MemoryFile(name, list(_in_own_languages(units, file)))]
     return [MemoryFile(name, units, _codes(next(iter(file.languages), LanguagePair())))]

@@ -70,8 +70,8 @@ def update_each(
     if not (targets := Layout(project, source, encoding).targets(asked)):
         raise ChiasmError(
             f"{project} has no strings in {source} with a translation, in a layout such as "
-            f"{source}.json and de.json, values/ and values-de/, or po/app.pot and po/de.po. If the "
-            "source has another language, give --source-lang. To start one, give --target-lang."
+            f"{source}.json and de.json, values/ and values-de/, or po/app.pot and po/de.po. If "
+            "the source has another language, give --source-lang. To start one, give --target-lang."
         )
     models = ProjectModels(
         project, each_corpus(corpora), base and os.fspath(base), encoding, threads

@@ -89,7 +89,7 @@ class File(ABC):
         raise NotImplementedError
 
     def as_template(self) -> Self:
-        """Return a source as the start of a translation: it names that language, and has no target."""
+        """Return a source as the start of a translation: with its language, and no targets."""
         return self
 
     def to_learn(self, units: Iterable[Unit]) -> Iterator[Unit]:

@@ -84,7 +84,7 @@ class Layout:
         return sorted(dict.fromkeys([*found, *self._in_one_file(asked)]), key=lambda t: t[::-1])
 
     def _languages(self, present: Sequence[str], asked: Sequence[str]) -> list[str]:
-        """`en-GB` beside `en` has only the words that differ, so it is left out unless asked for."""
+        """`en-GB` beside `en` has only the words that differ, so it must be asked for."""
         if not asked:
             return [code for code in present if not is_same_language(code, self._source_language)]
         return [

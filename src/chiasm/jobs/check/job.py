@@ -12,6 +12,7 @@ from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.table import Kind, format_by_suffix
 from chiasm.jobs.check.finding import Finding, findings_in
 from chiasm.jobs.check.reading import read_translated
+from chiasm.jobs.layout import Layout
 from chiasm.storage.folders import contents_of
 from chiasm.text.display import first_few
 from chiasm.text.reading import read_bytes
@@ -37,11 +38,11 @@ class CheckJob:
         if not source.is_dir():
             yield from self._in_file(source, target)
             return
-        pairs = list(self._twins(source, target) if target else self._bilingual(source))
+        pairs = list(self._twins(source, target) if target else self._translations(source))
         if not pairs:
             raise ChiasmError(
-                f"{target or source} has no translation to check. Give a folder of bilingual "
-                "files, or two folders whose files have the same names."
+                f"{target or source} has no translation to check. Give a project's folder, "
+                "or two folders whose files have the same names."
             )
         for pair in pairs:
             try:
@@ -56,7 +57,12 @@ class CheckJob:
         self.unit_count, self.file_count = self.unit_count + len(units), self.file_count + 1
         return findings_in(units, knowledge)
 
-    def _bilingual(self, folder: Path) -> Iterator[tuple[Path, None]]:
+    def _translations(self, folder: Path) -> Iterator[tuple[Path, Path | None]]:
+        """Yield the files that have both languages, and the strings that lie beside a source."""
+        layout = Layout(folder, self.options.source_language or "en", self.options.encoding)
+        for own in layout.targets(list(filter(None, [self.options.target_language]))):
+            if own.path.is_file() and _kind_of(own.source) is Kind.KEYED:
+                yield own.source, own.path
         for path in contents_of(folder).files:
             if _kind_of(path) in (Kind.BILINGUAL, Kind.MEMORY):
                 yield path, None

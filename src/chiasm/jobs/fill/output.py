@@ -12,7 +12,7 @@ from chiasm.text.reading import read_bytes
 
 class Output:
     def __init__(self, route: Route) -> None:
-        self._route = job
+        self._route = route
         #: None if there is no such file yet, or if the output is no file.
         self.content = self._read()
         self.record = Record.of(route.output) if route.output and self.content else Record()
@@ -26,8 +26,8 @@ class Output:
         if content != self.content:
             if self._read() != self.content:
                 raise ChiasmError(
-                    f"{self._route.output} was changed while it was being translated, and so is not "
-                    "replaced. Run the command again."
+                    f"{self._route.output} was changed while it was being translated, and so is "
+                    "not replaced. Run the command again."
                 )
             self.make_room()
             with text_output(self._route.output) as out:

@@ -52,8 +52,8 @@ class TargetUpdate:
     def changes_without_drafts(self) -> bool:
         return bool(self._finished) or self.file.content != self._output.content
 
-    def save(self, drafts: Mapping[str, Draft]) -> tuple[File, set[str]]:
-        """Write the target and its record. Return it beside its source, and the ids that changed."""
+    def save(self, drafts: Mapping[str, Draft]) -> set[str]:
+        """Write the target and its record. Return the ids of the units that changed."""
         units, finished = self.units, self._finished
         written = self.file.with_targets({**finished, **drafts})
         earlier = {unit.id for unit in units if unit.state is State.OUR_DRAFT} - finished.keys()
@@ -66,13 +66,13 @@ class TargetUpdate:
         ours = earlier | drafts.keys() | (new if self._is_keyed else set())
         self._output.save(written.content, self.record.lines_for(result, ours, stale))
         same = {id for id in earlier if self.file.translations[id] == written.translations.get(id)}
-        return result, (drafts.keys() | finished.keys()) - same
+        return (drafts.keys() | finished.keys()) - same
 
 
 def update_target(job: Job, format: Format, source: File) -> None:
     update = TargetUpdate(job, format, source)
     drafts = drafts_for(job, update.file, update.open_units)
-    _, changed = update.save(drafts)
+    changed = update.save(drafts)
     job.tally.add_units(update.units, changed)
     _report_stale(job, [u for u in update.units if u.state is State.STALE and u.id not in drafts])
 

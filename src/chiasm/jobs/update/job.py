@@ -88,7 +88,7 @@ class UpdateJob:
                 }
                 units = [replace(u, state=State.EMPTY) if u.id in outdated else u for u in units]
             else:
-                _, changed = own.save(drafts)
+                changed = own.save(drafts)
                 report.has_work |= bool(changed) or own.has_work
                 report.drafted += len({u.group or u.id for u in own.live(units) if u.id in changed})
                 units = TargetFile(own.route).units

@@ -1,4 +1,4 @@
-"""A project's models, kept in the user's cache, and trained again only when people's work changes."""
+"""A project's models, in the user's cache. They are trained again when people's work changes."""
 
 import hashlib
 import json

@@ -89,7 +89,7 @@ class UpdateReport:
 
     def _advice(self) -> Iterable[str]:
         if any(own.stale or own.fuzzy for own in self.languages):
-            yield "Stale and fuzzy translations are kept. Edit them, or give --redraft to replace them."
+            yield "Stale and fuzzy translations are kept. --redraft replaces them."
 
 
 def _messages(units: Iterable[Unit]) -> dict[str, Unit]:

@@ -7,7 +7,6 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import extractOne
 
 from chiasm.formats.draft import Draft
-from chiasm.formats.file import File
 from chiasm.formats.table import format_of
 from chiasm.formats.unit import State, Unit
 from chiasm.jobs.drafting import awaiting_drafts
@@ -92,5 +91,5 @@ class TargetFile:
             if found := extractOne(unit.source, gone, scorer=scorer, score_cutoff=_LEAST_LIKENESS):
                 yield unit, found[0]
 
-    def save(self, drafts: Mapping[str, Draft]) -> tuple[File, set[str]]:
+    def save(self, drafts: Mapping[str, Draft]) -> set[str]:
         return self._update.save(drafts)

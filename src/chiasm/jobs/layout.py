@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -86,7 +86,7 @@ class Layout:
     def _languages(self, present: Sequence[str], asked: Sequence[str]) -> list[str]:
         """`en-GB` beside `en` has only the words that differ, so it must be asked for."""
         if not asked:
-            return [code for code in present if not is_same_language(code, self._source_language)]
+            return [code for code in present if not self._is_source_language(code)]
         return [
             code
             for wanted in asked
@@ -95,15 +95,21 @@ class Layout:
 
     @cached_property
     def _families(self) -> list[_Family]:
-        """A path that reads in several ways belongs to the largest of their families."""
+        """Of several ways to read a path, one with a source wins, and then the commonest."""
         readings = {path: list(patterns_of(PurePosixPath(path))) for path in self._files}
-        sizes = defaultdict[PathPattern, int](int)
-        for pattern, _ in (reading for own in readings.values() for reading in own):
-            sizes[pattern] += 1 + (sizes[pattern] == 0 and pattern.default in self._files)
+        every = [reading for own in readings.values() for reading in own]
+        sizes = Counter(pattern for pattern, _ in every)
+        sourced = {p.before for p, own in every if self._is_source_language(code_of(own))}
+
+        def rank(reading: tuple[PathPattern, str]) -> tuple[bool, int, int]:
+            pattern, spelling = reading
+            has_source = pattern.before in sourced or pattern.default in self._files
+            return has_source, sizes[pattern], len(spelling)
+
         families: dict[PathPattern, _Family] = {}
         for path, own in readings.items():
             if own and not path.endswith(".pot"):
-                pattern, spelling = max(reversed(own), key=lambda r: (sizes[r[0]], len(r[1])))
+                pattern, spelling = max(own, key=rank)
                 family = families.setdefault(pattern, _Family(pattern))
                 family.spellings[code_of(spelling)] = spelling
         for path in self._files:
@@ -126,7 +132,7 @@ class Layout:
         return None
 
     def _source_of(self, family: _Family) -> str | None:
-        ours = sorted(c for c in family.spellings if is_same_language(c, self._source_language))
+        ours = sorted(filter(self._is_source_language, family.spellings))
         ours.sort(key=lambda code: (code != self._source_language, not code.endswith("US")))
         default = [family.pattern.default] if family.pattern.default in self._files else []
         named = [family.path_of(code) for code in ours[:1]]
@@ -155,6 +161,9 @@ class Layout:
             by_folder[path.rpartition("/")[0]].append(path)
         return by_folder
 
+    def _is_source_language(self, code: str) -> bool:
+        return is_same_language(code, self._source_language)
+
     def _is_bilingual(self, family: _Family) -> bool:
         format = format_by_suffix(PurePosixPath("a" + family.pattern.after))
         return format is not None and format.kind is Kind.BILINGUAL
@@ -164,7 +173,8 @@ class Layout:
         with suppress(ChiasmError):
             file = self._files[path].read(read_bytes(self._folder / path), path, self._options)
             is_named = any(
-                code_of(own) == self._source_language for _, own in patterns_of(PurePosixPath(path))
+                self._is_source_language(code_of(own))
+                for _, own in patterns_of(PurePosixPath(path))
             )
             if isinstance(file, KeyedFile) and not is_named and holds_settings(file):
                 return False

@@ -172,10 +172,8 @@ class Layout:
         """Tell a source from settings, and from an empty file. Updating reports a faulty one."""
         with suppress(ChiasmError):
             file = self._files[path].read(read_bytes(self._folder / path), path, self._options)
-            is_named = any(
-                self._is_source_language(code_of(own))
-                for _, own in patterns_of(PurePosixPath(path))
-            )
+            codes = (code_of(own) for _, own in patterns_of(PurePosixPath(path)))
+            is_named = any(map(self._is_source_language, codes))
             if isinstance(file, KeyedFile) and not is_named and holds_settings(file):
                 return False
             return any(not unit.is_verbatim for unit in file.units)

@@ -35,7 +35,8 @@ class Output:
                 out.flush()
                 ours = (line for line in self.record.lines if line.mark in ("draft", "whole"))
                 self.save_record(tuple(dict.fromkeys([*lines, *ours])))
-        self.save_record(lines)
+        if content != self.content or lines or self.record.lines:
+            self.save_record(lines)
 
     def save_record(self, lines: tuple[Line, ...]) -> None:
         route = self._route

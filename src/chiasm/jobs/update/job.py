@@ -78,7 +78,7 @@ class UpdateJob:
         drafter = cache(lambda: self._drafter(report.language, files))
         drafted = [{} if self.only_checks else self._drafts(own, drafter) for own in files]
         for own, drafts in zip(files, drafted, strict=True):
-            units, replaced = own.units, list(own.replaced_sources())
+            units, lost = own.units, list(own.lost_sources())
             if self.only_checks:
                 report.has_work |= own.has_work
                 outdated = {
@@ -93,10 +93,8 @@ class UpdateJob:
                 report.drafted += len({u.group or u.id for u in own.live(units) if u.id in changed})
                 units = TargetFile(own.route).units
             places = {unit.id: replace(unit, file=str(own.route.output)) for unit in units}
-            for unit, old in replaced:
-                report.note(
-                    places.get(unit.id, unit), f"changed: “{old:.80}” is now “{unit.source:.80}”"
-                )
+            for unit, successor in lost:
+                report.note_lost(places.get(unit.id, unit), successor)
             report.add(own.live(places.values()), knowledge)
 
     def _drafts(self, own: TargetFile, drafter: Callable[[], Drafter]) -> dict[str, Draft]:

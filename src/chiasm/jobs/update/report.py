@@ -8,6 +8,7 @@ from chiasm.checks.table import faults_of
 from chiasm.formats.unit import State, Unit
 from chiasm.text.display import visible
 
+_LONGEST_QUOTE = 200
 _COLUMNS = {
     "Translated": "translated",
     "Drafted": "drafted",
@@ -55,7 +56,7 @@ class LanguageReport:
         stale = _messages(of(State.STALE))
         self.stale += len(stale)
         for name, unit in stale.items():
-            self.note(unit, f"stale: the source of {name:.80} is now “{unit.source:.80}”")
+            self.note(unit, f"stale: the source of {name} is now {_quoted(unit.source)}")
         faulty = {}
         for unit in of(State.REVIEWED, State.STALE, State.OUR_DRAFT):
             if error := next((f for f in faults_of(unit, knowledge) if f.is_error), None):
@@ -63,6 +64,12 @@ class LanguageReport:
         self.errors += len(faulty)
         for unit, message in faulty.values():
             self.note(unit, f"error: {message}")
+
+    def note_lost(self, unit: Unit, successor: str | None) -> None:
+        if successor:
+            self.note(unit, f"changed: {_quoted(unit.source)} is now {_quoted(successor)}")
+        else:
+            self.note(unit, f"gone: {_quoted(unit.source)} is no longer a source")
 
     def note(self, unit: Unit, text: str) -> None:
         self.notes.append(visible(f"{unit.file}:{unit.line}: {text}"))
@@ -90,6 +97,10 @@ class UpdateReport:
     def _advice(self) -> Iterable[str]:
         if any(own.stale or own.fuzzy for own in self.languages):
             yield "Stale and fuzzy translations are kept. --redraft replaces them."
+
+
+def _quoted(text: str) -> str:
+    return f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”"
 
 
 def _messages(units: Iterable[Unit]) -> dict[str, Unit]:

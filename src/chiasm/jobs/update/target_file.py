@@ -17,7 +17,7 @@ from chiasm.jobs.fill.updating import TargetUpdate
 from chiasm.text.reading import read_bytes
 
 #: Of a new source, to one that is gone, for it to count as that one changed.
-_LEAST_LIKENESS = 0.7
+_LEAST_LIKENESS = 0.6
 
 
 class TargetFile:
@@ -79,17 +79,18 @@ class TargetFile:
             return (text for id, text in self.file.translations.items() if id not in drafts)
         return (unit.target for unit in self.units if unit.state in (State.REVIEWED, State.STALE))
 
-    def replaced_sources(self) -> Iterator[tuple[Unit, str]]:
-        """Yield each new unit that resembles a translated one that is gone, with the old source.
+    def lost_sources(self) -> Iterator[tuple[Unit, str | None]]:
+        """Yield each translated unit whose source is gone, with any new source that resembles it.
 
-        In PO and Qt, a source is its own key, so that is how a changed one shows.
+        In PO and Qt a source is its own key, so that is how a changed one shows. A file that gains
+        nothing has no new release, and yields nothing.
         """
-        gone = [u.source for u in self.units if u.id in self._gone and u.state is State.REVIEWED]
-        new = {u.group or u.id: u for u in self.wanted if u.state is State.EMPTY}
-        for unit in new.values() if gone else ():
+        new = [unit.source for unit in self.wanted if unit.state is State.EMPTY]
+        done = (u for u in reversed(self.units) if u.id in self._gone and u.state is State.REVIEWED)
+        for unit in reversed({u.group or u.id: u for u in done}.values()) if new else ():
             scorer = Indel.normalized_similarity
-            if found := extractOne(unit.source, gone, scorer=scorer, score_cutoff=_LEAST_LIKENESS):
-                yield unit, found[0]
+            found = extractOne(unit.source, new, scorer=scorer, score_cutoff=_LEAST_LIKENESS)
+            yield unit, found[0] if found else None
 
     def save(self, drafts: Mapping[str, Draft]) -> set[str]:
         return self._update.save(drafts)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from chiasm.api.aligning import align as align
     from chiasm.api.basics import ChiasmError as ChiasmError
     from chiasm.api.converting import export as export
+    from chiasm.api.counting import count as count
     from chiasm.api.evaluating import Scores as Scores
     from chiasm.api.evaluating import evaluate as evaluate
     from chiasm.api.language_model import LanguageModel as LanguageModel
@@ -31,6 +32,7 @@ _HOMES = {
     "Translator": "translator",
     "align": "aligning",
     "check": "reviewing",
+    "count": "counting",
     "evaluate": "evaluating",
     "export": "converting",
     "pair": "pairing",

@@ -50,6 +50,8 @@ def public_calls(folder):
         lm.perplexity: [["a cat"]],
         chiasm.align: [PAIRS],
         chiasm.evaluate: [["a cat"], ["a cat"]],
+        translator.count: [text],
+        chiasm.count: [folder, text],
         chiasm.pair: [text, other, folder.parent / "pairs.tsv"],
         chiasm.export: [folder, folder.parent / "all.tmx"],
         chiasm.tune: [folder, PAIRS],

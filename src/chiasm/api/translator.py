@@ -15,6 +15,7 @@ from chiasm.api.language_model import LanguageModel
 from chiasm.errors import ChiasmError
 from chiasm.execution.threads import thread_count
 from chiasm.explain.concordance import Concordance, concordance
+from chiasm.jobs.count.report import Count
 from chiasm.model.corrections import Correction
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
@@ -204,6 +205,32 @@ class Translator:
             format_name=format,
         )
         fill(job)
+
+    @checked
+    def count(
+        self,
+        path: FilePath,
+        *,
+        format: str | None = None,
+        redraft: bool = False,
+        encoding: str = "utf-8",
+        threads: int | None = None,
+    ) -> Count:
+        """Count the words of a file or folder by their matches, as `chiasm count` does."""
+        from chiasm.jobs.count.job import count_path
+        from chiasm.jobs.fill.job import Job
+
+        job = Job(
+            None,
+            None,
+            self.languages,
+            drafter=self._drafter,
+            encoding=encoding,
+            threads=thread_count(threads),
+            redraft=redraft,
+            format_name=format,
+        )
+        return count_path(job, Path(path))
 
     @checked
     def nbest(self, sentence: str, n: int) -> list[Translation]:

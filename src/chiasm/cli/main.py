@@ -13,6 +13,7 @@ from chiasm.api.basics import ChiasmError
 from chiasm.cli import (
     align,
     check,
+    count,
     demo,
     evaluate,
     experiment,
@@ -48,6 +49,7 @@ for _command in (
     demo.demo,
     pair.pair,
     train.train,
+    count.count,
     translate.translate,
     update.update,
     check.check,

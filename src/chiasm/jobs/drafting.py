@@ -29,7 +29,7 @@ class SentenceDrafter:
 
     def __call__(self, units: Sequence[Unit]) -> list[Draft]:
         asked = [_placeless(unit, unit.source) for unit in units]
-        paragraphs = {unit: self._split(unit) for unit in dict.fromkeys(asked)}
+        paragraphs = {unit: self.split(unit) for unit in dict.fromkeys(asked)}
         sentences = {
             unit: [_placeless(unit, sentence) for sentence in paragraph.sentences]
             for unit, paragraph in paragraphs.items()
@@ -42,7 +42,7 @@ class SentenceDrafter:
             drafts[unit] = combined(pieces, paragraph.joined([piece.text for piece in pieces]))
         return [drafts[unit] for unit in asked]
 
-    def _split(self, unit: Unit) -> Paragraph:
+    def split(self, unit: Unit) -> Paragraph:
         splitter = replace(
             self.splitter,
             patterns=(*self.splitter.patterns, *unit.patterns),

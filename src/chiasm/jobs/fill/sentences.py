@@ -26,7 +26,7 @@ def drafts_for(job: Job, file: File, units: Sequence[Unit]) -> dict[str, Draft]:
 
 def _drafts(job: Job, sentences: Sequence[Unit]) -> list[Draft]:
     for sentence in sentences:
-        _check_length(job, sentence.source)
+        check_length(job, sentence.source)
     drafts = []
     with progress_bar(len(sentences)) as advance:
         for [best] in job.drafter.nbest(sentences, 1, job.threads):
@@ -38,7 +38,7 @@ def _drafts(job: Job, sentences: Sequence[Unit]) -> list[Draft]:
     return drafts
 
 
-def _check_length(job: Job, sentence: str) -> None:
+def check_length(job: Job, sentence: str) -> None:
     """Refuse a sentence that is too long. It has no line of its own, so its start is quoted."""
     try:
         job.check_length(sentence, 0)

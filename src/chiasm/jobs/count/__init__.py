@@ -1,0 +1,1 @@
+"""Counting the words of a job by their matches, for a quote."""

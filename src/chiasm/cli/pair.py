@@ -8,7 +8,7 @@ from chiasm.cli.parameters import Encoding, Overwrite
 
 
 def pair(
-    source: Annotated[Path, Argument(help="A document, or a file of one sentence per line.")],
+    source: Annotated[Path, Argument(help="A document, a file of lines, or a folder.")],
     target: Annotated[Path, Argument(help="Its translation.")],
     output: Annotated[
         Path | None,
@@ -29,14 +29,14 @@ def pair(
     encoding: Encoding = "utf-8",
     overwrite: Overwrite = False,
 ) -> None:
-    """Make a memory from a document and its translation."""
+    """Make a memory from a document and its translation, or from two folders."""
     options = dict(locals())  # all but this one have the name of a parameter of `chiasm.pair`
     del options["links"]
     from chiasm.api import pairing
 
-    pairs = pairing.pair(**options, allow_same=links and not output)
+    pairs, failed = pairing.pairs_and_failures(**options, allow_same=links and not output)
     if links:
-        sys.stdout.writelines(f"{own.link}\n" for own in pairs)
+        sys.stdout.writelines(f"{own.file}\t" * bool(own.file) + f"{own.link}\n" for own in pairs)
     elif not output:
         pairing.print_pairs(pairs)
     doubts = [own.group.is_doubtful for own in pairs if own.source and own.target]
@@ -45,3 +45,4 @@ def pair(
         f"Sentences without a partner: {len(pairs) - len(doubts):,}.",
         file=sys.stderr,
     )
+    pairing.check_failures(failed)

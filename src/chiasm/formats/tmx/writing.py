@@ -60,7 +60,8 @@ def _writable(unit: Unit, number: int) -> Unit:
         logging.getLogger("chiasm").warning(
             f"Unit {number} has a code point that is no character. It is written as U+FFFD."
         )
-    return Unit(source, target, context, unit.plural_form)
+    file = _NO_CHARACTER.sub("\ufffd", unit.file).translate(PICTURES)
+    return Unit(source, target, context, unit.plural_form, file=file)
 
 
 def _element(unit: Unit, codes: tuple[str, str]) -> Element:
@@ -68,6 +69,7 @@ def _element(unit: Unit, codes: tuple[str, str]) -> Element:
     properties = {
         CONTEXT: context,
         PLURAL_FORM: "" if unit.plural_form is None else str(unit.plural_form),
+        "x-file": unit.file,
         CONTROL_PICTURES: "yes" * ((source, target, context) != _texts(unit)),
     }
     element = etree.Element("tu")

@@ -38,10 +38,11 @@ def write_memory(pairs: Sequence[Pair], languages: LanguagePair, path: Path | No
 
 def _write_table(pairs: Sequence[Pair], delimiter: str, out: TextIO) -> None:
     writer = csv.writer(out, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(["source", "target", "fuzzy", "probability"])
-    for source, target, group, _ in pairs:
-        doubt = "yes" if group.is_doubtful else "no"
-        writer.writerow([as_text(source), as_text(target), doubt, f"{group.probability:.2f}"])
+    has_files = any(pair.file for pair in pairs)
+    writer.writerow(["source", "target", "fuzzy", "probability", *["file"] * has_files])
+    for source, target, group, _, file in pairs:
+        verdict = "yes" if group.is_doubtful else "no", f"{group.probability:.2f}"
+        writer.writerow([as_text(source), as_text(target), *verdict, *[as_text(file)] * has_files])
 
 
 def _write_tmx(pairs: Sequence[Pair], languages: LanguagePair, out: TextIO) -> None:
@@ -57,5 +58,7 @@ def _write_tmx(pairs: Sequence[Pair], languages: LanguagePair, out: TextIO) -> N
         for place, pair in enumerate(pairs)
         if pair.source and pair.target and pair.group.is_doubtful
     }
-    units = (Unit(p.source, "" if n in notes else p.target) for n, p in enumerate(pairs))
+    units = (
+        Unit(p.source, "" if n in notes else p.target, file=p.file) for n, p in enumerate(pairs)
+    )
     write_tmx(out, units, *codes, notes)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -22,6 +22,10 @@ from chiasm.translation.paragraphs import ParagraphSplitter
 _LEAST_LINK_PROBABILITY = 0.1
 _NUMBER = re.compile(r"\d+")
 _UNSPACED_STOPS = ("。", "！", "？")
+
+
+class NothingToPair(ChiasmError):
+    """Given alone, such files are refused. In folders they are named, and are no failure."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class DocumentSentences:
             paragraphs = [own for segment in segments if (own := _split(segment, language))]
             numbers = list(range(sum(map(len, paragraphs))))
         if not numbers:
-            raise ChiasmError(f"{path} has no text to pair. Give a document and its translation.")
+            raise NothingToPair(f"{path} has no text to pair. Give a document and its translation.")
         plain = [list(map(without_codes, own)) for own in paragraphs]
         return cls([sentence for own in paragraphs for sentence in own], numbers, plain)
 
@@ -62,12 +66,13 @@ class Pair(NamedTuple):
     group: Group
     #: The numbers of its sentences, as in `[6]:[6, 7]`.
     link: str
+    #: Its source file, within the folder that was paired.
+    file: str = ""
 
 
 def pair_documents(
-    source: DocumentSentences, target: DocumentSentences, model: Model | None = None
+    source: DocumentSentences, target: DocumentSentences, words: Iterable[tuple[str, str]] = ()
 ) -> Iterator[Pair]:
-    words = _word_pairs(model) if model else ()
     for group in pair_sentences(source.paragraphs, target.paragraphs, words):
         texts = with_shared_codes(source.joined(group.source), target.joined(group.target))
         ours = [source.numbers[i] for i in group.source]
@@ -110,7 +115,7 @@ def _code_names(text: str) -> dict[int, tuple[str, int]]:
     return names
 
 
-def _word_pairs(model: Model) -> Iterator[tuple[str, str]]:
+def word_pairs(model: Model) -> Iterator[tuple[str, str]]:
     """Yield the words that the model's training text often links."""
     source, target = model.source, model.target
     if lexicon := LEXICON.of(model):

@@ -1,6 +1,6 @@
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -24,7 +24,7 @@ def count(
     threads: Threads = None,
 ) -> None:
     """Count words by repetition and match, and the edits to expect."""
-    options = dict(locals(), protect=protect or ())
+    options: dict[str, Any] = dict(locals(), protect=protect or ())
     del options["as_json"]  # all others have the name of a parameter of `chiasm.count`
     from chiasm.api import counting
 

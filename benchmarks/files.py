@@ -35,12 +35,14 @@ def makers() -> dict[str, Callable[[int], str | bytes]]:
         s: partial(bilingual.generated, s) for s in (".xlf", ".csv", ".tsv", ".srt", ".vtt")
     }
     by_suffix |= {
-        s: partial(strings_file, s) for s in (".json", ".yml", ".properties", ".xml", ".ts")
+        s: partial(strings_file, s)
+        for s in (".json", ".yml", ".properties", ".xml", ".resx", ".ts")
     }
     return {
         **{name: partial(markup.markup_file, name) for name in ("text", "markdown", "html", "po")},
         **{format_of(Path("a" + suffix)).name: make for suffix, make in by_suffix.items()},
         "docx": lambda size: office.word_file(size // 20),
+        "xlsx": lambda size: office.workbook_file(A=[[f"The man {n}", n] for n in range(size)]),
         "pptx": lambda size: office.slides_file(size // 20),
     }
 

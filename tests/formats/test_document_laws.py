@@ -103,7 +103,7 @@ def test_repeats_are_units_of_their_own(name, build):
     assert_only_one_source_changes(file, repeats[1])
 
 
-@pytest.mark.parametrize("suffix", ["docx", "pptx", "srt", "md"])
+@pytest.mark.parametrize("suffix", ["docx", "pptx", "xlsx", "srt", "md"])
 def test_samples(shared_data, suffix):
     paths = sorted(shared_data.rglob(f"*.{suffix}"))
     assert paths

@@ -55,7 +55,7 @@ def test_drafts_under_the_threshold_are_not_used(suffix):
     assert translated(suffix, sample(suffix), pets, "pl", minimum=0.9) == sample(suffix)
 
 
-@pytest.mark.parametrize("suffix", [".json", ".yml", ".properties", ".xml"])
+@pytest.mark.parametrize("suffix", [".json", ".yml", ".properties", ".resx", ".xml"])
 @pytest.mark.parametrize("is_updated", [False, True])
 def test_a_result_with_a_changed_key_is_refused(suffix, is_updated, monkeypatch):
     file = read(strings_file(suffix, ["The dog", "The cat"]), f"a{suffix}")

@@ -14,7 +14,7 @@ from chiasm.translation.paragraphs import ParagraphSplitter
 DOG, HUND = "The dog is big.\n", "Der Hund ist groß.\n"
 
 
-@pytest.mark.parametrize("name", ["a.pdf", "a.DOC", "a.rtf", "a.xlsx", "a.SFM", "a.tmx.gz"])
+@pytest.mark.parametrize("name", ["a.pdf", "a.DOC", "a.rtf", "a.xls", "a.SFM", "a.tmx.gz"])
 def test_a_format_that_we_lack_is_refused_by_name(cli, demo_model, write, name):
     path = write(name, DOG)
     cli("translate", demo_model, path, "-o", path).assert_refused(name, "--format lines")

@@ -20,6 +20,7 @@ LAYOUTS = {
     ".yml": ("", "{0}: {2}\n", ""),
     ".properties": ("# é\n", "{0}={2}\n", ""),
     ".xml": ("<resources>\n", '  <string name="{0}">{2}</string>\n', "</resources>\n"),
+    ".resx": ("<root>\n", '  <data name="{0}"><value>{2}</value></data>\n', "</root>\n"),
     ".po": (HEADER, '\nmsgid "{1}"\nmsgstr "{2}"\n', ""),
     ".csv": ("source,target\n", "{1},{2}\n", ""),
     ".tsv": ("source\ttarget\n", "{1}\t{2}\n", ""),
@@ -34,7 +35,7 @@ LAYOUTS = {
         "</body></file></xliff>\n",
     ),
 }
-KEYED = [".json", ".yml", ".properties", ".xml"]
+KEYED = [".resx", ".json", ".yml", ".properties", ".xml"]
 
 
 def entries(suffix, *rows):

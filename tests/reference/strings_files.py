@@ -8,6 +8,7 @@ _LAYOUTS = {
     ".yml": ("en:\n", "  key{0}: {1}", "\n", "\n"),
     ".properties": ("", "key{0} = {1}", "\n", "\n"),
     ".xml": ("<resources>\n", '  <string name="key{0}">{1}</string>', "\n", "\n</resources>\n"),
+    ".resx": ("<root>\n", '  <data name="key{0}"><value>{1}</value></data>', "\n", "\n</root>\n"),
     ".ts": (
         "<TS><context><name>Main</name>\n",
         '<message id="{0}"><source>{1}</source><translation type="unfinished"/></message>',

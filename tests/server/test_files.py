@@ -7,7 +7,7 @@ import pytest
 
 import chiasm
 from chiasm.formats.table import FORMATS
-from toys.office_files import slides_file, unzipped, word_file
+from toys.office_files import slides_file, unzipped, word_file, workbook_file
 
 DOG, HUND = "The dog sleeps.", "Der Hund schläft."
 TEXTS = {
@@ -20,6 +20,7 @@ TEXTS = {
     "yaml": "a: @\n",
     "properties": "a=@\n",
     "android": '<resources><string name="a">@</string></resources>',
+    "resx": '<root><data name="a"><value>@</value></data></root>',
     "qt": "<TS><context><name>A</name><message><source>@</source>"
     '<translation type="unfinished"/></message></context></TS>',
     "xliff": '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'
@@ -30,7 +31,7 @@ TEXTS = {
     "srt": "1\n00:00:01,000 --> 00:00:02,000\n@\n",
     "vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n@\n",
 }
-OFFICE = {"docx": word_file, "pptx": slides_file}
+OFFICE = {"docx": word_file, "pptx": slides_file, "xlsx": workbook_file}
 
 
 def upload(client, name="a.txt", content=DOG, **more):

@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import docx
+import openpyxl
 import pptx
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
@@ -94,4 +95,18 @@ def _picture():
 def _saved(file):
     content = io.BytesIO()
     file.save(content)
+    return content.getvalue()
+
+
+def workbook_file(edit=None, **sheets):
+    """Return a workbook with these rows, by the titles of its sheets."""
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in (sheets or {"Sheet": [CELLS]}).items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    if edit:
+        edit(book)
+    book.save(content)
     return content.getvalue()

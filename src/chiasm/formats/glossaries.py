@@ -49,12 +49,13 @@ def _files(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
         from chiasm.formats.tables.workbooks import read_sheets
 
         sheets = read_sheets(path).items()
-        return [MemoryFile(name, list(_units(rows, name, asked))) for name, rows in sheets]
+        tables = [MemoryFile(name, list(_units(rows, name, asked))) for name, rows in sheets]
+        return with_drafts_marked(tables, path, encoding, asked.source)
     if kind not in ("tsv", "csv") and format_suffix(path) not in _OMEGAT:
         raise ChiasmError(f"{path}: a glossary's name must end in .tsv, .csv, .xlsx or .tbx.")
     lines = ["" if _is_comment(line) else line for line in read_lines(path, encoding)]
     units = _units(rows_of(lines, path), name, asked)
-    return [MemoryFile(name, with_drafts_marked(units, path, encoding, asked.source))]
+    return with_drafts_marked([MemoryFile(name, list(units))], path, encoding, asked.source)
 
 
 def _is_comment(line: str) -> bool:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import PurePath
 from pkgutil import resolve_name
@@ -42,17 +42,28 @@ class Format:
     kind: Kind
     #: In lower case, with the dot.
     suffixes: tuple[str, ...]
-    #: Its subclass of `File`, as `module:class`. A leading dot stands for this package.
+    #: What makes its `File`, as `module:class`. A leading dot stands for this package.
     file_class: str | None
     #: What a file must hold, if other files have its suffix too: `ts` is Tsonga, and TypeScript.
     signature: bytes = b""
     is_text: bool = True
     #: Whether one file has every translation. `ReadOptions` then chooses one, of its `languages`.
     holds_all_languages: bool = False
+    #: For a document that may also hold sources beside targets, the class that reads such a one.
+    bilingual_class: str | None = None
 
     @property
     def is_translated(self) -> bool:
         return self.kind not in (Kind.MEMORY, Kind.GLOSSARY)
+
+    def can_be(self, *kinds: Kind) -> bool:
+        return self.kind in kinds or (Kind.BILINGUAL in kinds and bool(self.bilingual_class))
+
+    def as_found_in(self, file: File) -> Format:
+        """Return the format with the kind that this file has turned out to be of."""
+        if self.bilingual_class and file.languages:
+            return replace(self, kind=Kind.BILINGUAL, file_class=self.bilingual_class)
+        return self
 
     def recognises(self, content: bytes) -> bool:
         return bool(re.search(self.signature, content.replace(b"\0", b"")))  # as UTF-16 has them
@@ -77,6 +88,7 @@ FORMATS = (
     Format("yaml", Kind.KEYED, (".yml", ".yaml"), ".keyed.yaml:YamlFile"),
     Format("properties", Kind.KEYED, (".properties",), ".keyed.properties:PropertiesFile"),
     Format("android", Kind.KEYED, (".xml",), ".keyed.android:AndroidFile", rb"<resources[\s>/]"),
+    Format("resx", Kind.KEYED, (".resx", ".resw"), ".keyed.resx:ResxFile"),
     Format("qt", Kind.BILINGUAL, (".ts",), ".qt.file:QtFile", rb"<TS[\s>/]"),
     Format("xliff", Kind.BILINGUAL, (".xlf", ".xliff", ".sdlxliff"), ".xliff.file:XliffFile"),
     Format("csv", Kind.BILINGUAL, (".csv",), ".tables.file:CsvFile"),
@@ -97,8 +109,15 @@ FORMATS = (
         ".office.file:OfficeFile",
         is_text=False,
     ),
+    Format(
+        "xlsx",
+        Kind.DOCUMENT,
+        (".xlsx", ".xlsm"),
+        ".excel.file:read_workbook",
+        is_text=False,
+        bilingual_class=".excel.file:WorkbookTables",
+    ),
     Format("tmx", Kind.MEMORY, (".tmx",), None),
-    Format("xlsx", Kind.MEMORY, (".xlsx", ".xlsm"), None, is_text=False),
     Format("tbx", Kind.GLOSSARY, (".tbx",), None),
 )
 
@@ -126,7 +145,9 @@ def format_by_suffix(path: PurePath) -> Format | None:
 
 
 def suffixes_of(*kinds: Kind) -> tuple[str, ...]:
-    return tuple(suffix for format in FORMATS if format.kind in kinds for suffix in format.suffixes)
+    return tuple(
+        suffix for format in FORMATS if format.can_be(*kinds) for suffix in format.suffixes
+    )
 
 
 def format_of(path: PurePath | None, name: str | None = None) -> Format:

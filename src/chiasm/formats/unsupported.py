@@ -12,7 +12,7 @@ _FORMATS = (
     (".pdf", "a PDF", "Ask for the document that it was made from, or save it as .docx."),
     (".doc .dot .rtf .odt .ott .fodt .pages .wpd", "a word processor's file", "Save it as .docx."),
     (".ppt .pps .odp .key", "a presentation", "Save it as .pptx."),
-    (".xls .xlsx .xlsm .xlsb .ods .numbers", "a spreadsheet", "Save its sheet as CSV."),
+    (".xls .xlsb .ods .numbers", "a spreadsheet", "Save it as .xlsx."),
     (".tmx .sdltm", "a translation memory", "Give it to `chiasm train`."),
     (".tbx .sdltb", "a glossary", "Give it to --glossary."),
     (".mo .gmo .qm", "a compiled catalogue", "Translate the .po or .ts that it was made from."),
@@ -21,7 +21,7 @@ _FORMATS = (
     (".idml .indd .mif .dita .ditamap .svg .vsdx .odg", "a layout or a drawing", _BY_XLIFF),
     (".mqxliff .mxliff .txlf .ttx .txml", "a CAT tool's own file", "Export it as XLIFF."),
     (
-        ".resx .resw .rc .strings .stringsdict .xcstrings .plist .ftl .ini .toml .dtd .xaml .ui "
+        ".rc .strings .stringsdict .xcstrings .plist .ftl .ini .toml .dtd .xaml .ui "
         ".wxl .json5 .jsonc .jsonl .ndjson .desktop",
         "a file of software strings",
         _BY_PO,

@@ -75,5 +75,11 @@ def java_syntaxes(text: str) -> list[FormatSyntax]:
     return android_syntaxes(text) or web_syntaxes(text)
 
 
+def dotnet_syntaxes(text: str) -> list[FormatSyntax]:
+    """Only a string that is formatted doubles its braces."""
+    is_formatted = re.search(r"\{\d+ *[,:}]", text) and not parse_message(text)
+    return [SYNTAXES["csharp"]] if is_formatted else web_syntaxes(text)
+
+
 def qt_syntaxes(is_plural: bool) -> list[FormatSyntax]:
     return [SYNTAXES["qt"], SYNTAXES["qt-plural"]] if is_plural else [SYNTAXES["qt"]]

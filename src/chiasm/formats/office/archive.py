@@ -23,8 +23,8 @@ class Archive:
         self.name = name
         if content.startswith(_COMPOUND_FILE_SIGNATURE):
             raise ChiasmError(
-                f"{name}: it is encrypted, or in the old format of .doc and .ppt. Open it in "
-                "Office, remove any password, and save it as .docx or .pptx."
+                f"{name}: it is encrypted, or in the old format of .doc, .ppt and .xls. Open it in "
+                "Office, remove any password, and save it as .docx, .pptx or .xlsx."
             )
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:

@@ -50,15 +50,21 @@ class TextPart(NamedTuple):
     root: Element
 
 
+class Link(NamedTuple):
+    id: str
+    kind: str
+    path: str
+
+
 def text_parts(archive: Archive) -> list[TextPart]:
     """Return the main part, and then each other part that may hold text."""
-    parts = list(_Search(archive).parts_after("", None, ("officeDocument",)))
+    parts = list(PartFinder(archive).parts_after("", None, ("officeDocument",)))
     if not parts:
         raise archive.damaged("it has no main part")
     return parts
 
 
-class _Search:
+class PartFinder:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         #: Parts' names are compared without regard to case or percent-encoding.
@@ -69,7 +75,7 @@ class _Search:
         self, path: str, root: Element | None, kinds: tuple[str, ...]
     ) -> Iterator[TextPart]:
         for kind, target in self._related(path, root, kinds):
-            if part := self._take(target, _KINDS[kind].roots):
+            if part := self.take(target, _KINDS[kind].roots):
                 yield part
                 yield from self.parts_after(*part, _KINDS[kind].leads_to)
 
@@ -77,20 +83,27 @@ class _Search:
         self, path: str, root: Element | None, kinds: tuple[str, ...]
     ) -> list[tuple[str, str]]:
         """Return kinds and paths: by kind, and then in the order that the part mentions them."""
-        folder, name = posixpath.split(path)
-        listing = self._take(posixpath.join(folder, "_rels", f"{name}.rels"), ("Relationships",))
-        if not listing:
-            return []
-        mentions, found = _mentions(root), []
-        for link in listing.root.iterchildren("{*}Relationship"):
-            kind = link.get("Type", "").rpartition("/")[2]
-            if kind in kinds and link.get("TargetMode") != "External":
-                target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))
-                place = mentions.get(link.get("Id", ""), len(mentions))
-                found.append((kinds.index(kind), place, target.lstrip("/")))
+        mentions = _mentions(root)
+        found = [
+            (kinds.index(link.kind), mentions.get(link.id, len(mentions)), link.path)
+            for link in self.links(path)
+            if link.kind in kinds
+        ]
         return [(kinds[rank], target) for rank, _, target in sorted(found)]
 
-    def _take(self, target: str, roots: tuple[str, ...]) -> TextPart | None:
+    def links(self, path: str) -> list[Link]:
+        """Return a part's relationships to other parts, the first time that they are asked for."""
+        folder, name = posixpath.split(path)
+        listing = self.take(posixpath.join(folder, "_rels", f"{name}.rels"), ("Relationships",))
+        found = []
+        for link in listing.root.iterchildren("{*}Relationship") if listing else ():
+            if link.get("TargetMode") != "External":
+                target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))
+                kind = link.get("Type", "").rpartition("/")[2]
+                found.append(Link(link.get("Id", ""), kind, target.lstrip("/")))
+        return found
+
+    def take(self, target: str, roots: tuple[str, ...]) -> TextPart | None:
         """Parse a part, unless it is missing or was taken before."""
         path = self._unread.pop(unquote(target).lower(), None)
         if path is None:

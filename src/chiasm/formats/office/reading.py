@@ -99,7 +99,7 @@ class ParagraphReader:
             name = local_name(child)
             if name in ("t", "noBreakHyphen") and is_prose and self.fields.is_in_prose:
                 text = "".join(map(str, child.itertext())) if name == "t" else "-"
-                yield from _tokens(text, look)
+                yield from text_pieces(text, look)
             elif name not in STALE and name != "rPr":
                 yield self._code(child, start + self._kept(child, is_prose) + end)
 
@@ -127,7 +127,7 @@ def end_tag(element: Element) -> str:
     return f"</{element.prefix + ':' if element.prefix else ''}{local_name(element)}>"
 
 
-def _tokens(text: str, look: Look) -> Iterator[Piece]:
+def text_pieces(text: str, look: Look) -> Iterator[Piece]:
     for token in _TOKEN.finditer(text):
         yield Code(look.run(token[0]), Role.BARRIER) if token["layout"] else Text(token[0], look)
 

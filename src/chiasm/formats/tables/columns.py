@@ -68,12 +68,12 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def has_header(rows: list[Row]) -> bool:
-    return _header(rows) is not None
+    return find_header(rows) is not None
 
 
 def find_columns(rows: list[Row], path: Path | str) -> tuple[Columns, list[Row]]:
     """Return a table's columns, and its rows without the titles and the header."""
-    if found := _header(rows):
+    if found := find_header(rows):
         header, columns = found
         rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
         _check_within(range(len(header.cells)), rows, path)
@@ -105,7 +105,7 @@ def names_languages_by_row(rows: list[Row]) -> bool:
     )
 
 
-def _header(rows: list[Row]) -> tuple[Row, Columns] | None:
+def find_header(rows: list[Row]) -> tuple[Row, Columns] | None:
     """Find the header. Codes are none if the rows below have codes in the same columns."""
     first = next(dropwhile(is_title, rows), None)
     if first is None or (columns := _named_by(first.cells)) is None:
@@ -122,7 +122,7 @@ def _header(rows: list[Row]) -> tuple[Row, Columns] | None:
 
 def _warn_if_doubtful(rows: list[Row], name: str, asked: LanguagePair) -> None:
     """Warn of a header that may be a pair of words, unless the asked languages bear it out."""
-    if (found := _header(rows)) is None:
+    if (found := find_header(rows)) is None:
         return
     header, columns = found
     words = [header.cells[column].lower() for column in columns.languages]

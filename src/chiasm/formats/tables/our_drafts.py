@@ -1,6 +1,7 @@
-"""Finding our own drafts among the cells of a table that is read as a memory."""
+"""Finding our own drafts among the cells of tables that are read as memories."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -16,25 +17,32 @@ from chiasm.text.reading import read_bytes
 
 
 def with_drafts_marked(
-    rows: Iterable[VariantSet], path: Path, encoding: str, source_language: str | None
-) -> list[VariantSet]:
-    """Mark the cells that the table's record knows as untouched drafts, in any of its columns."""
-    by_line, record = {row.line: row for row in rows}, Record.of(path)
-    if not by_line or not any(line.mark == "draft" for line in record.lines):
-        return list(by_line.values())
-    content, codes = read_bytes(path), MemoryFile("", list(by_line.values())).languages
-    for source, target in product(dict.fromkeys([codes[0], source_language]), codes):
+    tables: list[MemoryFile], path: Path, encoding: str, source_language: str | None
+) -> list[MemoryFile]:
+    """Mark the cells that a file's record knows as untouched drafts, in any of its columns."""
+    record = Record.of(path)
+    if not any(line.mark == "draft" for line in record.lines):
+        return tables
+    sources = dict.fromkeys([*(table.languages[0] for table in tables), source_language])
+    targets = dict.fromkeys(code for table in tables for code in table.languages)
+    content, filled = read_bytes(path), defaultdict[tuple[str, int], set[str | None]](set)
+    for source, target in product(sources, targets):
         with suppress(ChiasmError):  # no such column can have been filled
             file = read(content, str(path), ReadOptions(encoding, source, target))
-            drafts, filled = record.drafts_in(file), file.languages[0].target
-            for line in by_line.keys() & {unit.line for unit in file.units if unit.id in drafts}:
-                by_line[line] = _marked(by_line[line], filled)
-    return list(by_line.values())
+            drafts, codes = record.drafts_in(file), {pair.target for pair in file.languages}
+            for unit in (unit for unit in file.units if unit.id in drafts):
+                filled[unit.file, unit.line] |= codes
+
+    def marked(table: MemoryFile) -> MemoryFile:
+        rows = (row for row in table.units if isinstance(row, VariantSet))
+        return replace(table, units=[_marked(row, filled[table.name, row.line]) for row in rows])
+
+    return list(map(marked, tables))
 
 
-def _marked(row: VariantSet, language: str | None) -> VariantSet:
+def _marked(row: VariantSet, languages: Collection[str | None]) -> VariantSet:
     variants = (
-        replace(own, state=State.OUR_DRAFT) if own.language == language else own
+        replace(own, state=State.OUR_DRAFT) if own.language in languages else own
         for own in row.variants
     )
     return replace(row, variants=tuple(variants))

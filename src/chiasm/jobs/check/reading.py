@@ -30,14 +30,16 @@ def read_translated(
     """Read a file that has both languages, or else a source with its target."""
     path = target or source
     asked = LanguagePair(options.source_language, options.target_language)
-    if not format_name and (format := format_by_suffix(path)) and format.kind is Kind.MEMORY:
+    format = None if format_name else format_by_suffix(path)
+    if format and (format.kind is Kind.MEMORY or (format.bilingual_class and not target)):
         files = read_memory(path, options.encoding, asked)
         languages = choose_pair(files, asked)
         return _translated([u for file in files for u in languages.units_of(file)], languages)
     format = format_of(path, format_name)
-    if format.kind is Kind.BILINGUAL:
+    if format.can_be(Kind.BILINGUAL):
         file = format.read(read_bytes(path), str(path), options)
-        return _translated(file.units, *file.languages[:1], asked)
+        if format.as_found_in(file).kind is Kind.BILINGUAL:
+            return _translated(file.units, *file.languages[:1], asked)
     if target is None:
         raise ChiasmError(
             f"{source} holds only one language. Give the source and then its translation."

@@ -23,6 +23,7 @@ def fill_file(job: Job) -> None:
                 "--format lines for a file with one sentence per line."
             )
     source = format.read(read_bytes(job.file), job.name, job.read_options)
+    format = format.as_found_in(source)
     check_source(job, format, source)
     if format.kind is Kind.DOCUMENT or (format.kind is Kind.KEYED and job.is_in_place):
         write_document(job, format, source)

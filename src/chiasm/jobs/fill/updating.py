@@ -34,7 +34,8 @@ class TargetUpdate:
             if self._is_keyed or not route.file
             else Record.of(route.file).judged(source)
         )
-        self.file, self._finished = source, dict[str, str]()
+        self.file = source.as_template() if self._is_keyed and not self.target else source
+        self._finished = dict[str, str]()
         if self.target:
             replaceable = self.record.drafts_in(self.target)
             if route.redraft and not self._is_keyed:

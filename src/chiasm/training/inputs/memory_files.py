@@ -28,10 +28,11 @@ def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFi
         from chiasm.formats.tables.workbooks import read_sheets
 
         sheets = read_sheets(path).items()
-        return [MemoryFile(name, list(table_units(rows, name, asked))) for name, rows in sheets]
+        tables = [MemoryFile(name, list(table_units(rows, name, asked))) for name, rows in sheets]
+        return with_drafts_marked(tables, path, encoding, asked.source)
     if format.name in ("csv", "tsv"):
         rows = table_units(read_rows(path, encoding), name, asked)
-        return [MemoryFile(name, with_drafts_marked(rows, path, encoding, asked.source))]
+        return with_drafts_marked([MemoryFile(name, list(rows))], path, encoding, asked.source)
     file = format.read(read_bytes(path), name, ReadOptions(encoding))
     units = list(file.to_learn(Record.of(path).judged(file)))
     if len(file.languages) > 1:

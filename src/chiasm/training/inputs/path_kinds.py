@@ -30,7 +30,8 @@ def is_strings(path: Path) -> bool:
 
 
 def refuse_documents(paths: list[Path]) -> None:
-    if found := next((p for p in paths if _is_of((Kind.DOCUMENT,), p) and not is_folder(p)), None):
+    documents = (p for p in paths if _is_of((Kind.DOCUMENT,), p) and not is_memory(p))
+    if found := next((path for path in documents if not is_folder(path)), None):
         raise ChiasmError(
             f"{found} is a document, whose lines do not match those of its translation. First make "
             "a memory of the two: `chiasm pair SOURCE TARGET -o pairs.tsv`. If it is really plain "
@@ -40,7 +41,7 @@ def refuse_documents(paths: list[Path]) -> None:
 
 def _is_of(kinds: tuple[Kind, ...], path: Path) -> bool:
     format = format_by_suffix(path)
-    if format is None or format.kind not in kinds:
+    if format is None or not format.can_be(*kinds):
         return False
     if not format.signature or format_suffix(path) == ".json":  # a broken one is still no text
         return True

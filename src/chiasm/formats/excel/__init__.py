@@ -1,0 +1,1 @@
+"""Excel workbooks, as documents and as tables to fill (SpreadsheetML, ECMA-376)."""

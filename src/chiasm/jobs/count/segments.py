@@ -25,6 +25,7 @@ def segments_of(job: Job, path: Path) -> Iterator[Unit]:
     if job.is_in_folder and not job.format_name and not format.recognises(content):
         raise Unsuitable(f"{path} is not a file of strings in the format {format.name}.")
     file = format.read(content, job.name, job.read_options)
+    format = format.as_found_in(file)
     check_source(job, format, file)
     patterns = job.drafter.line_decoder().setup.constraints.patterns
     splitter = ParagraphSplitter.for_model(job.drafter.model, patterns)

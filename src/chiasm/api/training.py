@@ -111,7 +111,7 @@ def train(
     corpora = each_corpus([corpora] if isinstance(corpora, str | os.PathLike) else corpora)
     text, languages = load_with_languages(data, encoding, asked)
     options = replace(options, source_lang=languages.source, target_lang=languages.target)
-    further = load_further(data, corpora, dictionary, encoding, options, earlier)
+    further = load_further(data, text, corpora, dictionary, encoding, options, earlier)
     dev_text, growth = None, None
     if dev is not None:
         dev_text, _ = load_with_languages(dev, encoding, languages, many_references=True)

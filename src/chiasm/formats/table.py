@@ -117,6 +117,7 @@ FORMATS = (
         is_text=False,
         bilingual_class=".excel.file:WorkbookTables",
     ),
+    Format("mo", Kind.MEMORY, (".mo", ".gmo"), None, is_text=False),
     Format("tmx", Kind.MEMORY, (".tmx",), None),
     Format("tbx", Kind.GLOSSARY, (".tbx",), None),
 )

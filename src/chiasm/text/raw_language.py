@@ -64,7 +64,7 @@ class RawLanguage(Language):
     ) -> tuple[Self, Vocabulary, Sentences]:
         """Learn a language. Each line is split once, and later passes read its ids.
 
-        `typed` are the lines before they were masked: with them it learns the text's conventions.
+        `typed` are the first lines before they were masked, which give the text's conventions.
         It is then a source unless it has `names`, the words that the source spells with a capital.
         """
         segmenter = choose_segmenter(lines, code)
@@ -73,7 +73,7 @@ class RawLanguage(Language):
         split = (marks.joined(tokenize(marks.attached(line), segmenter)) for line in lines)
         if typed is not None:
             conventions = Conventions.learn(
-                sample_of(typed, size), sample_of(lines, size), segmenter
+                sample_of(typed, size), sample_of(lines[: len(typed)], size), segmenter
             )
             split = (_in_plain_form(join_apostrophes(tokens)) for tokens in split)
         vocabulary, text = encode(split)

@@ -147,11 +147,11 @@ def _warn_if_unsegmented(name: str, side: str, lines: list[str]) -> None:
 
 
 def _read(
-    sources: list[str], targets: list[str], options: TrainOptions, has_links: bool
+    sources: list[str], targets: list[str], options: TrainOptions, has_links: bool, main_pairs: int
 ) -> TokenizedText:
     codes = options.source_lang, options.target_lang
     if options.tokenize == "auto" and not has_links:
-        return read_raw_text(sources, targets, codes)
+        return read_raw_text(sources, targets, codes, main_pairs)
     sides, texts = [], []
     for lines, code in zip((sources, targets), codes, strict=True):
         # Links that are given count the tokens of the text as it stands, markup and all.
@@ -171,7 +171,7 @@ def tokenize(
 ) -> Corpus:
     text = further.after(main)
     source, target, source_text, all_target_text, endings = _read(
-        text.sources, text.targets + mono, options, given is not None
+        text.sources, text.targets + mono, options, given is not None, len(main.sources)
     )
     if (words := max(len(source_text.words), len(all_target_text.words))) > MOST_WORDS:
         raise ChiasmError(

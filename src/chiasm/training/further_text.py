@@ -15,6 +15,7 @@ from chiasm.grammar.options import DICTIONARY_FEATURE, corpus_feature
 from chiasm.model.model import Model
 from chiasm.model.parts.originals import ORIGINALS, KeptText
 from chiasm.text.string_table import StringTable
+from chiasm.training.borrowing import borrowed
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import (
     GIVEN_PAIRS,
@@ -81,11 +82,19 @@ def _text(name: str, pairs: Iterable[tuple[str, str]], lines: Sequence[int] = ()
     return ParallelText(name, [s for s, _ in rows], [[t] for _, t in rows], Places((), lines))
 
 
-def _corpus(data: PairsOrPaths, encoding: str, options: TrainOptions) -> ParallelText:
+def read_corpora(
+    corpora: Sequence[PairsOrPaths], encoding: str, options: TrainOptions
+) -> list[ParallelText]:
     languages = LanguagePair(options.source_lang, options.target_lang)
-    text = sentence_pairs(load_with_languages(data, encoding, languages)[0], options)
-    assert text is not None
-    return _text(text.name, _pairs(text), text.places.lines)
+    return [load_with_languages(data, encoding, languages)[0] for data in corpora]
+
+
+def prepared_corpora(
+    corpora: Iterable[ParallelText], main: ParallelText | None, options: TrainOptions
+) -> list[ParallelText]:
+    """Return the sentence pairs to learn from beside the main text."""
+    texts = (sentence_pairs(borrowed(text, main), options) for text in corpora)
+    return [_text(text.name, _pairs(text), text.places.lines) for text in texts if text]
 
 
 def _entries(data: PairsOrPaths, encoding: str, options: TrainOptions) -> list[ParallelText]:
@@ -143,6 +152,7 @@ def each_corpus(corpora: Sequence[PairsOrPaths] | None) -> list[PairsOrPaths]:
 
 def load_further(
     main: PairsOrPaths,
+    main_text: ParallelText,
     corpora: Sequence[PairsOrPaths],
     dictionary: PairsOrPaths | None,
     encoding: str,
@@ -156,8 +166,7 @@ def load_further(
     if corpora:
         _check_directions([main, *corpora], options)
     by_name = {text.name: text for text in _kept(earlier, False)}
-    for data in corpora:
-        text = _corpus(data, encoding, options)
+    for text in prepared_corpora(read_corpora(corpora, encoding, options), main_text, options):
         if text.name == GIVEN_PAIRS:
             text = replace(text, name=f"the pairs of corpus {len(by_name) + 2}")
         by_name[text.name] = _grown(by_name[text.name], text) if text.name in by_name else text

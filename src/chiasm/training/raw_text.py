@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from chiasm.text.raw_language import RawLanguage
 from chiasm.text.vocabulary import decode
 
 _PAIRS_FOR_SHAPES = 30_000
+_FEWEST_FOR_FORM = 200  # pairs
 _WORD = re.compile(rf"[\w{MARKS}]+")
 _MARKED_WORD = re.compile(rf"[^\W_]*[{MARKS}][^\W_]+")
 
@@ -68,17 +70,28 @@ def _cut(text: Sentences, parts: Sequence[slice]) -> Sentences:
 
 
 def read_raw_text(
-    sources: Sequence[str], targets: Sequence[str], codes: tuple[str | None, str | None]
+    sources: Sequence[str],
+    targets: Sequence[str],
+    codes: tuple[str | None, str | None],
+    main_pairs: int | None = None,
 ) -> TokenizedText:
-    """Learn both languages and their conventions. `targets` may go on after the last source."""
-    samples = (sample_of(side[: len(sources)], _PAIRS_FOR_SHAPES) for side in (sources, targets))
+    """Learn both languages and their conventions. `targets` may go on after the last source.
+
+    The first `main_pairs` alone say how text is typed, if they are enough: other corpora have
+    other quotation marks and accelerators.
+    """
+    is_enough = main_pairs is not None and _FEWEST_FOR_FORM <= main_pairs < len(sources)
+    own = main_pairs if is_enough else None
+    samples = (
+        sample_of(side[: own or len(sources)], _PAIRS_FOR_SHAPES) for side in (sources, targets)
+    )
     copied = CopiedShapes.learn(list(zip(*samples, strict=True)))
     bare = _without_accelerators(sources, targets[: len(sources)], copied)
-    source, source_words, source_text = RawLanguage.from_lines(bare, codes[0], sources)
+    source, source_words, source_text = RawLanguage.from_lines(bare, codes[0], sources[:own])
     forms = source.truecaser.forms
     names = {form for form in forms.words() if form.istitle() and form.lower() not in forms}
     bare = _without_accelerators(targets, sources, copied)
-    target, target_words, target_text = RawLanguage.from_lines(bare, codes[1], targets, names)
+    target, target_words, target_text = RawLanguage.from_lines(bare, codes[1], targets[:own], names)
 
     def pairs() -> Iterator[tuple[list[str], list[str]]]:
         return zip(
@@ -95,5 +108,5 @@ def read_raw_text(
             target_text,
             [*(theirs for _, theirs in parts), *(slice(0, body_length(line)) for line in further)],
         ),
-        Endings.learn(pairs()),
+        Endings.learn(islice(pairs(), own)),
     )

@@ -226,9 +226,13 @@ def quoted(text: str, newline: str) -> str:
 
 
 def _declared_charset(content: bytes, name: str) -> str | None:
-    """Return the header's charset. A template's `CHARSET` names none."""
     header = _UNDECODED_HEADER.search(content)
-    declared = _CHARSET.search(re.sub(rb'"\s*"', b"", header[1])) if header else None
+    return charset_in(re.sub(rb'"\s*"', b"", header[1]), name) if header else None
+
+
+def charset_in(header: bytes, name: str) -> str | None:
+    """Return the charset of a header whose lines end in escapes. `CHARSET` names none."""
+    declared = _CHARSET.search(header)
     charset = declared[1].decode() if declared else None
     if charset and not _extends_ascii(charset):
         raise ChiasmError(

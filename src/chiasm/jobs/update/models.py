@@ -20,7 +20,7 @@ from chiasm.storage.folders import make_folder
 from chiasm.storage.output import text_output
 from chiasm.text.display import counted
 from chiasm.training import pipeline
-from chiasm.training.further_text import NO_FURTHER_TEXT, FurtherText, load_further
+from chiasm.training.further_text import FurtherText, prepared_corpora, read_corpora
 from chiasm.training.options import TrainOptions
 from chiasm.training.parallel_text import PairsOrPaths, ParallelText, text_of_units
 
@@ -52,9 +52,9 @@ class ProjectModels:
         options = TrainOptions(
             source_lang=languages.source, target_lang=languages.target, base=self.base
         )
-        further = load_further((), self.corpora, None, self.encoding, options, None)
+        corpora = read_corpora(self.corpora, self.encoding, options)
         stamp, stamp_file = (
-            _stamp(options, texts, further),
+            _stamp(options, texts, corpora),
             folder.with_name(f"{folder.name}.stamp"),
         )
         if stamp_file.is_file() and stamp_file.read_bytes() == stamp.encode():
@@ -65,26 +65,24 @@ class ProjectModels:
         make_folder(folder.parent)
         folder.parent.chmod(0o700)
         stamp_file.unlink(missing_ok=True)
-        self._train(folder, options, units, further)
+        self._train(folder, options, units, corpora)
         with text_output(stamp_file) as out:
             out.write(stamp)
         return open_model(folder)
 
     def _train(
-        self, folder: Path, options: TrainOptions, units: list[Unit], further: FurtherText
+        self, folder: Path, options: TrainOptions, units: list[Unit], corpora: list[ParallelText]
     ) -> None:
         language = options.target_lang
-        if not (units or further.corpora or self.base):
+        if not (units or corpora or self.base):
             raise ChiasmError(
                 f"There is no translation into {language} to learn from. Give --corpus, such as "
                 "/usr/share/locale or a memory, or give --base."
             )
-        if units or not further.corpora:
-            text = text_of_units(
-                f"the translations into {language}", distinct(units or _LEAST_TEXT)
-            )
-        else:
-            text, further = _joined(further.corpora), NO_FURTHER_TEXT
+        text = text_of_units(f"the translations into {language}", distinct(units or _LEAST_TEXT))
+        corpora = prepared_corpora(corpora, text if units else None, options)
+        if corpora and not units:
+            text, corpora = _joined(corpora), []
         logging.getLogger("chiasm").info(
             f"Training {language} on {counted(len(text.sources), 'translation')}, into {folder}"
         )
@@ -96,7 +94,7 @@ class ProjectModels:
                 dev=None,
                 mono=[],
                 links=None,
-                further=further,
+                further=FurtherText(tuple(corpora)),
                 resources=allowed,
                 overwrite=True,
             )
@@ -109,10 +107,10 @@ def _joined(corpora: Sequence[ParallelText]) -> ParallelText:
     return text_of_units(" and ".join(text.name for text in corpora), distinct(units))
 
 
-def _stamp(options: TrainOptions, texts: Iterable[str], further: FurtherText) -> str:
+def _stamp(options: TrainOptions, texts: Iterable[str], corpora: list[ParallelText]) -> str:
     def parts() -> Iterator[str]:
         yield from (version("chiasm"), json.dumps(options.record()), *sorted(set(texts)))
-        for corpus in further.corpora:
+        for corpus in corpora:
             yield from (*corpus.sources, *corpus.targets)
 
     return _digest(parts())

@@ -20,6 +20,10 @@ def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFi
     """Read one file. Each sheet of a workbook is a memory of its own."""
     format, name = format_by_suffix(path), str(path)
     assert format is not None
+    if format.name == "mo":
+        from chiasm.formats.mo import read_mo
+
+        return [read_mo(read_bytes(path), name, encoding)]
     if format.name == "tmx":
         from chiasm.formats.tmx.reading import read_tmx
 

@@ -24,6 +24,12 @@ def is_memory(path: Path) -> bool:
     return _is_of(_MEMORIES, path)
 
 
+def is_compiled(path: Path) -> bool:
+    """Tell whether a memory is one of gettext's compiled catalogues."""
+    format = format_by_suffix(path)
+    return format is not None and format.name == "mo"
+
+
 def is_strings(path: Path) -> bool:
     """Tell whether a file holds a program's strings in one language."""
     return _is_of((Kind.KEYED,), path)

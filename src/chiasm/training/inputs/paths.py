@@ -1,6 +1,5 @@
 """Sorting the paths that a user gives into memories and pairs of files, and reading them all."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -12,7 +11,6 @@ from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.unit import Unit
 from chiasm.formats.variants import MemoryFile
-from chiasm.storage.folders import contents_of
 from chiasm.text.display import first_few
 from chiasm.text.language_codes import base_language, is_same_language
 from chiasm.text.reading import read_parallel
@@ -22,6 +20,7 @@ from chiasm.training.inputs.file_names import (
     named_languages,
     named_sides,
 )
+from chiasm.training.inputs.folders import read_folder
 from chiasm.training.inputs.memories import Memories, merged
 from chiasm.training.inputs.memory_files import read_memory
 from chiasm.training.inputs.path_kinds import (
@@ -87,9 +86,8 @@ def _grouped(given: Sequence[Path | FilePair]) -> Iterator[Path | FilePair]:
     for are_halves, items in groupby(given, is_half):
         if are_halves:
             yield from _paired([item for item in items if isinstance(item, Path)])
-            continue
-        for item in items:
-            yield from _memories_in(item) if isinstance(item, Path) and is_folder(item) else [item]
+        else:
+            yield from items
 
 
 def _paired(paths: list[Path]) -> Iterator[FilePair]:
@@ -105,22 +103,6 @@ def _paired(paths: list[Path]) -> Iterator[FilePair]:
         if is_strings(pair.source) != is_strings(pair.target):
             raise ChiasmError(f"Only one of {pair} is a file of software strings. {_ORDER}")
         yield pair
-
-
-def _memories_in(folder: Path) -> list[Path]:
-    """List a folder's memories by path. Hidden files and Excel's lock files do not count."""
-    files = contents_of(folder).files
-    memories = dict.fromkeys(filter(is_memory, files))
-    if not memories:
-        raise ChiasmError(
-            f"{folder}: this folder holds no memory ({MEMORY_SUFFIXES}). Files of text "
-            f"or of software strings must be named. {_ORDER}"
-        )
-    if others := [str(path) for path in files if path not in memories]:
-        logging.getLogger("chiasm").warning(
-            f"Only the memories in {folder} are read, and not: {first_few(others)}"
-        )
-    return list(memories)
 
 
 def _check_partners(pairs: list[FilePair]) -> None:
@@ -158,7 +140,7 @@ def check_directions(pairs: list[FilePair], languages: LanguagePair) -> None:
 
 def _read(item: Path | FilePair, encoding: str, asked: LanguagePair) -> list[MemoryFile]:
     if isinstance(item, Path):
-        return read_memory(item, encoding, asked)
+        return (read_folder if is_folder(item) else read_memory)(item, encoding, asked)
     if item.is_keyed:
         from chiasm.training.inputs.keyed_pairs import join_by_key
 

@@ -36,7 +36,7 @@ def makers() -> dict[str, Callable[[int], str | bytes]]:
     }
     by_suffix |= {
         s: partial(strings_file, s)
-        for s in (".json", ".yml", ".properties", ".xml", ".resx", ".ts")
+        for s in (".json", ".yml", ".properties", ".xml", ".resx", ".strings", ".xcstrings", ".ts")
     }
     return {
         **{name: partial(markup.markup_file, name) for name in ("text", "markdown", "html", "po")},

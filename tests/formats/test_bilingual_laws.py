@@ -14,6 +14,7 @@ from chiasm.formats.po.parsing import quoted
 from chiasm.formats.table import read
 from chiasm.formats.unit import State
 from toys.bilingual_files import TRADOS, trados_unit, xliff_1, xliff_2
+from toys.catalogues import catalogue, string
 
 GERMAN = ReadOptions(source_language="en", target_language="de")
 WORDS = ["dog", "Tür", "狗", '"so"', "a,b", "c;d", "<&>", "\\", "it's", "#~", "]]>"]
@@ -77,6 +78,13 @@ def qt(rows):
     return f'<TS language="de">{contexts}\n</TS>'
 
 
+def xcstrings(rows):
+    def localizations(source, target):
+        return {"en": string(source)} | ({"de": string(target)} if target else {})
+
+    return catalogue({f"{key:02}": localizations(*texts) for key, *texts in rows})
+
+
 def table(delimiter):
     def spelled(rows):
         out = io.StringIO()
@@ -107,7 +115,7 @@ def random_rows(rng):
 
 
 def made(name, rows, rng=None):
-    text = MAKERS[name](rows)
+    text = MAKERS.get(name, xcstrings)(rows)
     if rng and rng.random() < 0.5:
         text = "\ufeff" + text.replace("\n", "\r\n")
     return read(text.encode(), name, GERMAN)
@@ -141,7 +149,7 @@ def check_writing(file, unit, text):
     assert b"chiasm" not in finished.content.lower()
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", [*MAKERS, "a.xcstrings"])
 @pytest.mark.parametrize("seed", range(4))
 def test_writing(name, seed):
     rng = random.Random(seed)

@@ -9,6 +9,13 @@ _LAYOUTS = {
     ".properties": ("", "key{0} = {1}", "\n", "\n"),
     ".xml": ("<resources>\n", '  <string name="key{0}">{1}</string>', "\n", "\n</resources>\n"),
     ".resx": ("<root>\n", '  <data name="key{0}"><value>{1}</value></data>', "\n", "\n</root>\n"),
+    ".strings": ("", '"key{0}" = "{1}";', "\n", "\n"),
+    ".xcstrings": (
+        '{\n  "sourceLanguage" : "en",\n  "strings" : {\n',
+        '    "{1}" : {{"localizations" : {{"de" : {{}}}}}}',
+        ",\n",
+        "\n  }\n}",
+    ),
     ".ts": (
         "<TS><context><name>Main</name>\n",
         '<message id="{0}"><source>{1}</source><translation type="unfinished"/></message>',

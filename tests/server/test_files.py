@@ -21,6 +21,8 @@ TEXTS = {
     "properties": "a=@\n",
     "android": '<resources><string name="a">@</string></resources>',
     "resx": '<root><data name="a"><value>@</value></data></root>',
+    "strings": '"a" = "@";\n',
+    "xcstrings": '{"sourceLanguage": "en", "strings": {"@": {}}}',
     "qt": "<TS><context><name>A</name><message><source>@</source>"
     '<translation type="unfinished"/></message></context></TS>',
     "xliff": '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'

@@ -34,8 +34,10 @@ class File(ABC):
 
     #: Whether the format can say that a target awaits review.
     marks_drafts: ClassVar[bool] = False
-    #: Whether the sources are in another file, where they can change unnoticed.
+    #: Whether the sources stand apart from their translations, and so can change unnoticed.
     has_source_apart: ClassVar[bool] = False
+    #: In a file that holds all languages, what starts the ids of the one that it was read for.
+    id_prefix = ""
 
     def __init__(self, content: bytes, name: str, options: ReadOptions) -> None:
         self.content, self.name, self.options = content, name, options

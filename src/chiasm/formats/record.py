@@ -103,7 +103,9 @@ class Record:
             if not file.has_source_apart or not (lines := by_key.get(_key(unit.id))):
                 return unit.state
             digests = _digest(unit.source), _digest(file.translations[unit.id])
-            return State.STALE if _stale_since(lines, *digests) else State.REVIEWED
+            if _stale_since(lines, *digests):
+                return State.STALE
+            return State.REVIEWED if unit.state is State.STALE else unit.state
 
         return [replace(unit, state=state(unit)) for unit in file.units] if by_key else file.units
 
@@ -130,6 +132,7 @@ class Record:
 
         A draft that could not follow its source is of both.
         People's translations are listed only where a source can change apart from them.
+        If the file holds other languages too, their lines stay.
         """
         lines, by_key = [], self._by_key()
         for unit in file.units:
@@ -144,6 +147,9 @@ class Record:
                 lines.append(Line("stale", earlier or "unknown", target, key))
             elif unit.state is not State.LOCKED:
                 lines.append(Line("kept", source, target, key))
+        if file.id_prefix:
+            lines += (line for line in self.lines if not line.key.startswith(file.id_prefix))
+            lines.sort(key=lambda line: line.key.partition("/")[0])
         return tuple(lines)
 
     def _by_key(self) -> dict[str, list[Line]]:

@@ -21,7 +21,7 @@ _FORMATS = (
     (".idml .indd .mif .dita .ditamap .svg .vsdx .odg", "a layout or a drawing", _BY_XLIFF),
     (".mqxliff .mxliff .txlf .ttx .txml", "a CAT tool's own file", "Export it as XLIFF."),
     (
-        ".rc .strings .stringsdict .xcstrings .plist .ftl .ini .toml .dtd .xaml .ui "
+        ".rc .stringsdict .plist .ftl .ini .toml .dtd .xaml .ui "
         ".wxl .json5 .jsonc .jsonl .ndjson .desktop",
         "a file of software strings",
         _BY_PO,

@@ -28,6 +28,7 @@ _NOT_THE_PROJECT = re.compile(
 _LONE_SOURCES = {
     re.compile(r"((?:.*/)?values)(/(?:strings|plurals)\w*\.xml)"): "-",
     re.compile(r"(?i)(.*(?:messages|labels|bundle|strings))(\.properties)"): "_",
+    re.compile(r"((?:.*/)?messages)(\.xlf)"): ".",
     re.compile(r"(?i)(.*(?:resources?|strings))(\.resx)"): ".",
 }
 _TEMPLATE_FOLDERS = "", "/templates", "/templates/LC_MESSAGES", "/pot", "/LC_MESSAGES"
@@ -96,7 +97,8 @@ class Layout:
     @cached_property
     def _families(self) -> list[_Family]:
         """Of several ways to read a path, one with a source wins, and then the commonest."""
-        readings = {path: list(patterns_of(PurePosixPath(path))) for path in self._files}
+        paths = [path for path, format in self._files.items() if not format.holds_all_languages]
+        readings = {path: list(patterns_of(PurePosixPath(path))) for path in paths}
         every = [reading for own in readings.values() for reading in own]
         sizes = Counter(pattern for pattern, _ in every)
         sourced = {p.before for p, own in every if self._is_source_language(code_of(own))}
@@ -112,7 +114,7 @@ class Layout:
                 pattern, spelling = max(own, key=rank)
                 family = families.setdefault(pattern, _Family(pattern))
                 family.spellings[code_of(spelling)] = spelling
-        for path in self._files:
+        for path in paths:
             if (lone := self._lone_pattern(path, families)) and not readings[path]:
                 families.setdefault(lone, _Family(lone))
         return list(families.values())
@@ -180,12 +182,15 @@ class Layout:
         return True
 
     def _in_one_file(self, asked: Sequence[str]) -> Iterator[Target]:
-        for name, format in self._files.items():
-            if format.holds_all_languages:
-                path = self._folder / name
-                pairs = format.read(read_bytes(path), str(path), self._options).languages
-                codes = self._languages([pair.target for pair in pairs if pair.target], asked)
-                yield from (Target(path, path, code) for code in codes)
+        """Such a file gets each language that those beside it have."""
+        files = {self._folder / n: f for n, f in self._files.items() if f.holds_all_languages}
+        present = defaultdict[Path, set[str]](set)
+        for path, format in files.items():
+            pairs = format.read(read_bytes(path), str(path), self._options).languages
+            present[path.parent] |= {pair.target for pair in pairs if pair.target}
+        for path in files:
+            codes = self._languages(sorted(present[path.parent]), asked)
+            yield from (Target(path, path, code) for code in codes)
 
 
 def _narrower(code: str, present: Sequence[str]) -> list[str]:

@@ -60,6 +60,16 @@ def is_same_language(one: str, other: str) -> bool:
     return standard_code(one) == standard_code(other) or _written(one) == _written(other)
 
 
+def likely_code(code: str) -> str | None:
+    """Return a code with the script and region that it likely means: `zh-Hans-CN` for `zh`."""
+    from langcodes import Language
+
+    try:
+        return str(Language.get(standard_code(code) or "").maximize())
+    except ValueError:
+        return standard_code(code)
+
+
 def _written(code: str) -> tuple[str | None, str | None]:
     """Return a language, by its present code, and the script that it is likely written in."""
     from langcodes import Language

@@ -16,6 +16,7 @@ from chiasm.formats.messages.plurals import plural_rule, qt_form_count
 from chiasm.formats.messages.values import is_language, qt_syntaxes
 from chiasm.formats.qt.edits import comment_edits, comment_lines, note_edits, translation_edits
 from chiasm.formats.qt.parsing import QtMessage, parse_ts, qt_messages, text_of
+from chiasm.formats.qt.template import template_edits
 from chiasm.formats.segments import split_outer_space
 from chiasm.formats.unit import State, Unit
 from chiasm.formats.xml.edits import XmlText, set_attributes
@@ -76,6 +77,10 @@ class QtFile(File):
                 text = merge.copied(new.element, self._root, kept)
                 edits.append(xml.replacement(old.element, text))
         return self._reread(xml.encoded_with(edits)) if edits else self
+
+    def as_template(self) -> Self:
+        edits = template_edits(self._root, standard_code(self.options.target_language), self._xml)
+        return self._reread(self._xml.encoded_with(edits))
 
     @cached_property
     def _xml(self) -> XmlText:

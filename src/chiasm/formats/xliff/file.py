@@ -21,6 +21,7 @@ from chiasm.formats.xliff.reading import context_of, languages_of, plural_form_o
 from chiasm.formats.xliff.segments import XliffSegment, segments_of
 from chiasm.formats.xliff.states import Stage, is_from_trados
 from chiasm.formats.xliff.targets import target_edits
+from chiasm.formats.xliff.template import template_edits
 from chiasm.formats.xliff.texts import SegmentTexts
 from chiasm.formats.xliff.trados import obstacle, state_edits
 from chiasm.formats.xliff.updating import check_compatible, name_of, updating_edits
@@ -89,6 +90,15 @@ class XliffFile(File):
         if not (edits := list(updating_edits(self._tree, source._tree, free, drafted))):
             return self
         check_compatible(self._root, source._root, (self.name, source.name))
+        return self._reread(self._xml.encoded_with(edits))
+
+    def as_template(self) -> Self:
+        """Only Trados can give one of its files another language."""
+        if is_from_trados(self._root):
+            return self
+        segments = (texts.segment for texts in self._texts.values() if texts.has_words)
+        code = standard_code(self.options.target_language)
+        edits = template_edits(self._root, segments, code, self._xml)
         return self._reread(self._xml.encoded_with(edits))
 
     def to_learn(self, units: Iterable[Unit]) -> Iterator[Unit]:

@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from chiasm.checks.knowledge import Knowledge
 from chiasm.errors import ChiasmError
 from chiasm.formats.file import ReadOptions
 from chiasm.formats.language_pair import LanguagePair
-from chiasm.formats.table import Kind, format_by_suffix
+from chiasm.formats.table import Kind, format_by_suffix, format_of
 from chiasm.jobs.check.finding import Finding, findings_in
 from chiasm.jobs.check.reading import read_translated
 from chiasm.jobs.layout import Layout
@@ -53,10 +53,20 @@ class CheckJob:
                 self.failed.append(str(pair[1] or pair[0]))
 
     def _in_file(self, source: Path, target: Path | None) -> Iterator[Finding]:
-        units, languages = read_translated(source, target, self.options, self.format_name)
-        knowledge = self.knowledge_for(str(target or source), languages)
-        self.unit_count, self.file_count = self.unit_count + len(units), self.file_count + 1
-        return findings_in(units, knowledge)
+        for options in self._each_language(target or source):
+            units, languages = read_translated(source, target, options, self.format_name)
+            knowledge = self.knowledge_for(str(target or source), languages)
+            self.unit_count += len(units)
+            yield from findings_in(units, knowledge)
+        self.file_count += 1
+
+    def _each_language(self, path: Path) -> list[ReadOptions]:
+        """A file that holds all languages is checked in each, unless one is asked for."""
+        format = format_of(path, self.format_name) if self.format_name else format_by_suffix(path)
+        if not (format and format.holds_all_languages):
+            return [self.options]
+        pairs = format.read(read_bytes(path), str(path), self.options).languages
+        return [replace(self.options, target_language=pair.target) for pair in pairs]
 
     def _translations(self, folder: Path) -> Iterator[tuple[Path, Path | None]]:
         """Yield the files that have both languages, and the strings that lie beside a source."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from chiasm.errors import ChiasmError
 from chiasm.formats.draft import Draft
 from chiasm.formats.file import File
+from chiasm.formats.named_languages import language_in_path
 from chiasm.formats.record import Record
 from chiasm.formats.table import Format, Kind
 from chiasm.formats.unit import State, Unit
@@ -16,6 +17,7 @@ from chiasm.jobs.fill.route import Route
 from chiasm.jobs.fill.sentences import drafts_for
 from chiasm.jobs.fill.suitability import check_target
 from chiasm.text.display import counted, first_few, visible
+from chiasm.text.language_codes import is_same_language, standard_code
 
 _WITHOUT_A_PERSON = State.EMPTY, State.OUR_DRAFT
 
@@ -23,12 +25,23 @@ _WITHOUT_A_PERSON = State.EMPTY, State.OUR_DRAFT
 class TargetUpdate:
     """A target beside its source, read but not yet written."""
 
-    def __init__(self, route: Route, format: Format, source: File) -> None:
-        self._source, self._output = source, Output(route)
+    def __init__(
+        self, route: Route, format: Format, source: File, is_template: bool = False
+    ) -> None:
+        """The targets of a template are no translations, and its language is not the target's."""
+        self._output = Output(route)
+        content = None if self._output.content == source.content else self._output.content
+        self.source = source = source.as_template() if is_template else source
         self._is_keyed = format.kind is Kind.KEYED
         self.record = self._output.record
         #: As it was found, unless there is none yet.
-        self.target = _existing_target(route, format, source, self._output.content)
+        self.target = _existing_target(route, format, source, content)
+        if (
+            format.holds_all_languages
+            and not self.target
+            and self._output.content == source.content
+        ):
+            self.target = source  # it has its own drafts, which follow its sources
         units = (
             source.units
             if self._is_keyed or not route.file
@@ -61,7 +74,7 @@ class TargetUpdate:
         stale = {unit.id for unit in units if unit.state is State.STALE}
         stale = (stale | self.record.outdated(units)) - drafts.keys()
         is_new = self._is_keyed and not self.target
-        result = written.updated_from(self._source) if is_new else written
+        result = written.updated_from(self.source) if is_new else written
         # What was empty and no longer is came from us, even if it is only a copy of its source.
         new = {unit.id for unit in units if unit.state is State.EMPTY} - finished.keys()
         ours = earlier | drafts.keys() | (new if self._is_keyed else set())
@@ -71,11 +84,29 @@ class TargetUpdate:
 
 
 def update_target(job: Job, format: Format, source: File) -> None:
-    update = TargetUpdate(job, format, source)
+    update = TargetUpdate(job, format, source, _is_template(job, format, source))
     drafts = drafts_for(job, update.file, update.open_units)
     changed = update.save(drafts)
     job.tally.add_units(update.units, changed)
     _report_stale(job, [u for u in update.units if u.state is State.STALE and u.id not in drafts])
+
+
+def _is_template(route: Route, format: Format, source: File) -> bool:
+    """Tell whether a bilingual source is in its own language, or in none and untranslated."""
+    if format.kind is not Kind.BILINGUAL or route.is_in_place:
+        return False
+    ours, wanted = route.languages
+    named = {pair.target for pair in source.languages if pair.target}
+    in_path = route.file and language_in_path(route.file)
+    own = ours or next((pair.source for pair in source.languages if pair.source), "en")
+
+    def is_own(code: str) -> bool:
+        return is_same_language(code, own) and standard_code(code) != standard_code(wanted)
+
+    if named:
+        return all(map(is_own, named))
+    texts = {"", *(unit.source for unit in source.units)}
+    return bool(in_path and is_own(in_path)) or all(unit.target in texts for unit in source.units)
 
 
 def _existing_target(

@@ -26,12 +26,10 @@ class TargetFile:
     def __init__(self, route: Route) -> None:
         self.route, format = route, format_of(route.file)
         check_output(route, format)
-        self._source = format.read(read_bytes(route.file), route.name, route.read_options)
+        source = format.read(read_bytes(route.file), route.name, route.read_options)
         if route.is_in_place:
-            check_bilingual(route, self._source, route.file, is_filled=True)
-        else:
-            self._source = self._source.as_template()
-        self._update = update = TargetUpdate(route, format, self._source)
+            check_bilingual(route, source, route.file, is_filled=True)
+        self._update = update = TargetUpdate(route, format, source, not route.is_in_place)
         self.file, self.units, self.record = update.file, update.units, update.record
         self.exists = route.is_in_place or update.target is not None
 
@@ -57,7 +55,7 @@ class TargetFile:
         """The ids of a bilingual file's units that its source has lost."""
         if self.file.has_source_apart or not self._update.target:
             return set()
-        live = {unit.group or unit.id for unit in self._source.units}
+        live = {unit.group or unit.id for unit in self._update.source.units}
         return {unit.id for unit in self.units if (unit.group or unit.id) not in live}
 
     def live(self, units: Iterable[Unit]) -> list[Unit]:

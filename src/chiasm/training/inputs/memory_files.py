@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from chiasm.errors import ChiasmError
 from chiasm.formats.file import File, ReadOptions
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.record import Record
-from chiasm.formats.table import format_by_suffix
+from chiasm.formats.table import format_by_suffix, read
 from chiasm.formats.tables.columns import table_units
 from chiasm.formats.tables.our_drafts import with_drafts_marked
 from chiasm.formats.tables.rows import read_rows
 from chiasm.formats.unit import Unit
 from chiasm.formats.variants import MemoryFile, Variant, VariantSet
-from chiasm.text.language_codes import standard_code
+from chiasm.text.language_codes import codes_agree, standard_code
 from chiasm.text.reading import read_bytes
 
 
@@ -38,10 +39,24 @@ def read_memory(path: Path, encoding: str, asked: LanguagePair) -> list[MemoryFi
         rows = table_units(read_rows(path, encoding), name, asked)
         return with_drafts_marked([MemoryFile(name, list(rows))], path, encoding, asked.source)
     file = format.read(read_bytes(path), name, ReadOptions(encoding))
+    if format.holds_all_languages:
+        return [_one_of_all_languages(path, file, asked)]
     units = list(file.to_learn(Record.of(path).judged(file)))
     if len(file.languages) > 1:
         return [MemoryFile(name, list(_in_own_languages(units, file)))]
     return [MemoryFile(name, units, _codes(next(iter(file.languages), LanguagePair())))]
+
+
+def _one_of_all_languages(path: Path, file: File, asked: LanguagePair) -> MemoryFile:
+    source, only = _codes(file.languages[0])
+    wanted = (standard_code(code) for code in (asked.target, asked.source) if code)
+    target = next((code for code in wanted if not codes_agree(code, source)), asked.target)
+    if target is None and len(file.languages) > 1:
+        codes = ", ".join(str(pair.target) for pair in file.languages)
+        raise ChiasmError(f"{path} has translations into {codes}. Choose one with --target-lang.")
+    file = read(file.content, file.name, ReadOptions(target_language=target))
+    units = [unit for unit in Record.of(path).judged(file) if not unit.is_verbatim]
+    return MemoryFile(file.name, units, (source, standard_code(target) or only))
 
 
 def _codes(languages: LanguagePair) -> tuple[str | None, str | None]:

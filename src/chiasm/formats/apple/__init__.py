@@ -1,0 +1,1 @@
+"""The files of strings that Xcode has: `.strings` and `.xcstrings`."""

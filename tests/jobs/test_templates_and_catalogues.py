@@ -95,6 +95,7 @@ def test_a_catalogue_is_checked_and_learned_from(cli, write):
     assert cli("check", PATH, "--target-lang", "de").status == 0
     assert "de, fr. Choose one" in cli("train", PATH, "-o", "m").err
     assert cli("train", PATH, "-o", "m", "--target-lang", "de").status == 0
+    assert cli("check", PATH, "--model", "m").status == 0
     assert cli("translate", "m", write("a.txt", "Open %@\n")).out == "%@ öffnen\n"
 
 

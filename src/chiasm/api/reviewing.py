@@ -59,7 +59,9 @@ def each_finding(
     options = TranslateOptions(glossary=terms, protect=protect, glossary_encoding=encoding)
     reviewer = Reviewer(None if model is None else Path(model), options)
     languages = standard_code(source_lang), standard_code(target_lang)
-    job = CheckJob(reviewer.knowledge_for, ReadOptions(encoding, *languages), format)
+    job = CheckJob(
+        reviewer.knowledge_for, ReadOptions(encoding, *languages), format, reviewer.target_language
+    )
     found = []
     for finding in job.findings(Path(source), None if target is None else Path(target)):
         if finding.check not in skip:

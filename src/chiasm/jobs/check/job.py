@@ -27,6 +27,8 @@ class CheckJob:
     knowledge_for: Callable[[str, LanguagePair], Knowledge]
     options: ReadOptions
     format_name: str | None = None
+    #: That of the model, if there is one.
+    model_language: str | None = None
     unit_count: int = 0
     file_count: int = 0
     #: The files of a folder that could not be read.
@@ -61,11 +63,13 @@ class CheckJob:
         self.file_count += 1
 
     def _each_language(self, path: Path) -> list[ReadOptions]:
-        """A file that holds all languages is checked in each, unless one is asked for."""
+        """A file that holds all languages is checked in each, unless one is the model's."""
         format = format_of(path, self.format_name) if self.format_name else format_by_suffix(path)
         if not (format and format.holds_all_languages):
             return [self.options]
-        pairs = format.read(read_bytes(path), str(path), self.options).languages
+        asked = self.options.target_language or self.model_language
+        options = replace(self.options, target_language=asked)
+        pairs = format.read(read_bytes(path), str(path), options).languages
         return [replace(self.options, target_language=pair.target) for pair in pairs]
 
     def _translations(self, folder: Path) -> Iterator[tuple[Path, Path | None]]:

@@ -40,6 +40,10 @@ class Reviewer:
                     "unusual terms are not looked for. Train a model of words on your memory."
                 )
 
+    @property
+    def target_language(self) -> str | None:
+        return self._of_model.target_language if self._of_model else None
+
     def knowledge_for(self, name: str, languages: LanguagePair) -> Knowledge:
         """Return what is known for a file. Refuse one of another language than the model's."""
         if (known := self._of_model) is None:

@@ -54,27 +54,32 @@ class CatalogueFile(File):
         return self._text(id, target) is not None
 
     def updated_from(self, source: Self, drafts: Collection[str] = ()) -> File:
-        """Drafts go if their source has got another shape, as when it becomes a plural."""
-        entries, theirs = {}, set[str]()
-        for id, (key, leaf) in self._leaves.items():
-            theirs.update([key] if leaf.target and id not in drafts else ())
-        for key, new in source._entries.items():
-            own = _localizations(self._entries.get(key, {})).copy()
-            own.pop(self._source_language, None)
-            if key not in theirs and self._language in own:
-                sides = own[self._language], {}
-                shapes = (leaves_of(source._source_of(key), side, self._rule) for side in sides)
-                if len({tuple(leaf.path for leaf in shape) for shape in shapes}) > 1:
-                    del own[self._language]
-            others = {c: one for c, one in _localizations(new).items() if c != self._language}
-            if key not in self._entries:
-                others = _localizations(new)
-            entries[key] = _with_localizations(new, others | own)
-        for key in self._entries.keys() - entries.keys():
-            others = _localizations(self._entries[key]).keys() & set(self._codes)
-            if key in theirs or others - {self._language}:
-                entries[key] = self._entries[key] | {"extractionState": "stale"}
+        """A key that the source has lost is marked stale, if it holds more than our drafts."""
+        ours = set(drafts)
+        theirs = {key for id, (key, leaf) in self._leaves.items() if leaf.target and id not in ours}
+        drafted = {key for id, (key, _) in self._leaves.items() if id in ours}
+        given = {key for key, leaf in source._leaves.values() if leaf.state == "translated"}
+        entries = source._entries.copy()
+        for key, old in self._entries.items():
+            kept = _localizations(old).copy()
+            kept.pop(self._source_language, None)
+            is_outdated = key in drafted and (key not in entries or self._is_reshaped(key, source))
+            if key not in theirs and (is_outdated or key in given):
+                kept.pop(self._language or "", None)
+            if key in entries:
+                new = _localizations(entries[key]).copy()
+                if key in drafted and key not in given:
+                    new.pop(self._language or "", None)
+                entries[key] = _with_localizations(entries[key], new | kept)
+            elif kept:
+                entries[key] = old | {"extractionState": "stale"}
         return self if entries == self._entries else self._reread(self._with_entries(entries))
+
+    def _is_reshaped(self, key: str, source: Self) -> bool:
+        """Tell whether a new translation would have other strings, as when it is now a plural."""
+        original = source._source_of(key)
+        old, new = (leaves_of(original, side, self._rule) for side in (self._target_of(key), {}))
+        return [leaf.path for leaf in old] != [leaf.path for leaf in new]
 
     def _chosen(self, asked: str | None) -> str | None:
         """Find the file's own spelling of a language, such as `zh-Hans` for `zh-CN`."""

@@ -72,9 +72,9 @@ def _leaves(
         yield Leaf(path, _general_text(source), _general_text(general), _value(target), state)
     for kind in _variations(shape):
         ours, theirs = _variations(source).get(kind, {}), _variations(target).get(kind, {})
-        other = ours.get("other", source)
+        other: Json = ours.get("other", source)
         for case in _cases(kind, ours, theirs, rule):
-            own = ours.get(case, other)
+            own: Json = ours.get(case, other)
             needs_number = kind == "plural" and rule and rule.serves_several(case)
             if needs_number and _count_directives(own) < _count_directives(other):
                 own = other

@@ -61,7 +61,7 @@ def test_texts_that_the_workbook_depends_on_stay():
 
 
 @pytest.mark.parametrize("cells", [[[DOG]], [["source", "target"], [DOG]]])
-@pytest.mark.parametrize("draft", ["=SUM(A1)", "+a", "@b"])
+@pytest.mark.parametrize("draft", ["=SUM(A1)", "=1+1", "+a", "@b"])
 def test_a_draft_never_becomes_a_formula(cells, draft):
     file = read(workbook_file(A=cells), "a.xlsx")
     sheet = load_workbook(io.BytesIO(file.write({file.units[0].id: draft}))).active

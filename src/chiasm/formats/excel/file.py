@@ -85,8 +85,7 @@ class WorkbookTables(File):
             f"{title}/{name}": (title, row)
             for title, table in self._tables.items()
             for name, row in table.rows.items()
-            if (cell := self._sheets[title].cell(row.line, table.source))
-            and cell.element.get("t") in ("s", "inlineStr", "str")
+            if (cell := self._sheets[title].cell(row.line, table.source)) and cell.is_text
         }
 
     @cached_property
@@ -148,8 +147,9 @@ def _is_table(sheet: Sheet) -> bool:
         return False
     header, columns = found
     below = (row for row in sheet.text_rows if row.line > header.line)
-    texts = [row.cell(column) for row in below for column in columns.languages if row.cell(column)]
-    return 2 * sum(any(map(str.isalpha, text)) for text in texts) > len(texts) or not texts
+    cells = (sheet.cell(row.line, column) for row in below for column in columns.languages)
+    are_texts = [cell.is_text for cell in cells if cell and cell.text]
+    return 2 * sum(are_texts) > len(are_texts) or not are_texts
 
 
 def _computes(sheet: Sheet, row: int, columns: Collection[int]) -> bool:

@@ -32,6 +32,10 @@ class Cell(NamedTuple):
     string: Element | None
 
     @property
+    def is_text(self) -> bool:
+        return self.element.get("t") in ("s", "inlineStr", "str")
+
+    @property
     def is_computed(self) -> bool:
         return self.element.find("{*}f") is not None or self.element.get("t") in ("e", "str")
 

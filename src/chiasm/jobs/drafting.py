@@ -123,7 +123,7 @@ def usable_drafts(
     return {
         unit.id: draft
         for group in groups.values()
-        if threshold.admits(combined(group.values()).confidence)
+        if (not threshold.minimum or threshold.admits(combined(group.values()).confidence))
         and all(_fits(file, unit, draft) for unit, draft in group.items())
         for unit, draft in group.items()
     }

@@ -57,10 +57,10 @@ class TableText:
         start, spans = self._starts[line - 1], []
         start += self.text.startswith("\ufeff", start)
         while found := self._cell.match(self.text, start):
-            spans.append(found.span())
-            if not self.text.startswith(self._dialect.delimiter, found.end()):
+            spans.append(span := found.span())
+            start = span[1] + 1
+            if self.text[span[1] : start] != self._dialect.delimiter:
                 break
-            start = found.end() + 1
         return spans
 
     def _quotes_all(self, spans: Sequence[tuple[int, int]]) -> bool:

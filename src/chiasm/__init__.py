@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from chiasm.api.evaluating import Scores as Scores
     from chiasm.api.evaluating import evaluate as evaluate
     from chiasm.api.language_model import LanguageModel as LanguageModel
+    from chiasm.api.merging import merge as merge
     from chiasm.api.pairing import pair as pair
     from chiasm.api.reviewing import check as check
     from chiasm.api.training import train as train
@@ -35,6 +36,7 @@ _HOMES = {
     "count": "counting",
     "evaluate": "evaluating",
     "export": "converting",
+    "merge": "merging",
     "pair": "pairing",
     "train": "training",
     "tune": "tuning",

@@ -52,12 +52,7 @@ def each_finding(
     encoding: str,
 ) -> Iterator[Finding]:
     """Yield what `check` returns, file by file, and then sum it up."""
-    names = [*UNIT_CHECKS, *FILE_CHECKS]
-    if unknown := [name for name in skip if name not in names]:
-        raise ChiasmError(f"There is no check {unknown[0]!r}. Choose from {', '.join(names)}.")
-    terms = None if glossary is None else Path(glossary)
-    options = TranslateOptions(glossary=terms, protect=protect, glossary_encoding=encoding)
-    reviewer = Reviewer(None if model is None else Path(model), options)
+    reviewer = reviewer_for(model, glossary, protect, skip, encoding)
     languages = standard_code(source_lang), standard_code(target_lang)
     job = CheckJob(
         reviewer.knowledge_for, ReadOptions(encoding, *languages), format, reviewer.target_language
@@ -73,3 +68,19 @@ def each_finding(
     )
     if job.failed:
         raise ChiasmError(f"Not checked, for the causes above: {', '.join(job.failed)}.")
+
+
+def reviewer_for(
+    model: FilePath | None,
+    glossary: FilePath | None,
+    protect: str | Sequence[str],
+    skip: Sequence[str],
+    encoding: str,
+) -> Reviewer:
+    """Open what the checks need, and refuse to skip a check that does not exist."""
+    names = [*UNIT_CHECKS, *FILE_CHECKS]
+    if unknown := [name for name in skip if name not in names]:
+        raise ChiasmError(f"There is no check {unknown[0]!r}. Choose from {', '.join(names)}.")
+    terms = None if glossary is None else Path(glossary)
+    options = TranslateOptions(glossary=terms, protect=protect, glossary_encoding=encoding)
+    return Reviewer(None if model is None else Path(model), options)

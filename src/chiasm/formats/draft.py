@@ -8,7 +8,11 @@ Origin = Literal["decoder", "memory", "learned"]
 
 #: Starts the note that a file gets beside a draft.
 NOTE_START = "chiasm: "
-_ORIGIN_NAMES = {"memory": "the memory", "learned": "a correction", "decoder": "the decoder"}
+_ORIGIN_NAMES: dict[Origin, str] = {
+    "memory": "the memory",
+    "learned": "a correction",
+    "decoder": "the decoder",
+}
 
 _WITH_OMISSION = 0.69
 
@@ -32,6 +36,10 @@ class Draft:
         """What to tell the translator, as in `confidence 0.62, from the decoder`."""
         names = [name for origin, name in _ORIGIN_NAMES.items() if origin in self.origins]
         return f"confidence {self.confidence:.2f}, from {' and '.join(names) or 'the source'}"
+
+
+def origins_in(note: str) -> frozenset[Origin]:
+    return frozenset(origin for origin, name in _ORIGIN_NAMES.items() if name in note)
 
 
 def combined(pieces: Iterable[Draft], text: str = "") -> Draft:

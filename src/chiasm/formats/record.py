@@ -175,6 +175,11 @@ def whole_line(content: bytes) -> Line:
     return Line("whole", "-", hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16])
 
 
+def merged_line(content: bytes) -> Line:
+    """Return the line for a file that we wrote all of, but from a person's translations."""
+    return whole_line(content)._replace(mark="kept")
+
+
 def check_replaceable(path: Path, source: bytes | None = None) -> None:
     """Refuse to replace a file that may hold a person's work. A copy of `source` holds none."""
     if not path.is_file() or not path.stat().st_size:
@@ -182,6 +187,7 @@ def check_replaceable(path: Path, source: bytes | None = None) -> None:
     record, content = Record.of(path), read_bytes(path)
     if content != source and not record.vouches_for(content):
         cause = "was edited after chiasm wrote it" if record.lines else "was not written by chiasm"
+        cause = "holds a reviewer's work" if merged_line(content) in record.lines else cause
         raise ChiasmError(
             f"{path} {cause}, and so is not replaced. Choose another name, or give --overwrite."
         )

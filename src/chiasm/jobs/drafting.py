@@ -34,13 +34,19 @@ class SentenceDrafter:
             unit: [_placeless(unit, sentence) for sentence in paragraph.sentences]
             for unit, paragraph in paragraphs.items()
         }
-        distinct = list(dict.fromkeys(one for own in sentences.values() for one in own))
-        found = dict(zip(distinct, self.draft_sentences(distinct) if distinct else (), strict=True))
+        found = iter(self.each_of([one for own in sentences.values() for one in own]))
         drafts = {}
         for unit, paragraph in paragraphs.items():
-            pieces = [found[sentence] for sentence in sentences[unit]]
+            pieces = [next(found) for _ in sentences[unit]]
             drafts[unit] = combined(pieces, paragraph.joined([piece.text for piece in pieces]))
         return [drafts[unit] for unit in asked]
+
+    def each_of(self, sentences: Sequence[Unit]) -> list[Draft]:
+        """Draft units that are split already."""
+        asked = [_placeless(sentence, sentence.source) for sentence in sentences]
+        distinct = list(dict.fromkeys(asked))
+        found = dict(zip(distinct, self.draft_sentences(distinct) if distinct else (), strict=True))
+        return [found[sentence] for sentence in asked]
 
     def split(self, unit: Unit) -> Paragraph:
         splitter = replace(

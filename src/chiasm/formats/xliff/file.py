@@ -18,6 +18,7 @@ from chiasm.formats.unit import State, Unit
 from chiasm.formats.xliff.notes import note_edits
 from chiasm.formats.xliff.outline import nodes_of
 from chiasm.formats.xliff.reading import context_of, languages_of, plural_form_of, texts_of
+from chiasm.formats.xliff.review.reading import is_for_review, sentences_of
 from chiasm.formats.xliff.segments import XliffSegment, segments_of
 from chiasm.formats.xliff.states import Stage, is_from_trados
 from chiasm.formats.xliff.targets import target_edits
@@ -54,6 +55,10 @@ class XliffFile(File):
             self._elements[name] = element
             self._ids[element] = [unique(name + end) if end else name for end in suffixes]
             self._texts.update(zip(self._ids[element], own, strict=True))
+
+    @property
+    def root(self) -> Element:
+        return self._root
 
     @property
     def languages(self) -> Sequence[LanguagePair]:
@@ -107,6 +112,9 @@ class XliffFile(File):
         Protected text is spelled out, and so is the character of a `cp`. Only a lock in Trados
         counts as one, and a segment that is not to be translated is left out.
         """
+        if is_for_review(self._root):
+            yield from self._reviewed(units)
+            return
         for unit in units:
             segment = self._texts[unit.id].segment
             if not segment.is_to_translate:
@@ -118,6 +126,19 @@ class XliffFile(File):
                 source, target = texts_of(segment)
                 unit = replace(unit, source=source, target=target)
             yield unit
+
+    def _reviewed(self, units: Iterable[Unit]) -> Iterator[Unit]:
+        """Yield the whole sentences of an XLIFF for review, spelled as their file has them."""
+        states = {self._texts[unit.id].segment.unit: unit.state for unit in units}
+        for sentence in sorted(sentences_of(self._root, self.name), key=lambda s: not s.is_locked):
+            if sentence.element is None or sentence.element not in states:
+                continue
+            if states[sentence.element] is State.OUR_DRAFT:
+                yield replace(sentence.unit, state=State.OUR_DRAFT)
+            elif sentence.is_incomplete:
+                yield replace(sentence.unit, state=State.UNREVIEWED)
+            else:
+                yield sentence.unit
 
     @cached_property
     def _languages(self) -> dict[Element, LanguagePair]:

@@ -1,10 +1,11 @@
 """What an XLIFF file says of its units: their texts, their languages and their use."""
 
+from chiasm.formats.tmx.reading import PLURAL_FORM
 from chiasm.formats.xliff.segments import XliffSegment
 from chiasm.formats.xml.inline_codes import InlineCodes
 from chiasm.formats.xml.parsing import XML_LANG, Element
 
-_LOCATIONS = ("sourcefile", "linenumber")
+_NO_CONTEXTS = ("sourcefile", "linenumber", PLURAL_FORM)
 
 
 def texts_of(segment: XliffSegment) -> tuple[str, str]:
@@ -31,7 +32,7 @@ def context_of(unit: Element) -> str:
     contexts = unit.iterfind("{*}context-group/{*}context")
     names = (
         unit.get("resname"),
-        *(context.text for context in contexts if context.get("context-type") not in _LOCATIONS),
+        *(context.text for context in contexts if context.get("context-type") not in _NO_CONTEXTS),
         *(e.get("resname") or e.get("name") for e in unit.iterancestors("{*}unit", "{*}group")),
     )
     return next(filter(None, names), "")
@@ -39,6 +40,9 @@ def context_of(unit: Element) -> str:
 
 def plural_form_of(unit: Element) -> int | None:
     """Return a unit's place in a group of plurals, as XLIFF 1.2 represents those of gettext."""
+    stated = unit.findtext(f"{{*}}context-group/{{*}}context[@context-type='{PLURAL_FORM}']", "")
+    if len(stated := stated.strip()) == 1 and stated.isdecimal():
+        return int(stated)
     group = unit.getparent()
     if group is None or group.get("restype") != "x-gettext-plurals":
         return None

@@ -1,9 +1,9 @@
 """Translating a sentence per line, from a file or a pipe."""
 
-import re
 import sys
 
 from chiasm.errors import ChiasmError
+from chiasm.formats.lines import LINE_BREAK
 from chiasm.jobs.drafting import warn_of_undone
 from chiasm.jobs.fill.job import Job, progress_bar
 from chiasm.storage.output import text_output
@@ -15,9 +15,6 @@ from chiasm.translation.decoding.line_decoder import check_nbest
 from chiasm.translation.decoding.source import parse
 from chiasm.translation.result import Translation
 from chiasm.translation.rule_sources.constituents import check_uses_trees
-
-#: A match in the memory may hold one, and so may the draft of a line with a lone CR.
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def translate_lines(job: Job) -> None:
@@ -41,7 +38,7 @@ def translate_lines(job: Job) -> None:
             lists = job.drafter.nbest(lines, nbest or 1, job.threads, done + 1, parses)
             for source, found in zip(typed, lists, strict=True):
                 for line in _output_lines(job, done, source, found):
-                    print(_LINE_BREAK.sub(" ", line), file=out)
+                    print(LINE_BREAK.sub(" ", line), file=out)
                 tally.add(found[0])
                 done += 1
                 advance(1)

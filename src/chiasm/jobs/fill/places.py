@@ -15,9 +15,17 @@ def check_output(route: Route, format: Format) -> None:
         return
     if route.file and not route.is_in_place:
         check_apart([route.file], [route.output])
-    _check_suffix(route, route.output, format)
+    if not is_for_review(route, format):
+        _check_suffix(route, route.output, format)
     if route.output.is_file():
         check_writable(route.output)
+
+
+def is_for_review(route: Route, format: Format) -> bool:
+    """Tell whether the output is to be XLIFF, with the sentences of a file in another format."""
+    suffix = format_suffix(route.output) if route.output else ""
+    is_as_source = route.file and format_suffix(route.file) == suffix
+    return suffix in (".xlf", ".xliff") and format.name != "xliff" and not is_as_source
 
 
 def _check_suffix(route: Route, output: Path, format: Format) -> None:

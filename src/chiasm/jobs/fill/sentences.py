@@ -16,12 +16,16 @@ from chiasm.translation.paragraphs import ParagraphSplitter
 
 def drafts_for(job: Job, file: File, units: Sequence[Unit]) -> dict[str, Draft]:
     """Draft those of a file's units that await it, and return by id the drafts to write."""
-    patterns = job.drafter.line_decoder().setup.constraints.patterns
-    splitter = ParagraphSplitter.for_model(job.drafter.model, patterns)
-    drafter = SentenceDrafter(partial(_drafts, job), splitter, job.drafter.has_match)
+    drafter = sentence_drafter(job)
     for doubt in file.doubts():
         logging.getLogger("chiasm").warning(doubt)
     return usable_drafts(file, awaiting_drafts(units, job.redraft), drafter, job.threshold)
+
+
+def sentence_drafter(job: Job) -> SentenceDrafter:
+    patterns = job.drafter.line_decoder().setup.constraints.patterns
+    splitter = ParagraphSplitter.for_model(job.drafter.model, patterns)
+    return SentenceDrafter(partial(_drafts, job), splitter, job.drafter.has_match)
 
 
 def _drafts(job: Job, sentences: Sequence[Unit]) -> list[Draft]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.draft import Draft
-from chiasm.formats.file import File
+from chiasm.formats.file import File, Targets
 from chiasm.formats.named_languages import language_in_path
 from chiasm.formats.record import Record
 from chiasm.formats.table import Format, Kind
@@ -66,13 +66,13 @@ class TargetUpdate:
     def changes_without_drafts(self) -> bool:
         return bool(self._finished) or self.file.content != self._output.content
 
-    def save(self, drafts: Mapping[str, Draft]) -> set[str]:
+    def save(self, drafts: Mapping[str, Draft], of_people: Targets | None = None) -> set[str]:
         """Write the target and its record. Return the ids of the units that changed."""
-        units, finished = self.units, self._finished
+        units, finished = self.units, {**self._finished, **(of_people or {})}
         written = self.file.with_targets({**finished, **drafts})
         earlier = {unit.id for unit in units if unit.state is State.OUR_DRAFT} - finished.keys()
         stale = {unit.id for unit in units if unit.state is State.STALE}
-        stale = (stale | self.record.outdated(units)) - drafts.keys()
+        stale = (stale | self.record.outdated(units)) - drafts.keys() - (of_people or {}).keys()
         is_new = self._is_keyed and not self.target
         result = written.updated_from(self.source) if is_new else written
         # What was empty and no longer is came from us, even if it is only a copy of its source.
@@ -84,14 +84,14 @@ class TargetUpdate:
 
 
 def update_target(job: Job, format: Format, source: File) -> None:
-    update = TargetUpdate(job, format, source, _is_template(job, format, source))
+    update = TargetUpdate(job, format, source, serves_as_template(job, format, source))
     drafts = drafts_for(job, update.file, update.open_units)
     changed = update.save(drafts)
     job.tally.add_units(update.units, changed)
     _report_stale(job, [u for u in update.units if u.state is State.STALE and u.id not in drafts])
 
 
-def _is_template(route: Route, format: Format, source: File) -> bool:
+def serves_as_template(route: Route, format: Format, source: File) -> bool:
     """Tell whether a bilingual source is in its own language, or in none and untranslated."""
     if format.kind is not Kind.BILINGUAL or route.is_in_place:
         return False

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 
 from chiasm.formats.file import File
-from chiasm.formats.record import check_replaceable, whole_line
+from chiasm.formats.record import Record, check_replaceable, whole_line
 from chiasm.formats.table import LINES, Format, Kind, format_by_suffix, is_for_translating
 from chiasm.jobs.fill.job import Job
 from chiasm.jobs.fill.lines import translate_lines
@@ -31,7 +31,8 @@ def write_lines(job: Job) -> None:
     """Lines replace the file that `-o` names, unless that may be a document or their source."""
     path = job.output
     is_document = path and is_for_translating(path) and format_by_suffix(path) is not LINES
-    if path is None or not (is_document or job.is_in_folder or job.is_in_place):
+    is_merged = path and path.is_file() and any(own.mark == "kept" for own in Record.of(path).lines)
+    if path is None or not (is_document or is_merged or job.is_in_folder or job.is_in_place):
         return translate_lines(job)
     output, file = Output(job), job.file if job.file and job.file.is_file() else None
     source = read_bytes(file) if file else None

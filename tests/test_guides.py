@@ -25,10 +25,11 @@ def run_guide(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(models, "cache_folder", lambda: tmp_path / ".cache")
 
-    def run(name, stand_ins=None):
+    def run(name, stand_ins=None, before_each=lambda words: None):
         found = [words for words in commands(DOCS / name) if words[0] != "serve"]
         assert found
         for words in found:
+            before_each(words)
             outcome = cli(*((stand_ins or {}).get(word, word) for word in words))
             assert outcome.status == 0, (words, outcome.err)
 
@@ -49,3 +50,21 @@ def test_the_maintainers_guide(run_guide, write, demo_pairs):
     run_guide("maintainers-guide.md", {"/usr/share/locale": ".locale"})
     assert targets.items() < json.loads(german.read_text("utf-8")).items()
     assert len(json.loads(Path("fr.json").read_text("utf-8"))) == 61
+
+
+def test_the_translators_guide(run_guide, write, demo_pairs):
+    """Markdown stands in for Word, whose round trip `tests/jobs/test_review.py` has."""
+    for name, side in ("old.en.md", 0), ("old.de.md", 1):
+        write(name, "\n\n".join(pair[side] for pair in demo_pairs[:30]))
+    write("memory.tsv", "en\tde\n" + "".join(f"{s}\t{t}\n" for s, t in demo_pairs[30:60]))
+    write("manual.md", f"{demo_pairs[0][0]}\n\n{demo_pairs[60][0]}\n")
+
+    def review(words):
+        if words[0] == "check":
+            xliff = Path("manual.xlf").read_text("utf-8")
+            write("manual.xlf", xliff.replace("needs-review-translation", "translated"))
+
+    names = ("old.en", "old.de", "manual", "manual.de")
+    stand_ins = {f"{name}.docx": f"{name}.md" for name in names} | {"memory.tmx": "memory.tsv"}
+    run_guide("translators-guide.md", stand_ins, review)
+    assert Path("manual.de.md").read_text("utf-8").startswith(demo_pairs[0][1])

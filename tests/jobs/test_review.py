@@ -145,7 +145,7 @@ def test_an_error_lets_nothing_be_written(page, merge, skip):
 
 def test_a_changed_source_is_refused_until_the_xliff_follows_it(page, merge, translate, write):
     edit({"2.2": SECOND, "3.1": "Sichern"})
-    write("a.md", "New text\n\n`x` *a* b. Open the [window](b.md) `now`.\n")
+    write("a.md", "New text\n\n`x` *a* door. Open the [window](b.md) `now`.\n")
     merge().assert_refused("has changed", "chiasm translate")
     assert "no longer has 1 sentence" in translate("a.md", "a.xlf", "--overwrite").err
     assert merge().status == 0

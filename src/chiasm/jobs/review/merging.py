@@ -64,9 +64,9 @@ class Merge:
         self._format = format_of(route.file, route.format_name or header.format_name or None)
         name = route.format_name or _chosen_format(route, header)
         route = replace(route, languages=(languages.source, languages.target), format_name=name)
+        _check_output(route, self._format, xliff)
         self._route, self._source = route, read_source(route, self._format, content)
         self._format = self._format.as_found_in(self._source)
-        _check_output(route, self._format, xliff)
         file, _ = as_new_target(route, self._format, self._source)
         splitter = ParagraphSplitter(*route.languages, has_single_spaces=header.has_single_spaces)
         try:

@@ -9,6 +9,10 @@ import pytest
 from lxml import etree
 
 import chiasm
+from chiasm.formats.language_pair import LanguagePair
+from chiasm.formats.unit import State
+from chiasm.jobs.reading import read_segments
+from chiasm.training.inputs.memory_files import read_memory
 from toys.office_files import word_file
 
 NS = "{urn:oasis:names:tc:xliff:document:1.2}"
@@ -233,3 +237,36 @@ def test_only_reviewed_units_are_learned(page, cli, strings_model):
     assert [target.getparent().get("id") for target in matches] == ["1.1", "2.2", "3.1"]
     assert chiasm.merge("a.md", "b.xlf", "de.md").is_written
     assert "Mach das [Fenster](a.md) `now` auf." in text_of("de.md")
+
+
+def test_a_sentence_is_learned_with_its_context_and_plural_form(translate, write):
+    write("a.po", PO)
+    translate("a.po", "a.xlf")
+    edit({"2.1": "Zu", "5.1": "%d Dateien auf"})
+    [memory] = read_memory(Path("a.xlf"), "utf-8", LanguagePair())
+    learned = [
+        (u.target, u.context, u.plural_form) for u in memory.units if u.state is State.REVIEWED
+    ]
+    assert learned == [("Zu", "menu", None), ("%d Dateien auf", "", 1)]
+
+
+@pytest.mark.parametrize("suffix", ["docx", "md"])
+def test_a_real_manual_from_pairing_to_delivery(releases, cli, tmp_path, monkeypatch, suffix):
+    monkeypatch.chdir(tmp_path)
+    old = [releases / f"manual/old/manual.{code}.{suffix}" for code in ("en", "de")]
+    source, merged = releases / f"manual/new/manual.en.{suffix}", Path(f"de.{suffix}")
+    chiasm.pair(*old, "old.tmx", source_lang="en", target_lang="de")
+    translator = chiasm.train("old.tmx", "model", tune=False)
+    assert cli("count", "model", source).status == 0
+    for output in "a.xlf", f"direct.{suffix}":
+        translator.translate_file(source, output)
+    assert chiasm.merge(source, "a.xlf", merged).is_written
+    assert merged.read_bytes() == Path(f"direct.{suffix}").read_bytes()
+    tree = etree.parse("a.xlf")
+    drafts = tree.findall(f".//{NS}target[@state-qualifier='mt-suggestion']")
+    for target in drafts:
+        target.text = f"Geprüft {target.text or ''}"
+    tree.write("a.xlf")
+    assert cli("check", "a.xlf").status == 0
+    assert chiasm.merge(source, "a.xlf", merged).reviewed == len(drafts) > 0
+    assert sum(text.count("Geprüft") for text in read_segments(merged, "utf-8")) == len(drafts)

@@ -1,7 +1,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -29,7 +29,7 @@ def merge(
     overwrite: Overwrite = False,
 ) -> None:
     """Put a reviewed XLIFF's targets back into their file. Exits 1 if any has an error."""
-    options = dict(locals(), protect=protect or (), skip=skip or ())
+    options: dict[str, Any] = dict(locals(), protect=protect or (), skip=skip or ())
     del options["as_json"]  # all others have the name of a parameter of `chiasm.merge`
     from chiasm.api import merging
 

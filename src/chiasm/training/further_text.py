@@ -93,8 +93,16 @@ def prepared_corpora(
     corpora: Iterable[ParallelText], main: ParallelText | None, options: TrainOptions
 ) -> list[ParallelText]:
     """Return the sentence pairs to learn from beside the main text."""
-    texts = (sentence_pairs(borrowed(text, main), options) for text in corpora)
-    return [_text(text.name, _pairs(text), text.places.lines) for text in texts if text]
+    found = []
+    for given in corpora:
+        chosen = borrowed(given, main)
+        if text := sentence_pairs(chosen, options):
+            pairs, lines = _pairs(text), text.places.lines
+            if chosen is not given:  # another program's copies are not worth a warning
+                rows = [row for row, (source, target) in enumerate(pairs) if source != target]
+                pairs, lines = [pairs[row] for row in rows], [lines[row] for row in rows]
+            found.append(_text(text.name, pairs, lines))
+    return found
 
 
 def _entries(data: PairsOrPaths, encoding: str, options: TrainOptions) -> list[ParallelText]:

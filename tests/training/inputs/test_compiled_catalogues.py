@@ -148,3 +148,9 @@ def test_a_background_lends_its_words_but_not_its_quotation_marks(tmp_path):
         own, tmp_path / "model", corpora=tmp_path / "locale", target_lang="de", tune=False
     )
     assert translator.translate('Print "page 999"').text == "Drucke „Seite 999“"
+
+
+def test_checking_a_folder_leaves_compiled_copies_alone(tmp_path):
+    (tmp_path / "de.po").write_text('msgid "Open %s"\nmsgstr "Öffnen"\n', "utf-8")
+    (tmp_path / "de.mo").write_bytes(compiled({"Open %s": "Öffnen"}))
+    assert {str(finding.file) for finding in chiasm.check(tmp_path)} == {str(tmp_path / "de.po")}

@@ -16,7 +16,7 @@ from chiasm.jobs.layout import Layout
 from chiasm.storage.folders import contents_of
 from chiasm.text.display import first_few
 from chiasm.text.reading import read_bytes
-from chiasm.training.inputs.path_kinds import is_memory
+from chiasm.training.inputs.path_kinds import is_compiled, is_memory
 
 _LOGGER = logging.getLogger("chiasm")
 
@@ -79,7 +79,7 @@ class CheckJob:
             if own.path.is_file() and _kind_of(own.source) is Kind.KEYED:
                 yield own.source, own.path
         for path in contents_of(folder).files:
-            if is_memory(path):
+            if is_memory(path) and not is_compiled(path):
                 yield path, None
 
     def _twins(self, source: Path, target: Path) -> Iterator[tuple[Path, Path]]:

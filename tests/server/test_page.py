@@ -407,10 +407,10 @@ def test_a_file_is_chosen_or_dropped_and_downloaded(visit, client, write):
 
 
 def test_markup_shows_as_text(visit, start, write, tmp_path, demo_pairs):
-    pairs = [("Press the button.", f"Drücken {MARKUP}"), *demo_pairs[:300]]
+    pairs = [(f"Press {MARKUP}", f"Drücken {MARKUP}"), *demo_pairs[:300]]
     memory = write("memory.tsv", "en\tde\n" + "".join(f"{s}\t{t}\n" for s, t in pairs))
     page = visit(start(chiasm.train(memory, tmp_path / "model", tune=False)))
-    enter(page, "Press the button.")
+    enter(page, f"Press {MARKUP}")
     expect(page.locator("[data-label=memory]")).to_have_text(f"Drücken {MARKUP}")
     expect(enter(page, f"My sister {MARKUP}")).to_contain_text("<img src=")
     teach(page, f"Meine Schwester {MARKUP}")

@@ -74,7 +74,7 @@ def update_each(
             "the source has another language, give --source-lang. To start one, give --target-lang."
         )
     models = ProjectModels(
-        project, each_corpus(corpora), base and os.fspath(base), encoding, threads
+        project, each_corpus(corpora), os.fspath(base) if base else None, encoding, threads
     )
     terms = None if glossary is None else Path(glossary)
     options = TranslateOptions(glossary=terms, glossary_encoding=encoding)

@@ -40,6 +40,10 @@ class _Side:
     def spelling(self, amount: Amount) -> str:
         return self.text[slice(*amount.span)]
 
+    def letter_before(self, amount: Amount) -> str:
+        before = self.text[amount.span[0] - 1 : amount.span[0]]
+        return before.lower() if before.isascii() and before.isalpha() else ""
+
     def digits(self, amount: Amount) -> str:
         """Return the digits that matter, which `600万` shares with `6 million`."""
         return "".join(str(int(d)) for d in self.spelling(amount) if d.isdecimal()).strip("0")
@@ -58,6 +62,8 @@ def check_amounts(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
     if unit.plural_form is not None or any(reading.has_branches for reading in readings):
         lost, added = ([a for a in own if max(a.values) > 2] for own in (lost, added))
     for ours, theirs in _changes(source, target, lost, added):
+        if len({source.letter_before(ours), target.letter_before(theirs)} - {""}) == 2:
+            continue  # two different names, as `K12` and `S2` are, and no changed value
         message = (
             f"{quoted(target.spelling(theirs))} is not the source's "
             f"{quoted(source.spelling(ours))}. Give the same value."

@@ -1,7 +1,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -29,7 +29,7 @@ def check(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Find the faults of a translation. Exits 1 if any is an error."""
-    options = dict(locals(), protect=protect or (), skip=skip or ())
+    options: dict[str, Any] = dict(locals(), protect=protect or (), skip=skip or ())
     del options["as_json"]  # all others have the name of a parameter of `chiasm.check`
     from chiasm.api.reviewing import each_finding
 

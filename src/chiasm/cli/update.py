@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -34,7 +34,9 @@ def update(
     threads: Threads = None,
 ) -> None:
     """Bring all of a project's translations up to date, and draft what they lack."""
-    options = dict(locals(), target_lang=target_lang or ())  # named as in `chiasm.update`
+    options: dict[str, Any] = dict(
+        locals(), target_lang=target_lang or ()
+    )  # named as in `chiasm.update`
     options["corpora"] = list(map(corpus_paths, corpora or []))
     from chiasm.api.updating import raise_failures, update_each
 

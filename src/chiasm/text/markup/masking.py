@@ -12,6 +12,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
+import regex
+
 from chiasm.text.characters import clusters
 from chiasm.text.form.accelerators import MARKS, Accelerator
 from chiasm.text.form.conventions import NO_BREAK_SPACES
@@ -34,6 +36,7 @@ from chiasm.text.span import Span
 #: The parent of an element that is inside no other.
 TOP = -1
 
+_IN_WORD = regex.compile(r"[\p{L}\p{N}\p{M}\p{Cf}_]")
 _TAG_NAME = re.compile(r"</?([\w:.-]*)")
 _STOPS = tuple(".!?。！？")
 _STANDING_APART = (MarkupKind.CODE, MarkupKind.ADDRESS, MarkupKind.NAME)
@@ -178,8 +181,8 @@ def _would_merge(left: str, right: str, mode: Mode) -> bool:
 
 
 def _is_in_word(character: str) -> bool:
-    category = unicodedata.category(character) if character else "Zs"
-    return category[0] in "LNM" or category == "Cf" or character == "_"
+    """Ask the tokenizer's library, which may know newer letters than Python does."""
+    return _IN_WORD.match(character) is not None
 
 
 def _pair_name(text: str, item: MarkupMatch) -> tuple[str, bool] | None:

@@ -128,8 +128,8 @@ class Layout:
             is_flat = PurePosixPath(path).parent.name not in ("locale", "locales")
             is_flat &= len(self._templates[folder.rstrip("/")]) == 1
             return PathPattern(folder, ".po" if is_flat else f"/LC_MESSAGES/{name}.po")
-        for lone, mark in _LONE_SOURCES.items():
-            if found := lone.fullmatch(path):
+        for expression, mark in _LONE_SOURCES.items():
+            if found := expression.fullmatch(path):
                 return PathPattern(found[1] + mark, found[2])
         return None
 

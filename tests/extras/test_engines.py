@@ -8,12 +8,14 @@ import pytest
 
 from chiasm import ChiasmError
 from chiasm import extras as advice
+from chiasm.engines.engine import Question
 from chiasm.engines.files import find_engine
 from chiasm.engines.runner import Runner, runner_of
 from chiasm.text.reading import read_lines
 from chiasm.training.demo_corpus import demo_files
 
 SENTENCE = "The dog sees my sister."
+QUESTION = Question(SENTENCE)
 SHAPE = {"d_model": 16, "max_position_embeddings": 512} | {
     f"{side}_{name}": value
     for side in ("encoder", "decoder")
@@ -105,7 +107,7 @@ def test_a_family_is_prompted_as_its_tokenizer_would(engine, family, source_tags
         assert (ours[0], ours[-1]) == (theirs[0], theirs[-1])
     else:
         assert ours[family == "marian-group" :] == theirs
-    [outputs] = runner.translate([SENTENCE])
+    [outputs] = runner.translate([QUESTION])
     assert len(outputs) == 2
     assert outputs[0].log_prob >= outputs[1].log_prob
     with pytest.raises(ChiasmError, match="this model en into tlh"):
@@ -114,20 +116,20 @@ def test_a_family_is_prompted_as_its_tokenizer_would(engine, family, source_tags
 
 def test_a_long_sentence_is_passed_over_with_a_warning(engine, caplog):
     runner = Runner(find_engine(str(engine()[0])), (None, None))
-    assert list(map(len, runner.translate(["the dog " * 200, SENTENCE]))) == [0, 2]
+    assert list(map(len, runner.translate([Question("the dog " * 200), QUESTION]))) == [0, 2]
     assert "too long for the base engine" in caplog.text
 
 
 def test_a_converted_engine_needs_no_pytorch(engine, tmp_path, monkeypatch):
     folder, _ = engine()
-    expected = Runner(find_engine(str(folder)), ("en", "de")).translate([SENTENCE])
+    expected = Runner(find_engine(str(folder)), ("en", "de")).translate([QUESTION])
     own = shutil.copytree(
         next((tmp_path / "cache").glob("engines/*/model.bin")).parent, tmp_path / "ct2"
     )
     for path in folder.glob("*.spm"):
         shutil.copy(path, own)
     monkeypatch.setattr(advice, "find_spec", lambda name: None if name == "torch" else name)
-    assert Runner(find_engine(str(own)), ("en", "de")).translate([SENTENCE]) == expected
+    assert Runner(find_engine(str(own)), ("en", "de")).translate([QUESTION]) == expected
 
 
 def test_an_engine_that_changed_or_moved_is_named(engine):

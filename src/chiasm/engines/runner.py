@@ -5,9 +5,9 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from chiasm.engines.conversion import converted
+from chiasm.engines.engine import Question, Reply
 from chiasm.engines.families import Languages, check_family, prompt_for
 from chiasm.engines.files import EngineSource, folder_of, stamp_of
 from chiasm.errors import ChiasmError
@@ -23,11 +23,6 @@ _RECENT_SENTENCES = 10_000
 _UNKNOWN_PIECE = "⁇"
 
 
-class EngineOutput(NamedTuple):
-    text: str
-    log_prob: float  # natural, and for each piece
-
-
 def _vocabulary(folder: Path) -> set[str]:
     for path in sorted(folder.glob("s*_vocabulary.*")):  # shared, or else the source's
         text = path.read_text(encoding="utf-8")
@@ -36,7 +31,9 @@ def _vocabulary(folder: Path) -> set[str]:
 
 
 class Runner:
-    """Safe to share between threads."""
+    """An `Engine` that CTranslate2 runs in this process. It reads only a question's source."""
+
+    reads_markup = False
 
     def __init__(self, source: EngineSource, languages: Languages) -> None:
         require_extra("base", "A base engine", "ctranslate2", "sentencepiece")
@@ -69,7 +66,7 @@ class Runner:
                 "folder if it is in chiasm's cache."
             ) from None
         self._end, self._has_warned = [] if adds_end else ["</s>"], False
-        self._recent: dict[str, list[EngineOutput] | None] = {}  # tuning asks for them again
+        self._recent: dict[str, list[Reply] | None] = {}  # tuning asks for them again
 
     def _pieces(self, text: str) -> list[str]:
         text = (self._prompt.text + text).encode(errors="replace").decode()  # no lone surrogates
@@ -80,8 +77,9 @@ class Runner:
             self._theirs.decode(pieces).replace(_UNKNOWN_PIECE, "").replace("▁", " ").split()
         )
 
-    def translate(self, sentences: Sequence[str]) -> list[list[EngineOutput]]:
+    def translate(self, questions: Sequence[Question]) -> list[list[Reply]]:
         """Return each sentence's best translations. One that is too long has none."""
+        sentences = [question.source for question in questions]
         found = {sentence: self._recent.get(sentence) for sentence in sentences}
         new = [sentence for sentence, outputs in found.items() if outputs is None]
         found |= zip(new, self._translate(new), strict=True)
@@ -90,7 +88,7 @@ class Runner:
         self._recent.update(found)
         return [found[sentence] or [] for sentence in sentences]
 
-    def _translate(self, sentences: Sequence[str]) -> list[list[EngineOutput]]:
+    def _translate(self, sentences: Sequence[str]) -> list[list[Reply]]:
         sources = dict(enumerate(map(self._pieces, sentences)))
         sources = {row: own for row, own in sources.items() if len(own) <= LONGEST_SENTENCE}
         if len(sources) < len(sentences) and not self._has_warned:
@@ -99,23 +97,23 @@ class Runner:
                 f"A sentence has more than {LONGEST_SENTENCE} pieces, which is too long for the "
                 "base engine. Such sentences are drafted from the memory alone."
             )
-        outputs: list[list[EngineOutput]] = [[] for _ in sentences]
+        outputs: list[list[Reply]] = [[] for _ in sentences]
         if not sources:
             return outputs
-        tags = list(self._prompt.target_tags)
+        tags, limit = list(self._prompt.target_tags), 10 + 2 * max(map(len, sources.values()))
         results = self._translator.translate_batch(
             list(sources.values()),
             target_prefix=[tags] * len(sources) if tags else None,
             beam_size=_BEAM_SIZE,
             num_hypotheses=_BEAM_SIZE,
             return_scores=True,
-            max_decoding_length=10 + 2 * max(map(len, sources.values())),
+            max_decoding_length=limit,
             max_batch_size=_PIECES_PER_BATCH,
             batch_type="tokens",
         )
         for row, result in zip(sources, results, strict=True):
             outputs[row] = [
-                EngineOutput(self._text(pieces[len(tags) :]), score)
+                Reply(self._text(pieces[len(tags) :]), score, is_cut=len(pieces) >= limit)
                 for pieces, score in zip(result.hypotheses, result.scores, strict=True)
             ]
         return outputs

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chiasm.engines.runner import EngineOutput, Runner
+from chiasm.engines.engine import Engine, Question, Reply
 from chiasm.model.corrections import LinkedPair
 from chiasm.model.model import Model
 from chiasm.text.form.endings import bodies, body_length
@@ -32,7 +32,7 @@ class EngineDraft(NamedTuple):
     log_prob: float  # for each piece
 
 
-class _Question(NamedTuple):
+class _Sentence(NamedTuple):
     """One sentence of a segment."""
 
     span: range
@@ -55,7 +55,7 @@ def _sentence_spans(segment: Segment) -> list[range]:
     return [range(*bounds) for bounds in pairwise([0, *cuts, len(words)])]
 
 
-def _question(segment: Segment, span: range) -> _Question:
+def _sentence(segment: Segment, span: range) -> _Sentence:
     words, spaces = segment.surfaces[span.start : span.stop], segment.spaces[span.start : span.stop]
     typed = " ".join(words)
     letter = next((own for own in _STAND_IN_LETTERS if not re.search(rf"{own}\d", typed)), "X")
@@ -65,13 +65,11 @@ def _question(segment: Segment, span: range) -> _Question:
         spaces[place] |= place > 0 and words[place - 1][-1].isalnum()
         if place + 1 < len(words):
             spaces[place + 1] |= words[place + 1][0].isalnum() or place + 1 in hidden
-    return _Question(span, join(words, spaces).strip(), letter, hidden)
+    return _Sentence(span, join(words, spaces).strip(), letter, hidden)
 
 
-def _draft(
-    model: Model, segment: Segment, question: _Question, output: EngineOutput
-) -> EngineDraft:
-    names = {f"{question.letter}{n}": place for n, place in enumerate(question.hidden, 1)}
+def _draft(model: Model, segment: Segment, sentence: _Sentence, reply: Reply) -> EngineDraft:
+    names = {f"{sentence.letter}{n}": place for n, place in enumerate(sentence.hidden, 1)}
     origins: list[int] = []
 
     def masked(found: re.Match[str]) -> str:
@@ -80,17 +78,17 @@ def _draft(
         origins.append(names[found[0]])
         return PLACEHOLDER
 
-    text = re.sub(rf"\b{question.letter}\d+\b", masked, output.text.replace(PLACEHOLDER, ""))
-    source = segment.tokens[question.span.start : question.span.stop]
+    text = re.sub(rf"\b{sentence.letter}\d+\b", masked, reply.text.replace(PLACEHOLDER, ""))
+    source = segment.tokens[sentence.span.start : sentence.span.stop]
     target = model.target.language.prepare(text).tokens
-    if segment.final_count and question.span.stop == len(segment.tokens):
+    if segment.final_count and sentence.span.stop == len(segment.tokens):
         source, target = source[: body_length(source)], target[bodies(source, target)[1]]
     slots = [place for place, token in enumerate(target) if token == PLACEHOLDER]
     links = link_pair(model, source, target, lambda: np.zeros((len(source), len(target))))
     pair = with_copies_linked(LinkedPair(tuple(source), tuple(target), links))
-    kept = [(i, j) for i, j in pair.links if i not in question.hidden and j not in slots]
+    kept = [(i, j) for i, j in pair.links if i not in sentence.hidden and j not in slots]
     links = tuple(sorted([*kept, *zip(origins, slots, strict=False)]))
-    return EngineDraft(pair._replace(links=links), output.log_prob)
+    return EngineDraft(pair._replace(links=links), reply.log_prob or 0.0)
 
 
 def _is_plausible(draft: EngineDraft) -> bool:
@@ -102,23 +100,24 @@ def _is_plausible(draft: EngineDraft) -> bool:
 
 
 def _drafts(
-    model: Model, segment: Segment, question: _Question, outputs: list[EngineOutput]
+    model: Model, segment: Segment, sentence: _Sentence, replies: list[Reply]
 ) -> list[EngineDraft]:
-    return list(filter(_is_plausible, (_draft(model, segment, question, own) for own in outputs)))
+    drafts = (_draft(model, segment, sentence, reply) for reply in replies if not reply.is_cut)
+    return list(filter(_is_plausible, drafts))
 
 
 def engine_drafts(
-    model: Model, runner: Runner, segments: Sequence[Segment]
+    model: Model, engine: Engine, segments: Sequence[Segment]
 ) -> list[list[list[EngineDraft]]]:
     """Return for each segment, and each of its sentences, the engine's translations, best first."""
-    questions = [
-        [_question(segment, span) for span in _sentence_spans(segment)]
+    sentences = [
+        [_sentence(segment, span) for span in _sentence_spans(segment)]
         if any(map(str.isalpha, "".join(segment.body)))
         else []
         for segment in segments
     ]
-    answers = iter(runner.translate([question.text for own in questions for question in own]))
+    answers = iter(engine.translate([Question(one.text) for own in sentences for one in own]))
     return [
         [_drafts(model, segment, one, next(answers)) for one in own]
-        for segment, own in zip(segments, questions, strict=True)
+        for segment, own in zip(segments, sentences, strict=True)
     ]

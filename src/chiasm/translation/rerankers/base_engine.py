@@ -15,8 +15,8 @@ from rapidfuzz.distance import Levenshtein
 from typing_extensions import Self
 
 from chiasm.kernels.arrays import Float64s
-from chiasm.model.parts.base_engine import BASE_ENGINE
 from chiasm.text.tokenizer import as_letters
+from chiasm.translation.base_engine.opening import engine_of
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import nearness_of
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
@@ -67,7 +67,8 @@ class EngineReranker(Reranker):
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
-        return cls(setup) if BASE_ENGINE.in_use(setup.model) else None
+        engine = engine_of(setup.model)
+        return cls(setup) if engine and not engine.reads_markup else None
 
     def columns(self, candidates: Candidates) -> Float64s:
         found, batch = candidates.found, candidates.batch

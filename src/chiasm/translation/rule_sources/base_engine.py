@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.engines.files import EngineSource
-from chiasm.engines.runner import runner_of
+from chiasm.engines.engine import Engine
 from chiasm.kernels.arrays import Float64s
 from chiasm.model.model import Model
-from chiasm.model.parts.base_engine import BASE_ENGINE
 from chiasm.model.parts.lexicon import LEXICON, Lexicon
 from chiasm.model.parts.match_index import stem_of
 from chiasm.model.rules import WrittenRule
@@ -19,6 +17,7 @@ from chiasm.model.systems.system import Capability
 from chiasm.text.form.verbatim import keeps_verbatim
 from chiasm.translation.base_engine.asking import EngineDraft, engine_drafts
 from chiasm.translation.base_engine.cutting import Cut, cuts_of
+from chiasm.translation.base_engine.opening import engine_of
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.fuzzy.match import nearness_of
@@ -98,24 +97,24 @@ def _rule(draft: EngineDraft, cut: Cut, values: tuple[Float64s, Float64s]) -> Wr
 
 
 class BaseEngine(RuleSource):
-    def __init__(self, model: Model, source: EngineSource) -> None:
+    def __init__(self, model: Model, engine: Engine) -> None:
         weights = _OF_SOURCE_WORDS | _OF_TARGET_WORDS | _PER_RULE
         self.rule_features = {name: own * model.weight_of_fluency for name, own in weights.items()}
         self._model, self._has_gaps = model, SYSTEMS[model.system].can(Capability.GAPS)
         self.max_span = _LONGEST_SPAN if self._has_gaps else 0
-        self._runner = runner_of(source, (model.source.language.code, model.target.language.code))
+        self._engine = engine
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
-        source = BASE_ENGINE.in_use(setup.model)
-        return cls(setup.model, source) if source else None
+        engine = engine_of(setup.model)
+        return cls(setup.model, engine) if engine and not engine.reads_markup else None
 
     def offer(self, sentence: Segment) -> Offer:
         return self.offers([sentence])[0]
 
     def offers(self, sentences: Sequence[Segment]) -> list[Offer]:
         return list(
-            map(self._offer, sentences, engine_drafts(self._model, self._runner, sentences))
+            map(self._offer, sentences, engine_drafts(self._model, self._engine, sentences))
         )
 
     def knows(self, word: str) -> bool:

@@ -7,7 +7,7 @@ from chiasm.alignment.options import (
     ModelName,
     Symmetrization,
 )
-from chiasm.errors import ChiasmError
+from chiasm.errors import ChiasmError, ServerError
 from chiasm.execution.progress import Advance, shown_by
 from chiasm.extras import install_advice
 from chiasm.formats.table import FORMAT_NAMES
@@ -26,6 +26,7 @@ __all__ = [
     "Metric",
     "ModelName",
     "PresetName",
+    "ServerError",
     "Symmetrization",
     "SystemName",
     "Tokenization",

@@ -16,15 +16,16 @@ from chiasm.storage.output import text_output
 from chiasm.text.trees.parsers import open_parser
 from chiasm.translation.decoding.source import parse_whole
 from chiasm.translation.drafts import Drafter
+from chiasm.translation.options import TranslateOptions
 from chiasm.translation.rule_sources.constituents import check_uses_trees
 
 
 def explain_sentence(
-    folder: Path, sentence: str, chart: bool, html: Path | None, trees: str | None
+    folder: Path, sentence: str, chart: bool, html: Path | None, trees: str | None, base: str | None
 ) -> Iterator[str]:
     """Yield the lines that say why a sentence is translated so, and draw that on a page."""
     check_not_input(html, folder, Path(trees) if trees else None)
-    drafter = Drafter.open(folder)
+    drafter = Drafter.open(folder, TranslateOptions(base=base))
     line_decoder = drafter.line_decoder()
     model = line_decoder.model
     if chart:

@@ -9,6 +9,7 @@ from typing_extensions import Self
 from chiasm.api.translator import Translator
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, load_model
+from chiasm.model.parts.base_engine import at_server
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.options import TranslateOptions
@@ -37,7 +38,8 @@ class HeldTranslator(Translator):
         self._seen = _stamp([folder / MANIFEST])
         #: Why the folder's present contents are not served. It may not be taught meanwhile.
         self.fault: str | None = None
-        self._drafter = Drafter(LineDecoder.of(load_model(folder), options), folder)
+        model = at_server(load_model(folder), options.base)
+        self._drafter = Drafter(LineDecoder.of(model, options), folder)
 
     def is_outdated(self) -> bool:
         """Say whether the folder is worth opening again.

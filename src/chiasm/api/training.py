@@ -38,6 +38,7 @@ def train(
     metric: Metric | None = None,
     neural: bool | None = None,
     base: FilePath | None = None,
+    base_model: str | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
     joint_training: JointTraining | None = None,
@@ -66,6 +67,7 @@ def train(
 
     With `neural`, two small networks are trained too. `base` is a pretrained translator to put
     under the memory: a folder, or a name on the Hugging Face hub. Each needs the extra of its name.
+    `base` may also be the URL of a chat server, and `base_model` one of its models.
 
     `corpora` is a list of further corpora, each given as `data` is. `dictionary` is a table's path,
     several paths, or (word, translation) pairs. Tuning finds how far to trust each.
@@ -95,6 +97,7 @@ def train(
         "metric": metric,
         "neural": neural,
         "base": None if base is None else os.fspath(base),
+        "base_model": base_model,
         "joint_training": joint_training,
         "joint_stop": joint_stop,
         "joint_distortion": joint_distortion,

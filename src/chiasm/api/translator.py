@@ -19,6 +19,7 @@ from chiasm.jobs.count.report import Count
 from chiasm.model.corrections import Correction
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
+from chiasm.model.parts.base_engine import at_server
 from chiasm.model.rules import WrittenRule, find_rules
 from chiasm.text.reading import iter_lines
 from chiasm.text.trees.parsers import read_one_tree
@@ -43,7 +44,8 @@ class Translator:
     A higher `pop_limit` searches more widely and more slowly; the default is the model's own.
     With `keep_unknown` every unknown word is copied: none is split, stemmed or left out.
     `glossary` names a file of terms, in `encoding`, that are always used. Text that matches one of
-    the regular expressions in `protect` comes through unchanged.
+    the regular expressions in `protect` comes through unchanged. `base` is the URL at which the
+    engine of a model that was trained with a chat server may be asked.
     """
 
     @checked
@@ -59,6 +61,7 @@ class Translator:
         glossary: FilePath | None = None,
         protect: str | Sequence[str | re.Pattern[str]] = (),
         encoding: str = "utf-8",
+        base: str | None = None,
     ) -> None:
         options = TranslateOptions(
             pop_limit,
@@ -68,6 +71,7 @@ class Translator:
             encoding,
             dict(features or {}),
             dict(rule_features or {}),
+            base=base,
         )
         self._open(Path(folder), options, dict(weights or {}))
         _warn_of_unweighted(options, weights or {})
@@ -109,6 +113,7 @@ class Translator:
         self, origin: Path | Model, options: TranslateOptions, weights: dict[str, float]
     ) -> None:
         model, folder = (open_model(origin), origin) if isinstance(origin, Path) else (origin, None)
+        model = at_server(model, options.base)
         self._drafter = Drafter(weighted_line_decoder(model, options, weights), folder)
         options = replace(options, glossary=options.glossary and options.glossary.absolute())
         self._options = options

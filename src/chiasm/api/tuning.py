@@ -73,6 +73,7 @@ def tune_in_place(
     threads: int | None,
     scheduler: str | None,
     seed: int,
+    base: str | None,
 ) -> dict[str, Any]:
     """Tune a folder's own weights on a source file and its references, and return the scores."""
     from chiasm.execution.resources import resources
@@ -82,4 +83,4 @@ def tune_in_place(
     dev = load(files, encoding, many_references=True)
     parser = None if trees is None else open_parser(trees, encoding)
     with resources(threads, scheduler=scheduler) as allowed:
-        return tune_folder(folder, dev, method, seed, allowed, parser, metric).report["dev"]
+        return tune_folder(folder, dev, method, seed, allowed, parser, metric, base).report["dev"]

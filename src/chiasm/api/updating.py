@@ -29,6 +29,7 @@ def update(
     redraft: bool = False,
     corpora: FilePath | Sequence[PairsOrPaths] | None = None,
     base: FilePath | None = None,
+    base_model: str | None = None,
     glossary: FilePath | None = None,
     min_confidence: Annotated[float, "a number from 0 to 1"] = 0.0,
     encoding: str = "utf-8",
@@ -53,6 +54,7 @@ def update_each(
     redraft: bool,
     corpora: Any,
     base: FilePath | None,
+    base_model: str | None,
     glossary: FilePath | None,
     min_confidence: float,
     encoding: str,
@@ -74,7 +76,12 @@ def update_each(
             "the source has another language, give --source-lang. To start one, give --target-lang."
         )
     models = ProjectModels(
-        project, each_corpus(corpora), os.fspath(base) if base else None, encoding, threads
+        project,
+        each_corpus(corpora),
+        os.fspath(base) if base else None,
+        encoding,
+        threads,
+        base_model,
     )
     terms = None if glossary is None else Path(glossary)
     options = TranslateOptions(glossary=terms, glossary_encoding=encoding)

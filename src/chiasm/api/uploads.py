@@ -70,7 +70,7 @@ class Upload:
                     threads=threads,
                 )
             except ChiasmError as error:
-                raise ChiasmError(str(error).replace(str(source), name)) from None
+                raise type(error)(str(error).replace(str(source), name)) from None
             language = re.sub(r"[^\w-]", "", language, flags=re.ASCII)
             stem = name.removesuffix(self._suffix)
             return (f"{stem}.{language}{self._suffix}", target.read_bytes())

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import ModelFolder, Trees
+from chiasm.cli.parameters import BaseUrl, ModelFolder, Trees
 
 
 def explain(
@@ -16,8 +16,9 @@ def explain(
         Path | None, Option(metavar="FILE", help="Draw the trees and the alignment on this page.")
     ] = None,
     trees: Trees = None,
+    base: BaseUrl = None,
 ) -> None:
     """Show why a sentence is translated as it is."""
     from chiasm.api.explaining import explain_sentence
 
-    print(*explain_sentence(folder, sentence, chart, html, trees), sep="\n")
+    print(*explain_sentence(folder, sentence, chart, html, trees, base), sep="\n")

@@ -40,6 +40,20 @@ TuningMetric = Annotated[
     Metric | None,
     typer.Option(help="What to tune for. [default: edits for a memory, or else bleu]"),
 ]
+Base = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ENGINE",
+        help="An engine to put under the memory: a chat server's URL, a folder or a hub name.",
+    ),
+]
+BaseModel = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The server's model. [default: its only one]")
+]
+BaseUrl = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Let the model's engine be asked at this chat server."),
+]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace an output that may hold a person's work.")
 ]

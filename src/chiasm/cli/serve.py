@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.api.basics import ChiasmError, TranslateOptions, install_advice
-from chiasm.cli.parameters import Glossary, Protect, Threads
+from chiasm.cli.parameters import BaseUrl, Glossary, Protect, Threads
 
 _EXTRA = ("fastapi", "python_multipart", "uvicorn")
 
@@ -25,6 +25,7 @@ def serve(
     ] = None,
     glossary: Glossary = None,
     protect: Protect = None,
+    base: BaseUrl = None,
     threads: Threads = None,
 ) -> None:
     """Serve models to OmegaT, Weblate and a web page."""
@@ -40,7 +41,7 @@ def serve(
     from chiasm.server import listening
     from chiasm.server.catalog import Catalog
 
-    options = TranslateOptions(glossary=glossary, protect=protect or [])
+    options = TranslateOptions(glossary=glossary, protect=protect or [], base=base)
     # The catalog alone refers to a translator, so that its memory is freed when it is replaced.
     catalog = Catalog([(str(f), HeldTranslator(f, options)) for f in folders])
     with suppress(KeyboardInterrupt):

@@ -6,6 +6,8 @@ from typer import Argument, Option
 
 from chiasm.api.basics import ChiasmError, PresetName, SystemName, Tokenization, TrainOptions
 from chiasm.cli.parameters import (
+    Base,
+    BaseModel,
     Encoding,
     JointDistortion,
     JointMethod,
@@ -93,10 +95,8 @@ def train(
     neural: Annotated[
         bool | None, Option(help="Also train two small networks, which rerank. It takes longer.")
     ] = None,
-    base: Annotated[
-        str | None,
-        Option(metavar="ENGINE", help="A pretrained translator to build on: a folder or hub name."),
-    ] = None,
+    base: Base = None,
+    base_model: BaseModel = None,
     source_lang: Annotated[str | None, Option(metavar="L", help="A code such as zh.")] = None,
     target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
     joint_training: JointMethod = None,

@@ -5,7 +5,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chiasm.api.basics import FORMAT_NAMES, TranslateOptions
-from chiasm.cli.parameters import Encoding, ModelFolder, Overwrite, Scheduler, Threads, Trees
+from chiasm.cli.parameters import (
+    BaseUrl,
+    Encoding,
+    ModelFolder,
+    Overwrite,
+    Scheduler,
+    Threads,
+    Trees,
+)
 
 Format = Enum("Format", {name: name for name in FORMAT_NAMES})  # type: ignore[misc]
 
@@ -50,6 +58,7 @@ def translate(
     keep_unknown: Annotated[
         bool, Option("--keep-unknown", help="Copy every unknown word whole.")
     ] = False,
+    base: BaseUrl = None,
     trees: Trees = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
@@ -60,7 +69,7 @@ def translate(
 
     translate_path(
         folder,
-        TranslateOptions(pop_limit, keep_unknown, glossary, protect or (), encoding),
+        TranslateOptions(pop_limit, keep_unknown, glossary, protect or (), encoding, base=base),
         min_confidence,
         threads,
         scheduler,

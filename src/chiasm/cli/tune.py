@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from chiasm.api.basics import Method
 from chiasm.cli.parameters import (
+    BaseUrl,
     Encoding,
     ModelFolder,
     Scheduler,
@@ -28,6 +29,7 @@ def tune(
     ] = None,
     metric: TuningMetric = None,
     trees: Trees = None,
+    base: BaseUrl = None,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     scheduler: Scheduler = None,
@@ -43,5 +45,7 @@ def tune(
     from chiasm.api.tuning import tune_in_place
 
     files = [source, *references]
-    dev = tune_in_place(folder, files, method, metric, trees, encoding, threads, scheduler, seed)
+    dev = tune_in_place(
+        folder, files, method, metric, trees, encoding, threads, scheduler, seed, base
+    )
     print(table([dev_row(dev)]), file=sys.stderr)

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from chiasm.cli.parameters import Encoding, Glossary, Threads, corpus_paths
+from chiasm.cli.parameters import Base, BaseModel, Encoding, Glossary, Threads, corpus_paths
 
 
 def update(
@@ -23,9 +23,8 @@ def update(
         list[str] | None,
         Option("--corpus", metavar="PATH", help="Learn from these too, as from /usr/share/locale."),
     ] = None,
-    base: Annotated[
-        str | None, Option(metavar="ENGINE", help="An engine to put under the memory.")
-    ] = None,
+    base: Base = None,
+    base_model: BaseModel = None,
     glossary: Glossary = None,
     min_confidence: Annotated[
         float, Option(metavar="P", help="Leave units untranslated whose confidence is lower.")

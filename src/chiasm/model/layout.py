@@ -11,6 +11,7 @@ from chiasm.grammar.table import RuleTable
 from chiasm.lm.automaton import Automaton
 from chiasm.model.model import KeptExamples, Model, Side
 from chiasm.model.parts import PARTS
+from chiasm.model.parts.base_engine import server_of
 from chiasm.model.settings import SETTINGS, Settings
 from chiasm.model.shown_settings import parts_settings, search_settings
 from chiasm.model.upgrades.migration import upgraded
@@ -23,7 +24,9 @@ from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 from chiasm.text.modes import saved_language
 from chiasm.text.vocabulary import Vocabulary
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+#: Version 4 only adds the engine on a server. Earlier releases go on opening all other models.
+_VERSION_WITHOUT_SERVER = 3
 
 
 def _from_side(side: Side) -> Tree:
@@ -93,7 +96,7 @@ def _to_weights(tree: Tree) -> dict[str, float]:
 
 def to_tree(model: Model) -> Tree:
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSION if server_of(model) else _VERSION_WITHOUT_SERVER,
         "system": model.system,
         "options": model.options,
         "settings": asdict(model.settings) if model.has_preset else None,

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from chiasm.api.basics import ChiasmError
+from chiasm.api.basics import ChiasmError, ServerError
 from chiasm.api.serving import Node, is_learned, roots_of, splitter_of
 from chiasm.api.translator import Translation
 from chiasm.api.words import pieces, unknown_places, unknown_words
@@ -82,6 +82,8 @@ def text_drafts(model: ServedModel, text: str, with_memory: bool) -> Json:
 def alternative_drafts(model: ServedModel, sentence: str, with_memory: bool) -> list[Json]:
     try:
         found = model.translator.nbest(sentence, _ALTERNATIVES)
+    except ServerError:
+        raise
     except ChiasmError:  # the greedy decoders keep no alternatives
         found = [model.translator.translate(sentence)]
     return [_draft(sentence, translation, with_memory) for translation in found]

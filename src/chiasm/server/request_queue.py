@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import TypeVar
 
-from chiasm.api.basics import ChiasmError
+from chiasm.api.basics import ChiasmError, ServerError
 from chiasm.server.refusal import Refusal
 
 Result = TypeVar("Result")
@@ -59,6 +59,8 @@ class RequestQueue:
         self._characters += size
         try:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+        except ServerError as error:
+            raise Refusal(HTTPStatus.BAD_GATEWAY, str(error)) from None
         except ChiasmError as error:
             raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from None
         except ValueError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from chiasm.api.basics import ChiasmError
+from chiasm.api.basics import ChiasmError, ServerError
 from chiasm.api.serving import by_sentence
 from chiasm.api.translator import Translation
 from chiasm.server.catalog import ServedModel
@@ -39,6 +39,8 @@ def alternatives_of(
     def ranked(sentence: str) -> list[str]:
         try:
             return list(map(str, model.translator.nbest(sentence, count + 1)))
+        except ServerError:
+            raise
         except ChiasmError:  # the greedy decoders keep no alternatives
             return [model.translator.translate(sentence).text]
 

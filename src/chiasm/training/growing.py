@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from chiasm.engines.chat.address import checked_url, is_url
+from chiasm.engines.chat.consent import stored_server
 from chiasm.errors import ChiasmError
 from chiasm.formats.language_pair import LanguagePair
 from chiasm.formats.unit import Unit
@@ -62,7 +64,17 @@ def kept_options(earlier: Model, given: Mapping[str, Any]) -> dict[str, Any]:
         "metric",
         *(("system", "preset", "neural", "base", *_JOINT_OPTIONS) if is_same else ()),
     ]
-    return {name: earlier.options[name] for name in names if name in earlier.options} | dict(given)
+    kept = {name: earlier.options[name] for name in names if name in earlier.options}
+    if is_url(kept.get("base") or ""):
+        kept |= _kept_server(kept["base"], earlier.options.get("base_model", ""), given.get("base"))
+    return kept | dict(given)
+
+
+def _kept_server(url: str, model: str, given: str | None) -> dict[str, str]:
+    """That the folder names a server does not allow its use. Its model goes only with it."""
+    if given is None:
+        return {"base": stored_server(url, model).destination(), "base_model": model}
+    return {"base_model": model} if is_url(given) and checked_url(given) == url else {}
 
 
 def kept_languages(earlier: Model, folder: Path, asked: LanguagePair) -> LanguagePair:

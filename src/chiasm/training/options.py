@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from chiasm.alignment.options import JointOptions, JointTraining, given_joint_options
+from chiasm.engines.chat.address import checked_url, is_url
 from chiasm.errors import ChiasmError, check_choice
 from chiasm.tuning.options import Metric
 
@@ -28,6 +29,7 @@ class TrainOptions:
     seed: int = 0
     neural: bool = False
     base: str | None = None
+    base_model: str | None = None  # of those that the server at `base` has
     #: Where they differ from the preset's, as `read_settings` returns them.
     settings: dict[str, Any] = field(default_factory=dict)
     # None stands for the default. Only the system `joint` takes anything else.
@@ -48,6 +50,10 @@ class TrainOptions:
         for option in given_joint_options(*joint):
             require(self.system, Capability.JOINT_OPTIONS, option)
         JointOptions.chosen(*joint)  # checks the values
+        if self.base is not None and is_url(self.base):
+            checked_url(self.base)
+        elif self.base_model is not None:
+            raise ChiasmError("--base-model chooses among a server's models. Give --base URL too.")
         if self.base is not None:
             require(self.system, Capability.SENTENCE_RULES, "--base")
             if self.tokenize != "auto":
@@ -96,4 +102,6 @@ class TrainOptions:
 
         joint = {f"joint_{name}": value for name, value in asdict(self.joint).items()}
         shared = {name: value for name, value in asdict(self).items() if name not in joint}
+        if self.base_model is None:
+            del shared["base_model"]
         return shared | joint if SYSTEMS[self.system].can(Capability.JOINT_OPTIONS) else shared

@@ -4,8 +4,8 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from chiasm.engines.files import EngineSource, find_engine
-from chiasm.engines.runner import runner_of
+from chiasm.engines.chat.consent import ServerSource
+from chiasm.engines.sources import Source, find_source, open_engine
 from chiasm.errors import ChiasmError
 from chiasm.execution.resources import Resources, remove_scratch
 from chiasm.execution.steps import StepRunner
@@ -87,12 +87,12 @@ def _trained(run: StepRunner, has_dev: bool, options: TrainOptions) -> Model:
     return replace(model, report=model.report | report, finished_steps=steps)
 
 
-def _checked_engine(options: TrainOptions) -> EngineSource | None:
+def _checked_engine(options: TrainOptions) -> Source | None:
     """Find and load any base engine now, so that no training is wasted if it does not fit."""
     if options.base is None:
         return None
-    source = find_engine(options.base)
-    runner_of(source, (options.source_lang, options.target_lang))
+    source = find_source(options.base, options.base_model)
+    open_engine(source, (options.source_lang, options.target_lang))
     return source
 
 
@@ -138,7 +138,9 @@ def train(
             )
     _check_further(further, options, links is not None)
     engine = _checked_engine(options)
-    if engine and engine.revision is None:  # so that `--add` finds it from any directory
+    if isinstance(engine, ServerSource):
+        options = replace(options, base=engine.url, base_model=engine.model)
+    elif engine and engine.revision is None:  # so that `--add` finds it from any directory
         options = replace(options, base=engine.name)
     if options.tokenize == "char":
         text = _commonest_last(text)

@@ -11,6 +11,7 @@ from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
+from chiasm.model.parts.base_engine import at_server
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
 from chiasm.storage.results import Results, announced, digest
@@ -149,12 +150,13 @@ def tune_folder(
     resources: Resources,
     parser: SyntaxParser | None = None,
     metric: Metric | None = None,
+    base: str | None = None,
 ) -> Model:
     """Tune a saved model. A repeat changes nothing, as a run may be stopped after it has saved."""
     check_dev(dev)
     open_model(folder)  # so that a missing model is reported as that
     with writing(folder, "tune") as writer, resources.workers(Needs(), writer.work) as workers:
-        model, trees = open_model(folder), None
+        model, trees = at_server(open_model(folder), base), None
         if parser is not None:
             model = with_constituent_feature(model)
             trees = parse_whole(model, dev.sources, parser)

@@ -17,6 +17,7 @@ from chiasm.execution.workers import Workers
 from chiasm.formats.unit import Unit
 from chiasm.model.corrections import Correction, LinkedCorrection
 from chiasm.model.folder import open_model
+from chiasm.model.parts.base_engine import at_server
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
 from chiasm.text.trees.tree import Tree
@@ -57,7 +58,8 @@ class Drafter:
         options: TranslateOptions = DEFAULT_OPTIONS,
         workers: Workers | None = None,
     ) -> Self:
-        return cls(LineDecoder.of(open_model(folder), options, workers), folder)
+        model = at_server(open_model(folder), options.base)
+        return cls(LineDecoder.of(model, options, workers), folder)
 
     @property
     def languages(self) -> tuple[str | None, str | None]:

@@ -18,6 +18,8 @@ class TranslateOptions:
     rule_features: Mapping[str, Callable[[Any], float]] = field(default_factory=dict)
     #: A sentence that is longer than the model's widest span is refused, and not glued together.
     tries_every_span: bool = False
+    #: Where the user lets the model's engine be asked. It counts when a folder is opened.
+    base: str | None = None
 
 
 DEFAULT_OPTIONS = TranslateOptions()

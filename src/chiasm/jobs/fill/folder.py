@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from chiasm.errors import ChiasmError
+from chiasm.errors import ChiasmError, ServerError
 from chiasm.formats.decoding import decode
 from chiasm.formats.markdown.anchors import linked_fragments
 from chiasm.formats.table import LINES, Kind, format_by_suffix, format_of, is_for_translating
@@ -65,6 +65,8 @@ def _fill_folder(job: Job, folder: Path) -> None:
         except Unsuitable as cause:
             _LOGGER.warning(f"Left alone: {cause}")
             left_alone += 1
+        except ServerError:
+            raise
         except ChiasmError as error:
             _LOGGER.warning(str(error))
             failed.append(str(path))

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 
 from chiasm.checks.knowledge import Knowledge
-from chiasm.errors import ChiasmError
+from chiasm.errors import ChiasmError, ServerError
 from chiasm.execution.threads import thread_count
 from chiasm.formats.draft import Draft
 from chiasm.formats.language_pair import LanguagePair
@@ -54,6 +54,8 @@ class UpdateJob:
                     )
                     continue
                 self._update(report, files)
+            except ServerError:
+                raise
             except ChiasmError as error:
                 report.failure = str(error)
                 _LOGGER.warning(f"{language} is not updated. {error}")

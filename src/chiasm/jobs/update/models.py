@@ -15,6 +15,7 @@ from chiasm.formats.unit import Unit
 from chiasm.kernels.cache_folder import cache_folder
 from chiasm.model.folder import open_model
 from chiasm.model.model import Model
+from chiasm.model.parts.base_engine import at_server, server_of
 from chiasm.model.parts.memory import distinct
 from chiasm.storage.folders import make_folder
 from chiasm.storage.output import text_output
@@ -35,6 +36,7 @@ class ProjectModels:
     base: str | None = None
     encoding: str = "utf-8"
     threads: int | None = None
+    base_model: str | None = None
 
     def folder_of(self, language: str) -> Path:
         project = self.project.resolve()
@@ -50,7 +52,10 @@ class ProjectModels:
         assert languages.target is not None
         folder = self.folder_of(languages.target)
         options = TrainOptions(
-            source_lang=languages.source, target_lang=languages.target, base=self.base
+            source_lang=languages.source,
+            target_lang=languages.target,
+            base=self.base,
+            base_model=self.base_model,
         )
         corpora = read_corpora(self.corpora, self.encoding, options)
         stamp, stamp_file = (
@@ -59,7 +64,7 @@ class ProjectModels:
         )
         if stamp_file.is_file() and stamp_file.read_bytes() == stamp.encode():
             try:
-                return open_model(folder)
+                return self._open(folder)
             except ChiasmError:
                 pass  # the cache was damaged
         make_folder(folder.parent)
@@ -68,7 +73,11 @@ class ProjectModels:
         self._train(folder, options, units, corpora)
         with text_output(stamp_file) as out:
             out.write(stamp)
-        return open_model(folder)
+        return self._open(folder)
+
+    def _open(self, folder: Path) -> Model:
+        model = open_model(folder)
+        return at_server(model, self.base) if server_of(model) else model
 
     def _train(
         self, folder: Path, options: TrainOptions, units: list[Unit], corpora: list[ParallelText]

@@ -1,7 +1,7 @@
 """Opening the engine that a model names. The rest of translation knows only its protocol."""
 
 from chiasm.engines.engine import Engine
-from chiasm.engines.runner import runner_of
+from chiasm.engines.sources import open_engine
 from chiasm.model.model import Model
 from chiasm.model.parts.base_engine import BASE_ENGINE
 
@@ -10,4 +10,4 @@ def engine_of(model: Model) -> Engine | None:
     """Return the model's engine, unless it has none or has turned it down."""
     source = BASE_ENGINE.in_use(model)
     languages = model.source.language.code, model.target.language.code
-    return runner_of(source, languages) if source else None
+    return open_engine(source, languages) if source else None

@@ -32,7 +32,10 @@ def by_sentence(
 ) -> list[str]:
     """Translate paragraphs or HTML, with `translate` for all their sentences at once."""
     split_and_join = translate_fragments if html else translate_paragraphs
-    return split_and_join(texts, splitter_of(translator), translate)
+    splitter = splitter_of(translator)
+    if translator._drafter.engine_lists:  # the engine reads whole paragraphs
+        splitter = replace(splitter, is_known=lambda text: True)
+    return split_and_join(texts, splitter, translate)
 
 
 def completes(translator: Translator) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Origin = Literal["decoder", "memory", "learned"]
+Origin = Literal["decoder", "engine", "memory", "learned"]
+#: The origins of a text that no person wrote.
+MACHINES: frozenset[Origin] = frozenset(["decoder", "engine"])
 
 #: Starts the note that a file gets beside a draft.
 NOTE_START = "chiasm: "
@@ -12,6 +14,7 @@ _ORIGIN_NAMES: dict[Origin, str] = {
     "memory": "the memory",
     "learned": "a correction",
     "decoder": "the decoder",
+    "engine": "the engine",
 }
 
 _WITH_OMISSION = 0.69
@@ -27,6 +30,8 @@ class Draft:
     errors: tuple[str, ...] = ()
     #: An ordinary word of the source was left untranslated, or dropped.
     has_omission: bool = False
+    #: The grammar's own draft, for a file that does not accept an engine's.
+    fallback: "Draft | None" = None
 
     def __str__(self) -> str:
         return self.text

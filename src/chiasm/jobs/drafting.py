@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.draft import Draft, combined
@@ -26,8 +26,12 @@ class SentenceDrafter:
     splitter: ParagraphSplitter
     #: Whether there is a translation of the whole unit, which is then not split.
     is_known: Callable[[Unit], bool] = lambda unit: False
+    #: An engine reads whole units, so `draft_sentences` gets those, and splits them as it needs.
+    keeps_whole: bool = False
 
     def __call__(self, units: Sequence[Unit]) -> list[Draft]:
+        if self.keeps_whole:
+            return self.each_of(units)
         asked = [_placeless(unit, unit.source) for unit in units]
         paragraphs = {unit: self.split(unit) for unit in dict.fromkeys(asked)}
         sentences = {
@@ -49,12 +53,7 @@ class SentenceDrafter:
         return [found[sentence] for sentence in asked]
 
     def split(self, unit: Unit) -> Paragraph:
-        splitter = replace(
-            self.splitter,
-            patterns=(*self.splitter.patterns, *unit.patterns),
-            is_known=lambda text: self.is_known(_placeless(unit, text)),
-        )
-        return splitter.split(unit.source)
+        return self.splitter.split_unit(unit, self.is_known)
 
 
 def _placeless(unit: Unit, source: str) -> Unit:
@@ -125,6 +124,8 @@ def usable_drafts(
     drafts = iter(draft_all([unit for unit in units if not unit.is_verbatim]))
     for unit in units:
         draft = Draft(unit.source) if unit.is_verbatim else next(drafts)
+        if draft.fallback and not file.accepts(unit.id, draft.text):
+            draft = draft.fallback
         groups[unit.group or unit.id][unit] = draft
     return {
         unit.id: draft

@@ -93,7 +93,8 @@ class Model:
     turned_down: tuple[str, ...] = ()
     #: The features of rule sources and rerankers that have a weight in `weights`.
     added_features: tuple[str, ...] = ()
-    #: Of the signals in `translation/confidence.py`, if held-out text has calibrated them.
+    #: Of the signals in `translation/confidence.py`, if held-out text has calibrated them, and
+    #: what it has shown of an engine's replies, for `translation/replies/`.
     confidence_weights: dict[str, float] = field(default_factory=dict)
     #: What it was trained with. For the search, the fields above decide.
     settings: Settings = field(default_factory=Settings)

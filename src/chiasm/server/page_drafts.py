@@ -32,7 +32,7 @@ def _draft(source: str, translation: Translation, with_memory: bool) -> Json:
     nodes = [node for root in roots_of(translation) for node in root.subtree()]
     writers = {place: index for index, node in enumerate(nodes) for place in node.target.words}
     unknown, text = unknown_places(translation), translation.text.strip() or source
-    is_decoded = translation.origin == "decoder"
+    is_decoded = translation.origin in ("decoder", "engine")
     match = translation.match if with_memory and is_decoded else None
 
     def word(place: int) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -42,6 +43,26 @@ def bleu_tokenizer(model: Model) -> str:
     return "char" if settings["segmenter"] else "13a"
 
 
+def compared(model: Model, text: str, references: Sequence[str]) -> tuple[str, str]:
+    """Return a draft and its closest reference, both without accelerators."""
+    language = model.target.language
+    draft, *reals = (language.without_accelerator(own)[0].strip() for own in (text, *references))
+    return draft, min(reals, key=lambda real: Levenshtein.distance(draft, real))
+
+
+def scores_of(model: Model, texts: list[str], references: list[list[str]]) -> DevScores:
+    pairs, tokenizer = list(map(partial(compared, model), texts, references)), bleu_tokenizer(model)
+    edits = [Levenshtein.distance(*pair) for pair in pairs]
+    return DevScores(
+        sentences=len(texts),
+        bleu=round(bleu(texts, references, tokenizer), 2),
+        bleu_tokenize=tokenizer,
+        chrf=round(chrf(texts, references), 2),
+        exact=round(100 * edits.count(0) / len(edits), 1),
+        edits=round(100 * sum(edits) / (sum(len(real) for _, real in pairs) or 1), 1),
+    )
+
+
 def assess(
     model: Model,
     dev: ParallelText,
@@ -50,25 +71,11 @@ def assess(
     options: TranslateOptions = DEFAULT_OPTIONS,
 ) -> Assessment:
     """Translate `dev`, score the drafts, and calibrate the confidence on them."""
-    line_decoder, tokenizer = LineDecoder.of(model, options, workers), bleu_tokenizer(model)
+    line_decoder = LineDecoder.of(model, options, workers)
     drafts = [best for [best] in line_decoder.nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)]
-
-    def bare(text: str) -> str:
-        return model.target.language.without_accelerator(text)[0].strip()
-
-    def closest(text: str, references: list[str]) -> tuple[str, str]:
-        return text, min(map(bare, references), key=lambda own: Levenshtein.distance(text, own))
-
-    pairs = list(map(closest, (bare(draft.text) for draft in drafts), dev.references))
-    edits = [Levenshtein.distance(*pair) for pair in pairs]
-    scores = DevScores(
-        sentences=len(drafts),
-        bleu=round(bleu([draft.text for draft in drafts], dev.references, tokenizer), 2),
-        bleu_tokenize=tokenizer,
-        chrf=round(chrf([draft.text for draft in drafts], dev.references), 2),
-        exact=round(100 * edits.count(0) / len(edits), 1),
-        edits=round(100 * sum(edits) / (sum(len(real) for _, real in pairs) or 1), 1),
-    )
+    texts = [draft.text for draft in drafts]
+    scores = scores_of(model, texts, dev.references)
+    pairs = map(partial(compared, model), texts, dev.references)
     weights = calibrate(model, drafts, [Levenshtein.normalized_similarity(*pair) for pair in pairs])
     report = model.report | {"dev": asdict(scores)}
     return Assessment(replace(model, confidence_weights=weights, report=report), scores)

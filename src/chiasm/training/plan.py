@@ -158,8 +158,11 @@ def _tune(
     seed: int,
     workers: Workers,
     results: Results,
+    whole_dev: ParallelText | None = None,
 ) -> Tuning:
-    model = tune_model(model, dev, method, seed, workers, results=results, metric=metric)
+    model = tune_model(
+        model, dev, method, seed, workers, results=results, metric=metric, whole_dev=whole_dev
+    )
     return _tuning_of(model)
 
 
@@ -285,7 +288,8 @@ def training_steps(
         cheap("dev_sentences", sentence_pairs, "dev", "text_options"),
         excerpt("dev_pairs", _unnamed, "dev_sentences"),
         TrainingStep("scored", _score, ("untuned", "dev_pairs", "workers"), "Scoring"),
-        TrainingStep("tuned", _tune, ("untuned", "dev_pairs", *how), "Tuning"),
+        excerpt("whole_dev", lambda dev, engine: engine and _unnamed(dev), "dev", "engine_source"),
+        TrainingStep("tuned", _tune, ("untuned", "dev_pairs", *how, "whole_dev"), "Tuning"),
         TrainingStep("held", choose_held_out, ("sentences", "corpus", "seed"), "Holding out"),
         _neural_decision(options, has_dev),
         excerpt("held_rows", attrgetter("rows"), "held"),

@@ -11,7 +11,7 @@ from chiasm.execution.workers import Workers
 from chiasm.model.folder import open_model, writing
 from chiasm.model.model import Model
 from chiasm.model.parts import PARTS
-from chiasm.model.parts.base_engine import at_server
+from chiasm.model.parts.base_engine import BASE_ENGINE, at_server
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.parts.memory import MEMORY
 from chiasm.storage.results import Results, announced, digest
@@ -19,8 +19,10 @@ from chiasm.text.trees.parsers import SyntaxParser
 from chiasm.text.trees.tree import Tree
 from chiasm.training.assessment import DevScores
 from chiasm.training.dev_set import check_dev
+from chiasm.training.engine_trial import try_engine
 from chiasm.training.parallel_text import ParallelText
 from chiasm.training.tuning_task import ROUNDS_FOR_EDITS, TuningTask, tune_in_stages
+from chiasm.translation.base_engine.opening import engine_of
 from chiasm.translation.decoding.source import parse_whole
 from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
 from chiasm.translation.rule_sources.constituents import (
@@ -56,19 +58,22 @@ def _tuned(model: Model, task: TuningTask) -> _Outcome:
     return _Outcome(*task.assess(model), how)
 
 
-def _with_extra(before: _Outcome, name: str, task: TuningTask) -> _Outcome:
-    """Put an extra part to use, with weights for it, and assess the result."""
+def _with_extra(before: _Outcome, name: str, task: TuningTask) -> tuple[DevScores, _Outcome]:
+    """Put an extra part to use, with weights for it. Return the scores to beat, and the result."""
     model = before.model
     known = task.new_line_decoder(model).feature_names
     model = replace(model, turned_down=tuple(own for own in model.turned_down if own != name))
+    if name == BASE_ENGINE.name and (engine := engine_of(model)) and engine.reads_markup:
+        model, without, scores = try_engine(model, task)
+        return without, _Outcome(model, scores, before.how)
     new = [
         feature for feature in task.new_line_decoder(model).feature_names if feature not in known
     ]
     weights = {feature: weight for feature, weight in model.weights.items() if feature not in new}
     line_decoder = task.new_line_decoder(replace(model, weights=weights))  # at the tuned scale
     if not set(new) <= set(line_decoder.reranker_features):
-        return _tuned(line_decoder.model, replace(task, stage=name))
-    return _Outcome(*task.assess(task.tune_added(line_decoder, new)), before.how)
+        return before.scores, _tuned(line_decoder.model, replace(task, stage=name))
+    return before.scores, _Outcome(*task.assess(task.tune_added(line_decoder, new)), before.how)
 
 
 def _helps(before: DevScores, after: DevScores, task: TuningTask) -> bool:
@@ -84,11 +89,11 @@ def _with_helpful_extras(plain: _Outcome, task: TuningTask) -> Model:
     """Try each extra in turn, keep those that help, and report all of the tuning."""
     best, trials = plain, {}
     for name in plain.model.turned_down:
-        trial = _with_extra(best, name, task)
-        helps = _helps(best.scores, trial.scores, task)
+        without, trial = _with_extra(best, name, task)
+        helps = _helps(without, trial.scores, task)
         before, after = (
             {"bleu": own.bleu, "chrf": own.chrf, "edits": own.edits}
-            for own in (best.scores, trial.scores)
+            for own in (without, trial.scores)
         )
         trials[name] = {"without": before, "with": after, "used": helps}
         best = trial if helps else best
@@ -112,6 +117,7 @@ def tune_model(
     results: Results | None = None,
     metric: Metric | None = None,
     options: TranslateOptions = DEFAULT_OPTIONS,
+    whole_dev: ParallelText | None = None,
 ) -> Model:
     """Return the model with the weights that decoded `dev` best, and that score in its report.
 
@@ -136,6 +142,7 @@ def tune_model(
         workers=workers,
         results=results or Results(),
         key=_key(model, dev, trees) if results else "",
+        whole_dev=whole_dev,
     )
     extras = [part.name for part in PARTS if part.is_extra and part.of(model)]
     plain = _tuned(replace(model, turned_down=tuple(extras)), task)

@@ -38,6 +38,8 @@ class TuningTask:
     results: Results
     key: str  # of all that the lists depend on, but the weights
     stage: str = ""  # goes before the names of its kept lists
+    #: `dev` before its units were split into sentences, for an engine that reads them whole.
+    whole_dev: ParallelText | None = None
 
     def new_line_decoder(self, model: Model) -> LineDecoder:
         return LineDecoder.of(model, self.translating, self.workers)

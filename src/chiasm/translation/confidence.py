@@ -5,7 +5,7 @@ signals' weights from their defaults, and the less of it there is, the less they
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -94,7 +94,11 @@ def confidence_of(draft: TracedText, model: Model) -> float:
     )
     logit = sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
     ceiling = _fullness(draft, model) / _LEAST_FULLNESS if model.source.language.conventions else 1
-    return min((1 + math.tanh(logit / 2)) / 2, ceiling)
+    return min(probability(logit), ceiling)
+
+
+def probability(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def calibrate(
@@ -102,15 +106,27 @@ def calibrate(
 ) -> dict[str, float]:
     """Return the weights with which confidence best predicts these similarities to references."""
     rows = [signals_of(draft, model) for draft in drafts]
-    names = list(rows[0])
+    return fitted({name: _SIGNALS[name] for name in rows[0]}, rows, similarities)
+
+
+def fitted(
+    defaults: Mapping[str, Signal],
+    rows: Sequence[Mapping[str, float]],
+    outcomes: Sequence[float],
+    importance: Sequence[float] | None = None,
+) -> dict[str, float]:
+    """Fit a logistic function of the signals to outcomes from 0 to 1, by Newton's method."""
+    names = list(defaults)
+    counts = (
+        np.ones(len(rows)) if importance is None else np.array(importance) / np.mean(importance)
+    )
     signals = np.array([[row[name] for name in names] for row in rows])
-    weights = prior = np.array([_SIGNALS[name].weight for name in names])
+    weights = prior = np.array([defaults[name].weight for name in names])
     stiffness = 0.2 * _PRIOR_DRAFTS * (signals.var(axis=0) + 0.01)
     for _ in range(_NEWTON_STEPS):
         expected = (1 + np.tanh(np.einsum("ds,s->d", signals, weights) / 2)) / 2
-        slope = np.einsum("ds,d->s", signals, expected - similarities) + stiffness * (
-            weights - prior
-        )
-        curvature = np.einsum("ds,d,dt->st", signals, expected * (1 - expected), signals)
+        slope = np.einsum("ds,d->s", signals, counts * (expected - outcomes))
+        slope += stiffness * (weights - prior)
+        curvature = np.einsum("ds,d,dt->st", signals, counts * expected * (1 - expected), signals)
         weights = weights - np.linalg.solve(curvature + np.diag(stiffness), slope)
     return dict(zip(names, weights.round(4).tolist(), strict=True))

@@ -5,7 +5,8 @@ The decoder in turn has the phrases of the learned pairs among its rules.
 
 A unit's n-best list goes through `CheckedLists`, which lets no error through; `MessageLists`, which
 takes an ICU message apart; `SentenceLists`, which puts exact matches first; `UnitDecoder`, which
-keeps to the glossary; and `LineDecoder`.
+keeps to the glossary; and `LineDecoder`. With an engine that reads markup, `EngineLists` stands
+before them all.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,9 +22,13 @@ from chiasm.model.parts.base_engine import at_server
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
 from chiasm.text.trees.tree import Tree
+from chiasm.translation.base_engine.opening import engine_of
+from chiasm.translation.constrained.completion import with_text
+from chiasm.translation.constrained.splicing import continued
 from chiasm.translation.corrections.learned_pairs import LearnedPairs
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.drafting.checked import CheckedLists
+from chiasm.translation.drafting.engine_lists import EngineLists
 from chiasm.translation.drafting.forced import ForcedDrafts
 from chiasm.translation.drafting.knowledge import knowledge_of
 from chiasm.translation.drafting.messages import MessageLists
@@ -50,6 +55,12 @@ class Drafter:
         self._messages = MessageLists(line_decoder, self._sentences)
         self._checked = CheckedLists(setup, self._messages)
         self._forced = ForcedDrafts(self.model, self._sentences, self._messages)
+        #: If there is one, units should come whole, and not as sentences.
+        self.engine_lists: EngineLists | None = None
+        if (engine := engine_of(self.model)) and engine.reads_markup:
+            self.engine_lists = EngineLists(
+                engine, line_decoder, self._learned, self._sentences, self._checked
+            )
 
     @classmethod
     def open(
@@ -81,7 +92,12 @@ class Drafter:
 
         An ICU message with no exact match is translated branch by branch.
         """
-        return self._checked.nbest(list(map(_unit, lines)), k, threads, first_line, trees)
+        lists = self.engine_lists or self._checked
+        return lists.nbest(list(map(_unit, lines)), k, threads, first_line, trees)
+
+    def own_drafts(self, units: Sequence[Unit], threads: int) -> Iterator[Translation]:
+        """Yield each unit's best translation, without asking a server."""
+        return (best for [best] in self._checked.nbest(units, 1, threads, 1, None))
 
     def translate(
         self, lines: Sequence[str], threads: int = 1, trees: Sequence[Tree] | None = None
@@ -90,6 +106,10 @@ class Drafter:
 
     def complete(self, sentence: str, prefix: str, tree: Tree | None = None) -> Translation:
         """Return the best translation whose text starts with exactly this prefix."""
+        if self.engine_lists:
+            [best] = self.translate([sentence], trees=None if tree is None else [tree])
+            if (text := continued(prefix, best.text)) is not None:
+                return with_text(best, text)
         return self._forced.complete(sentence, prefix, tree)
 
     def force(self, source: str, target: str) -> Translation | None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from typing_extensions import Self
 
 from chiasm.formats.segments import split_outer_space
+from chiasm.formats.unit import Unit
 from chiasm.model.model import Model
 from chiasm.text.language_codes import base_language
 from chiasm.text.segmentation import segmenter_for_code
@@ -82,6 +83,15 @@ class ParagraphSplitter:
             )
         parts = [split_outer_space(sentence) for sentence in self._sentences(core)]
         return Paragraph(self, before, [p[1] for p in parts], [p[2] for p in parts], after)
+
+    def split_unit(self, unit: Unit, is_known: Callable[[Unit], bool]) -> Paragraph:
+        """Split a unit's source, minding its own patterns, and its context in what is known."""
+        splitter = replace(
+            self,
+            patterns=(*self.patterns, *unit.patterns),
+            is_known=lambda text: is_known(replace(unit, source=text)),
+        )
+        return splitter.split(unit.source)
 
     def gap_after(self, translation: str, gap: str) -> str:
         """Return what follows a translated sentence, where its source has `gap`."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Literal
 
 from chiasm.checks.fault import Fault
-from chiasm.formats.draft import Origin, capped
+from chiasm.formats.draft import MACHINES, Origin, capped
 from chiasm.model.model import Model, Side
 from chiasm.search.features import Components
 from chiasm.text.language import Language
@@ -15,6 +15,9 @@ from chiasm.translation.picture.explanation import explain
 from chiasm.translation.picture.fragment import fragment
 from chiasm.translation.step import Step
 from chiasm.translation.trace import Trace
+
+#: Why an engine's reply was not used.
+Refusal = Literal["chatter", "cut short", "empty", "faulty", "looping", "untranslated"]
 
 #: What is left of the confidence after each check that warns.
 _SHARE_AFTER_WARNING = 0.85
@@ -70,12 +73,17 @@ class Translation:
         self.origin = origin
         #: What the checks found. With an error of the decoder's, `text` is the source.
         self.faults = list(faults)
+        #: The grammar's own draft, if this one is from the engine.
+        self.second_opinion: Translation | None = None
+        #: Why the engine's reply was not used, if it was refused.
+        self.refusal: Refusal | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle leaves the model behind."""
         trace = _SettledTrace(*(getattr(self._trace, own.name) for own in fields(_SettledTrace)))
         model = _weights_alone(self._model)
-        return type(self), (model, self.text, self.score, self.origin, trace, self.faults)
+        state = {"second_opinion": self.second_opinion, "refusal": self.refusal}
+        return type(self), (model, self.text, self.score, self.origin, trace, self.faults), state
 
     def __str__(self) -> str:
         return self.text
@@ -127,7 +135,7 @@ class Translation:
     @property
     def confidence(self) -> float:
         """The share of the text that is expected to need no edit, from 0 to 1."""
-        doubts = {fault.check for fault in self.faults if self.origin == "decoder"}
+        doubts = {fault.check for fault in self.faults if self.origin in MACHINES}
         confidence = capped(self._trace.confidence, self.has_omission)
         return confidence * _SHARE_AFTER_WARNING ** len(doubts)
 

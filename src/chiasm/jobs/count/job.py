@@ -84,7 +84,7 @@ def _add_drafts(count: Count, job: Job, segments: Sequence[Unit]) -> None:
         return
     drafter, decoder = job.drafter, job.drafter.line_decoder()
     with progress("Counting", len(segments)) as advance:
-        for segment, [draft] in zip(segments, drafter.nbest(segments, 1, job.threads), strict=True):
+        for segment, draft in zip(segments, drafter.own_drafts(segments, job.threads), strict=True):
             band = EXACT if drafter.has_match(segment) else fuzzy_band(segment.source, decoder)
             count.bands[band].add(_amount(job, segment, draft.confidence))
             advance(1)

@@ -20,6 +20,8 @@ _LOGGER = logging.getLogger("chiasm")
 @dataclass
 class Tally:
     origins: Counter[str] = field(default_factory=Counter)
+    #: The engine's replies that were not used, by cause.
+    refusals: Counter[str] = field(default_factory=Counter)
     left_out: int = 0
     #: The next three count the units of keyed and bilingual files, with a plural's forms as one.
     filled: int = 0
@@ -28,6 +30,7 @@ class Tally:
 
     def add(self, result: Translation) -> None:
         self.origins[result.origin] += 1
+        self.refusals.update([result.refusal] if result.refusal else [])
         self.left_out += result.left_out_count
 
     def add_units(self, units: Sequence[Unit], filled: Collection[str]) -> None:
@@ -39,14 +42,21 @@ class Tally:
     def __str__(self) -> str:
         stale = f", of which {self.stale:,} stale" * (self.stale > 0)
         units = f"Units: {self.filled:,} filled, {self.left_alone:,} left alone{stale}. "
+        engine = f"{self.origins['engine']:,} from the engine, " * (self.origins["engine"] > 0)
         return (
             f"{units * (self.filled + self.left_alone > 0)}"
-            f"Segments: {self.origins['decoder']:,} translated, "
+            f"Segments: {engine}{self.origins['decoder']:,} translated, "
             f"{self.origins['memory']:,} from the memory, "
             f"{self.origins['learned']:,} from corrections."
         )
 
     def warn(self) -> None:
+        if self.refusals:
+            causes = ", ".join(f"{n:,} {cause}" for cause, n in self.refusals.most_common())
+            _LOGGER.warning(
+                f"Replies of the engine that were not used: {self.refusals.total():,} ({causes}). "
+                "Those drafts are the decoder's."
+            )
         if self.left_out:
             _LOGGER.warning(
                 f"Unknown words in the source's script were left out ({self.left_out:,}). "

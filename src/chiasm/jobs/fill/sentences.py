@@ -12,6 +12,7 @@ from chiasm.jobs.drafting import SentenceDrafter, awaiting_drafts, usable_drafts
 from chiasm.jobs.fill.job import Job, progress_bar
 from chiasm.translation.decoding.source import LONGEST_SENTENCE
 from chiasm.translation.paragraphs import ParagraphSplitter
+from chiasm.translation.result import Translation
 
 
 def drafts_for(job: Job, file: File, units: Sequence[Unit]) -> dict[str, Draft]:
@@ -25,21 +26,33 @@ def drafts_for(job: Job, file: File, units: Sequence[Unit]) -> dict[str, Draft]:
 def sentence_drafter(job: Job) -> SentenceDrafter:
     patterns = job.drafter.line_decoder().setup.constraints.patterns
     splitter = ParagraphSplitter.for_model(job.drafter.model, patterns)
-    return SentenceDrafter(partial(_drafts, job), splitter, job.drafter.has_match)
+    keeps_whole = job.drafter.engine_lists is not None
+    return SentenceDrafter(partial(_drafts, job), splitter, job.drafter.has_match, keeps_whole)
 
 
-def _drafts(job: Job, sentences: Sequence[Unit]) -> list[Draft]:
-    for sentence in sentences:
-        check_length(job, sentence.source)
+def _drafts(job: Job, units: Sequence[Unit]) -> list[Draft]:
+    lists = job.drafter.engine_lists
+    for unit in units:
+        for sentence in lists.split(unit).sentences if lists else [unit.source]:
+            check_length(job, sentence)
     drafts = []
-    with progress_bar(len(sentences)) as advance:
-        for [best] in job.drafter.nbest(sentences, 1, job.threads):
-            errors = tuple(error.message for error in best.errors)
-            origins = frozenset([best.origin])
-            drafts.append(Draft(best.text, best.confidence, origins, errors, best.has_omission))
+    with progress_bar(len(units)) as advance:
+        for [best] in job.drafter.nbest(units, 1, job.threads):
+            drafts.append(_draft_of(best))
             job.tally.add(best)
             advance(1)
     return drafts
+
+
+def _draft_of(result: Translation) -> Draft:
+    return Draft(
+        result.text,
+        result.confidence,
+        frozenset([result.origin] if result.source_text else []),
+        tuple(error.message for error in result.errors),
+        result.has_omission,
+        _draft_of(result.second_opinion) if result.second_opinion else None,
+    )
 
 
 def check_length(job: Job, sentence: str) -> None:

@@ -32,7 +32,7 @@ function factsOf(sentence) {
   const unknown = [...new Set(draft?.unknown_words)];
   const origin = draft ? ORIGINS[draft.origin] : "Edited.";
   return [
-    origin ?? `Confidence ${percent(draft.confidence)}.`,
+    origin ?? `${draft.origin === "engine" ? "From the engine. " : ""}Confidence ${percent(draft.confidence)}.`,
     ...unknown.flatMap((word, i) => [i ? ", " : " Unknown: ", element("bdi", {}, word)]),
   ];
 }

@@ -50,7 +50,7 @@ function ruleEntries(draft, rule) {
 }
 
 function explanation(draft, word) {
-  if (draft.origin !== "decoder") {
+  if (!["decoder", "engine"].includes(draft.origin)) {
     return [...entry("Source", line(draft.source)), ...entry("", note(ORIGINS[draft.origin]))];
   }
   const rule = draft.rules[word.rule];

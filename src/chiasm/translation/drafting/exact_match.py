@@ -1,4 +1,4 @@
-"""A translation that was looked up whole, in the memory or among the corrections."""
+"""A translation that came whole: from the memory, the corrections or an engine."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -41,6 +41,23 @@ def amended_match(
         " ".join(source.split()), make_rule, replace(match, source=source), confidence=_WHEN_AMENDED
     )
     return Translation(model, match.source.replace(source, text, 1), 0.0, "decoder", trace)
+
+
+def whole_reply(
+    model: Model,
+    source: str,
+    text: str,
+    make_rule: Callable[[], WrittenRule],
+    match: Match | None,
+    confidence: float,
+) -> Translation:
+    """Return an engine's reply as a translation of one step."""
+
+    def its_rule() -> WrittenRule:
+        return replace(make_rule(), count=0, origin="engine")
+
+    trace = _WholeTrace(" ".join(source.split()), its_rule, match, confidence=confidence)
+    return Translation(model, text, 0.0, "engine", trace)
 
 
 def left_undone(model: Model, source: str, errors: Sequence[Fault]) -> Translation:

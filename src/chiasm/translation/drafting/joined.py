@@ -1,6 +1,6 @@
 """A translation that is put together from those of its pieces."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,21 +12,36 @@ from chiasm.translation.result import Translation
 from chiasm.translation.step import Step
 
 #: A whole has the first of these that any of its pieces has.
-_ORIGINS: tuple[Origin, ...] = ("decoder", "learned", "memory")
+_ORIGINS: tuple[Origin, ...] = ("engine", "decoder", "learned", "memory")
 
 
 def message_translations(
     model: Model, source: str, message: Branching, lists: Sequence[Sequence[Translation]]
 ) -> list[Translation]:
-    """Join the n-best lists of a message's texts. Its n-th result has the n-th of each."""
+    def written(texts: Sequence[str]) -> str:
+        return message.written(dict(zip(message.texts(), texts, strict=True)).__getitem__)
+
+    return joined_translations(model, source, written, lists)
+
+
+def joined_translations(
+    model: Model,
+    source: str,
+    join: Callable[[Sequence[str]], str],
+    lists: Sequence[Sequence[Translation]],
+) -> list[Translation]:
+    """Join the n-best lists of a text's pieces. Its n-th result has the n-th of each."""
     found: dict[str, Translation] = {}
     for rank in range(max(map(len, lists), default=1)):
         pieces = [own[min(rank, len(own) - 1)] for own in lists]
-        texts = dict(zip(message.texts(), map(str, pieces), strict=True))
-        text, score = message.written(texts.__getitem__), sum((p.score for p in pieces), 0.0)
-        origin = min((p.origin for p in pieces), key=_ORIGINS.index, default=_ORIGINS[0])
-        trace = _JoinedTrace(" ".join(source.split()), pieces)
-        found.setdefault(text, Translation(model, text, score, origin, trace))
+        text, score = join(list(map(str, pieces))), sum((p.score for p in pieces), 0.0)
+        origin = min((p.origin for p in pieces), key=_ORIGINS.index, default="decoder")
+        is_whole = len(pieces) == 1 and pieces[0].text == text.strip()
+        trace = _JoinedTrace(
+            " ".join(source.split()), pieces, pieces[0].match if is_whole else None
+        )
+        errors = [error for piece in pieces for error in piece.errors]
+        found.setdefault(text, Translation(model, text, score, origin, trace, errors))
     return list(found.values())
 
 

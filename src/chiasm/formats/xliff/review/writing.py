@@ -7,7 +7,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from chiasm.formats.draft import NOTE_START, Draft
+from chiasm.formats.draft import MACHINES, NOTE_START, Draft
 from chiasm.formats.tmx.reading import PLURAL_FORM
 from chiasm.formats.xliff.review.reading import texts_in
 from chiasm.formats.xliff.review.sentence import (
@@ -90,7 +90,7 @@ def _add_new(body: Element, sentence: Sentence) -> None:
         _add_note(element, f"{draft.note} (draft {text_digest(texts_in(element)[1])})")
     else:
         _add_note(element, f"left empty. The suggestion has {draft.note}")
-    most = _BEST_MACHINE_MATCH if "decoder" in draft.origins else 100
+    most = _BEST_MACHINE_MATCH if draft.origins & MACHINES else 100
     quality = f"{min(round(100 * draft.confidence), most)}%"
     origin = f"chiasm {' '.join(sorted(draft.origins))}"
     suggestion = _add(element, "alt-trans", {"match-quality": quality, "origin": origin})
@@ -98,7 +98,7 @@ def _add_new(body: Element, sentence: Sentence) -> None:
 
 
 def _state(draft: Draft) -> dict[str, str]:
-    qualifier = "mt-suggestion" if "decoder" in draft.origins else "exact-match"
+    qualifier = "mt-suggestion" if draft.origins & MACHINES else "exact-match"
     return {"state": "needs-review-translation", "state-qualifier": qualifier}
 
 

@@ -9,6 +9,7 @@ from chiasm.errors import ChiasmError
 from chiasm.explain.explanation import explain
 from chiasm.explain.page import page
 from chiasm.explain.search_space import search_lines
+from chiasm.explain.second_opinion import opinion_lines
 from chiasm.explain.text import explanation_lines
 from chiasm.model.systems import require
 from chiasm.model.systems.system import Capability
@@ -43,9 +44,13 @@ def explain_sentence(
             "This is what the decoder makes of it."
         )
     explained = explain(model, translation)
+    opinion = []
+    if drafter.engine_lists:
+        opinion = list(opinion_lines(next(drafter.nbest([sentence], 2, 1, trees=parses))))
     if html is not None:
         with text_output(html) as output:
-            output.write(page(explained))
+            output.write(page(explained, opinion))
+    yield from opinion
     yield from explanation_lines(explained)
     if chart:
         yield ""

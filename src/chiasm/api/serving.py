@@ -9,6 +9,7 @@ from chiasm.api.translator import Translator
 from chiasm.execution.threads import thread_count as thread_count
 from chiasm.explain.explanation import Node as Node
 from chiasm.explain.explanation import roots_of as roots_of
+from chiasm.formats.unit import Unit
 from chiasm.jobs.drafting import TranslateAll, translate_fragments, translate_paragraphs
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
@@ -33,7 +34,7 @@ def by_sentence(
     """Translate paragraphs or HTML, with `translate` for all their sentences at once."""
     split_and_join = translate_fragments if html else translate_paragraphs
     splitter = splitter_of(translator)
-    if translator._drafter.engine_lists:  # the engine reads whole paragraphs
+    if asks_server(translator):  # the engine reads whole paragraphs
         splitter = replace(splitter, is_known=lambda text: True)
     return split_and_join(texts, splitter, translate)
 
@@ -60,6 +61,15 @@ def warning_of_correction(translator: Translator, source: str, target: str) -> s
 def warm_up_aligner(translator: Translator) -> None:
     """Load or compile the kernels that link a correction's words. Nothing is learned."""
     link_pair(translator._drafter.model, ["qzx"], ["qzx"], lambda: np.zeros((1, 1)))
+
+
+def asks_server(translator: Translator) -> bool:
+    return translator._drafter.engine_lists is not None
+
+
+def warm_up_grammar(translator: Translator) -> None:
+    """Load or compile the kernels that draft. No engine is asked."""
+    list(translator._drafter.own_drafts([Unit("One, two.")], 1))
 
 
 def known_share(translator: Translator, text: str) -> float:

@@ -8,7 +8,9 @@ from typing import Any
 
 from chiasm.api.checking import checked
 from chiasm.api.translator import Features, RuleFeatures
+from chiasm.engines.chat.consent import ServerSource
 from chiasm.model.folder import open_model
+from chiasm.model.parts.base_engine import BASE_ENGINE
 from chiasm.training.parallel_text import FilePath, PairsOrPaths, load, load_with_languages
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.decoding.weighing import weighted_line_decoder
@@ -47,6 +49,8 @@ def tune(
     model = open_model(Path(folder))
     # Weights cannot put an extra to use that the folder has turned down.
     parts = {name: part for name, part in model.parts.items() if name not in model.turned_down}
+    if isinstance(BASE_ENGINE.of(model), ServerSource):  # no weight bears on its replies
+        parts.pop(BASE_ENGINE.name, None)
     start = weighted_line_decoder(replace(model, parts=parts), options, weights or {})
     languages = LanguagePair(model.source.language.code, model.target.language.code)
     text, _ = load_with_languages(dev, encoding, languages, many_references=True)

@@ -1,5 +1,7 @@
 """An explanation as a web page of its own."""
 
+from collections.abc import Sequence
+
 from chiasm.text.display import markup
 from chiasm.translation.picture.explanation import Explanation
 from chiasm.translation.picture.fragment import fragment
@@ -24,6 +26,8 @@ body {{ margin: 28px clamp(12px, 3vw, 36px); color: #1c2128; background: #fff; }
 """
 
 
-def page(explanation: Explanation) -> str:
+def page(explanation: Explanation, opening: Sequence[str] = ()) -> str:
+    """`opening` has lines of text to go before the picture."""
+    lines = "".join(f'<p dir="auto">{markup(line)}</p>' for line in opening if line)
     title = markup(explanation.translation.source_text)
-    return _PAGE.format(title=title, body=fragment(explanation))
+    return _PAGE.format(title=title, body=lines + fragment(explanation))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Request, Response
 
-from chiasm.api.serving import completes, warm_up_aligner
+from chiasm.api.serving import asks_server, completes, warm_up_aligner, warm_up_grammar
 from chiasm.server.catalog import ServedModel
 from chiasm.server.corrections import CorrectionRequest, LangPair
 from chiasm.server.languages import english_name
@@ -30,9 +30,11 @@ _MEDIA = {
 
 def warm_up(model: ServedModel) -> None:
     """Load or compile the kernels, and import what a request would."""
+    warm_up_aligner(model.translator)
+    if asks_server(model.translator):
+        return warm_up_grammar(model.translator)
     text_drafts(model, "One, two. Three.", False)
     alternative_drafts(model, "One, two.", False)
-    warm_up_aligner(model.translator)
     if completes(model.translator):
         completion(model, "One, two.", "qzx qzx")  # which no rule writes, and so takes every step
 

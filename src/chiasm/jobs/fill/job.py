@@ -50,13 +50,16 @@ class Tally:
             f"{self.origins['learned']:,} from corrections."
         )
 
-    def warn(self) -> None:
+    def warn_of_refusals(self, place: str = "") -> None:
         if self.refusals:
             causes = ", ".join(f"{n:,} {cause}" for cause, n in self.refusals.most_common())
             _LOGGER.warning(
-                f"Replies of the engine that were not used: {self.refusals.total():,} ({causes}). "
-                "Those drafts are the decoder's."
+                f"{place}Replies of the engine that were not used: {self.refusals.total():,} "
+                f"({causes}). Those drafts are the decoder's."
             )
+
+    def warn(self) -> None:
+        self.warn_of_refusals()
         if self.left_out:
             _LOGGER.warning(
                 f"Unknown words in the source's script were left out ({self.left_out:,}). "

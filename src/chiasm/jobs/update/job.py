@@ -104,7 +104,9 @@ class UpdateJob:
             return {unit.id: Draft(unit.source) for unit in own.wanted}
         threads = thread_count(self.models.threads)
         job = Job(**vars(own.route), drafter=drafter(), threads=threads, threshold=self.threshold)
-        return drafts_for(job, own.file, own.wanted)
+        drafts = drafts_for(job, own.file, own.wanted)
+        job.tally.warn_of_refusals(f"{job.output}: ")
+        return drafts
 
     def _drafter(self, language: str, files: Sequence[TargetFile]) -> Drafter:
         units = [unit for own in files for unit in own.peoples_units()]

@@ -34,4 +34,4 @@ def _plural_note(form: int | None, language: str | None) -> str:
     served = [numbers for numbers in rule.numbers.values() if numbers] if rule else []
     if form >= len(served):
         return f"plural form {form + 1}"
-    return f"the form for a count of {', '.join(map(str, served[form][:_EXAMPLE_NUMBERS]))}"
+    return f"the form for a count of {', '.join(map(str, sorted(served[form])[:_EXAMPLE_NUMBERS]))}"

@@ -11,7 +11,7 @@ from chiasm.api.translator import Features, RuleFeatures
 from chiasm.engines.chat.consent import ServerSource
 from chiasm.model.folder import open_model
 from chiasm.model.parts.base_engine import BASE_ENGINE
-from chiasm.training.parallel_text import FilePath, PairsOrPaths, load, load_with_languages
+from chiasm.training.parallel_text import FilePath, PairsOrPaths, load_with_languages
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.decoding.weighing import weighted_line_decoder
 from chiasm.translation.options import TranslateOptions
@@ -79,12 +79,16 @@ def tune_in_place(
     seed: int,
     base: str | None,
 ) -> dict[str, Any]:
-    """Tune a folder's own weights on a source file and its references, and return the scores."""
+    """Tune a folder's own weights on memories or text files, and return the scores."""
     from chiasm.execution.resources import resources
+    from chiasm.formats.language_pair import LanguagePair
     from chiasm.text.trees.parsers import open_parser
     from chiasm.training.tuning import tune_folder
 
-    dev = load(files, encoding, many_references=True)
+    model = open_model(folder)
+    languages = LanguagePair(model.source.language.code, model.target.language.code)
+    del model  # Windows cannot replace files that are still mapped
+    dev, _ = load_with_languages(files, encoding, languages, many_references=True)
     parser = None if trees is None else open_parser(trees, encoding)
     with resources(threads, scheduler=scheduler) as allowed:
         return tune_folder(folder, dev, method, seed, allowed, parser, metric, base).report["dev"]

@@ -68,7 +68,8 @@ for _command in (
     import_.import_,
     export.export,
 ):
-    app.command(_command.__name__.removesuffix("_"))(_command)
+    _class = train.TrainCommand if _command is train.train else None
+    app.command(_command.__name__.removesuffix("_"), cls=_class)(_command)
 app.add_typer(experiment.app, name="experiment")
 
 

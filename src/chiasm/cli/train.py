@@ -1,8 +1,9 @@
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from chiasm.api.basics import ChiasmError, PresetName, SystemName, Tokenization, TrainOptions
 from chiasm.cli.parameters import (
@@ -20,6 +21,19 @@ from chiasm.cli.parameters import (
     TuningMetric,
     corpus_paths,
 )
+
+
+class TrainCommand(TyperCommand):
+    """`--dev` takes one file or two. Typer's options take a fixed number, so one is padded."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        padded = []
+        for before, word, after in zip(["", *args], args, [*args[1:], "--"], strict=False):
+            padded.append(word)
+            is_first_file = before == "--dev" or word.startswith("--dev=")
+            if is_first_file and after.startswith("-") and after != "-":
+                padded.append("")
+        return super().parse_args(ctx, padded)
 
 
 def _named_values(settings: list[str]) -> dict[str, str]:
@@ -47,8 +61,11 @@ def train(
     ] = False,
     overwrite: Overwrite = False,
     dev: Annotated[
-        tuple[Path, Path] | None,
-        Option(metavar="SOURCE REFERENCE", help="Pairs to tune on. [default: hold some out]"),
+        tuple[str, str] | None,
+        Option(
+            metavar="FILE [FILE]",
+            help="Pairs to tune on: a memory, or two text files. [default: hold some out]",
+        ),
     ] = None,
     mono: Annotated[
         list[Path] | None,
@@ -111,7 +128,9 @@ def train(
     """Learn a translator from parallel text, or from translation memories."""
     options = dict(locals())  # each has the name of a keyword of `chiasm.train`
     if not files and not add:
-        raise ChiasmError("There is nothing to train on. Give two text files, or memories.")
+        where = " Name them before --dev, which takes up to two files." if dev else ""
+        raise ChiasmError(f"There is nothing to train on. Give two text files, or memories.{where}")
+    options["dev"] = [Path(name) for name in dev if name] if dev else None
     options["settings"] = _named_values(settings or [])
     options["corpora"] = list(map(corpus_paths, corpora or []))
     from chiasm.api import training

@@ -19,10 +19,13 @@ from chiasm.cli.parameters import (
 
 def tune(
     folder: ModelFolder,
-    source: Annotated[Path, Argument(help="Sentences that the model was not trained on.")],
-    references: Annotated[
-        list[Path], Argument(metavar="REFERENCE...", help="Their translations, one file or more.")
+    source: Annotated[
+        Path, Argument(help="Sentences, or a memory, that the model was not trained on.")
     ],
+    references: Annotated[
+        list[Path] | None,
+        Argument(metavar="[REFERENCE]...", help="The sentences' translations, one file or more."),
+    ] = None,
     method: Annotated[
         Method | None,
         Option(help="[default: for edits if the model is of a memory, or else its preset's]"),
@@ -44,7 +47,7 @@ def tune(
     from chiasm.api.summary import dev_row, table
     from chiasm.api.tuning import tune_in_place
 
-    files = [source, *references]
+    files = [source, *(references or [])]
     dev = tune_in_place(
         folder, files, method, metric, trees, encoding, threads, scheduler, seed, base
     )

@@ -1,9 +1,11 @@
 """Converting an engine from Transformers' format to CTranslate2's, once, into the user's cache."""
 
 import logging
+import os
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from filelock import FileLock
 
@@ -14,34 +16,32 @@ from chiasm.kernels.cache_folder import cache_folder
 
 
 def _convert(folder: Path, output: Path) -> None:
+    """Run `converter.py`, which says why it needs a process of its own.
+
+    It imports from where this process does, and not from the user's working folder.
+    """
     require_extra("base", "Converting an engine", "torch", "transformers")
-    from ctranslate2.converters import TransformersConverter
-    from transformers.utils import logging as their_logging
-
-    class Converter(TransformersConverter):  # type: ignore[misc]
-        def load_model(self, model_class: Any, path: str, **options: Any) -> Any:
-            return model_class.from_pretrained(path, use_safetensors=True, **options)
-
-        def load_tokenizer(self, tokenizer_class: Any, path: str, **options: Any) -> Any:
-            """Under Transformers 5, the vocabulary of M2M-100 may lack its language tags."""
-            tokenizer = tokenizer_class.from_pretrained(
-                path, **options | {"trust_remote_code": False}
-            )
-            if tags := getattr(tokenizer, "lang_token_to_id", None):
-                vocabulary = tokenizer.get_vocab() | tags
-                tokenizer.get_vocab = lambda: vocabulary
-            return tokenizer
-
     logging.getLogger("chiasm").info("Converting the engine. That happens only on first use.")
-    their_logging.disable_progress_bar()
-    their_logging.set_verbosity_error()
-    try:
-        Converter(str(folder), trust_remote_code=False).convert(str(output), quantization="int8")
-    except Exception as error:  # a damaged file may raise anything
-        cause = str(error).strip().partition("\n")[0]
+    imports = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
+    done = subprocess.run(
+        [sys.executable, "-m", "chiasm.engines.converter", folder.absolute(), output.absolute()],
+        cwd=output.parent,
+        env=os.environ | {"PYTHONPATH": imports, "PYTHONIOENCODING": "utf-8:replace"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if done.returncode == 1 and (lines := done.stdout.splitlines()):
         raise ChiasmError(
-            f"The engine in {folder} cannot be read: {cause} Check that its files are whole."
-        ) from None
+            f"The engine in {folder} cannot be read: {lines[-1]} Check that its files are whole."
+        )
+    if done.returncode:
+        raise ChiasmError(
+            f"Converting the engine in {folder} stopped with status {done.returncode}. It may have "
+            "run out of memory. Close other programs, or choose a smaller engine."
+        )
 
 
 def converted(folder: Path, fingerprint: str) -> Path:

@@ -4,11 +4,16 @@ Only data is read: settings, vocabularies, and weights as safetensors or in CTra
 """
 
 import hashlib
+import os
 import re
+import shlex
+import subprocess
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from chiasm.engines.families import family_of, warn_of_unnamed_pair
 from chiasm.errors import ChiasmError
 from chiasm.extras import require_extra
 
@@ -84,6 +89,16 @@ def _download(name: str, revision: str | None, is_kept: bool = False) -> Path:
         ) from None
 
 
+def _conversion_command(name: str, revision: str | None, folder: Path) -> str:
+    """CTranslate2's own command will not do: it can lose the language tags of M2M-100."""
+    files = [*family_of(name, folder).pieces, "tokenizer_config.json"]
+    words = [sys.executable, "-m", "chiasm.engines.converter", name, "converted-engine"]
+    words += ["--revision", revision] if revision else []
+    words += ["--pickles", "--copy_files"]
+    words += [file for file in files if (folder / file).is_file()]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def find_engine(name: str) -> EngineSource:
     """Find what the user named, and download it if it is on the hub."""
     if Path(name).is_dir():
@@ -100,9 +115,11 @@ def find_engine(name: str) -> EngineSource:
     if not (is_converted(folder) or any(folder.glob("model*.safetensors"))):
         raise ChiasmError(
             f"The engine {name} has no model.safetensors and no model.bin of CTranslate2. Other "
-            "weights are pickles, which can run code, and are not loaded. Name a revision that has "
-            "safetensors, as in NAME@refs/pr/1, or convert the engine with CTranslate2's tools."
+            "weights are pickles, which can run code, and are not loaded. If you trust these, "
+            "convert them, and give --base converted-engine:\n"
+            + _conversion_command(name, revision, folder)
         )
+    warn_of_unnamed_pair(name, folder)
     return EngineSource(name, revision, _fingerprint(folder))
 
 

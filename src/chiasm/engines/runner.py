@@ -5,10 +5,11 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from chiasm.engines.conversion import converted
 from chiasm.engines.engine import Question, Reply
-from chiasm.engines.families import Languages, check_family, prompt_for
+from chiasm.engines.families import Languages, family_of, prompt_for
 from chiasm.engines.files import EngineSource, folder_of, stamp_of
 from chiasm.errors import ChiasmError
 from chiasm.execution.threads import thread_count
@@ -30,6 +31,22 @@ def _vocabulary(folder: Path) -> set[str]:
     raise OSError("it has no vocabulary")
 
 
+def _translator(folder: Path) -> Any:
+    """Load an engine on a GPU if there is one that works, and else on the CPU."""
+    from ctranslate2 import Translator
+
+    options = {"compute_type": "auto", "inter_threads": thread_count(None), "intra_threads": 1}
+    try:
+        translator = Translator(str(folder), device="auto", **options)
+        if translator.device != "cpu":  # cuBLAS is loaded only at first use
+            translator.translate_batch([["</s>"]], max_decoding_length=2)
+    except RuntimeError as error:
+        translator = Translator(str(folder), device="cpu", **options)  # a damaged one fails again
+        cause = str(error).strip().partition("\n")[0]
+        logging.getLogger("chiasm").warning(f"The engine runs on the CPU. The GPU failed: {cause}")
+    return translator
+
+
 class Runner:
     """An `Engine` that CTranslate2 runs in this process. It reads only a question's source."""
 
@@ -37,27 +54,18 @@ class Runner:
 
     def __init__(self, source: EngineSource, languages: Languages) -> None:
         require_extra("base", "A base engine", "ctranslate2", "sentencepiece")
-        import ctranslate2
         from sentencepiece import SentencePieceProcessor
 
         folder = folder_of(source)
-        check_family(source.name, folder)
+        pieces = family_of(source.name, folder).pieces
         runnable = converted(folder, source.fingerprint)
         try:
-            self._prompt = prompt = prompt_for(
-                source.name, folder, _vocabulary(runnable), languages
-            )
+            self._prompt = prompt_for(source.name, folder, _vocabulary(runnable), languages)
             self._ours, self._theirs = (
                 SentencePieceProcessor(model_proto=(folder / name).read_bytes())
-                for name in (prompt.source_pieces, prompt.target_pieces)
+                for name in (pieces[0], pieces[-1])
             )
-            self._translator = ctranslate2.Translator(
-                str(runnable),
-                device="auto",
-                compute_type="auto",
-                inter_threads=thread_count(None),
-                intra_threads=1,
-            )
+            self._translator = _translator(runnable)
             # Engines that Marian's own tools converted add their end marker themselves.
             adds_end = json.loads((runnable / "config.json").read_bytes()).get("add_source_eos")
         except (OSError, RuntimeError, ValueError) as error:

@@ -13,6 +13,7 @@ from chiasm.jobs.reading import read_paragraphs
 from chiasm.model.corrections import LOG, CorrectionLog
 from chiasm.model.folder import open_model, size_on_disk
 from chiasm.model.model import Model
+from chiasm.model.parts.base_engine import server_of
 from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.parts.set_aside import log_for
 from chiasm.model.setting_values import written
@@ -42,6 +43,8 @@ def _rows(model: Model) -> Iterator[Row]:
     for label, side in (("Source", model.source), ("Target", model.target)):
         words = f"{len(side.vocabulary) - FIRST_WORD:,} distinct words"
         yield label, f"{side.language.code}, {words}" if side.language.code else words
+    if server := server_of(model):
+        yield "Engine", str(server)
     copied = model.source.language.copied
     for label, shapes in (("Protected tokens", copied.tokens), ("Protected values", copied.values)):
         if shapes:

@@ -1,4 +1,4 @@
-"""Where compiled kernels, engines and checksum verdicts are kept. It is safe to delete."""
+"""Where compiled kernels, engines, replies and checksum verdicts are kept. It is safe to delete."""
 
 import os
 from pathlib import Path

@@ -28,6 +28,7 @@ _PASSING_STATUSES = {408, 429, *range(500, 600)} - {501}
 _TIMEOUT_VARIABLE = "CHIASM_BASE_TIMEOUT"
 _TRIES_WHEN_SILENT = 2
 _CONNECT_SECONDS = 10
+_TRY_LATER = "Try again later: its replies so far are kept."
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,13 @@ class Response(NamedTuple):
             return json.loads(self.body or b"")
         except (RecursionError, ValueError):
             return None
+
+    def may_pass(self) -> bool:
+        """A gateway that has already sent 200 reports a failure in the body."""
+        match self.json() if self.status == 200 else None:
+            case {"error": {"code": int(status)}}:
+                return status in _PASSING_STATUSES
+        return self.status in _PASSING_STATUSES
 
     def complaint(self) -> str:
         """Return the server's own words for an error."""
@@ -152,7 +160,7 @@ class Connection:
                         raise self._unreachable(error) from None
                 else:
                     self._has_answered = True
-                    if response.status not in _PASSING_STATUSES or not waits:
+                    if not (response.may_pass() and waits):
                         return response
                     self._hold_all(response)
                 await asyncio.sleep(waits.pop(0) * random.uniform(0.75, 1))
@@ -172,7 +180,7 @@ class Connection:
         if (wait := response.asked_wait()) > self._limits.longest_wait:
             raise self.failure(
                 f"answered {response.status}, and asks for a wait of {wait:,.0f} s",
-                "Try again then: its replies so far are kept.",
+                _TRY_LATER,
             )
         self._resumes_at = max(self._resumes_at, time.monotonic() + wait)
 
@@ -209,10 +217,10 @@ class Connection:
                 "Nothing was sent there. If you trust that server, name it with --base.",
             )
         words = self.quoted(response.complaint())
+        words = words and f": {words}"
+        if response.may_pass():
+            return self.failure(f"goes on failing ({status}){words}", _TRY_LATER)
+        what = "answered, but not as a chat server does" if status < 300 else f"answered {status}"
         return self.failure(
-            f"answered {status}{', but not as a chat server does' * (status < 300)}"
-            + f": {words}" * bool(words),
-            "Try again later: its replies so far are kept."
-            if status in _PASSING_STATUSES
-            else "Check --base-model, and the URL, which usually ends in /v1.",
+            what + words, "Check --base-model, and the URL, which usually ends in /v1."
         )

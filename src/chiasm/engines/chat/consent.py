@@ -28,10 +28,14 @@ class ServerSource:
     #: Where this user lets the text go. It travels to a cluster's workers, and is never saved.
     named_url: str | None = None
 
+    def __str__(self) -> str:
+        name = "".join(filter(str.isprintable, self.model[:200]))
+        return f"{name} at {self.url}"
+
     def destination(self) -> str:
         if self.named_url is None:
             raise ServerError(
-                f"This model would send your text to {self.model!r:.80} at {self.url}, which you "
+                f"This model would send your text to {self}, which you "
                 "have not named here. Nothing was sent. To allow that server, or to use another, "
                 f"set {URL_VARIABLE} to its URL, or give --base URL."
             )

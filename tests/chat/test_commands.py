@@ -89,6 +89,14 @@ def test_someone_elses_model_sends_nothing(server, model, become, cli, write):
     assert not server.seen
 
 
+def test_serving_someone_elses_model_warns_at_the_start(server, model, become, caplog):
+    become("stranger")
+    HeldTranslator(model, TranslateOptions(base=server.url))
+    assert not caplog.text
+    HeldTranslator(model, TranslateOptions())
+    assert "only from its memory" in caplog.text
+
+
 def test_naming_one_model_of_a_server_allows_no_other(server, model, become, tmp_path, train):
     theirs = shutil.copytree(model, tmp_path / "theirs")
     become("stranger")
@@ -142,11 +150,10 @@ def test_a_server_that_is_down_gives_one_message_and_no_file(server, model, cli,
     assert cli("info", model).status == 0
 
 
-def test_serving_goes_on_from_the_memory_while_the_server_is_down(server, model, caplog):
+def test_serving_goes_on_from_the_memory_while_the_server_is_down(server, model):
     server.stop()
     catalog = Catalog([("model", HeldTranslator(model, TranslateOptions()))])
     warm_up_all(catalog)
-    assert "only from its memory" in caplog.text
     app = create_app(catalog, Access(True, None), 1, RequestLimits())
     client = TestClient(app, base_url="http://127.0.0.1")
     known, new = (

@@ -1,5 +1,6 @@
 """A translator that no change to its folder can harm, and that notices such a change."""
 
+import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing_extensions import Self
 from chiasm.api.translator import Translator
 from chiasm.errors import ChiasmError
 from chiasm.model.folder import MANIFEST, load_model
-from chiasm.model.parts.base_engine import at_server
+from chiasm.model.parts.base_engine import BASE_ENGINE, at_server, server_of
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.drafts import Drafter
 from chiasm.translation.options import TranslateOptions
@@ -39,6 +40,11 @@ class HeldTranslator(Translator):
         #: Why the folder's present contents are not served. It may not be taught meanwhile.
         self.fault: str | None = None
         model = at_server(load_model(folder), options.base)
+        server = server_of(model)
+        if server and server.named_url is None and BASE_ENGINE.in_use(model):
+            logging.getLogger("chiasm").warning(
+                f"{folder} answers only from its memory. {server.objection}"
+            )
         self._drafter = Drafter(LineDecoder.of(model, options), folder)
 
     def is_outdated(self) -> bool:

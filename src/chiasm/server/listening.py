@@ -8,7 +8,7 @@ import threading
 import uvicorn
 from starlette.types import ASGIApp
 
-from chiasm.api.basics import ChiasmError, ServerError
+from chiasm.api.basics import ChiasmError
 from chiasm.server.access import Access, is_loopback
 from chiasm.server.app import create_app
 from chiasm.server.catalog import Catalog
@@ -77,10 +77,7 @@ def serve(catalog: Catalog, host: str, port: int, key: str | None, threads: int)
 def warm_up_all(catalog: Catalog) -> None:
     """Apart from `serve`, whose variables would keep a model in memory after it is replaced."""
     for model in catalog.models:
-        try:
-            warm_up(model)
-        except ServerError as error:
-            logger.warning(f"{model.folder} can answer only from its memory for now. {error}")
+        warm_up(model)
 
 
 def _is_own(record: logging.LogRecord) -> bool:

@@ -32,13 +32,16 @@ class ServerSource:
         name = "".join(filter(str.isprintable, self.model[:200]))
         return f"{name} at {self.url}"
 
+    @property
+    def objection(self) -> str:
+        return (
+            f"This model's engine is {self}, which you have not named here, so no text is sent. "
+            f"To allow that server, or to use another, set {URL_VARIABLE} or give --base URL."
+        )
+
     def destination(self) -> str:
         if self.named_url is None:
-            raise ServerError(
-                f"This model would send your text to {self}, which you "
-                "have not named here. Nothing was sent. To allow that server, or to use another, "
-                f"set {URL_VARIABLE} to its URL, or give --base URL."
-            )
+            raise ServerError(self.objection)
         return self.named_url
 
 

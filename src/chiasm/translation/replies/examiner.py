@@ -17,6 +17,7 @@ from chiasm.translation.decoding.unit_decoder import UnitDecoder
 from chiasm.translation.drafting.knowledge import knowledge_of
 from chiasm.translation.glossary.term_forms import TermForms
 from chiasm.translation.replies import mending, screening
+from chiasm.translation.replies.asides import has_aside
 from chiasm.translation.replies.styling import STYLES, Guide
 from chiasm.translation.replies.weighing import Signals, signals_of
 from chiasm.translation.result import Refusal, Translation
@@ -47,9 +48,7 @@ class Examiner:
             return "cut short"
         if not any(map(str.isalnum, text)):
             return "empty"
-        if screening.is_echo(text, source) and (
-            own.errors or not screening.is_echo(text, own.text)
-        ):
+        if screening.is_echo(text, source, own, self._model):
             return "untranslated"
         if screening.is_loop(text, source):
             return "looping"
@@ -58,11 +57,13 @@ class Examiner:
         if (mended := self._mended(unit, text, own)) is None:
             return "faulty"
         text, comparison = mended.target, self._compared(mended)
-        if comparison and not screening.is_echo(text, own.text):
-            if screening.is_too_long(comparison) or comparison.is_unrelated:
+        if text != own.text:
+            if has_aside(text, source, own.text, self._model, comparison):
                 return "chatter"
-            if screening.is_too_short(comparison):
+            if screening.is_cut_short(text, source, own, comparison):
                 return "cut short"
+            if comparison and screening.says_more(comparison):
+                return "chatter"
         comparisons = comparison, self._compared(replace(unit, target=own.text))
         signals = signals_of(self._model, text, own, comparisons)
         return SoundReply(text, faults_of(mended, self._knowledge), signals)
@@ -91,10 +92,12 @@ class Examiner:
             done = replace(done, target=marked)
             found = faults_of(done, self._knowledge)
             return done, [
-                f for f in found if f.is_error or (_is_grave(f) and f.check not in excused)
+                f
+                for f in found
+                if f.is_error or (_is_grave(f, unit.source) and f.check not in excused)
             ]
 
-        done, faults = finished(honoured)
+        done, faults = finished(mending.with_digits_of_names(honoured, unit.source))
         if not faults:
             return done
         tries = map(finished, mending.repairs(done, faults, own.text))
@@ -116,7 +119,9 @@ class Examiner:
         return LinkComparer.of(self._model, self._knowledge.patterns)
 
 
-def _is_grave(warning: Fault) -> bool:
-    """A number that is missing may be spelled out, but a new one is made up."""
+def _is_grave(warning: Fault, source: str) -> bool:
+    """A number that is missing may be spelled out, but a new one is made up. Code must stay."""
+    if warning.check == "names" and warning.source_span:
+        return "`" in source[slice(*warning.source_span)]
     is_new_number = warning.check == "amounts" and warning.target_span is not None
     return is_new_number or warning.check in _GRAVE_WARNINGS

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz.distance import Indel
@@ -18,8 +18,10 @@ from chiasm.text.form.conventions import Conventions
 from chiasm.text.markup.placeholders import find_markup
 
 _DIGITS = re.compile(r"\d+")
+_DIGITS_OF_NAME = re.compile(r"(?:[A-Za-z]-?|%)(\d+)")
 _TOKEN = re.compile(r"\w+|\S")
-_BREAKING_SPACE = re.compile(r"(?<=\S) (?=([:;?!%–—»])(?!\w))|(?<=«) ")
+#: Not that of `. ::`, by which reStructuredText hides the colons.
+_BREAKING_SPACE = re.compile(r"(?<=\S)(?!(?<=[.!?]) ::) (?=([:;?!%–—»])(?!\w))|(?<=«) ")
 _FINAL_MARKS = re.compile(r"[\s.:…!?。：！？]*+")
 
 
@@ -85,8 +87,8 @@ def _marked(
 def repairs(unit: Unit, faults: Sequence[Fault], own: str) -> Iterator[str]:
     """Yield targets that may be free of these faults. `own` is the grammar's draft."""
     source, text = unit.source, unit.target
-    if any(fault.is_error for fault in faults) and (renumbered := _renumbered(text, source)):
-        yield renumbered
+    if any(fault.is_error or fault.check == "names" for fault in faults):
+        yield _renumbered(text, source, _DIGITS.findall(source))
     for fault in faults:
         if fault.source_span is None:
             continue
@@ -97,12 +99,17 @@ def repairs(unit: Unit, faults: Sequence[Fault], own: str) -> Iterator[str]:
             yield from _with_piece(text, piece, own)
 
 
-def _renumbered(text: str, source: str) -> str | None:
-    """Put back the one run of digits that has changed. The marks within a number stay."""
+def with_digits_of_names(text: str, source: str) -> str:
+    """Put back the digits of `SRTM-1` or `%0.4f`, which no check takes for a number."""
+    return _renumbered(text, source, set(_DIGITS_OF_NAME.findall(source)))
+
+
+def _renumbered(text: str, source: str, runs: Container[str]) -> str:
+    """Put back one of these runs of digits, if it alone has changed. A number's marks stay."""
     ours, theirs = (Counter(_DIGITS.findall(own)) for own in (source, text))
     lost, added = list((ours - theirs).elements()), list((theirs - ours).elements())
-    if len(lost) != 1 or len(added) != 1 or theirs[added[0]] > 1:
-        return None
+    if len(lost) != 1 or len(added) != 1 or theirs[added[0]] > 1 or lost[0] not in runs:
+        return text
     return _DIGITS.sub(lambda run: lost[0] if run[0] == added[0] else run[0], text)
 
 

@@ -4,11 +4,9 @@ No list of phrases is kept. A reply is compared with its source, with the gramma
 with what the memory knows of lengths and words.
 """
 
-import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from itertools import groupby
 
 from rapidfuzz.distance import Indel
@@ -17,25 +15,24 @@ from chiasm.checks.comparison import Comparison
 from chiasm.model.model import Model
 from chiasm.text.form.accelerators import MARKS
 from chiasm.translation.comparing.words import folded, length_of
+from chiasm.translation.result import Translation
 
 _THOUGHTS = re.compile(r"<think>.*?</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w-]*\n)?(.*)```", re.DOTALL)
 _WRAPPINGS = ('""', "“”", "„“", "«»", "»«", "「」", "``", "**")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
-#: Where a preamble may end, and where a note may start. Each kind of seam is counted apart.
-_SEAMS = tuple(
-    map(re.compile, (r"[:：](?!\w)|：", r"[.!?]\s|[。！？]", r"[(（\[]", r"\s[-–—/|=]\s|→|[-=]>"))
-)
-_MOST_SEAMS = 3  # of a kind, that are tried from each end
-#: Of a piece's characters, the share by which dropping it must bring the reply nearer to the draft.
-_FOREIGN_SHARE = 0.6
+_EXCLAMATION = re.compile(r"!(?![\w=])|！")
 #: In standard deviations of the lengths of the memory's own translations.
 _LONGEST, _SHORTEST = 4.0, -5.0
+#: The evidence for a pair, under which it is no free translation either.
+_LEAST_FIT = -4.0
+#: A reply with this share of the length that a close match or the grammar gives is not cut short.
+_FULL, _CLOSE = 0.8, 0.6
 _MOST_NEW_REPEATS = 2
+_LONGEST_DOUBLED = 6  # letters
 #: Of a reply's words, the share that may be of the source language and yet not from the source.
 _STRAY_SHARE = 0.3
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_SLACK = 4  # characters, added to each length
 
 
 def unwrapped(reply: str, source: str) -> str:
@@ -53,42 +50,85 @@ def unwrapped(reply: str, source: str) -> str:
     return text
 
 
-def is_echo(text: str, source: str) -> bool:
-    return folded(text) == folded(source)
+def is_echo(text: str, source: str, own: Translation, model: Model) -> bool:
+    """A copy may be right, as `Position` is in German, if the grammar's draft is much the same."""
+    if _words(text) != _words(source):
+        return False
+    if own.errors:
+        return True
+    is_known = all(map(model.target.language.knows, _words(text)))
+    likeness = Indel.normalized_similarity(folded(text), folded(own.text))
+    return likeness < (_CLOSE if is_known else 1)
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in map(folded, text.split()) if word]
 
 
 def is_loop(text: str, source: str) -> bool:
     """Say whether a word, a mark or a phrase comes again and again."""
 
-    def repeats(words: list[str]) -> tuple[int, int]:
+    leaders = {word for word, run in groupby(source.split()) if len(list(run)) > 2}  # . . . .
+
+    def repeats(own: str) -> tuple[int, int]:
+        words = [word for word in own.split() if word not in leaders]
         in_a_row = max((len(list(run)) for _, run in groupby(words)), default=0)
         phrases = Counter(zip(words, words[1:], words[2:], words[3:], strict=False))
         return in_a_row, max(phrases.values(), default=0)
 
-    ours, theirs = repeats(source.split()), repeats(text.split())
+    ours, theirs = repeats(source), repeats(text)
     allowed = ours[0] + _MOST_NEW_REPEATS - 1, ours[1] + _MOST_NEW_REPEATS + len(source) // 200
-    is_endless = length_of(text) > 5 * length_of(source) + 40
-    return theirs[0] > allowed[0] or theirs[1] > allowed[1] or (is_endless and " " not in text)
+    return (
+        theirs[0] > allowed[0]
+        or theirs[1] > allowed[1]
+        or (_is_doubled(text) and not _is_doubled(source))
+    )
+
+
+def _is_doubled(text: str) -> bool:
+    """Words that a language doubles, such as `Bye bye`, are short."""
+    words = _words(text)
+    half = len(words) // 2
+    return words[:half] == words[half:] and len("".join(words)) > 2 * _LONGEST_DOUBLED
 
 
 def is_chatter(text: str, source: str, own: str, model: Model) -> bool:
-    """Say whether a reply holds anything but a translation. `own` is the grammar's draft."""
+    """Say whether a reply plainly holds more than a translation. `own` is the grammar's draft."""
     return (
         length_of(text) > 5 * length_of(source) + 40
+        or bool(_EXCLAMATION.search(text) and not _EXCLAMATION.search(source + own))
         or _has_more_lines(text, source)
         or _has_codes(text, source)
         or _repeats_source(text, source, own)
-        or _has_aside(text, source, own, model)
         or _is_in_source_language(text, source, model)
     )
 
 
-def is_too_long(comparison: Comparison) -> bool:
-    return comparison.excess > _LONGEST * comparison.spread or comparison.added() is not None
+def says_more(comparison: Comparison) -> bool:
+    """Say whether the memory's word links show that a reply adds much, or is about another text."""
+    return (
+        comparison.excess > _LONGEST * comparison.spread
+        or comparison.added() is not None
+        or (comparison.is_unrelated and comparison.fit < _LEAST_FIT)
+    )
 
 
-def is_too_short(comparison: Comparison) -> bool:
-    return comparison.excess < _SHORTEST * comparison.spread or comparison.omitted() is not None
+def is_cut_short(text: str, source: str, own: Translation, comparison: Comparison | None) -> bool:
+    text, source, match = text.strip(), source.strip(), own.match
+    has_lost_its_end = text[-1].isalnum() and {source[-1], own.text.strip()[-1:]} <= set(
+        ".?!。？！"
+    )
+    if has_lost_its_end and len(text) < _FULL * len(own.text):
+        return True
+    if (
+        match
+        and match.similarity > _CLOSE
+        and len(text) * len(match.source) > _FULL * len(source) * len(match.target)
+    ):
+        return False
+    return comparison is not None and (
+        comparison.excess < _SHORTEST * comparison.spread or comparison.omitted() is not None
+    )
 
 
 def _has_more_lines(text: str, source: str) -> bool:
@@ -111,39 +151,6 @@ def _repeats_source(text: str, source: str, own: str) -> bool:
     letters = folded(source)
     is_quoted = letters in folded(text) and letters not in folded(own)
     return is_quoted and len(source.split()) > 1 and len(folded(text)) > 1.7 * len(letters)
-
-
-def _has_aside(text: str, source: str, own: str, model: Model) -> bool:
-    """Say whether the reply is better without its first or last piece, by length and by letters."""
-    ours, theirs = model.source.language.conventions, model.target.language.conventions
-    expected = len(source.strip()) * (
-        theirs.mean_length / ours.mean_length if ours and theirs else 1
-    )
-
-    def misfit(candidate: str) -> float:
-        return abs(math.log((len(candidate) + _SLACK) / (expected + _SLACK)))
-
-    def distance(candidate: str) -> int:
-        return Indel.distance(candidate.lower(), own.strip().lower())
-
-    return any(
-        misfit(rest) < misfit(text)
-        and distance(text) - distance(rest) >= _FOREIGN_SHARE * (len(text) - len(rest))
-        for rest in _shortened(text, source)
-    )
-
-
-def _shortened(text: str, source: str) -> Iterator[str]:
-    """Yield the text without some words at one end, cut at a seam that the source has not."""
-    for seam in _SEAMS:
-        found = list(seam.finditer(text))
-        if len(found) > len(seam.findall(source.strip())):
-            for cut in found[:_MOST_SEAMS]:
-                if _WORD.search(text, 0, cut.start()):
-                    yield text[cut.end() :].strip()
-            for cut in found[-_MOST_SEAMS:]:
-                if _WORD.search(text, cut.end()):
-                    yield text[: cut.start()].strip()
 
 
 def _is_in_source_language(text: str, source: str, model: Model) -> bool:

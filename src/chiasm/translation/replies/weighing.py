@@ -26,7 +26,7 @@ _TRUST = {
     "reply_length": Signal(1.8, -0.2),
     "reply_support": Signal(0.8, 0.1),
 }
-#: Of the odds that the grammar's draft needs fewer edits. Untuned, a sound reply always wins.
+#: Of the odds that the grammar's draft needs fewer edits. Untuned, it seldom wins.
 _CHOICE = {
     "choice_bias": Signal(0.0, -1.0),
     "choice_own_confidence": Signal(0.7, 1.5),

@@ -26,7 +26,7 @@ _TRUST = {
     "reply_length": Signal(1.8, -0.2),
     "reply_support": Signal(0.8, 0.1),
 }
-#: Of the odds that the grammar's draft needs fewer edits. Untuned, it seldom wins.
+#: Of the odds that the grammar's draft needs fewer edits.
 _CHOICE = {
     "choice_bias": Signal(0.0, -1.0),
     "choice_own_confidence": Signal(0.7, 1.5),
@@ -79,7 +79,8 @@ def confidence_in_reply(weights: Signals, signals: Signals) -> float:
 
 
 def prefers_own(weights: Signals, signals: Signals) -> bool:
-    return _probability(_CHOICE, weights, signals) > 0.5
+    """Untuned, a sound reply wins: a strong engine beats even a repaired close match."""
+    return "choice_bias" in weights and _probability(_CHOICE, weights, signals) > 0.5
 
 
 def calibrated_trust(rows: Sequence[Signals], similarities: Sequence[float]) -> dict[str, float]:

@@ -48,7 +48,7 @@ def _draft_of(result: Translation) -> Draft:
     return Draft(
         result.text,
         result.confidence,
-        frozenset([result.origin] if result.source_text else []),
+        frozenset([result.origin] if result.source_text or result.text.strip() else []),
         tuple(error.message for error in result.errors),
         result.has_omission,
         _draft_of(result.second_opinion) if result.second_opinion else None,

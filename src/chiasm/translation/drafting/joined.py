@@ -35,7 +35,7 @@ def joined_translations(
     for rank in range(max(map(len, lists), default=1)):
         pieces = [own[min(rank, len(own) - 1)] for own in lists]
         text, score = join(list(map(str, pieces))), sum((p.score for p in pieces), 0.0)
-        origin = min((p.origin for p in pieces), key=_ORIGINS.index, default="decoder")
+        origin = min((p.origin for p in pieces), key=_ORIGINS.index, default=_ORIGINS[1])
         is_whole = len(pieces) == 1 and pieces[0].text == text.strip()
         trace = _JoinedTrace(
             " ".join(source.split()), pieces, pieces[0].match if is_whole else None

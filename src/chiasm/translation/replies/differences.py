@@ -17,7 +17,7 @@ class Difference(NamedTuple):
 
 def _renderings(translation: Translation) -> dict[str, list[str]]:
     """Return the words that each source word is linked to."""
-    found = defaultdict(list)
+    found = defaultdict[str, list[str]](list)
     source, target = translation.source_words, translation.target_words
     for i, j in sorted(translation.alignment):
         if target[j] not in found[source[i]] and folded(target[j]):

@@ -42,7 +42,8 @@ def unwrapped(reply: str, source: str) -> str:
         text = text[thoughts.end() :].strip()
     if "```" not in source and (fenced := _FENCED.fullmatch(text)):
         text = fenced[1].strip()
-    for opening, closing in _WRAPPINGS if source[:1].isalnum() or source[:1] in MARKS else ():
+    for marks in _WRAPPINGS if source[:1].isalnum() or source[:1] in MARKS else ():
+        opening, closing = marks[0], marks[1]
         inner = text.lstrip(opening).rstrip(closing)
         is_wrapped = text.startswith(opening) and text.endswith(closing)
         if is_wrapped and opening not in inner and closing not in inner:

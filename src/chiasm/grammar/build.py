@@ -161,6 +161,11 @@ def _all_nodes(table: RuleTable) -> Iterator[tuple[int, tuple[int, ...]]]:
         waiting += [(child, (*source, symbol(child))) for child in children]
 
 
+def has_rules(table: RuleTable, source: Sequence[int]) -> bool:
+    node, first_rule = _find_node(table, source), table.nodes["first_rule"]
+    return node != NO_NODE and bool(first_rule[node] < first_rule[node + 1])
+
+
 def iter_rules(table: RuleTable, source: Sequence[int] | None = None) -> Iterator[Rule]:
     """Yield the rules of one source side, or else all rules, sorted by their source symbols."""
     first_rule = table.nodes["first_rule"].item

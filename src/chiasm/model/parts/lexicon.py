@@ -17,9 +17,8 @@ from chiasm.model.parts.part import Part
 from chiasm.storage.manifest import Tree
 from chiasm.storage.struct_trees import struct_from_tree, struct_to_tree
 from chiasm.text.corpus import Sentences
+from chiasm.text.relatives import Alternations
 from chiasm.text.vocabulary import Vocabulary, respell
-
-Alternations = Sequence[Sequence[str]]
 
 _SHORTEST_ROOT, _LONGEST_SUFFIX = 4, 4
 _ALTERNATIONS, _FEWEST_ROOTS = 40, 3
@@ -71,6 +70,11 @@ class LinkCounts(Struct):
             linked_targets=linked_targets,
         )
 
+    def rows(self, sources: Array) -> tuple[Int64s, Int64s]:
+        """Return where the keys of each source word start, and where they stop."""
+        lowest = sources.astype(np.int64) << 32
+        return self.keys.searchsorted(lowest), self.keys.searchsorted(lowest + (1 << 32))
+
     def translations(self, source: int) -> Iterator[tuple[int, float, float]]:
         """Yield each target of a source word, with P(target | source) and P(source | target)."""
         row = slice(*np.searchsorted(self.keys, [source << 32, (source + 1) << 32]))
@@ -91,16 +95,8 @@ class Lexicon:
     stems: LinkCounts
     source_stems: Vocabulary
     target_stems: Vocabulary
-    #: Pairs of suffixes that often tell two words apart, such as `e` and `ing`.
     source_alternations: Alternations
     target_alternations: Alternations
-
-
-def relatives(word: str, alternations: Alternations) -> Iterator[str]:
-    """Yield the spellings that a word's other forms may have."""
-    for ours, theirs in alternations:
-        if word.endswith(ours) and len(word) - len(ours) >= _SHORTEST_ROOT - 1:
-            yield word.removesuffix(ours) + theirs
 
 
 def _alternations(words: Sequence[str]) -> list[list[str]]:

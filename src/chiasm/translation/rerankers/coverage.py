@@ -1,22 +1,22 @@
 """Reranking by what a hypothesis leaves out and makes up, as IBM Model 1 would judge by stems."""
 
-from itertools import pairwise
+from collections import defaultdict
+from functools import lru_cache
+from itertools import count
 from types import MappingProxyType
 
 import numpy as np
 from typing_extensions import Self
 
-from chiasm.kernels.arrays import Float64s
+from chiasm.kernels.arrays import Array, Float64s, Int64s, starts_of
 from chiasm.model.parts.lexicon import LEXICON, Lexicon
 from chiasm.model.parts.match_index import stem_of
-from chiasm.text.corpus import Sentences
-from chiasm.translation.decoding.batch import ExtendedVocabulary
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
+from chiasm.translation.rerankers.support import PARTNER, SOURCE, TARGET, Support, add_costs
 from chiasm.translation.signals import Signal
 
-#: Added to every probability. A word without any support costs its negated logarithm.
-_FLOOR = 0.02
+_stem_of = lru_cache(1 << 14)(stem_of)
 
 
 class CoverageReranker(Reranker):
@@ -36,33 +36,46 @@ class CoverageReranker(Reranker):
         return cls(lexicon) if lexicon and setup.model.settings.coverage_reranker else None
 
     def columns(self, candidates: Candidates) -> Float64s:
-        found, batch = candidates.found, candidates.batch
-        lists = zip(batch.sentences, pairwise(found.starts.tolist()), strict=True)
-        return np.concatenate(
-            [
-                self._columns(own.body, found.words.between(*rows), batch.targets)
-                for own, rows in lists
-            ]
+        (words, hypotheses), links = candidates.words, self._lexicon.stems
+        numbers: dict[str, int] = defaultdict(count().__next__)  # of the stems of both sides
+        stems = np.fromiter(map(numbers.__getitem__, map(_stem_of, words)), np.int32, len(words))
+        targets = self._targets(list(numbers))
+        sources, starts = self._sources([own.body for own in candidates.batch.sentences], numbers)
+        support = Support(
+            keys=links.keys,
+            of_source=links.of_source,
+            of_target=links.of_target,
+            sources=sources,
+            source_starts=starts,
+            targets=targets,
+            partners=np.empty(_most_partners(sources, starts, len(targets)), PARTNER),
+            costs=np.empty(len(sources)),
         )
+        columns = np.zeros((len(hypotheses), 2))
+        stemmed = hypotheses.replace(words=stems[hypotheses.words])
+        add_costs(support, stemmed, candidates.found.starts, columns.ravel())
+        return columns
 
-    def _columns(
-        self, source: list[str], hypotheses: Sentences, targets: ExtendedVocabulary
-    ) -> Float64s:
-        lexicon, stems = self._lexicon, self._lexicon.stems
-        words, places = np.unique(hypotheses.words, return_inverse=True)
-        ours, theirs = (
-            list(map(stem_of, source)),
-            [stem_of(targets.word(id)) for id in words.tolist()],
-        )
-        our_ids, their_ids = lexicon.source_stems.ids(ours), lexicon.target_stems.ids(theirs)
-        is_copy = np.equal.outer(np.array(ours, object), np.array(theirs, object))
-        support = np.maximum(np.maximum(*stems.probabilities(our_ids, their_ids)), is_copy * 0.5)
-        costs = -np.log(_FLOOR + (1 - _FLOOR) * support)
+    def _targets(self, stems: list[str]) -> Array:
+        targets, ids = np.zeros(len(stems), TARGET), self._lexicon.target_stems.ids(stems)
+        targets["id"], targets["sentence"] = ids, -1
+        targets["weight"] = self._lexicon.stems.linked_targets[ids] ** 2
+        return targets
 
-        rows = np.repeat(np.arange(len(hypotheses)), hypotheses.lengths())
-        is_used = np.zeros((len(hypotheses), 1, len(words)), bool)
-        is_used[rows, 0, places] = True
-        missing = np.where(is_used, costs, -np.log(_FLOOR)).min(axis=2, initial=-np.log(_FLOOR))
-        invented = costs.min(axis=0, initial=-np.log(_FLOOR)) * stems.linked_targets[their_ids] ** 2
-        untranslated = np.einsum("hs,s->h", missing, stems.linked_sources[our_ids] ** 2)
-        return np.column_stack([untranslated, np.bincount(rows, invented[places], len(hypotheses))])
+    def _sources(self, sentences: list[list[str]], numbers: dict[str, int]) -> tuple[Array, Int64s]:
+        """Return each sentence's distinct stems, and where each sentence's start."""
+        stems, links = [_stem_of(word) for own in sentences for word in own], self._lexicon.stems
+        owners = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))
+        keys = owners << 32 | np.fromiter(map(numbers.__getitem__, stems), np.int64, len(stems))
+        keys, places, counts = np.unique(keys, return_index=True, return_counts=True)
+        sources, ids = np.empty(len(keys), SOURCE), self._lexicon.source_stems.ids(stems)[places]
+        sources["stem"] = keys & 0xFFFFFFFF
+        sources["first"], sources["stop"] = links.rows(ids)
+        sources["weight"] = counts * links.linked_sources[ids] ** 2
+        return sources, np.searchsorted(keys >> 32, np.arange(len(sentences) + 1))
+
+
+def _most_partners(sources: Array, starts: Int64s, targets: int) -> int:
+    """A source stem's partners are those that it is linked to, and its copy."""
+    totals = starts_of(np.minimum(sources["stop"] - sources["first"] + 1, targets))
+    return int(np.diff(totals[starts]).max(initial=0))

@@ -10,7 +10,8 @@ from typing_extensions import Self
 
 from chiasm.kernels.arrays import Float64s
 from chiasm.search.hypotheses import Hypotheses
-from chiasm.text.corpus import Links
+from chiasm.text.corpus import Links, Sentences
+from chiasm.text.renumbering import renumbered
 from chiasm.translation.decoding.batch import SentenceBatch
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.result import Translation
@@ -30,6 +31,12 @@ class Candidates:
     def translations(self) -> list[Translation]:
         """Return each hypothesis with its text. That is far slower than reading `found`."""
         return self.write_out()
+
+    @cached_property
+    def words(self) -> tuple[list[str], Sentences]:
+        """Return the distinct words of all hypotheses, and each hypothesis as places among them."""
+        ids, hypotheses = renumbered(self.found.words)
+        return list(map(self.batch.targets.word, ids.tolist())), hypotheses
 
 
 class Reranker(ABC):

@@ -1,19 +1,19 @@
 """Reranking letter by letter: agreement with the other hypotheses, and with the matches."""
 
-from itertools import pairwise
+from collections.abc import Sequence
 from types import MappingProxyType
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
 from typing_extensions import Self
 
-from chiasm.kernels.arrays import Float64s
+from chiasm.kernels.arrays import Float64s, ranges, starts_of
 from chiasm.model.parts.match_index import MATCH_INDEX
+from chiasm.text.corpus import Sentences
 from chiasm.text.tokenizer import as_letters
-from chiasm.translation.decoding.batch import letters_of
-from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
+from chiasm.translation.fuzzy.match import LinkedMatch
+from chiasm.translation.rerankers.expected_edits import Voters, expected_edits
+from chiasm.translation.rerankers.letters import numbered_letters, spelt_out
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
 from chiasm.translation.signals import Signal
 
@@ -21,12 +21,6 @@ _LONGEST_SENTENCE = 150  # words; edit distance takes quadratic time
 _VOTERS = 30  # the best hypotheses
 _SHARPNESS = 5.0  # of their votes, by score
 _MATCH_SHARPNESS = 10.0  # of the matches' votes, by similarity
-
-
-def _expected_edits(texts: list[str], others: list[str], scores: Float64s) -> Float64s:
-    shares = np.exp(scores - scores.max())
-    edits = cdist(texts, others, scorer=Levenshtein.distance)
-    return np.einsum("to,o->t", edits, shares / shares.sum())
 
 
 class WordingReranker(Reranker):
@@ -48,27 +42,33 @@ class WordingReranker(Reranker):
         return cls() if model.settings.wording_reranker and MATCH_INDEX.of(model) else None
 
     def columns(self, candidates: Candidates) -> Float64s:
-        found, batch = candidates.found, candidates.batch
-        words, starts = found.words.words.tolist(), found.words.starts.tolist()
-        texts = [letters_of(batch.targets, words[start:end]) for start, end in pairwise(starts)]
-        lists = zip(batch.sentences, pairwise(found.starts.tolist()), strict=True)
-        return np.concatenate(
-            [
-                _columns(own, texts[start:end], found.scores[start:end])
-                for own, (start, end) in lists
-            ]
+        found, sentences = candidates.found, candidates.batch.sentences
+        (words, hypotheses), sizes = candidates.words, np.diff(found.starts)
+        is_short = np.array([len(own.body) <= _LONGEST_SENTENCE for own in sentences], bool)
+        matches = [s.matches() if own else [] for s, own in zip(sentences, is_short, strict=True)]
+        matched = [as_letters(match.pair.target) for own in matches for match in own]
+        letter_count, spellings = numbered_letters([*map(str.lower, words), *matched])
+        texts = spelt_out(hypotheses, spellings)
+
+        counts = np.minimum(sizes, _VOTERS) * is_short
+        rows = ranges(found.starts[:-1], counts)
+        scores = _SHARPNESS * found.scores[rows].astype(np.float64)
+        best = Voters(texts=texts, rows=rows, scores=scores, starts=starts_of(counts))
+        disagreement, unlike = (
+            expected_edits(texts, found.starts, voters, letter_count)
+            for voters in (best, _as_voters(matches, spellings, len(words)))
         )
+        nearest = [max((match.unit.similarity for match in own), default=0.0) for own in matches]
+        unlike *= np.repeat(np.square(nearest), sizes)
+        return np.column_stack([disagreement, unlike, texts.lengths() * np.repeat(is_short, sizes)])
 
 
-def _columns(sentence: Segment, texts: list[str], scores: Float64s) -> Float64s:
-    columns = np.zeros((len(texts), 3))
-    if len(sentence.body) > _LONGEST_SENTENCE:
-        return columns
-    columns[:, 0] = _expected_edits(texts, texts[:_VOTERS], _SHARPNESS * scores[:_VOTERS])
-    if matches := sentence.matches():
-        targets = [as_letters(match.pair.target) for match in matches]
-        similarities = np.array([match.unit.similarity for match in matches])
-        edits = _expected_edits(texts, targets, _MATCH_SHARPNESS * similarities)
-        columns[:, 1] = similarities.max() ** 2 * edits
-    columns[:, 2] = list(map(len, texts))
-    return columns
+def _as_voters(matches: Sequence[Sequence[LinkedMatch]], texts: Sentences, first: int) -> Voters:
+    """The matches' targets are the last of the texts, from `first` on."""
+    similarities = np.array([match.unit.similarity for own in matches for match in own], np.float64)
+    return Voters(
+        texts=texts,
+        rows=np.arange(first, len(texts)),
+        scores=_MATCH_SHARPNESS * similarities,
+        starts=starts_of(list(map(len, matches))),
+    )

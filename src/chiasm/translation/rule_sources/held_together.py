@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from types import MappingProxyType
 
 from typing_extensions import Self
@@ -32,6 +33,7 @@ class HeldTogether(RuleSource):
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._usual_translation = lru_cache(None)(self._commonest_word)  # of marks and units
 
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
@@ -52,6 +54,8 @@ class HeldTogether(RuleSource):
                 groups.append((place - 1, place + 1))
                 rules.append(self._measure(sentence, place))
         groups += [(held.start, held.stop) for held in sentence.held if len(held) > 1]
+        if not (groups or sentence.held):
+            return Offer()
         width = self._model.components.max_span
         spans = {span for group in groups for span in _crossing(group, len(tokens), width)}
         across = {
@@ -62,7 +66,7 @@ class HeldTogether(RuleSource):
         }
         return Offer(rules, {"splits_group": dict.fromkeys(spans, 1.0), "crosses_break": across})
 
-    def _usual_translation(self, token: str) -> str | None:
+    def _commonest_word(self, token: str) -> str | None:
         """Return the one word that most often translates the token alone, if any does often."""
         model = self._model
         source = (model.source.vocabulary.id(token),)

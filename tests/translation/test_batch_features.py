@@ -1,7 +1,7 @@
 """What rule sources and rerankers compute for a whole batch, against one sentence at a time."""
 
 import random
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,14 +13,15 @@ import chiasm
 from chiasm.kernels.arrays import starts_of
 from chiasm.model.folder import open_model
 from chiasm.model.parts.lexicon import LEXICON
-from chiasm.model.parts.source_context import SOURCE_CONTEXT
-from chiasm.text.corpus import Sentences
+from chiasm.search.source_context.source_context import learn_context
+from chiasm.text.corpus import Links, Sentences
 from chiasm.text.relatives import Relatives
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.translation.decoding.batch import ExtendedVocabulary
 from chiasm.translation.rerankers.coverage import CoverageReranker
 from chiasm.translation.rerankers.reranker import Candidates
 from chiasm.translation.rerankers.wording import WordingReranker
+from chiasm.translation.rule_sources.far_reordering import FarReordering
 from chiasm.translation.rule_sources.source_context import SourceContext
 from chiasm.translation.rule_sources.word_guesses import WordGuesses
 from reference import reranking, word_guesses
@@ -28,7 +29,7 @@ from reference import reranking, word_guesses
 ROOTS = ["".join(letters) for letters in product("bkm", "aö", "lr", ["ta", "po"])]
 SOURCES = [root + ending for root in ROOTS for ending in ("", "s", "ing")]
 TARGETS = [root[::-1] + ending for root in ROOTS for ending in ("", "ä", "en")]
-ODD = ["Kalta", "kltp", "x2", "￭,", "(￭", "￭-￭", "İß", "語𝒳", "\ud800"]
+ODD = ["Kalta", "kltp", "mölpoxy", "mörtaxy", "x2", "￭,", "(￭", "￭-￭", "İß", "語𝒳", "\ud800"]
 
 
 @pytest.fixture(scope="module")
@@ -36,13 +37,9 @@ def model(tmp_path_factory):
     chance, folder = random.Random(1), tmp_path_factory.mktemp("models") / "forms"
     seen = [place for place in range(len(SOURCES)) if place % 7]
     rows = [chance.choices(seen, range(len(seen)), k=chance.randint(1, 5)) for _ in range(250)]
-    pairs = [
-        (
-            " ".join(SOURCES[n] for n in row),
-            " ".join(TARGETS[n - (n % 5 == row[0] % 5)] for n in row),
-        )
-        for row in rows
-    ]
+    sources = [" ".join(SOURCES[n] for n in row) for row in rows]
+    targets = [" ".join(TARGETS[n - (n % 5 == row[0] % 5)] for n in row) for row in rows]
+    pairs = list(zip(sources, targets, strict=True))
     chiasm.train(pairs, folder, tune=False, settings={"letter_backoff": True})
     return open_model(folder)
 
@@ -132,7 +129,10 @@ def test_guesses_are_those_of_each_word_alone(model):
 
 
 def test_no_sentence_is_the_context_of_another(model):
-    context, words = SOURCE_CONTEXT.of(model), model.source.vocabulary
+    words, chance = model.source.vocabulary, np.random.default_rng(1)
+    ours, theirs = (Sentences.from_lists(chance.integers(3, len(words), (300, 6))) for _ in "st")
+    links = Links.from_lists(enumerate(chance.permutation(6).tolist()) for _ in range(300))
+    context = learn_context(ours, theirs, links, len(words), np.zeros(len(words), np.int32), 1)
     bodies = [SOURCES[start:end] for start, end in pairwise([30, 31, 31, 34, 42, 44, 72])]
     offers = SourceContext(context, words, 1.0).offers([SimpleNamespace(body=b) for b in bodies])
     for body, offer in zip(bodies, offers, strict=True):
@@ -140,3 +140,12 @@ def test_no_sentence_is_the_context_of_another(model):
         assert offer.link_values.choices.tolist() == alone.choices.tolist()
         assert offer.link_values.values.tolist() == alone.values.tolist()
     assert offers[-1].link_values.values.any()
+
+
+@given(st.lists(st.sampled_from(["a", "b", "￭,"]), max_size=14), st.integers(1, 12))
+def test_spans_are_charged_for_their_length_and_for_a_mark_inside(body, width):
+    spans = [(i, j) for i, j in combinations(range(len(body) + 1), 2) if j - i <= width]
+    assert FarReordering(width).offer(SimpleNamespace(body=body)).span_values == {
+        "long_spans": {(i, j): 1 for i, j in spans if j - i > 8},
+        "spans_of_clauses": {(i, j): 1 for i, j in spans if "￭," in body[i + 1 : j - 1]},
+    }

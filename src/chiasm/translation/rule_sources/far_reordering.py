@@ -1,6 +1,6 @@
 """A price on rules that reach far: a small memory is too little evidence for long moves."""
 
-from itertools import accumulate
+from itertools import pairwise
 from types import MappingProxyType
 
 from typing_extensions import Self
@@ -8,7 +8,7 @@ from typing_extensions import Self
 from chiasm.model.parts.match_index import MATCH_INDEX
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
-from chiasm.text.tokenizer import plain
+from chiasm.text.tokenizer import JOINER
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
@@ -30,13 +30,18 @@ class FarReordering(RuleSource):
         return cls(model.components.max_span) if applies and model.settings.span_penalties else None
 
     def offer(self, sentence: Segment) -> Offer:
-        length = len(sentence.body)
-        marks = list(accumulate((plain(t) in _CLAUSE_MARKS for t in sentence.body), initial=0))
-        spans = [
-            (start, end)
-            for start in range(length)
-            for end in range(start + 3, min(start + self._width, length) + 1)
-        ]
-        long = {(start, end): 1.0 for start, end in spans if end - start > _LONGEST_FREE_SPAN}
-        mixed = {(start, end): 1.0 for start, end in spans if marks[end - 1] > marks[start + 1]}
+        body = sentence.body
+        stops = [min(start + self._width, len(body)) + 1 for start in range(len(body))]
+        long = {
+            (start, end): 1.0
+            for start in range(len(body) - _LONGEST_FREE_SPAN)
+            for end in range(start + _LONGEST_FREE_SPAN + 1, stops[start])
+        }
+        marks = [place for place, token in enumerate(body) if token.strip(JOINER) in _CLAUSE_MARKS]
+        mixed = {  # by the first mark after a span's first word, which must not be its last
+            (start, end): 1.0
+            for before, mark in pairwise([0, *marks])
+            for start in range(before, mark)
+            for end in range(mark + 2, stops[start])
+        }
         return Offer(span_values={"long_spans": long, "spans_of_clauses": mixed})

@@ -21,11 +21,12 @@ class Contestant:
     lines: Sequence[str]  # the input, as this decoder spells it
     score: Callable[[str], float]  # from a line of output, on the scale of chiasm
     folder: Path | None = None  # to run in
+    warm_up: Sequence[str] = ()  # lines to answer first, in place of a few words
 
 
 @dataclass(frozen=True)
 class Run:
-    loading: float  # wall seconds from the start to the answer to one short line
+    loading: float  # wall seconds from the start to the answer to the warm-up
     decoding: float  # from then to the last answer
     megabytes: float  # peak resident memory
     mean_score: float
@@ -51,7 +52,7 @@ def peak_megabytes(pid: int) -> float:
 
 def run(contestant: Contestant, pop_limit: int) -> Run:
     command, pipe = [*map(str, contestant.command), str(pop_limit)], subprocess.PIPE
-    warm_up = " ".join(contestant.lines[0].split()[:_WARM_UP_WORDS])
+    warm_up = contestant.warm_up or [" ".join(contestant.lines[0].split()[:_WARM_UP_WORDS])]
     started = time.perf_counter()
     with (
         tempfile.TemporaryFile() as errors,
@@ -60,7 +61,7 @@ def run(contestant: Contestant, pop_limit: int) -> Run:
         ) as process,
     ):
         try:
-            answers = _answers(process, [warm_up])
+            answers = _answers(process, warm_up)
             loaded = time.perf_counter()
             if all(answers):
                 answers = _answers(process, contestant.lines)

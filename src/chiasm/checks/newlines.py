@@ -12,6 +12,8 @@ _CATALOGUE = re.compile(r"\.pot?(?:\.\w+)?$", re.IGNORECASE)
 
 def check_newlines(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
     """msgfmt refuses a catalogue that breaks this rule. Other programs only look untidy."""
+    if "\n" not in unit.source and "\n" not in unit.target:
+        return
     for verb, has in (("start", str.startswith), ("end", str.endswith)):
         if (is_wanted := has(unit.source, "\n")) != has(unit.target, "\n"):
             severity: Severity = "error" if _CATALOGUE.search(unit.file) else "warning"

@@ -10,6 +10,8 @@ from chiasm.formats.unit import WHOLE, Unit
 
 def check_protected(unit: Unit, knowledge: Knowledge) -> Iterator[Fault]:
     """Placeholders are left to their own check, which knows how they may be respelled."""
+    if not (unit.patterns or knowledge.patterns):
+        return
     own = (pattern for pattern in unit.patterns if not pattern.groupindex and pattern != WHOLE)
     spans = {
         found[0]: found.span()

@@ -46,7 +46,7 @@ class Reading:
 
 def readings_of(unit: Unit) -> tuple[Reading, Reading]:
     """Read the source and the target. Only a syntax's pattern has named groups."""
-    syntaxes = tuple(pattern for pattern in unit.patterns if pattern.groupindex)
+    syntaxes = tuple(p for p in unit.patterns if p.groupindex) if unit.patterns else ()
     return _read(unit.source, syntaxes), _read(unit.target, syntaxes)
 
 

@@ -135,8 +135,13 @@ def _tuples(values: Array, starts: Array) -> list[tuple[Any, ...]]:
     return [plain[start:end] for start, end in pairwise(starts.tolist())]
 
 
+def rules_at(table: RuleTable, indices: Sequence[int]) -> Iterator[Rule]:
+    """Read some rules. Many take little longer than one."""
+    return _read(table, np.array(indices), [source_of(table, index) for index in indices])
+
+
 def rule_at(table: RuleTable, rule_index: int) -> Rule:
-    return next(_read(table, np.array([rule_index]), [source_of(table, rule_index)]))
+    return next(rules_at(table, [rule_index]))
 
 
 def _find_node(table: RuleTable, source: Sequence[int]) -> int:

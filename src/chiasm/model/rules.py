@@ -102,7 +102,7 @@ def write_rule(model: Model, grammar: SearchGrammar, rule: Rule) -> WrittenRule:
 def for_display(model: Model, rule: WrittenRule) -> WrittenRule:
     """Return a rule that is in the model's tokens without the marks that record spacing."""
     source, target = (
-        tuple(side.language.plain(s) if isinstance(s, str) else s for s in symbols)
+        tuple([side.language.plain(s) if isinstance(s, str) else s for s in symbols])
         for side, symbols in ((model.source, rule.source), (model.target, rule.target))
     )
     return replace(rule, source=source, target=target)

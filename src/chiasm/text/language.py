@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from chiasm.kernels.arrays import Array
 from chiasm.text.case_pattern import CasePattern
@@ -50,6 +50,7 @@ class Language:
     Instances come from `modes.py`, and are safe to share between threads.
     """
 
+    mode: ClassVar[Mode] = "none"
     code: str | None
     #: How raw text is typed. A language without them takes its form for part of the words.
     conventions: Conventions | None = field(default=None, kw_only=True)
@@ -66,7 +67,7 @@ class Language:
         return learn_language(lines, mode, code)
 
     def settings(self) -> dict[str, Any]:
-        return {"mode": "none", "code": self.code}
+        return {"mode": self.mode, "code": self.code}
 
     def arrays(self) -> dict[str, Array]:
         return {}
@@ -113,8 +114,7 @@ class Language:
 class CharacterLanguage(Language):
     """Text as a sequence of characters, spaces among them, which is mode `char`."""
 
-    def settings(self) -> dict[str, Any]:
-        return {"mode": "char", "code": self.code}
+    mode = "char"
 
     def prepare(self, line: str) -> Prepared:
         typed = clusters(line)

@@ -46,6 +46,7 @@ _LINES_FOR_CONVENTIONS = 30_000
 class RawLanguage(Language):
     """Text as people write it, which is mode `auto`."""
 
+    mode = "auto"
     segmenter: str | None
     punctuation: Punctuation
     truecaser: Truecaser
@@ -118,7 +119,7 @@ class RawLanguage(Language):
         )
 
     def settings(self) -> dict[str, Any]:
-        own: dict[str, Any] = {"mode": "auto", "code": self.code, "segmenter": self.segmenter}
+        own = super().settings() | {"segmenter": self.segmenter}
         if self.conventions:
             own |= {"folds_case": self.folds_case, "conventions": asdict(self.conventions)}
         if self.letter_marks.inner:
@@ -153,16 +154,21 @@ class RawLanguage(Language):
         is_own = self.conventions is not None and token in (OPENING_QUOTE, CLOSING_QUOTE)
         return token if is_own else self.punctuation.nearest(token)
 
+    def _in_words(self, tokens: list[str]) -> list[str]:
+        return join_apostrophes(self.letter_marks.joined(tokens))
+
     def prepare(self, line: str) -> Prepared:
         line = self.letter_marks.attached(line)
         normal = tokenize(line, self.segmenter)
         typed = as_typed(line, normal, self.segmenter)
         if self.conventions:
-            joined, typed = (join_apostrophes(self.letter_marks.joined(t)) for t in (normal, typed))
+            joined = self._in_words(normal)
+            typed = joined if typed is normal else self._in_words(typed)
             normal, typed = _in_plain_form(joined), typed if len(typed) == len(joined) else joined
-        tokens, case = self.truecaser.truecase(list(map(self._nearest, normal)))
+        normal = [token if token.isalnum() else self._nearest(token) for token in normal]
+        tokens, case = self.truecaser.truecase(normal)
         if self.folds_case:
-            tokens = list(map(self._folded, tokens))
+            tokens = [token if token.islower() else self._folded(token) for token in tokens]
         if self.compounds:
             tokens, typed = self.compounds.split_all(tokens, typed)
         marked = list(map(with_explicit_joiners, typed)) if self.segmenter else typed

@@ -96,13 +96,12 @@ def spaces_before(tokens: Sequence[str], segmenter: str | None) -> list[bool]:
         is_unspaced = _unspaced_pattern().match
         tokens = [JOINER + token + JOINER if is_unspaced(token) else token for token in tokens]
     return [
-        not left.endswith(JOINER) and not right.startswith(JOINER)
-        for left, right in pairwise([JOINER, *tokens])
+        left[-1:] != JOINER and right[:1] != JOINER for left, right in pairwise([JOINER, *tokens])
     ]
 
 
 def join(texts: Iterable[str], spaces: Iterable[bool]) -> str:
-    return "".join(" " * space + text for text, space in zip(texts, spaces, strict=True))
+    return "".join([" " * space + text for text, space in zip(texts, spaces, strict=True)])
 
 
 def as_letters(tokens: Iterable[str]) -> str:

@@ -70,7 +70,7 @@ def _reading(word: str, known: Container[str]) -> list[tuple[str, str]]:
 
 def reread(sentence: Prepared, known: Container[str]) -> Prepared:
     """Return the sentence with its unknown words split or stemmed, where that makes them known."""
-    if all(token in known for token in sentence.tokens):
+    if all(map(known.__contains__, sentence.tokens)):
         return sentence
     rows = []
     for row in zip(

@@ -23,7 +23,7 @@ _RESERVED = ("<unk>", "<s>", "</s>")
 _FIELDS = ("text", "starts", "hashes", "hashed_ids")
 # A Python string may hold half of a surrogate pair.
 _ERRORS = "surrogatepass"
-_CACHED_WORDS = 1 << 13
+_CACHED_WORDS = 1 << 14
 
 
 class Vocabulary:
@@ -36,6 +36,7 @@ class Vocabulary:
             field.data for field in self._arrays.values()
         )
         self._found: dict[str, int] = {}
+        self._spelt: dict[int, str] = {}
 
     @classmethod
     def from_words(cls, words: Iterable[str]) -> Self:
@@ -71,13 +72,21 @@ class Vocabulary:
 
     def id(self, word: str) -> int:
         """Return the word's id, or `UNKNOWN_WORD`."""
-        return self._found.get(word) or self._search(word)
+        if (id := self._found.get(word)) is None:
+            if len(self._found) >= _CACHED_WORDS:
+                self._found.clear()
+            id = self._found[word] = self._search(word)
+        return id
 
     def ids(self, words: Sequence[str]) -> Int32s:
         return np.fromiter(map(self.id, words), np.int32, len(words))
 
     def word(self, id: int) -> str:
-        return str(self._spelling(id), "utf-8", _ERRORS)
+        if (word := self._spelt.get(id)) is None:
+            if len(self._spelt) >= _CACHED_WORDS:
+                self._spelt.clear()
+            word = self._spelt[id] = str(self._spelling(id), "utf-8", _ERRORS)
+        return word
 
     def words(self) -> list[str]:
         """Return every word, indexed by id."""
@@ -101,9 +110,6 @@ class Vocabulary:
         while slot < len(self._hashes) and self._hashes[slot] == key:
             candidate = self._hashed_ids[slot]
             if self._spelling(candidate) == spelling:
-                if len(self._found) >= _CACHED_WORDS:
-                    self._found.clear()
-                self._found[word] = candidate
                 return candidate
             slot += 1
         return UNKNOWN_WORD

@@ -68,6 +68,8 @@ def halves(tokens: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
 
 def unpaired(tokens: Sequence[str]) -> set[int]:
     """Return the places of the marks that lack a partner, or whose pair does not nest."""
+    if _SIDES.keys().isdisjoint(tokens):
+        return set()
     marks = list(halves(tokens))
     pairs = nested_pairs(marks)
     return {place for place, _, _ in marks}.difference(pairs, pairs.values())

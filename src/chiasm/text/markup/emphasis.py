@@ -19,7 +19,7 @@ from chiasm.text.markup.placeholders import (
 )
 from chiasm.text.span import Span
 
-_MAY_HOLD_PAIR = re.compile(r"[*_]|~~|\]\(")
+_MAY_HOLD_PAIR = re.compile(r"\*[^*]*\*|_[^_]*_|~~|\]\(")
 _LINK_END = r"""\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}(?: "[^"]{0,200}")?\)"""
 _MARK = re.compile(
     rf"(?<!\\)(?:\*+|_+|~~+)|(?P<opens>!?\[(?=[^\[\]\n]{{1,300}}{_LINK_END}))|(?P<ends>{_LINK_END})"

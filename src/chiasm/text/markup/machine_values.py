@@ -13,6 +13,7 @@ _FIELD = re.compile(
 )
 #: No word looks like one of these, so that one is enough.
 _SURE_FIELD = re.compile(r"yy+|Y{4}|M{3,}|E{3,}|d{3,}|(?:yy|YY|MM|HH)[A-Za-z]{2,}")
+_MAY_BE_FIELD = re.compile(r"[^\W\d_]+|[%{<_&~]")
 _USUAL_LETTERS = "yYMmdDjHhisaFNE"
 _LITERAL = re.compile(
     r"""'[^']*'|\[[^\[\]]*\]|"[^"]*"|\\.|(?<=[A-Za-z])[年月日時时分秒년월일시분초]"""
@@ -56,8 +57,7 @@ def strftime_patterns(text: str) -> tuple[re.Pattern[str], ...]:
 def _is_date_pattern(text: str) -> bool:
     if _DATE_WITH_TIME.fullmatch(text):
         return True
-    bare = _LITERAL.sub(" ", text)
-    fields = re.findall(r"[^\W\d_]+|[%{<]|[_&~]", bare)
+    fields = _MAY_BE_FIELD.findall(_LITERAL.sub(" ", text))
     if not all(_FIELD.fullmatch(field) or field == "_" for field in fields):
         return False
     usual = {field[0] for field in fields}.intersection(_USUAL_LETTERS)

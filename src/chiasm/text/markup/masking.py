@@ -38,6 +38,7 @@ TOP = -1
 
 _IN_WORD = regex.compile(r"[\p{L}\p{N}\p{M}\p{Cf}_]")
 _TAG_NAME = re.compile(r"</?([\w:.-]*)")
+_NO_BREAK_SPACE = re.compile(f"([{NO_BREAK_SPACES}])")
 _STOPS = tuple(".!?。！？")
 _STANDING_APART = (MarkupKind.CODE, MarkupKind.ADDRESS, MarkupKind.NAME)
 _EMPHASIS = (MarkupKind.EMPHASIS, MarkupKind.END_OF_EMPHASIS)
@@ -86,6 +87,11 @@ class Markup:
     #: The kind of each no-break space, by its offset.
     no_break_spaces: Mapping[int, str] = field(default_factory=dict)
 
+    @property
+    def follows_words(self) -> bool:
+        """Whether it takes a translation's links to put it back."""
+        return bool(self.placeholders or self.elements or self.seams or self.no_break_spaces)
+
 
 NO_MARKUP = Markup()
 
@@ -96,8 +102,7 @@ def measure(text: str) -> int:
 
 
 def mode_of(language: Language) -> Mode:
-    mode: Mode = language.settings()["mode"]
-    return mode
+    return language.mode
 
 
 def masked(
@@ -125,7 +130,7 @@ def read_apart(
         bare, accelerator = line, None  # what the user protects stays as it is
     copied = copied_patterns(language.copied.patterns, line, bare)
     text, markup = take_apart(bare, mode_of(language), (*patterns, *copied), language.knows)
-    *pieces, _ = re.split(f"([{NO_BREAK_SPACES}])", text)
+    *pieces, _ = _NO_BREAK_SPACE.split(text)
     if accelerator or pieces:
         spaces = dict(zip(accumulate(map(measure, pieces[::2])), pieces[1::2], strict=True))
         markup = replace(markup, accelerator=accelerator, no_break_spaces=spaces)

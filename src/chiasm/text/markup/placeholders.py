@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -19,8 +19,11 @@ from chiasm.text.segmentation import UNSPACED_LETTERS
 PLACEHOLDER = "⓿"
 
 _DEEPEST_BRACES = 8
+#: Masking, the accelerator and the checks all ask about one text, within a few jobs of each other.
+_CACHED_TEXTS = 1 << 10
 _MAY_HOLD_MARKUP = re.compile(
-    rf"[%{{<&`@\[\t\n\r$~|\\/_°{PLACEHOLDER}]|\.\w|(?<!\w)-[-\w]|\(\)|:[:A-Za-z]|   |[a-z][A-Z]"
+    rf"[%{{<&`@\[\t\n\r$~|\\/°{PLACEHOLDER}]|\.\w|-(?<!\w-)[-\w]|_(?<=[A-Za-z0-9]_)"
+    r"|\(\)|:[:A-Za-z]|   |[a-z][A-Z]"
 )
 
 _FORMAT = r"[-+#0']{0,5}(?:\d{1,4}|\*)?(?:\.(?:\d{1,4}|\*))?(?:hh|ll|[hlL]|[qjzt](?=[diux]))?"
@@ -166,14 +169,15 @@ def find_markup(
         for match in pattern.finditer(text)
         if match[0]
     ]
-    if built_in and _MAY_HOLD_MARKUP.search(text):
-        own = _built_in_markup(text)
-        found = [item for item in own if _wins_ties(text, item)] + found + own
+    if built_in and (own := _built_in_markup(text)):
+        found = [*(item for item in own if _wins_ties(text, item)), *found, *own]
     elif found:
         found += [
             MarkupMatch(*match.span(), MarkupKind.VARIABLE)
             for match in re.finditer(PLACEHOLDER, text)
         ]
+    if len(found) < 2:
+        return found
     merged: list[MarkupMatch] = []
     for item in sorted(found, key=lambda item: (item.start, -item.end)):
         if not merged or item.start >= merged[-1].end:
@@ -183,8 +187,11 @@ def find_markup(
     return merged
 
 
-def _built_in_markup(text: str) -> list[MarkupMatch]:
+@lru_cache(_CACHED_TEXTS)
+def _built_in_markup(text: str) -> Sequence[MarkupMatch]:
     """A terminal's code ends in a letter, which must not seem to be part of what follows."""
+    if not _MAY_HOLD_MARKUP.search(text):
+        return ()
     own = [MarkupMatch(*match.span(), MarkupKind.ESCAPE) for match in _ESCAPES.finditer(text)]
     matches = _built_in().finditer(blanked(text, own))
     return own + [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from chiasm.grammar.build import rule_at
+from chiasm.grammar.build import Rule, rule_at, rules_at
+from chiasm.grammar.table import NO_EXAMPLE
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule, for_display, write_rule
 from chiasm.search.batch import COPY
 from chiasm.search.forest import NONE
 from chiasm.search.hypotheses import Hypotheses
-from chiasm.text.markup.masking import NO_MARKUP, mode_of
+from chiasm.text.markup.masking import mode_of
 from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import join
 from chiasm.translation.confidence import confidence_of
@@ -32,9 +33,9 @@ def translations(
     model: Model, feature_names: Sequence[str], batch: SentenceBatch, found: Hypotheses
 ) -> list[Translation]:
     """Write out every hypothesis. `feature_names` are those of the columns of `found`."""
-    results = []
+    results, used = [], _UsedRules(model, found)
     for index, sentence in enumerate(found.sentence_of_each().tolist()):
-        trace = _DecodedTrace(model, feature_names, batch, sentence, found, index)
+        trace = _DecodedTrace(model, feature_names, batch, sentence, found, index, used)
         score = float(found.scores[index]) + model.score_offset
         results.append(Translation(model, trace.text, score, "decoder", trace))
     return results
@@ -59,6 +60,24 @@ class RuleReader(NamedTuple):
         return write_rule(self.model, grammars[grammar], rule_at(grammars[grammar].table, rule))
 
 
+class _UsedRules:
+    """The grammars' rules in some hypotheses. They are read together, when one is first needed."""
+
+    def __init__(self, model: Model, found: Hypotheses) -> None:
+        self._model, self._steps = model, found.steps
+        self._by_grammar: dict[int, dict[int, Rule]] = {}
+
+    def written(self, grammar: int, row: int, with_example: bool) -> WrittenRule:
+        own = self._model.components.grammars[grammar]
+        if grammar not in self._by_grammar:
+            rows = list(set(self._steps["rule"][self._steps["grammar"] == grammar].tolist()))
+            self._by_grammar[grammar] = dict(zip(rows, rules_at(own.table, rows), strict=True))
+        rule = self._by_grammar[grammar][row]
+        return write_rule(
+            self._model, own, rule if with_example else rule._replace(example=NO_EXAMPLE)
+        )
+
+
 class _DecodedTrace:
     def __init__(
         self,
@@ -68,9 +87,11 @@ class _DecodedTrace:
         sentence: int,
         found: Hypotheses,
         hypothesis: int,
+        used: _UsedRules,
     ) -> None:
         source = batch.sentences[sentence]
         self._model, self._source, self._offered = model, source, batch.offered
+        self._used = used
         self._feature_names, self._feature_values = feature_names, found.features[hypothesis]
         self._steps: list[StepRow] = found.steps_of(hypothesis).tolist()
         self._steps = list(map(self._as_copy, self._steps))
@@ -86,12 +107,12 @@ class _DecodedTrace:
             for word, step in zip(found.words[hypothesis].tolist(), self._word_steps, strict=True)
         ]
         self._add_ending()
-        language = model.target.language
-        is_stray = PLACEHOLDER in self._words and mode_of(language) == "auto"
-        if is_stray or source.terms or source.markup is not NO_MARKUP:
-            restored = self._restored()
-            self._words, self.derivation = restored.words, restored.roots
-            self.alignment = sorted(restored.links)
+        self._decoded_words = self._words
+        is_stray = PLACEHOLDER in self._words and mode_of(model.target.language) == "auto"
+        self._is_restored = bool(is_stray or source.terms or source.markup.follows_words)
+        if self._is_restored:
+            restored = self._restored(self._trees(with_examples=False))
+            self._words, self.alignment = restored.words, sorted(restored.links)
             self.text: str = write_text(model, source, restored)
         else:
             self.text = write_plain_text(model, source, self._words, lambda: self.alignment)
@@ -149,9 +170,8 @@ class _DecodedTrace:
 
     @cached_property
     def derivation(self) -> tuple[Step, ...]:
-        return tuple(
-            self._trees[index] for index, step in enumerate(self._steps) if step[4] == NONE
-        )
+        trees = self._trees(with_examples=True)
+        return self._restored(trees).roots if self._is_restored else self._roots(trees)
 
     @cached_property
     def alignment(self) -> list[tuple[int, int]]:
@@ -160,7 +180,7 @@ class _DecodedTrace:
             written[index].append(place)
         links = []
         places: list[int] = []
-        for step, own in zip(self._trees, written, strict=True):
+        for step, own in zip(self._trees(with_examples=False), written, strict=True):
             places = places if step.joined else own
             source = step.source_places
             words = [i for i, symbol in enumerate(step.rule.target) if isinstance(symbol, str)]
@@ -173,21 +193,24 @@ class _DecodedTrace:
         copied = {start for grammar, _, start, _, _ in self._steps if grammar == COPY}
         return sorted(copied.difference(self._source.placeholders, self._source.terms))
 
-    def _restored(self) -> RestoredDerivation:
-        written: dict[int, list[Word]] = {id(step): [] for step in self._trees}
-        for word, index in zip(self._words, self._word_steps, strict=True):
-            written[id(self._trees[index])].append(word)
-        return RestoredDerivation(self._source, self.derivation, written)
+    def _roots(self, trees: Sequence[Step]) -> tuple[Step, ...]:
+        return tuple(tree for tree, step in zip(trees, self._steps, strict=True) if step[4] == NONE)
 
-    @cached_property
-    def _trees(self) -> list[Step]:
+    def _restored(self, trees: Sequence[Step]) -> RestoredDerivation:
+        written: dict[int, list[Word]] = {id(step): [] for step in trees}
+        for word, index in zip(self._decoded_words, self._word_steps, strict=True):
+            written[id(trees[index])].append(word)
+        return RestoredDerivation(self._source, self._roots(trees), written)
+
+    def _trees(self, with_examples: bool) -> list[Step]:
+        """Return each step with those under it. The rules' examples are slow to read."""
         trees: list[Step] = []
         children: dict[int, list[Step]] = {}
         writers = set(self._word_steps)
         for index in reversed(range(len(self._steps))):
             grammar, rule, start, end, parent = self._steps[index]
             gaps = sorted(children.pop(index, ()), key=lambda child: child.start)
-            written = self._rule(grammar, rule, start)
+            written = self._rule(grammar, rule, start, with_examples)
             joined = index not in writers and any(isinstance(s, str) for s in written.target)
             trees.append(Step(written, start, end, tuple(gaps), joined))
             children.setdefault(parent, []).append(trees[-1])
@@ -197,14 +220,16 @@ class _DecodedTrace:
     def _reader(self) -> RuleReader:
         return RuleReader(self._model, self._source, self._offered)
 
-    def _rule(self, grammar: int, rule: int, start: int) -> WrittenRule:
+    def _rule(self, grammar: int, rule: int, start: int, with_example: bool) -> WrittenRule:
         if grammar == _ENDING:
             ours = tuple(self._source.surfaces[start:])
             theirs = tuple(map(self._model.target.language.plain, self._source.ending.closing))
             pairs = tuple((min(j, len(ours) - 1), j) for j in range(len(theirs)))
             return WrittenRule(ours, theirs, {}, pairs, origin="ending")
         if grammar == COPY:
-            return self._reader.copy_rule(start, is_written=start in self._words)
+            return self._reader.copy_rule(start, is_written=start in self._decoded_words)
         if grammar == GIVEN:
             return for_display(self._model, self._given[rule])
+        if grammar < len(self._model.components.grammars):
+            return self._used.written(grammar, rule, with_example)
         return self._reader.grammar_rule(grammar, rule)

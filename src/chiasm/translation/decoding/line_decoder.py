@@ -41,8 +41,10 @@ from chiasm.translation.rule_sources.constituents import (
 
 MAX_NBEST = 10_000
 
-#: Of one job for a thread: long enough to hide its cost in Python, short enough to answer Ctrl-C.
-_JOB_CHARACTERS = 1000
+#: A thread's job, in characters: long enough to hide its fixed cost, short enough to answer Ctrl-C.
+_SHORTEST_JOB, _LONGEST_JOB = 1000, 4000
+#: Jobs grow beyond the shortest only while there are this many, which keeps all threads busy.
+_FEWEST_JOBS = 16
 
 
 def check_nbest(k: int) -> None:
@@ -182,7 +184,9 @@ class LineDecoder:
                 return lists
             return [self._filled(*row, k) for row in zip(lists, sentences, strict=True)]
 
-        runs = list(runs_of_lines([len(str(line)) for line in lines], _JOB_CHARACTERS))
+        sizes = [len(str(line)) for line in lines]
+        job_size = max(_SHORTEST_JOB, min(sum(sizes) // _FEWEST_JOBS, _LONGEST_JOB // k))
+        runs = list(runs_of_lines(sizes, job_size))
         for results in ordered_map(translate, runs, min(threads, len(runs))):
             yield from results
 

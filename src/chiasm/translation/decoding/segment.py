@@ -89,8 +89,8 @@ def held_tokens(markup: Markup, bounds: Sequence[int]) -> tuple[range, ...]:
 def segment_of(sentence: Prepared, markup: Markup, terms: Sequence[Prepared]) -> Segment:
     """Join a sentence, prepared from the masked text, with its markup and its terms."""
     tokens, surfaces, spaces = sentence.tokens, list(sentence.surfaces), list(sentence.spaces)
-    if markup is NO_MARKUP and not terms:
-        return Segment(tokens, surfaces, sentence.marked, spaces, sentence.case)
+    if not (markup.follows_words or terms):
+        return Segment(tokens, surfaces, sentence.marked, spaces, sentence.case, markup)
     bounds = list(accumulate(map(measure, surfaces), initial=0))
     places = [place for place, token in enumerate(tokens) if token == PLACEHOLDER]
     placeholders = dict(zip(places, markup.placeholders, strict=False))

@@ -43,11 +43,11 @@ def prepare(
     sentence, terms = constraints.terms.mark(sentence) if constraints.terms else (sentence, [])
     if model.rereads_unknown:
         sentence = reread(sentence, known or model.source.vocabulary)
-    segment = replace(segment_of(sentence, markup, terms), line=line)
+    segment = segment_of(sentence, markup, terms)
     if (endings := ENDINGS.of(model)) is None:
-        return segment
+        return replace(segment, line=line)
     count = len(segment.tokens) - body_length(segment.tokens)
-    return replace(segment, final_count=count, ending=endings.for_source(segment.tokens))
+    return replace(segment, line=line, final_count=count, ending=endings.for_source(segment.tokens))
 
 
 def _unspaced(sentence: Prepared) -> list[str]:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 
-from chiasm.text.case_pattern import token_shape
+from chiasm.text.case_pattern import sentence_shape, token_shape
 from chiasm.text.form.notations import Notation, notations
 from chiasm.text.language import Language, Spelling
 from chiasm.text.segmentation import UNSPACED_LETTERS
@@ -23,6 +23,7 @@ _OPERATORS = frozenset("<>=+*/\\|^&#±×÷≤≥≠≈→←")
 _IN_OPERATORS = _OPERATORS | frozenset("-!")
 #: These follow the memory's conventions, unless the source has no space on either side.
 _SEPARATORS = frozenset(",;:([")
+_SYMBOLS = _OPERATORS | _SEPARATORS
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
@@ -47,6 +48,9 @@ class CopiedForm:
     def keep_acronyms(self) -> None:
         """Write `GFLI`, `FFmpeg` and `(https)` as they were typed. `UN` is not the French `un`."""
         typed, texts = self._typed, self._texts
+        shape = sentence_shape(typed)
+        if "U" not in shape and "m" not in shape and "(" not in typed:
+            return
         acronyms = {i for i in range(len(typed)) if self._is_acronym(i)}
         respelt = (
             texts[j] != word
@@ -71,8 +75,8 @@ class CopiedForm:
     def keep_symbols(self) -> None:
         """Space each operator, and each separator that touches both its words, as it was typed."""
         typed, spaces = self._typed, self._segment.spaces
-        if _UNSPACED.search("".join(typed)):
-            return  # such a source has no spaces to follow
+        if _SYMBOLS.isdisjoint(typed) or _UNSPACED.search("".join(typed)):
+            return  # a source in such a script has no spaces to follow
         places = _places_of(typed)
         for symbol in sorted(set(self._symbols()), key=lambda own: (len(own), own)):
             ours, theirs = _starts(symbol, typed, places), self._starts(symbol)
@@ -96,6 +100,8 @@ class CopiedForm:
 
     def keep_openings(self, source: Language) -> None:
         """After a full stop inside a draft, start as the source does after its own."""
+        if "." not in self._typed:
+            return
         ours, theirs = _inner_stops(self._typed), _inner_stops(self._texts)
         if not (ours and theirs):
             return

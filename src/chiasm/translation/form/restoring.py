@@ -60,10 +60,11 @@ class RestoredDerivation:
             self._is_joinable = bool(target)
         typed = self._segment.surfaces
         source = tuple(typed[places[i]] if i in slots else s for i, s in enumerate(rule.source))
-        rule = replace(rule, source=source, target=tuple(target), links=tuple(sorted(links)))
-        if rule.is_copy and slots:
-            rule = replace(rule, origin="placeholder")
-        return replace(step, rule=rule, children=tuple(children))
+        origin = "placeholder" if rule.is_copy and slots else rule.origin
+        rule = replace(
+            rule, source=source, target=tuple(target), links=tuple(sorted(links)), origin=origin
+        )
+        return Step(rule, step.start, step.end, tuple(children))
 
     def _is_placeholder(self, step: Step, symbol: int, place: int) -> bool:
         return isinstance(step.rule.source[symbol], str) and place in self._segment.placeholders

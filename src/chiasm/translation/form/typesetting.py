@@ -71,6 +71,8 @@ class _Draft:
 
     def _loose_hyphens(self) -> list[int]:
         """Return the places of those at an edge of the draft, or after another or an opening."""
+        if _HYPHEN not in self._words:
+            return []
         source, last = self._segment.surfaces[: len(self._segment.body)], self._body_length - 1
         if not source or "-" in (source[0], source[-1]) or ("-", "-") in pairwise(source):
             return []
@@ -85,7 +87,9 @@ class _Draft:
         """Open a line with a capital after a break, if the source does."""
         segment = self._segment
         places = [place for place in segment.breaks if segment.surfaces[place].istitle()]
-        ordered = sorted(links, reverse=True) if places else []
+        if not places:
+            return
+        ordered = sorted(links, reverse=True)
         firsts = dict(
             zip((i for i, _ in ordered), accumulate((j for _, j in ordered), min), strict=True)
         )

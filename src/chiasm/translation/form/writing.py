@@ -20,11 +20,12 @@ from chiasm.translation.form.typesetting import in_form
 def write_plain_text(
     model: Model, segment: Segment, words: Sequence[Word], find_links: FindLinks
 ) -> str:
-    """Write the translation of a source that has no markup and no terms."""
+    """Write the translation of a source that has no terms, and no markup that follows words."""
     language = model.target.language
     spelling = language.spell(words, segment)
     _keep_copied_form(model, segment, words, spelling, find_links)
-    return join(*in_form(language.conventions, segment, words, spelling, ()))
+    text = join(*in_form(language.conventions, segment, words, spelling, ()))
+    return segment.markup.leading_space + text + segment.markup.trailing_space
 
 
 def write_text(model: Model, segment: Segment, restored: RestoredDerivation) -> str:
@@ -45,7 +46,10 @@ def write_text(model: Model, segment: Segment, restored: RestoredDerivation) -> 
         language.conventions, segment, restored.words, (texts, spaces), restored.links
     )
     markup = segment.markup
-    text = with_tags(markup.elements, *in_pieces(segment, (texts, spaces), restored.links))
+    if markup.elements:
+        text = with_tags(markup.elements, *in_pieces(segment, (texts, spaces), restored.links))
+    else:
+        text = join(texts, spaces)
     return markup.leading_space + text + markup.trailing_space
 
 

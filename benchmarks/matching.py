@@ -69,9 +69,9 @@ def train(pairs: Sequence[tuple[str, str]], folder: Path, grammar_pairs: int) ->
 def seconds(translator: chiasm.Translator, lines: Sequence[str]) -> Seconds:
     find, finding = MatchFinder.find, []
 
-    def timed(finder: MatchFinder, sentence: Segment) -> list[LinkedMatch]:
+    def timed(finder: MatchFinder, sentences: Sequence[Segment]) -> list[list[LinkedMatch]]:
         started = time.process_time()
-        found = find(finder, sentence)
+        found = find(finder, sentences)
         finding.append(time.process_time() - started)
         return found
 

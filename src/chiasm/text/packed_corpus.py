@@ -78,8 +78,13 @@ class PackedLinks(Struct):
     def __getitem__(self, row: int) -> list[tuple[int, int]]:
         return [(code % self.radix, code // self.radix) for code in self.codes[row].tolist()]
 
+    def select(self, rows: Array) -> Links:
+        return self._decoded(self.codes.select(rows))
+
     def unpacked(self) -> Links:
-        codes = self.codes.unpacked()
+        return self._decoded(self.codes.unpacked())
+
+    def _decoded(self, codes: Sentences) -> Links:
         links = np.empty(len(codes.words), LINK)
         links["target"], links["source"] = np.divmod(codes.words, self.radix)
         return Links(links=links, starts=codes.starts)

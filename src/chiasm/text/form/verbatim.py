@@ -26,6 +26,8 @@ def _hash(text: str) -> int:
 
 def number_signature(token: str) -> int:
     """Return a signature that `1,000.5` shares with `1.000,5`, in whatever script."""
+    if token.isalpha():
+        return 0
     runs = _DIGITS.findall(_GROUP_SEPARATOR.sub("", token))
     return sum(_hash("".join(str(unicodedata.decimal(digit)) for digit in run)) for run in runs)
 

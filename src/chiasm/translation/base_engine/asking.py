@@ -20,7 +20,7 @@ from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import join
 from chiasm.translation.corrections.pair_links import link_pair
 from chiasm.translation.decoding.segment import Segment
-from chiasm.translation.fuzzy.repair import with_copies_linked
+from chiasm.translation.fuzzy.match import with_copies_linked
 
 _STOPS = frozenset(".!?。！？")
 _STAND_IN_LETTERS = "XYZQW"

@@ -47,7 +47,7 @@ def vocabulary_spellings(model: Model) -> Spellings:
 def _own_spellings(model: Model, batch: SentenceBatch) -> Spellings:
     """Spell what only this sentence can write. A copy is written as its source was typed."""
     targets, sentence, size = batch.targets, batch.sentences[0], len(model.target.vocabulary)
-    ids = {targets.id(s) for rule in batch.offered for s in rule.target if isinstance(s, str)}
+    ids = set(batch.numbered.rules.targets.words.unpacked().tolist())
     ids.update(batch.numbered.copies.words.tolist())
     tokens = list(_spellings(model, ((id, targets.word(id)) for id in ids if id >= size)))
     for place, copy in enumerate(batch.numbered.copies):

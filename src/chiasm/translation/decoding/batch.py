@@ -1,13 +1,15 @@
 """From sentences, and what the rule sources offer for each, to a decoder's input."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
-from chiasm.grammar.build import Rule, build_table
-from chiasm.grammar.table import GAP, NO_RULES, RuleTable
-from chiasm.kernels.arrays import Float32s, Int64s, starts_of
+from chiasm.grammar.small_trie import build_small_trie
+from chiasm.grammar.table import GAP, MAX_GAPS, NO_RULES, RULE, RuleColumns, RuleTable
+from chiasm.kernels.arrays import Array, Float32s, Int32s, Int64s, starts_of
 from chiasm.model.model import Model
 from chiasm.model.rules import WrittenRule
 from chiasm.model.systems import SYSTEMS
@@ -15,14 +17,16 @@ from chiasm.model.systems.system import Capability
 from chiasm.search.batch import Batch
 from chiasm.search.features import Components, SearchGrammar
 from chiasm.search.link_features import LinkValues
-from chiasm.text.corpus import UNKNOWN_WORD, Sentences
+from chiasm.text.corpus import UNKNOWN_WORD, Links, Sentences
 from chiasm.text.glossary import TERM
+from chiasm.text.packed_corpus import PackedSentences
 from chiasm.text.tokenizer import as_letters
 from chiasm.text.unknown_words import scripts_of
 from chiasm.text.vocabulary import Vocabulary
 from chiasm.toolkits.escapes import as_known
 from chiasm.translation.decoding.rule_values import RuleValues
 from chiasm.translation.decoding.segment import Segment
+from chiasm.translation.rule_sources.rule_arrays import RuleArrays
 from chiasm.translation.rule_sources.rule_source import Offer, RuleSource
 
 
@@ -60,6 +64,22 @@ def letters_of(vocabulary: ExtendedVocabulary, words: Sequence[int]) -> str:
     return as_letters(map(vocabulary.word, words))
 
 
+class OfferedRules:
+    """The rows of a batch's table. Each is spelt out when it is first read."""
+
+    def __init__(self, parts: Sequence[RuleArrays], places: Int32s) -> None:
+        self._writers, self._places = [part.written for part in parts], places
+        self._starts = list(accumulate(map(len, parts), initial=0))
+        self._written: dict[int, WrittenRule] = {}
+
+    def __getitem__(self, row: int) -> WrittenRule:
+        if row not in self._written:
+            place = int(self._places[row])
+            part = bisect_right(self._starts, place) - 1
+            self._written[row] = self._writers[part](place - self._starts[part])
+        return self._written[row]
+
+
 @dataclass(frozen=True)
 class SentenceBatch:
     """A decoder's input, with what is needed to read its output."""
@@ -67,7 +87,7 @@ class SentenceBatch:
     sentences: Sequence[Segment]
     numbered: Batch
     targets: ExtendedVocabulary
-    offered: Sequence[WrittenRule]  # the rows of `numbered.rules`
+    offered: OfferedRules  # the rows of `numbered.rules`
     translations: Mapping[int, Sequence[str]]  # that were offered, by sentence
 
 
@@ -91,25 +111,64 @@ def with_sources(
     )
 
 
+def _offered_rules(
+    source: RuleSource, sentences: Sequence[Segment], offers: Sequence[Offer]
+) -> Iterator[RuleArrays]:
+    if rules := [rule for offer in offers for rule in offer.rules]:
+        yield RuleArrays.of(rules, [n for n, offer in enumerate(offers) for _ in offer.rules])
+    if arrays := source.rule_arrays(sentences):
+        yield arrays
+
+
+def _with_values(rules: RuleArrays, rule_values: RuleValues) -> RuleArrays:
+    written = [rule_values.with_values(rules.written(row)) for row in range(len(rules))]
+    return RuleArrays.of(written, rules.owners.tolist())
+
+
+def _renumbered(
+    sides: Sentences, words: Sequence[str], vocabulary: ExtendedVocabulary
+) -> Sentences:
+    """Return sides in a vocabulary's ids. It gains only the words that they use."""
+    used = np.bincount(sides.words + MAX_GAPS)[MAX_GAPS:].nonzero()[0]
+    ids = np.arange(-MAX_GAPS, len(words), dtype=np.int32)
+    ids[used + MAX_GAPS] = vocabulary.ids([words[word] for word in used.tolist()])
+    return Sentences(words=ids[sides.words + MAX_GAPS], starts=sides.starts)
+
+
+def _feature_rows(rules: RuleArrays, names: Sequence[str]) -> Array:
+    rows = np.zeros((len(rules), len(names)), np.float32)
+    for column, name in enumerate(names):
+        if name in rules.feature_names:
+            rows[:, column] = rules.features[:, rules.feature_names.index(name)]
+    return rows
+
+
 def _rule_table(
-    rules: Sequence[WrittenRule],
-    owners: Sequence[int],
+    parts: Sequence[RuleArrays],
     names: Sequence[str],
     sources: ExtendedVocabulary,
     targets: ExtendedVocabulary,
 ) -> RuleTable:
-    """Number the words of rules, which `owners` gives to sentences. `example` is a rule's place."""
-    numbered = [
-        Rule(
-            (sentence, *[sources.id(s) if isinstance(s, str) else GAP for s in rule.source]),
-            tuple([targets.id(s) if isinstance(s, str) else -s for s in rule.target]),
-            [rule.features.get(name, 0.0) for name in names],
-            rule.links,
-            example=place,
-        )
-        for place, (sentence, rule) in enumerate(zip(owners, rules, strict=True))
-    ]
-    return build_table(numbered, len(names)) if rules else NO_RULES
+    """Each source side opens with its sentence's number. `example` is a rule's place in `parts`."""
+    if not parts:
+        return NO_RULES
+    ours = Sentences.concatenate([_renumbered(own.sources, own.words, sources) for own in parts])
+    theirs = Sentences.concatenate([_renumbered(own.targets, own.words, targets) for own in parts])
+    np.maximum(ours.words, GAP, out=ours.words)
+    nodes, node_of = build_small_trie(np.concatenate([own.owners for own in parts]), ours)
+    order = node_of.argsort(kind="stable")
+    records = np.zeros(len(order), RULE)
+    records["target"] = records["links"] = records["example"] = order
+    link_counts = np.concatenate([np.diff(own.links.starts) for own in parts])
+    links = np.concatenate([own.links.links for own in parts])
+    return RuleTable(
+        nodes=nodes,
+        rules=RuleColumns.of(records),
+        targets=PackedSentences.plain(theirs),
+        links=Links(links=links, starts=starts_of(link_counts)),
+        features=np.concatenate([_feature_rows(own, names) for own in parts])[order].ravel(),
+        feature_count=len(names),
+    )
 
 
 def _span_values(
@@ -157,14 +216,17 @@ def make_batch(
     """Ask each source about each sentence. `components` are the model's, `with_sources`."""
     by_source = [source.offers(sentences) for source in rule_sources]
     offers = [(n, offer) for n, own in enumerate(zip(*by_source, strict=True)) for offer in own]
-    rules = [rule for _, offer in offers for rule in offer.rules]
+    parts = [
+        part
+        for source, own in zip(rule_sources, by_source, strict=True)
+        for part in _offered_rules(source, sentences, own)
+    ]
     if rule_values:
         for own in sentences:
             rule_values.fill_in(own.body)
-        rules = list(map(rule_values.with_values, rules))
-    owners = [n for n, offer in offers for _ in offer.rules]
+        parts = [_with_values(part, rule_values) for part in parts]
     sources = ExtendedVocabulary(model.source.vocabulary)
-    table = _rule_table(rules, owners, components.grammars[-1].feature_names, sources, targets)
+    table = _rule_table(parts, components.grammars[-1].feature_names, sources, targets)
 
     tokens = [token for sentence in sentences for token in sentence.body]
     starts = starts_of([len(sentence.body) for sentence in sentences])
@@ -185,7 +247,7 @@ def make_batch(
         rules=table,
         link_values=_link_values(offers),
     )
-    offered = [rules[place] for place in table.rules["example"].tolist()]
+    offered = OfferedRules(parts, table.rules["example"])
     translations = {n: offer.translation for n, offer in offers if offer.translation}
     return SentenceBatch(sentences, numbered, targets, offered, translations)
 

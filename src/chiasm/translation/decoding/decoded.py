@@ -16,7 +16,7 @@ from chiasm.text.markup.placeholders import PLACEHOLDER
 from chiasm.text.tokenizer import join
 from chiasm.translation.confidence import confidence_of
 from chiasm.translation.constrained.given import GIVEN, GivenBatch, StepRow
-from chiasm.translation.decoding.batch import SentenceBatch
+from chiasm.translation.decoding.batch import OfferedRules, SentenceBatch
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.form.restoring import RestoredDerivation, Word
 from chiasm.translation.form.writing import write_plain_text, write_text
@@ -46,7 +46,7 @@ class RuleReader(NamedTuple):
 
     model: Model
     source: Segment
-    offered: Sequence[WrittenRule]
+    offered: OfferedRules
 
     def copy_rule(self, place: int, is_written: bool) -> WrittenRule:
         word = (self.source.surfaces[place],)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import count, pairwise
 
 import numpy as np
@@ -122,7 +122,8 @@ class LineDecoder:
         ]
         if contexts and any(contexts):
             sentences = [replace(s, context=c) for s, c in zip(sentences, contexts, strict=True)]
-        sentences = [replace(s, matches=cache(partial(self._finder.find, s))) for s in sentences]
+        rows = zip(sentences, self._finder.deferred(sentences), strict=True)
+        sentences = [replace(sentence, matches=matches) for sentence, matches in rows]
         return (
             list(map(with_constituents, sentences, trees, count(first_line)))
             if trees

@@ -1,31 +1,39 @@
 """Finding the training pairs and corrections that are closest to a sentence.
 
 The index proposes pairs that share rare stems with it. They are ranked by edit distance, in words
-and in letters.
+and in letters. Many sentences are looked up at once: a candidate is a row of flat arrays, and its
+*owner* is the sentence that it was proposed for.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from operator import eq
-from statistics import fmean
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
 from chiasm.model.corrections import LinkedCorrection, LinkedPair
 from chiasm.model.model import KeptExamples, Model
 from chiasm.model.parts.endings import ENDINGS
 from chiasm.model.parts.match_index import MATCH_INDEX, MatchIndex, TypedPair, stem_of
-from chiasm.text.form.accelerators import MARKS
+from chiasm.text.corpus import Sentences
 from chiasm.text.form.endings import bodies
+from chiasm.text.form.signs_of_use import kinships, signs_of_use
 from chiasm.translation.corrections.phrases import CorrectionPhrases
 from chiasm.translation.decoding.segment import Segment
-from chiasm.translation.fuzzy.match import LinkedMatch, Match
+from chiasm.translation.fuzzy.edit_distance import edit_distances
+from chiasm.translation.fuzzy.match import LinkedMatch
+
+Item = TypeVar("Item")
 
 _PROPOSED, _COMPARED, _KEPT = 30, 10, 6
 _LEAST_SIMILARITY = 0.25
 #: In ranking, what the same context and form are worth in similarity.
 _PER_KINSHIP = 0.03
+_SENTENCES_AT_ONCE = 128
+_CACHED_WORDS, _CACHED_PAIRS = 1 << 14, 1 << 10
 
 
 def similarity(ours: Sequence[str], theirs: Sequence[str]) -> float:
@@ -34,21 +42,109 @@ def similarity(ours: Sequence[str], theirs: Sequence[str]) -> float:
     return (in_stems + Levenshtein.normalized_similarity(" ".join(ours), " ".join(theirs))) / 2
 
 
-def _signs_of_use(source: str, context: str) -> tuple[object, ...]:
-    """Return what tells a menu item from a label or a tooltip: context, marks and capitals."""
-    words, last = [word for word in source.split()[1:] if len(word) > 3], source.rstrip()[-1:]
-    return (
-        context,
-        context.rpartition("-")[2],  # `layers-action` is like `view-action`
-        any(mark in source for mark in MARKS),
-        "" if last.isalnum() else last,
-        all(word.lstrip(MARKS)[:1].isupper() for word in words),
+def _likeness(ours: Sentences, theirs: Sentences, owners: Int64s, padding: int = 0) -> Float64s:
+    """Return normalised similarities. All sequences end in `padding` symbols that do not count."""
+    longer = np.maximum(ours.lengths()[owners], theirs.lengths()) - padding
+    return 1 - edit_distances(ours, theirs, owners) / longer
+
+
+def _letters(words: list[str], starts: Int64s) -> Sentences:
+    """Return sentences as code points, with a space after each word."""
+    text = " ".join([*words, ""]).encode("utf-32-le", "surrogatepass")
+    offsets = starts_of(np.fromiter(map(len, words), np.int64, len(words)) + 1)
+    return Sentences(words=np.frombuffer(text, np.int32), starts=offsets[starts])
+
+
+def _ranks(owners: Int64s) -> Int64s:
+    """Return each row's place among those of its owner. `owners` is sorted."""
+    return np.arange(len(owners)) - owners.searchsorted(owners)
+
+
+def _tuples(items: Sequence[Item], starts: Int64s) -> list[tuple[Item, ...]]:
+    whole = tuple(items)
+    return [whole[start:stop] for start, stop in pairwise(starts.tolist())]
+
+
+def _typed_pair(model: Model, index: MatchIndex, examples: KeptExamples, row: int) -> TypedPair:
+    sides = (model.source, examples.source), (model.target, examples.target)
+    return index.typed_pair(row) or TypedPair(
+        *(
+            side.language.joined(tuple(map(side.vocabulary.word, text[row].tolist())))
+            for side, text in sides
+        )
     )
 
 
-def _kinship(sentence: Segment, unit: TypedPair) -> float:
-    ours = _signs_of_use(sentence.line, sentence.context)
-    return fmean(map(eq, ours, _signs_of_use(unit.source, unit.context)))
+class _ExampleFinder:
+    """Finds training pairs. A model that translates without an index gets one here."""
+
+    def __init__(self, model: Model, examples: KeptExamples) -> None:
+        self._examples, self._vocabulary = examples, model.source.vocabulary
+        self._index = index = MATCH_INDEX.of(model) or MatchIndex.build(
+            examples.source.unpacked(), self._vocabulary
+        )
+        self._source_word = lru_cache(_CACHED_WORDS)(model.source.vocabulary.word)
+        self._target_word = lru_cache(_CACHED_WORDS)(model.target.vocabulary.word)
+        self._stem_id = lru_cache(_CACHED_WORDS)(lambda word: index.stems.id(stem_of(word)))
+        self._typed = lru_cache(_CACHED_PAIRS)(partial(_typed_pair, model, index, examples))
+
+    def find(self, sentences: Sequence[Segment]) -> Iterator[tuple[int, LinkedMatch]]:
+        """Yield each sentence's number with its closest pairs. The newer wins a tie."""
+        owners, rows, closeness = self._closest([sentence.body for sentence in sentences])
+        signs = np.array([signs_of_use(own.line, own.context) for own in sentences], np.int64)
+        matches = map(
+            LinkedMatch,
+            self._pairs(rows),
+            closeness.tolist(),
+            self._examples.lines[rows].tolist(),
+            kinships(signs[owners], self._signs(rows)).tolist(),
+            [partial(self._typed, row) for row in rows.tolist()],
+        )
+        return zip(owners.tolist(), matches, strict=True)
+
+    def _closest(self, sentences: list[list[str]]) -> tuple[Int64s, Int32s, Float64s]:
+        words, starts = list(chain.from_iterable(sentences)), starts_of(list(map(len, sentences)))
+        owners, rows = self._index.candidates(sentences, _PROPOSED)
+        sources, ranks = self._examples.source.select(rows), _ranks(owners)
+        ids = Sentences(words=self._vocabulary.ids(words), starts=starts)
+        by_words = np.lexsort((-_likeness(ids, sources, owners), owners))
+        is_compared = ranks < _COMPARED // 2
+        is_compared[by_words[ranks < _COMPARED]] = True
+        compared = is_compared.nonzero()[0]
+        owners, rows, sources = owners[compared], rows[compared], sources.select(compared)
+
+        sides = (words, starts), (self._spelt(sources, self._source_word), sources.starts)
+        our_stems, their_stems = (self._stems(*side) for side in sides)
+        our_letters, their_letters = (_letters(*side) for side in sides)
+        in_stems = _likeness(our_stems, their_stems, owners)
+        closeness = (in_stems + _likeness(our_letters, their_letters, owners, padding=1)) / 2
+        best = np.lexsort((-rows, -closeness, owners))[_ranks(owners) <= _KEPT]
+        best = best[closeness[best] >= _LEAST_SIMILARITY]
+        return owners[best], rows[best], closeness[best]
+
+    @staticmethod
+    def _spelt(text: Sentences, spell: Callable[[int], str]) -> list[str]:
+        return list(map(spell, text.words.tolist()))
+
+    def _stems(self, words: list[str], starts: Int64s) -> Sentences:
+        return Sentences(words=np.fromiter(map(self._stem_id, words), np.int32), starts=starts)
+
+    def _pairs(self, rows: Int32s) -> Iterator[LinkedPair]:
+        examples = self._examples
+        sources, targets = examples.source.select(rows), examples.target.select(rows)
+        links = examples.links.select(rows)
+        return map(
+            LinkedPair,
+            _tuples(self._spelt(sources, self._source_word), sources.starts),
+            _tuples(self._spelt(targets, self._target_word), targets.starts),
+            _tuples(links.links.tolist(), links.starts),
+        )
+
+    def _signs(self, rows: Int32s) -> Int64s:
+        if len(self._index.signs):
+            return self._index.signs[rows]
+        pairs = map(self._typed, rows.tolist())
+        return np.array([signs_of_use(pair.source, pair.context) for pair in pairs], np.int64)
 
 
 class MatchFinder:
@@ -57,26 +153,32 @@ class MatchFinder:
     def __init__(self, model: Model, corrections: CorrectionPhrases | None) -> None:
         self._model, self._corrections = model, corrections
 
-    def find(self, sentence: Segment) -> list[LinkedMatch]:
-        """Return the closest units, best first. A correction wins a tie, and then the newer."""
-        found = [self._of_correction(sentence, entry) for entry in self._corrections_like(sentence)]
-        if (examples := self._model.examples) and sentence.tokens:
-            found += self._of_examples(sentence, examples)
-        found = [match for match in found if match.unit.similarity >= _LEAST_SIMILARITY]
-        found.sort(key=lambda m: -m.unit.similarity - _PER_KINSHIP * m.kinship)
-        return found[:_KEPT]
+    def find(self, sentences: Sequence[Segment]) -> list[list[LinkedMatch]]:
+        """Return each one's closest units, best first. A correction wins a tie, then the newer."""
+        found = list(map(self._corrections_like, sentences))
+        for sentence, match in self._examples.find(sentences) if self._examples else ():
+            found[sentence].append(match)
+        return [
+            sorted(own, key=lambda m: -m.similarity - _PER_KINSHIP * m.kinship)[:_KEPT]
+            for own in found
+        ]
+
+    def deferred(self, sentences: Sequence[Segment]) -> Iterator[Callable[[], list[LinkedMatch]]]:
+        """Yield each sentence's `matches`. The first that is called finds its neighbours' too."""
+        for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            run = sentences[first : first + _SENTENCES_AT_ONCE]
+            found = cache(partial(self.find, run))
+            yield from (partial(_own, found, place) for place in range(len(run)))
 
     @cached_property
-    def _index(self) -> MatchIndex:
-        """Return the model's index. One that translates without it gets one when it is asked."""
-        model = self._model
-        assert model.examples is not None
-        return MATCH_INDEX.of(model) or MatchIndex.build(
-            model.examples.source.unpacked(), model.source.vocabulary
-        )
+    def _examples(self) -> _ExampleFinder | None:
+        examples = self._model.examples
+        return _ExampleFinder(self._model, examples) if examples else None
 
-    def _corrections_like(self, sentence: Segment) -> list[LinkedCorrection]:
-        return self._corrections.sharing_words(sentence.body) if self._corrections else []
+    def _corrections_like(self, sentence: Segment) -> list[LinkedMatch]:
+        entries = self._corrections.sharing_words(sentence.body) if self._corrections else []
+        matches = (self._of_correction(sentence, entry) for entry in entries)
+        return [match for match in matches if match.similarity >= _LEAST_SIMILARITY]
 
     def _of_correction(self, sentence: Segment, entry: LinkedCorrection) -> LinkedMatch:
         source, target, links = entry.pair
@@ -85,31 +187,10 @@ class MatchFinder:
             source, target = source[ours], target[theirs]
             shifted = ((i, j - theirs.start) for i, j in links)
             links = tuple((i, j) for i, j in shifted if i < len(source) and 0 <= j < len(target))
-        unit = Match(
-            entry.correction.source, entry.correction.target, similarity(sentence.body, source)
-        )
-        return LinkedMatch(unit, LinkedPair(source, target, links), None, 1.0)
+        typed = partial(TypedPair, entry.correction.source, entry.correction.target)
+        pair = LinkedPair(source, target, links)
+        return LinkedMatch(pair, similarity(sentence.body, source), None, 1.0, typed)
 
-    def _of_examples(self, sentence: Segment, examples: KeptExamples) -> Iterator[LinkedMatch]:
-        model, body = self._model, sentence.body
-        ids = model.source.vocabulary.ids(body).tolist()
-        rows = self._index.candidates(body, _PROPOSED)
-        proposed = examples.source.select(np.array(rows, np.int64))
-        sources = {row: words.tolist() for row, words in zip(rows, proposed, strict=True)}
-        best = sorted(rows, key=lambda row: -Levenshtein.normalized_similarity(ids, sources[row]))
-        scored = []
-        for row in sorted({*best[:_COMPARED], *rows[: _COMPARED // 2]}, reverse=True):
-            source = tuple(map(model.source.vocabulary.word, sources[row]))
-            scored.append((similarity(body, source), row, source))
-        scored.sort(key=lambda entry: -entry[0])
-        for closeness, row, source in scored[: _KEPT + 1]:
-            target = tuple(map(model.target.vocabulary.word, examples.target[row].tolist()))
-            typed = self._index.typed_pair(row) or TypedPair(
-                model.source.language.joined(source), model.target.language.joined(target)
-            )
-            yield LinkedMatch(
-                Match(typed.source, typed.target, closeness),
-                LinkedPair(source, target, tuple(examples.links[row])),
-                int(examples.lines[row]),
-                _kinship(sentence, typed),
-            )
+
+def _own(found: Callable[[], list[list[LinkedMatch]]], place: int) -> list[LinkedMatch]:
+    return found()[place]

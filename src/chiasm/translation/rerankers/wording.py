@@ -58,14 +58,14 @@ class WordingReranker(Reranker):
             expected_edits(texts, found.starts, voters, letter_count)
             for voters in (best, _as_voters(matches, spellings, len(words)))
         )
-        nearest = [max((match.unit.similarity for match in own), default=0.0) for own in matches]
+        nearest = [max((match.similarity for match in own), default=0.0) for own in matches]
         unlike *= np.repeat(np.square(nearest), sizes)
         return np.column_stack([disagreement, unlike, texts.lengths() * np.repeat(is_short, sizes)])
 
 
 def _as_voters(matches: Sequence[Sequence[LinkedMatch]], texts: Sentences, first: int) -> Voters:
     """The matches' targets are the last of the texts, from `first` on."""
-    similarities = np.array([match.unit.similarity for own in matches for match in own], np.float64)
+    similarities = np.array([match.similarity for own in matches for match in own], np.float64)
     return Voters(
         texts=texts,
         rows=np.arange(first, len(texts)),

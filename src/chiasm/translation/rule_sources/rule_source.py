@@ -12,6 +12,7 @@ from chiasm.search.link_features import LinkValues
 from chiasm.text.span import Span
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.setup import Setup
+from chiasm.translation.rule_sources.rule_arrays import RuleArrays
 from chiasm.translation.signals import Signal
 
 
@@ -57,6 +58,10 @@ class RuleSource(ABC):
     def offers(self, sentences: Sequence[Segment]) -> list[Offer]:
         """A source that is quicker on many sentences at once overrides this."""
         return list(map(self.offer, sentences))
+
+    def rule_arrays(self, sentences: Sequence[Segment]) -> RuleArrays | None:
+        """Return rules beside those of `offer`, if there are too many to spell each one out."""
+        return None
 
     def knows(self, word: str) -> bool:
         """Say whether it translates a word that the model lacks, which is then kept whole."""

@@ -184,7 +184,7 @@ class Truecaser:
                 return CasePattern.CAPITAL_START
         if pattern is CasePattern.TITLE:
             later = [token for token, kind in zip(tokens, shape, strict=True) if kind == "C"][1:]
-            unexplained = sum(self._common_form(token) != token for token in later)
+            unexplained = sum(self._in_one_case(token) != token for token in later)
             if unexplained < min(2, len(later)):
                 return CasePattern.CAPITAL_START
         return pattern

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 _MODIFIER_KEYS = re.compile(
     "ctrl|control|shift|alt|altgr|meta|super|win|cmd|command|option|fn|strg|umschalt|maj"
 )
 _MARKS = frozenset("-+*/=^<>,:|()")
+_CACHED_WORDS = 1 << 12
 
 
 class Notation(Enum):
@@ -47,6 +49,7 @@ def is_modifier_key(word: str) -> bool:
     return _MODIFIER_KEYS.fullmatch(word.lower()) is not None
 
 
+@lru_cache(_CACHED_WORDS)
 def _class_of(word: str) -> str:
     """Return `M` for a modifier key, `a` or `A` for a letter, `C` for a capitalised word, `s` or
     `w` for a short or long one in lower case, and `d` for a number."""

@@ -1,6 +1,6 @@
 """Translating lines with one model: read, gather rules, search, rerank, write out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count, pairwise
@@ -166,8 +166,12 @@ class LineDecoder:
         trees: Sequence[Tree] | None = None,
         contexts: Sequence[str] | None = None,
         constraints: Sequence[Constraints] | None = None,
+        skipped: Container[int] = (),
     ) -> Iterator[list[Translation]]:
-        """Yield up to `k` distinct translations of each line, best first."""
+        """Yield up to `k` distinct translations of each line, best first.
+
+        The lines at the places in `skipped` get none.
+        """
         check_nbest(k)
         self.check_trees(trees, len(lines))
 
@@ -180,10 +184,12 @@ class LineDecoder:
                 contexts and contexts[own],
                 constraints and constraints[own],
             )
-            lists = self._lists(sentences, k)
-            if k == 1:
-                return lists
-            return [self._filled(*row, k) for row in zip(lists, sentences, strict=True)]
+            sentences = [s for place, s in zip(run, sentences, strict=True) if place not in skipped]
+            lists = self._lists(sentences, k) if sentences else []
+            if k > 1:
+                lists = [self._filled(*row, k) for row in zip(lists, sentences, strict=True)]
+            found = iter(lists)
+            return [[] if place in skipped else next(found) for place in run]
 
         sizes = [len(str(line)) for line in lines]
         job_size = max(_SHORTEST_JOB, min(sum(sizes) // _FEWEST_JOBS, _LONGEST_JOB // k))

@@ -5,7 +5,7 @@ grammar's phrases choose the form. If that draft lacks a term, the terms are for
 that give the best score are kept.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 
 from chiasm.formats.unit import Unit
@@ -34,8 +34,12 @@ class UnitDecoder:
         threads: int,
         first_line: int = 1,
         trees: Sequence[Tree] | None = None,
+        skipped: Container[int] = (),
     ) -> Iterator[list[Translation]]:
-        """Yield up to `k` translations of each unit, all of which honour the glossary."""
+        """Yield up to `k` translations of each unit, all of which honour the glossary.
+
+        The units at the places in `skipped` get none.
+        """
         inflecting = list(map(self._inflecting_terms, units))
         constraints = [
             replace(own, terms=None) if terms else own
@@ -43,10 +47,10 @@ class UnitDecoder:
         ]
         lines, contexts = [unit.source for unit in units], [unit.context for unit in units]
         lists = self._line_decoder.nbest(
-            lines, k, threads, first_line, trees, contexts, constraints
+            lines, k, threads, first_line, trees, contexts, constraints, skipped
         )
         for place, (unit, terms, found) in enumerate(zip(units, inflecting, lists, strict=True)):
-            if not terms:
+            if not (terms and found):
                 yield found
             elif self.is_honoured(unit, found[0].text):
                 yield [result for result in found if self.is_honoured(unit, result.text)]

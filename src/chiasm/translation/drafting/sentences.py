@@ -13,7 +13,7 @@ from chiasm.translation.drafting.matching import ExactMatches
 from chiasm.translation.glossary.term_forms import TermForms
 from chiasm.translation.result import Translation
 
-#: Stands in for a unit that needs no decoding. It costs nothing, and keeps the others' numbers.
+#: Stands in for a unit that needs no decoding. It costs little, and keeps the others' numbers.
 BLANK = Unit("")
 
 
@@ -50,13 +50,16 @@ class SentenceLists:
     ) -> Iterator[list[Translation]]:
         """Yield each unit's `k` best translations, with its exact matches first."""
         line_decoder, matches = self.decoder_and_matches(units)
-        rest = [BLANK if len(found) >= k else u for u, found in zip(units, matches, strict=True)]
+        matched = {place for place, found in enumerate(matches) if len(found) >= k}
+        rest = [BLANK if place in matched else unit for place, unit in enumerate(units)]
         if trees is not None and len(trees) == len(units):
             trees = [tree if u.source else Tree() for tree, u in zip(trees, rest, strict=True)]
-        decoded = UnitDecoder(line_decoder, self.forms).nbest(rest, k, threads, first_line, trees)
+        decoded = UnitDecoder(line_decoder, self.forms).nbest(
+            rest, k, threads, first_line, trees, matched
+        )
         for results, found in zip(decoded, matches, strict=True):
             texts = {match.text for match in found}
-            yield [*found, *(result for result in results if result.text not in texts)][:k]
+            yield (found + [result for result in results if result.text not in texts])[:k]
 
     @cached_property
     def _learning(self) -> LineDecoder:

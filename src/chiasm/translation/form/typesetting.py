@@ -20,6 +20,7 @@ from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.form.restoring import Word
 
 _HYPHEN = f"{JOINER}-{JOINER}"
+_STYLED = re.compile("[“”']")
 _TAB = re.compile(r"\t|\\t")
 
 
@@ -143,6 +144,8 @@ class _Draft:
 
     def style_marks(self) -> None:
         """Write quotation marks and apostrophes as the memory does, or else as the source does."""
+        if not _STYLED.search("".join(self._tokens)):
+            return
         source = self._segment
         quotes = self._conventions.quotes or [
             source.surfaces[source.tokens.index(mark)] if mark in source.tokens else '"'
@@ -159,6 +162,8 @@ class _Draft:
 
     def add_no_break_spaces(self, links: Sequence[tuple[int, int]]) -> None:
         typed = self._segment.no_break_spaces
+        if not (typed or self._conventions.before_marks or self._conventions.after_words):
+            return
         kept = {
             j + 1: typed[i + 1] for i, j in links if i + 1 in typed and self._is_bound(i, j, links)
         }

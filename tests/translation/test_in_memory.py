@@ -16,3 +16,13 @@ def test_a_model_without_a_folder_translates_and_keeps_no_corrections(demo_model
     for change in (lambda: drafter.learn("A dog.", "Ein Hund."), lambda: drafter.undo(1)):
         with pytest.raises(ChiasmError, match="no model folder"):
             change()
+
+
+def test_skipped_lines_get_no_translation_and_move_no_other(demo_model):
+    decoder = LineDecoder.of(open_model(demo_model))
+    lines = ["The dog sleeps.", "My sister turns the radio on.", "", "The cat eats."]
+    texts = [[result.text] for result in decoder.translate(lines)]
+    for skipped in ({0, 2}, {0, 1, 2, 3}):
+        lists = decoder.nbest(lines, 1, 1, skipped=skipped)
+        expected = [[] if place in skipped else own for place, own in enumerate(texts)]
+        assert [[result.text for result in found] for found in lists] == expected

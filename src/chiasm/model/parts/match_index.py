@@ -35,7 +35,7 @@ class TypedPair(NamedTuple):
     context: str = ""
 
 
-@lru_cache(1 << 12)
+@lru_cache(1 << 14)
 def stem_of(token: str) -> str:
     word = plain(token).lower()
     return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM_LETTERS]

@@ -71,6 +71,11 @@ class OfferedRules:
         self._writers, self._places = [part.written for part in parts], places
         self._starts = list(accumulate(map(len, parts), initial=0))
         self._written: dict[int, WrittenRule] = {}
+        rows = zip(self._starts, parts, strict=False)
+        self._copies = {start + row for start, part in rows for row in part.copies}
+
+    def is_copy(self, row: int) -> bool:
+        return self._places.item(row) in self._copies
 
     def __getitem__(self, row: int) -> WrittenRule:
         if row not in self._written:

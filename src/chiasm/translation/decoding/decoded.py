@@ -120,7 +120,7 @@ class _DecodedTrace:
     def _as_copy(self, step: StepRow) -> StepRow:
         """Return a step as that of a copied word, if its rule was offered as one."""
         is_offered = step[0] == len(self._model.components.grammars)
-        return (COPY, *step[1:]) if is_offered and self._offered[step[1]].is_copy else step
+        return (COPY, *step[1:]) if is_offered and self._offered.is_copy(step[1]) else step
 
     def _add_ending(self) -> None:
         """Add a last step, which translates the final marks that the search did not see."""

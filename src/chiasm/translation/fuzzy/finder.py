@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from chiasm.kernels.arrays import Float64s, Int32s, Int64s, starts_of
+from chiasm.kernels.arrays import Array, Float64s, Int32s, Int64s, starts_of
 from chiasm.model.corrections import LinkedCorrection, LinkedPair
 from chiasm.model.model import KeptExamples, Model
 from chiasm.model.parts.endings import ENDINGS
@@ -33,7 +33,7 @@ _LEAST_SIMILARITY = 0.25
 #: In ranking, what the same context and form are worth in similarity.
 _PER_KINSHIP = 0.03
 _SENTENCES_AT_ONCE = 128
-_CACHED_WORDS, _CACHED_PAIRS = 1 << 14, 1 << 10
+_CACHED_PAIRS = 1 << 10
 
 
 def similarity(ours: Sequence[str], theirs: Sequence[str]) -> float:
@@ -48,11 +48,10 @@ def _likeness(ours: Sentences, theirs: Sentences, owners: Int64s, padding: int =
     return 1 - edit_distances(ours, theirs, owners) / longer
 
 
-def _letters(words: list[str], starts: Int64s) -> Sentences:
+def _letters(words: list[str], lengths: Array, starts: Int64s) -> Sentences:
     """Return sentences as code points, with a space after each word."""
-    text = " ".join([*words, ""]).encode("utf-32-le", "surrogatepass")
-    offsets = starts_of(np.fromiter(map(len, words), np.int64, len(words)) + 1)
-    return Sentences(words=np.frombuffer(text, np.int32), starts=offsets[starts])
+    text = (" ".join(words) + " ").encode("utf-32-le", "surrogatepass")
+    return Sentences(words=np.frombuffer(text, np.int32), starts=starts_of(lengths + 1)[starts])
 
 
 def _ranks(owners: Int64s) -> Int64s:
@@ -75,6 +74,21 @@ def _typed_pair(model: Model, index: MatchIndex, examples: KeptExamples, row: in
     )
 
 
+class _WordTable:
+    """A function's value for each word id. It is worked out when the word is first met."""
+
+    def __init__(self, function: Callable[[int], object], size: int, dtype: type) -> None:
+        self._function = function
+        self._values: Array = np.zeros(size, dtype)
+        self._is_new = np.ones(size, np.bool_)
+
+    def __getitem__(self, words: Int32s) -> Array:
+        if new := list(set(words[self._is_new[words]].tolist())):
+            self._values[new] = list(map(self._function, new))
+            self._is_new[new] = False
+        return self._values[words]
+
+
 class _ExampleFinder:
     """Finds training pairs. A model that translates without an index gets one here."""
 
@@ -83,9 +97,13 @@ class _ExampleFinder:
         self._index = index = MATCH_INDEX.of(model) or MatchIndex.build(
             examples.source.unpacked(), self._vocabulary
         )
-        self._source_word = lru_cache(_CACHED_WORDS)(model.source.vocabulary.word)
-        self._target_word = lru_cache(_CACHED_WORDS)(model.target.vocabulary.word)
-        self._stem_id = lru_cache(_CACHED_WORDS)(lambda word: index.stems.id(stem_of(word)))
+        ours, theirs = model.source.vocabulary, model.target.vocabulary
+        self._source_words = _WordTable(ours.word, len(ours), object)
+        self._target_words = _WordTable(theirs.word, len(theirs), object)
+        self._lengths = _WordTable(lambda id: len(ours.word(id)), len(ours), np.int32)
+        self._stems = _WordTable(
+            lambda id: index.stems.id(stem_of(ours.word(id))), len(ours), np.int32
+        )
         self._typed = lru_cache(_CACHED_PAIRS)(partial(_typed_pair, model, index, examples))
 
     def find(self, sentences: Sequence[Segment]) -> Iterator[tuple[int, LinkedMatch]]:
@@ -113,21 +131,22 @@ class _ExampleFinder:
         compared = is_compared.nonzero()[0]
         owners, rows, sources = owners[compared], rows[compared], sources.select(compared)
 
-        sides = (words, starts), (self._spelt(sources, self._source_word), sources.starts)
-        our_stems, their_stems = (self._stems(*side) for side in sides)
-        our_letters, their_letters = (_letters(*side) for side in sides)
-        in_stems = _likeness(our_stems, their_stems, owners)
-        closeness = (in_stems + _likeness(our_letters, their_letters, owners, padding=1)) / 2
+        closeness = self._similarities(words, starts, sources, owners)
         best = np.lexsort((-rows, -closeness, owners))[_ranks(owners) <= _KEPT]
         best = best[closeness[best] >= _LEAST_SIMILARITY]
         return owners[best], rows[best], closeness[best]
 
-    @staticmethod
-    def _spelt(text: Sentences, spell: Callable[[int], str]) -> list[str]:
-        return list(map(spell, text.words.tolist()))
-
-    def _stems(self, words: list[str], starts: Int64s) -> Sentences:
-        return Sentences(words=np.fromiter(map(self._stem_id, words), np.int32), starts=starts)
+    def _similarities(
+        self, words: list[str], starts: Int64s, sources: Sentences, owners: Int64s
+    ) -> Float64s:
+        """Return the `similarity` of each source to its owner, whose words open at `starts`."""
+        ours = Sentences(words=self._index.stems.ids(list(map(stem_of, words))), starts=starts)
+        theirs = Sentences(words=self._stems[sources.words], starts=sources.starts)
+        in_stems = _likeness(ours, theirs, owners)
+        ours = _letters(words, np.fromiter(map(len, words), np.int64), starts)
+        spelt = self._source_words[sources.words].tolist()
+        theirs = _letters(spelt, self._lengths[sources.words], sources.starts)
+        return (in_stems + _likeness(ours, theirs, owners, padding=1)) / 2
 
     def _pairs(self, rows: Int32s) -> Iterator[LinkedPair]:
         examples = self._examples
@@ -135,8 +154,8 @@ class _ExampleFinder:
         links = examples.links.select(rows)
         return map(
             LinkedPair,
-            _tuples(self._spelt(sources, self._source_word), sources.starts),
-            _tuples(self._spelt(targets, self._target_word), targets.starts),
+            _tuples(self._source_words[sources.words].tolist(), sources.starts),
+            _tuples(self._target_words[targets.words].tolist(), targets.starts),
             _tuples(links.links.tolist(), links.starts),
         )
 

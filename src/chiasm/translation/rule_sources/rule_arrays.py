@@ -26,6 +26,8 @@ class RuleArrays:
     features: Array  # by rule and feature
     #: Spells out a row. It is called only for the rules that somebody reads.
     written: Callable[[int], WrittenRule]
+    #: The rows of the rules that are `is_copy`.
+    copies: Sequence[int] = ()
 
     @classmethod
     def of(cls, rules: Sequence[WrittenRule], owners: Sequence[int]) -> Self:
@@ -40,7 +42,10 @@ class RuleArrays:
         features = np.array([[rule.features.get(name, 0.0) for name in names] for rule in rules])
         links = Links.from_lists(rule.links for rule in rules)
         rows = np.array(owners, np.int64)
-        return cls(rows, list(ids), sources, targets, links, names, features, rules.__getitem__)
+        copies = [row for row, rule in enumerate(rules) if rule.is_copy]
+        return cls(
+            rows, list(ids), sources, targets, links, names, features, rules.__getitem__, copies
+        )
 
     def __len__(self) -> int:
         return len(self.owners)

@@ -4,8 +4,8 @@ The environment variable EARLIER_SOURCE names the folder `src` of another checko
 which trains its own models. MOSES2 with CREATE_PROBING_PT adds Moses2, on its own Multi30k model.
 
 The command answers 100 lines of the dev set through a pipe, and is then timed on the test set.
-"Whole run" is the command on the test set as a file, with its start-up. Words are those of the raw
-text, for Moses2 too. Each time of translating is a median, and the contestants take turns.
+"Whole run" is the command on the test set as a file, on all cores, with its start-up. Words are
+those of the raw text, for Moses2 too. Each time of translating is a median; contestants take turns.
 """
 
 import argparse

@@ -11,6 +11,9 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Bytes, Int64s, starts_of
 from chiasm.kernels.struct import Struct
 
+#: Quicker than `json.loads`, which first looks for the encoding and for white space.
+_DECODER = json.JSONDecoder()
+
 
 class StringTable(Struct):
     blocks: Bytes  # each is a JSON list, deflated
@@ -41,4 +44,7 @@ class StringTable(Struct):
         return self._block(block)[offset : offset + count]
 
     def _block(self, block: int) -> list[str]:
-        return json.loads(zlib.decompress(self.blocks[slice(*self.starts[block : block + 2])].data))
+        start, end = self.starts[block : block + 2].tolist()
+        text = zlib.decompress(self.blocks.data[start:end]).decode("utf-8", "surrogatepass")
+        strings: list[str] = _DECODER.raw_decode(text)[0]
+        return strings

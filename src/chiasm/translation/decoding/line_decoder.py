@@ -44,7 +44,7 @@ MAX_NBEST = 10_000
 #: A thread's job, in characters: long enough to hide its fixed cost, short enough to answer Ctrl-C.
 _SHORTEST_JOB, _LONGEST_JOB = 1000, 4000
 #: Jobs grow beyond the shortest only while there are this many, which keeps all threads busy.
-_FEWEST_JOBS = 16
+_FEWEST_JOBS = 8
 
 
 def check_nbest(k: int) -> None:

@@ -29,13 +29,47 @@ def learning(extras, monkeypatch):
     return learning
 
 
+@pytest.fixture(params=["floats", "bytes"])
+def tolerance(request, extras, monkeypatch):
+    """Scores in floats and then in 8 bits, and gives the error in nats that each may have."""
+    import torch
+
+    from chiasm.neural import scoring
+
+    if request.param == "floats":
+        monkeypatch.setattr(scoring, "has_fast_bytes", lambda device: False)
+        return 1e-3
+    if not scoring.has_fast_bytes(torch.device("cpu")):
+        pytest.skip("needs a processor with AVX-512 VNNI")
+    return 0.2
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 503), (7, 1), (70, 19)])
+def test_products_are_off_by_no_more_than_their_rounding(extras, rows, columns):
+    import torch
+
+    from chiasm.neural.products import has_fast_bytes, in_bytes
+
+    if not has_fast_bytes(torch.device("cpu")):
+        pytest.skip("needs a processor with AVX-512 VNNI")
+    torch.manual_seed(0)
+    inputs = torch.randn(rows, 192) * 10 ** (2 * torch.randn(rows, 1))
+    inputs[1:2] = 0
+    weights = torch.randn(columns, 192) * 10 ** torch.randn(columns, 1)
+    allowed = 0.005 * torch.outer(inputs.norm(dim=1), weights.norm(dim=1)) + 1e-6
+    for addends in torch.randn(columns), torch.randn(rows, columns):
+        errors = in_bytes(weights)(inputs, addends) - (inputs @ weights.T + addends)
+        assert (errors.abs() <= allowed).all()
+
+
 @pytest.mark.parametrize("backward", [False, True])
-def test_shared_prefixes_score_as_single_sentences_do(extras, backward):
+def test_shared_prefixes_score_as_single_sentences_do(tolerance, backward, monkeypatch):
     import torch
 
     from chiasm.neural.network import EncoderDecoder, padded
-    from chiasm.neural.scoring import score_lists
+    from chiasm.neural.scoring import ListScorer
 
+    monkeypatch.setattr("chiasm.neural.scoring._ENCODED_AT_ONCE", 3)
     torch.manual_seed(0)
     rng, network = random.Random(0), EncoderDecoder(10, 3200)
     for parameter in network.parameters():
@@ -52,18 +86,18 @@ def test_shared_prefixes_score_as_single_sentences_do(extras, backward):
         .item()
         for owner, row in zip(owners, rows, strict=True)
     ]
-    found = score_lists(network, sources, Sentences.from_lists(rows), owners, backward)
-    assert found == pytest.approx(expected, abs=1e-3)
+    found = ListScorer(network, backward)(sources, Sentences.from_lists(rows), owners)
+    assert found == pytest.approx(expected, abs=tolerance)
 
     everything = torch.arange(3200)
     total = network.log_probs(torch.randn(1, 192), 0 * everything, everything).exp().sum()
     assert total.item() == pytest.approx(1, abs=1e-4)
 
 
-def test_saved_weights_keep_their_meaning(extras):
+def test_saved_weights_keep_their_meaning(tolerance):
     """A released model has such weights. They are made here, since they would take 3 MB."""
     from chiasm.neural.network import EncoderDecoder
-    from chiasm.neural.scoring import score_lists
+    from chiasm.neural.scoring import ListScorer
 
     network = EncoderDecoder(10, 3200)
     sizes = {name: len(array) for name, array in network.arrays().items()}
@@ -74,8 +108,8 @@ def test_saved_weights_keep_their_meaning(extras):
         }
     )
     source, target = Sentences.from_lists([[3, 9]]), Sentences.from_lists([[4, 700, 2000, 3100]])
-    found = score_lists(network, source, target, np.zeros(1, np.int64), backward=True)
-    assert found == pytest.approx([-54.552], abs=0.01)
+    found = ListScorer(network, backward=True)(source, target, np.zeros(1, np.int64))
+    assert found == pytest.approx([-54.552], abs=max(tolerance, 0.01))
 
 
 def test_networks_of_a_few_pairs_are_not_used(learning, tmp_path, caplog):
@@ -96,7 +130,7 @@ def test_the_seed_reaches_them(learning, tmp_path):
 
 def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path, monkeypatch):
     from chiasm.neural.network import EncoderDecoder
-    from chiasm.neural.scoring import score_lists
+    from chiasm.neural.scoring import ListScorer
 
     rng = random.Random(0)
     rows = [rng.choices(range(3, 11), k=rng.randint(2, 4)) for _ in range(600)]
@@ -124,7 +158,7 @@ def test_they_learn_and_a_stopped_run_ends_as_an_unbroken_one(learning, tmp_path
         network.load(ours)
         targets = Sentences.from_lists([[11, 13, 15], [11, 14, 15]])
         source = Sentences.from_lists([[3, 5, 7]])
-        right, wrong = score_lists(network, source, targets, np.zeros(2, np.int64), backward)
+        right, wrong = ListScorer(network, backward)(source, targets, np.zeros(2, np.int64))
         assert right > wrong + 2
 
 

@@ -8,25 +8,29 @@ The output layer is the target embeddings (Press and Wolf 2017), as an adaptive 
 al. 2017): a rare piece is predicted by its cluster, and then within it.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import rnn
 
 from chiasm.kernels.arrays import Array
 from chiasm.text.corpus import SENTENCE_END, SENTENCE_START, Sentences
 
 PADDING = -1
 #: The constants of the network's shape are a part of the model format.
-WIDTH = 192
-_HEADS, _ENCODER_LAYERS, _DECODER_LAYERS = 4, 1, 2
+WIDTH, HEADS = 192, 4
+_ENCODER_LAYERS, _DECODER_LAYERS = 1, 2
 _CLUSTER_STARTS = (500, 1500, 3000)
 
 Dropout = Callable[[Tensor], Tensor]
+#: For each cluster, a function of the states.
+Logits = Sequence[Callable[[Tensor], Tensor]]
 
 
 def no_dropout(values: Tensor) -> Tensor:
@@ -58,11 +62,11 @@ def padded(text: Sentences, backward: bool = False) -> Array:
     return rows
 
 
-def _normal(values: Tensor) -> Tensor:
+def normal(values: Tensor) -> Tensor:
     return functional.layer_norm(values, (WIDTH,))
 
 
-class _Layer(nn.Module):
+class Layer(nn.Module):
     """Attention and a feed-forward block, as in Vaswani et al. (2017)."""
 
     def __init__(self) -> None:
@@ -74,13 +78,13 @@ class _Layer(nn.Module):
         nn.init.zeros_(self.narrower.weight)
 
     def forward(self, states: Tensor, source: Tensor, mask: Tensor, drop: Dropout) -> Tensor:
-        size = WIDTH // _HEADS
-        queries = self.query(_normal(states)).unflatten(2, (_HEADS, size)).transpose(1, 2)
-        both = self.key_and_value(source).unflatten(2, (2, _HEADS, size))
+        size = WIDTH // HEADS
+        queries = self.query(normal(states)).unflatten(2, (HEADS, size)).transpose(1, 2)
+        both = self.key_and_value(source).unflatten(2, (2, HEADS, size))
         keys, values = both.permute(2, 0, 3, 1, 4)
         shares = torch.softmax(queries @ keys.transpose(2, 3) * size**-0.5 + mask, -1)
         states = states + drop(self.output((shares @ values).transpose(1, 2).flatten(2)))
-        return states + drop(self.narrower(functional.relu(self.wider(_normal(states)))))
+        return states + drop(self.narrower(functional.relu(self.wider(normal(states)))))
 
 
 class EncoderDecoder(nn.Module):
@@ -94,8 +98,8 @@ class EncoderDecoder(nn.Module):
         self.biases = nn.Parameter(torch.zeros(outputs))
         self.source_lstm = nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True, batch_first=True)
         self.target_lstm = nn.LSTM(WIDTH, WIDTH, batch_first=True)
-        self.encoder = nn.ModuleList(_Layer() for _ in range(_ENCODER_LAYERS))
-        self.decoder = nn.ModuleList(_Layer() for _ in range(_DECODER_LAYERS))
+        self.encoder = nn.ModuleList(Layer() for _ in range(_ENCODER_LAYERS))
+        self.decoder = nn.ModuleList(Layer() for _ in range(_DECODER_LAYERS))
 
     def arrays(self) -> dict[str, Array]:
         return {name: own.cpu().numpy().flatten() for name, own in self.state_dict().items()}
@@ -106,53 +110,59 @@ class EncoderDecoder(nn.Module):
             {name: torch.tensor(arrays[name]).view(shapes[name]) for name in shapes}
         )
 
-    def encode(self, source: Tensor, drop: Dropout = no_dropout) -> tuple[Tensor, Tensor]:
-        """Return the states of padded sentences, and the mask that hides their padding."""
+    def encode(
+        self, source: Tensor, drop: Dropout = no_dropout, skips_padding: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        """Return the states of padded sentences, and the mask that hides their padding.
+
+        Training lets the LSTM read the padding, of which its batches have little.
+        """
         is_piece = source != PADDING
         mask = torch.where(is_piece, 0.0, -1e9)[:, None, None]
         states = functional.embedding(source.clamp(0), self.source_embeddings)
         states = drop(states * (is_piece[..., None] * WIDTH**0.5))
-        states = states + 2 * drop(self.source_lstm(states)[0])
+        if skips_padding:
+            packed = rnn.pack_padded_sequence(
+                states, is_piece.sum(1).cpu(), batch_first=True, enforce_sorted=False
+            )
+            read = rnn.pad_packed_sequence(self.source_lstm(packed)[0], batch_first=True)[0]
+        else:
+            read = self.source_lstm(states)[0]
+        states = states + 2 * drop(read)
         for layer in self.encoder:
-            states = layer(states, _normal(states), mask, drop)
-        return _normal(states), mask
+            states = layer(states, normal(states), mask, drop)
+        return normal(states), mask
 
     def embed(self, pieces: Tensor) -> Tensor:
         rows = pieces.clamp(0) + len(self.bounds) - 2
         return functional.embedding(rows, self.target_embeddings) * WIDTH**0.5
 
-    def attend(
-        self,
-        last: Tensor,
-        history: Tensor,
-        source: Tensor,
-        mask: Tensor,
-        drop: Dropout = no_dropout,
-    ) -> Tensor:
-        """Return what predicts the next piece, from the last one and the LSTM's output."""
-        states = 0.5 * last + 2 * drop(history)
-        for layer in self.decoder:
-            states = layer(states, source, mask, drop)
-        return drop(_normal(states))
-
-    def log_probs(self, states: Tensor, rows: Tensor, pieces: Tensor) -> Tensor:
-        """Return the natural log of the probability of each piece, after its row of `states`."""
+    def output_layers(self) -> list[tuple[Tensor, Tensor]]:
+        """Return the weights and the biases of each cluster."""
         tails = len(self.bounds) - 2
         sizes = [stop - start + tails * (start == 0) for start, stop in pairwise(self.bounds)]
-        layers = list(
-            zip(
-                torch.split(self.target_embeddings, sizes),
-                torch.split(self.biases, sizes),
-                strict=True,
-            )
-        )
+        weights, biases = (torch.split(own, sizes) for own in (self.target_embeddings, self.biases))
+        return list(zip(weights, biases, strict=True))
+
+    def log_probs(
+        self, states: Tensor, rows: Tensor, pieces: Tensor, logits: Logits | None = None
+    ) -> Tensor:
+        """Return the natural log of the probability of each piece, after its row of `states`.
+
+        `logits` stands in for the output layers.
+        """
+        tails = len(self.bounds) - 2
+        logits = logits or [
+            partial(functional.linear, weight=weights, bias=biases)
+            for weights, biases in self.output_layers()
+        ]
         clusters = torch.bucketize(pieces, pieces.new_tensor(self.bounds[1:]), right=True)
-        head = functional.log_softmax(functional.linear(states, *layers[0]), 1)
+        head = functional.log_softmax(logits[0](states), 1)
         found = head[rows, torch.where(clusters == 0, pieces + tails, clusters - 1)]
         for cluster in range(1, 1 + tails):
             members = torch.nonzero(clusters == cluster)[:, 0]
             asked, places = torch.unique(rows[members], return_inverse=True)
-            tail = functional.log_softmax(functional.linear(states[asked], *layers[cluster]), 1)
+            tail = functional.log_softmax(logits[cluster](states.index_select(0, asked)), 1)
             found = found.index_add(
                 0, members, tail[places, pieces[members] - self.bounds[cluster]]
             )
@@ -161,8 +171,11 @@ class EncoderDecoder(nn.Module):
     def forward(self, source: Tensor, target: Tensor, drop: Dropout = no_dropout) -> Tensor:
         """Return the log-probability of each target piece that is not padding."""
         last = drop(self.embed(functional.pad(target[:, :-1], (1, 0), value=SENTENCE_START)))
-        states = self.attend(last, self.target_lstm(last)[0], *self.encode(source, drop), drop)
-        is_piece = target != PADDING
+        history, (encoded, mask) = self.target_lstm(last)[0], self.encode(source, drop)
+        states = 0.5 * last + 2 * drop(history)
+        for layer in self.decoder:
+            states = layer(states, encoded, mask, drop)
+        states, is_piece = drop(normal(states)), target != PADDING
         pieces = target[is_piece]
         rows = torch.arange(len(pieces), device=pieces.device)
         return self.log_probs(states[is_piece], rows, pieces)

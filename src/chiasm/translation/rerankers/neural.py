@@ -9,11 +9,12 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Float64s, Int64s
 from chiasm.model.parts.neural import NEURAL, NeuralModel, require_libraries
 from chiasm.text.corpus import Sentences
+from chiasm.translation.decoding.batch import ExtendedVocabulary
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
 
 if TYPE_CHECKING:
-    from chiasm.neural.network import EncoderDecoder
+    from chiasm.neural.scoring import ListScorer
 
 #: Before tuning, beside the weights of the language models together. The search has weights that
 #: suit it alone, so `network_words` makes up for what the networks charge for length.
@@ -32,22 +33,19 @@ class _Networks:
         return type(self), (self._part,)
 
     @cached_property
-    def _networks(self) -> list["EncoderDecoder"]:
+    def _scorers(self) -> list["ListScorer"]:
         from chiasm.neural.network import EncoderDecoder, best_device
+        from chiasm.neural.scoring import ListScorer
 
-        sizes = len(self._part.source), len(self._part.target)
-        networks = [EncoderDecoder(*sizes).to(best_device()) for _ in self._part.weights]
-        for network, weights in zip(networks, self._part.weights, strict=True):
+        sizes, scorers = (len(self._part.source), len(self._part.target)), []
+        for weights, backward in zip(self._part.weights, (False, True), strict=True):
+            network = EncoderDecoder(*sizes).to(best_device())
             network.load(weights)
-        return networks
+            scorers.append(ListScorer(network, backward))
+        return scorers
 
     def __call__(self, sources: Sentences, targets: Sentences, owners: Int64s) -> Float64s:
-        from chiasm.neural.scoring import score_lists
-
-        directions = zip(self._networks, (False, True), strict=True)
-        return np.column_stack(
-            [score_lists(own, sources, targets, owners, backward) for own, backward in directions]
-        )
+        return np.column_stack([score(sources, targets, owners) for score in self._scorers])
 
 
 class NeuralReranker(Reranker):
@@ -69,7 +67,15 @@ class NeuralReranker(Reranker):
         rows = np.flatnonzero(np.array(list(map(len, bodies)))[owners])
         if len(rows):
             words = found.words.select(rows)
-            targets = self._part.target.cut(map(batch.targets.word, own.tolist()) for own in words)
+            targets = self._pieces(words, batch.targets)
             scores = self._score(self._part.source.cut(bodies), targets, owners[rows])
             columns[rows] = np.column_stack([scores, words.lengths()])
         return columns
+
+    def _pieces(self, text: Sentences, vocabulary: ExtendedVocabulary) -> Sentences:
+        """Cut each distinct word once."""
+        distinct, places = np.unique(text.words, return_inverse=True)
+        cut = self._part.target.cut([vocabulary.word(id)] for id in distinct.tolist()).select(
+            places
+        )
+        return Sentences(words=cut.words, starts=cut.starts[text.starts])

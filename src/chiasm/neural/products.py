@@ -4,7 +4,8 @@ Each row of the weights and of the input is rounded on a scale of its own (Wu et
 are exact, so a row's result does not depend on the other rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -14,15 +15,18 @@ from chiasm.kernels.arrays import Float32s, Int8s, Int32s
 from chiasm.kernels.kernel import kernel
 from chiasm.neural.network import normal
 
-#: `product(inputs, addends)` is `inputs @ weights.T + addends`. Those are one row, or one for each.
-Product = Callable[[Tensor, Tensor], Tensor]
-
 _LARGEST_BYTE = 127
+
+
+class Product(Protocol):
+    def __call__(self, inputs: Tensor, addends: Tensor) -> Tensor:
+        """Return `inputs @ weights.T + addends`. Those are one row, or one for each input."""
 
 
 def has_fast_bytes(device: torch.device) -> bool:
     """Say whether PyTorch has VNNI here. Without that, it is far slower at bytes than at floats."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases lack it
+    # Older releases lack the function.
+    capabilities: Mapping[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return device.type == "cpu" and bool(capabilities.get("avx512_vnni"))
 
 

@@ -127,7 +127,7 @@ class ListScorer:
         output = cell = embeddings.new_zeros(len(levels[0].parents), WIDTH)
         sizes = [len(level.parents) for level in levels]
         states, embeddings = embeddings.new_empty(sum(sizes), WIDTH), 0.5 * embeddings
-        for level, own in zip(levels, states.split(sizes), strict=True):
+        for level, own in zip(levels, torch.split(states, sizes), strict=True):
             parents, pieces = map(
                 self._tensor, (level.parents, distinct.searchsorted(level.pieces))
             )

@@ -9,7 +9,6 @@ from typing_extensions import Self
 from chiasm.kernels.arrays import Float64s, Int64s
 from chiasm.model.parts.neural import NEURAL, NeuralModel, require_libraries
 from chiasm.text.corpus import Sentences
-from chiasm.translation.decoding.batch import ExtendedVocabulary
 from chiasm.translation.decoding.setup import Setup
 from chiasm.translation.rerankers.reranker import Candidates, Reranker
 
@@ -66,16 +65,10 @@ class NeuralReranker(Reranker):
         bodies = [own.body * (len(own.body) <= _LONGEST_SENTENCE) for own in batch.sentences]
         rows = np.flatnonzero(np.array(list(map(len, bodies)))[owners])
         if len(rows):
-            words = found.words.select(rows)
-            targets = self._pieces(words, batch.targets)
+            distinct, hypotheses = candidates.words
+            words = hypotheses.select(rows)
+            cut = self._part.target.cut([word] for word in distinct).select(words.words)
+            targets = Sentences(words=cut.words, starts=cut.starts[words.starts])
             scores = self._score(self._part.source.cut(bodies), targets, owners[rows])
             columns[rows] = np.column_stack([scores, words.lengths()])
         return columns
-
-    def _pieces(self, text: Sentences, vocabulary: ExtendedVocabulary) -> Sentences:
-        """Cut each distinct word once."""
-        distinct, places = np.unique(text.words, return_inverse=True)
-        cut = self._part.target.cut([vocabulary.word(id)] for id in distinct.tolist()).select(
-            places
-        )
-        return Sentences(words=cut.words, starts=cut.starts[text.starts])

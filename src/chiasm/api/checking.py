@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 
+from chiasm.api.out_of_memory import OutOfMemory
 from chiasm.errors import ChiasmError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,7 +34,10 @@ _WANTED = {
 
 
 def checked(function: Function) -> Function:
-    """Make a function raise `ChiasmError` for an argument that its annotation does not allow."""
+    """Make a function raise `ChiasmError` for an argument that its annotation does not allow.
+
+    It does so too where memory runs out.
+    """
     names, annotations = inspect.signature(function).parameters, function.__annotations__
     title = function.__qualname__.removesuffix(".__init__")
 
@@ -50,7 +54,10 @@ def checked(function: Function) -> Function:
     @wraps(function)
     def check_and_call(*args: Any, **keywords: Any) -> Any:
         placed = map(check, chain(names, repeat("")), args)
-        return function(*placed, **{name: check(name, value) for name, value in keywords.items()})
+        try:
+            return function(*placed, **{name: check(name, own) for name, own in keywords.items()})
+        except MemoryError:
+            raise OutOfMemory from None
 
     return cast(Function, check_and_call)
 

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from chiasm.api.basics import ChiasmError
+from chiasm.api.out_of_memory import OutOfMemory
 from chiasm.cli import (
     align,
     check,
@@ -99,6 +100,9 @@ def run(arguments: Sequence[str]) -> int:
         finally:
             with suppress(BrokenPipeError):
                 sys.stdout.flush()
+    except MemoryError:
+        print(f"Error: {OutOfMemory()}", file=sys.stderr)
+        return USER_MISTAKE
     except ChiasmError as error:
         print(f"Error: {error}", file=sys.stderr)
         return USER_MISTAKE

@@ -14,9 +14,9 @@ from chiasm.search.forest import SearchForest
 from chiasm.search.hypotheses import Hypotheses, Writer
 from chiasm.search.kbest import KBest
 from chiasm.search.ranked_rules import RankedRules
+from chiasm.search.room import Room, room_for_sentence
 
-_FIRST_CAPACITY = 1 << 18  # forest nodes
-_RULES_PER_NODE = 16
+_FIRST_CAPACITY = 1 << 18
 
 
 class Decoder(ABC):
@@ -31,7 +31,8 @@ class Decoder(ABC):
     ) -> None:
         self._components, self._beam = components, beam
         self._scorer = Scorer.create(with_estimates(components), weights)
-        self._allocate(capacity)
+        self._first_capacity, self.room = capacity, Room()
+        self._allocate(Room.first(capacity))
 
     @property
     def scorer(self) -> Scorer:
@@ -50,19 +51,33 @@ class Decoder(ABC):
         """Return the `k` best distinct translations of each sentence."""
         self.prepare(batch, k)
         while not self._search(batch, k):
-            self.grow()
+            self.grow(self.used())
             self.prepare(batch, k)
         return self.collect(batch)
 
     def prepare(self, batch: Batch, k: int) -> None:
+        longest = int(batch.sources.lengths().max(initial=0))
+        room = self.room.at_least(room_for_sentence(self._first_capacity, longest, k))
+        if room != self.room:
+            self._allocate(room)
         self._use_sentence_rules(batch.rules)
         if self._ranked.is_half_full():
             self._ranked.clear()
         self.forest.keep_losers, self._writer.size = k > 1, 0
 
-    def grow(self) -> None:
-        """Replace all buffers by ones of twice the size."""
-        self._allocate(2 * self.capacity)
+    def used(self) -> Room:
+        """Return how much the last search used, or asked for."""
+        return Room(
+            rules=self._ranked.used(),
+            nodes=self.forest.node_count,
+            edges=self.forest.edge_count,
+            derivations=max(self._kbest.size - self.forest.node_count, 4 * self._kbest.seen.size),
+            words=self._writer.used(),
+        )
+
+    def grow(self, used: Room) -> None:
+        """Make more room, after a search that ran out of it."""
+        self._allocate(self.room.grown(used))
 
     @abstractmethod
     def write(self, batch: Batch, k: int) -> bool:
@@ -84,16 +99,18 @@ class Decoder(ABC):
         stale = np.flatnonzero(keys >> 32 == len(others))
         keys[stale] = (NO_GRAMMAR << 32) | stale
 
-    def _allocate(self, capacity: int) -> None:
-        scorer, rule_limit = self._scorer, self._beam.rule_limit
-        self.capacity = capacity
-        self._ranked = RankedRules.create(_RULES_PER_NODE * capacity, rule_limit, scorer)
-        self._kbest = KBest.create(capacity)
-        self._writer = Writer.create(capacity, len(scorer.weights))
-        self._allocate_search(capacity)
+    def _allocate(self, room: Room) -> None:
+        if room.rules == self.room.rules:
+            self._ranked.clear()
+        else:
+            self._ranked = RankedRules.create(room.rules, self._beam.rule_limit, self._scorer)
+        self.room = room
+        self._kbest = KBest.create(room.nodes, room.derivations)
+        self._writer = Writer.create(room.words, len(self._scorer.weights))
+        self._allocate_search(room)
 
     @abstractmethod
-    def _allocate_search(self, capacity: int) -> None: ...
+    def _allocate_search(self, room: Room) -> None: ...
 
     @abstractmethod
     def _search(self, batch: Batch, k: int) -> bool:

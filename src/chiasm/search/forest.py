@@ -43,11 +43,13 @@ class SearchForest(Struct):
     keep_losers: int = 0  # keep every edge, as k-best lists need, and not just each node's best
 
     @classmethod
-    def create(cls, capacity: int, group_capacity: int, state_width: int) -> "SearchForest":
+    def create(
+        cls, nodes: int, edges: int, group_capacity: int, state_width: int
+    ) -> "SearchForest":
         return cls(
-            nodes=np.empty(capacity, NODE),
-            edges=np.empty(capacity, EDGE),
-            states=np.empty(capacity * state_width, np.int64),
+            nodes=np.empty(nodes, NODE),
+            edges=np.empty(edges, EDGE),
+            states=np.empty(nodes * state_width, np.int64),
             state_width=state_width,
             slots=np.empty(table_size(2 * group_capacity), np.int32),
         )
@@ -68,8 +70,9 @@ def state_of(forest: SearchForest, node: int) -> Int64s:
 @kernel(inline=True)
 def has_room(forest: SearchForest, group: int) -> bool:
     """Whether one more edge and node fit, in the group of nodes that starts at `group`."""
-    in_group = forest.node_count - group
-    return forest.edge_count < len(forest.edges) and 2 * in_group < len(forest.slots)
+    has_slot = 2 * (forest.node_count - group) < len(forest.slots)
+    has_node = forest.node_count < len(forest.nodes)
+    return has_slot and has_node and forest.edge_count < len(forest.edges)
 
 
 @kernel(inline=True)

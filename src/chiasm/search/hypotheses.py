@@ -132,6 +132,12 @@ class Writer(Struct):
             reading=np.empty(READING, np.int32),
         )
 
+    def used(self) -> int:
+        """Return the capacity that would just hold what it holds, and a hypothesis half written."""
+        last = self.hypotheses[self.size : self.size + 2]
+        written = max(last["end_word"].max(), last["end_step"].max())
+        return max(8 * self.size, int(written) + self.task_count)
+
     def collect(self, sentence_count: int, feature_count: int) -> Hypotheses:
         """Copy out what has been written."""
         entries = self.hypotheses[: self.size + 1]

@@ -1,9 +1,9 @@
 """Lazy k-best derivations with distinct strings (Huang and Chiang 2005, algorithm 3).
 
-Derivation `n` is the best of node `n`. A node's derivations form a list, best first, through
-`next`, which grows only when asked. Its candidates wait in a skew heap. A candidate whose words the
-node has produced before is passed over, but its successors are not. Words are compared by a 64-bit
-polynomial hash, which composes without spelling the string out.
+Derivation `n` is the best of node `n`, and is written when it is first needed. A node's derivations
+form a list, best first, through `next`, which grows only when asked. Its candidates wait in a skew
+heap. A candidate whose words the node has produced before is passed over, but its successors are
+not. Words are compared by a 64-bit polynomial hash, which composes without spelling the string out.
 """
 
 from typing import Annotated
@@ -34,7 +34,7 @@ DERIVATION = record(
     right=np.int32,
 )
 _PROGRESS = record(
-    last=np.int32,  # the end of the node's list; NONE if the goal does not depend on the node
+    last=np.int32,  # the end of the node's list; `_UNASKED` until its best is written
     popped=np.int32,  # a derivation whose successors are not yet candidates
     heap=np.int32,
     started=np.bool_,
@@ -49,11 +49,11 @@ class KBest(Struct):
     seen: KeyTable  # hashes of (node, words)
 
     @classmethod
-    def create(cls, capacity: int) -> "KBest":
+    def create(cls, nodes: int, capacity: int) -> "KBest":
         return cls(
-            derivations=np.empty(2 * capacity, DERIVATION),
-            progress=np.empty(capacity, _PROGRESS),
-            stack=np.empty(capacity, np.int32),
+            derivations=np.empty(nodes + capacity, DERIVATION),
+            progress=np.empty(nodes, _PROGRESS),
+            stack=np.empty(nodes, np.int32),
             seen=KeyTable.with_capacity(capacity // 4),
         )
 
@@ -106,18 +106,29 @@ def _write_best_of_edge(kbest: KBest, forest: SearchForest, index: int, edge: in
     derivation.second = forest.edges[edge].second_tail
 
 
+@kernel(inline=True)
+def _is_unwritten(kbest: KBest, node: int) -> bool:
+    return node != NONE and kbest.progress[node].last == _UNASKED
+
+
 @kernel
-def _mark_needed(kbest: KBest, forest: SearchForest) -> None:
-    for node in range(forest.node_count - 1):
-        kbest.progress[node].last = NONE
-    kbest.progress[forest.node_count - 1].last = forest.node_count - 1
-    for node in range(forest.node_count - 1, -1, -1):
-        edge = forest.nodes[node].edge if kbest.progress[node].last != NONE else NONE
-        while edge != NONE:
-            for tail in (forest.edges[edge].first_tail, forest.edges[edge].second_tail):
-                if tail != NONE:
-                    kbest.progress[tail].last = tail
-            edge = forest.edges[edge].next
+def _write_best_of_node(
+    kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch, node: int
+) -> None:
+    """Write its tails' first. Until a node's turn, `popped` is the node that waits for it."""
+    kbest.progress[node].popped = NONE
+    while node != NONE:
+        progress, edge = kbest.progress[node], forest.edges[forest.nodes[node].edge]
+        tail = edge.first_tail if _is_unwritten(kbest, edge.first_tail) else edge.second_tail
+        if _is_unwritten(kbest, tail):
+            kbest.progress[tail].popped, node = node, tail
+            continue
+        waiting = progress.popped
+        progress.last, progress.popped, progress.heap, progress.started = node, node, NONE, False
+        _write_best_of_edge(kbest, forest, node, forest.nodes[node].edge)
+        if forest.keep_losers:
+            _hash_words(kbest, forest, scorer, batch, node)
+        node = waiting
 
 
 @kernel
@@ -125,14 +136,9 @@ def best_derivation(kbest: KBest, forest: SearchForest, scorer: Scorer, batch: B
     """Start on a new forest, whose last node is the goal."""
     clear_keys(kbest.seen)
     kbest.size = forest.node_count
-    _mark_needed(kbest, forest)
     for node in range(forest.node_count):
-        progress = kbest.progress[node]
-        if progress.last != NONE:
-            progress.popped, progress.heap, progress.started = node, NONE, False
-            _write_best_of_edge(kbest, forest, node, forest.nodes[node].edge)
-            if forest.keep_losers:
-                _hash_words(kbest, forest, scorer, batch, node)
+        kbest.progress[node].last = _UNASKED
+    _write_best_of_node(kbest, forest, scorer, batch, forest.node_count - 1)
     return forest.node_count - 1
 
 
@@ -228,6 +234,10 @@ def _pop(kbest: KBest, forest: SearchForest, scorer: Scorer, batch: Batch, node:
     if best != NONE:
         progress.heap = _merge(kbest, kbest.derivations[best].left, kbest.derivations[best].right)
         progress.popped = best
+        edge = forest.edges[kbest.derivations[best].edge]
+        for tail in (edge.first_tail, edge.second_tail):
+            if _is_unwritten(kbest, tail):
+                _write_best_of_node(kbest, forest, scorer, batch, tail)
         _hash_words(kbest, forest, scorer, batch, best)
         if not _is_new(kbest, node, best):
             return False

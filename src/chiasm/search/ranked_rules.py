@@ -72,8 +72,12 @@ class RankedRules(Struct):
             limit=limit,
         )
 
+    def used(self) -> int:
+        """Return the capacity that would just hold what it holds."""
+        return max(self.reserved, 16 * self.side_keys.size)
+
     def is_half_full(self) -> bool:
-        return 2 * self.reserved > len(self.waiting) or 2 * self.side_keys.size > len(self.sides)
+        return 2 * self.used() > len(self.waiting)
 
     def clear(self) -> None:
         """In place: new buffers would fragment the heap, which then grows with the input."""

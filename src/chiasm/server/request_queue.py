@@ -8,6 +8,7 @@ from http import HTTPStatus
 from typing import TypeVar
 
 from chiasm.api.basics import ChiasmError, ServerError
+from chiasm.api.out_of_memory import OutOfMemory
 from chiasm.server.refusal import Refusal
 
 Result = TypeVar("Result")
@@ -59,6 +60,8 @@ class RequestQueue:
         self._characters += size
         try:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+        except MemoryError:
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(OutOfMemory())) from None
         except ServerError as error:
             raise Refusal(HTTPStatus.BAD_GATEWAY, str(error)) from None
         except ChiasmError as error:

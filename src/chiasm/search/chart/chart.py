@@ -48,13 +48,18 @@ class Chart(Struct):
     cube_count: int = 0
 
     @classmethod
-    def create(cls, capacity: int) -> "Chart":
+    def create(cls, capacity: int, nodes: int) -> "Chart":
         return cls(
             cells=np.empty(capacity // 4, CELL),
             order=np.empty(capacity // 4, np.int32),
             cubes=np.empty(capacity, CUBE),
-            items=np.empty(capacity, np.int32),
+            items=np.empty(nodes, np.int32),
         )
+
+    def used(self) -> int:
+        """Return the capacity that the last sentence used, or asked for."""
+        cells = (self.length + 1) * (self.width + 1) + self.cell_count  # with constrained ones
+        return max(self.cube_count, 4 * cells)
 
 
 @kernel(inline=True)

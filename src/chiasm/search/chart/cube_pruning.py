@@ -24,6 +24,7 @@ from chiasm.search.batch import EMPTY_BATCH, NO_GRAMMAR, Batch
 from chiasm.search.chart.chart import NO_CELL, Chart, goal_cell, items_of, placement, s_cell, x_cell
 from chiasm.search.chart.outside import cube_regret
 from chiasm.search.chart.parse import ChartParser
+from chiasm.search.chart.sweeping import is_fuller_than, sweep
 from chiasm.search.chart.trimming import trim
 from chiasm.search.features import Scorer
 from chiasm.search.forest import NONE, SearchForest, clear, has_room, new_edge, recombine, state_of
@@ -36,6 +37,10 @@ from chiasm.search.ranked_rules import (
     next_option,
     pieces_of,
 )
+from chiasm.search.room import Room
+
+#: The forest is swept when it is so full, and counts as too small if it then stays so full.
+_SWEPT_FROM, _SWEPT_TO = 0.875, 0.75
 
 _CANDIDATE = record(
     score=np.float64,
@@ -57,6 +62,7 @@ class CubePruner(Struct):
     candidates: Annotated[Array, _CANDIDATE]  # those that have waited in the heap
     heap: Heap
     item_scores: Float64s  # room for trimming
+    numbers: Int32s  # and for sweeping
     # By language model, the states of the current row's words on both sides of its inner gap,
     before: Int64s
     after: Int64s
@@ -74,19 +80,20 @@ class CubePruner(Struct):
     level: float = 0.0  # the score from which a candidate is popped at once
 
     @classmethod
-    def create(cls, parser: ChartParser, limits: ChartLimits) -> "CubePruner":
-        capacity, width = len(parser.chart.cubes), len(parser.scorer.lms)
+    def create(cls, parser: ChartParser, limits: ChartLimits, room: Room) -> "CubePruner":
+        capacity, width = room.other, len(parser.scorer.lms)
         cell_capacity = min(limits.s.pops + capacity // 512, capacity // 16)
         return cls(
             scorer=parser.scorer,
             options=parser.options,
             batch=EMPTY_BATCH,
             chart=parser.chart,
-            forest=SearchForest.create(capacity, cell_capacity, width),
+            forest=SearchForest.create(room.nodes, room.edges, cell_capacity, width),
             limits=limits,
             candidates=np.empty(capacity, _CANDIDATE),
             heap=Heap.with_capacity(capacity),
             item_scores=np.empty(capacity),
+            numbers=np.empty(room.nodes + room.edges + 2, np.int32),
             before=np.empty(width, np.int64),
             after=np.empty(width, np.int64),
             state=np.empty(width, np.int64),
@@ -312,6 +319,15 @@ def add_start_item(pruner: CubePruner) -> None:
 
 
 @kernel
+def make_room(pruner: CubePruner, end: int) -> bool:
+    """Call it when the cells up to `end` are filled. False if the forest needs larger buffers."""
+    if not pruner.full and end > pruner.chart.width and is_fuller_than(pruner.forest, _SWEPT_FROM):
+        sweep(pruner.chart, pruner.forest, end, pruner.numbers)
+        pruner.full = is_fuller_than(pruner.forest, _SWEPT_TO)
+    return not pruner.full
+
+
+@kernel
 def fill_chart(pruner: CubePruner) -> bool:
     """Build the forest of a parsed sentence; its last node is the goal. False if out of room."""
     chart, limits = pruner.chart, pruner.limits
@@ -320,5 +336,7 @@ def fill_chart(pruner: CubePruner) -> bool:
         for start in range(end - 1, max(0, end - chart.width) - 1, -1):
             fill_x_cell(pruner, start, end)
         fill_cell(pruner, chart.cells[s_cell(chart, end)], limits.s, False)
+        if not make_room(pruner, end):
+            return False
     fill_cell(pruner, chart.cells[goal_cell(chart)], limits.s, True)
     return not pruner.full

@@ -11,6 +11,7 @@ from chiasm.search.forest import SearchForest
 from chiasm.search.hypotheses import Writer, write_best
 from chiasm.search.kbest import KBest
 from chiasm.search.limits import chart_limits
+from chiasm.search.room import Room
 
 
 class ChartDecoder(Decoder):
@@ -23,9 +24,12 @@ class ChartDecoder(Decoder):
     def forest(self) -> SearchForest:
         return self.pruner.forest
 
-    def _allocate_search(self, capacity: int) -> None:
-        self.parser = ChartParser.create(self._scorer, self._ranked, Chart.create(capacity))
-        self.pruner = CubePruner.create(self.parser, chart_limits(self._beam, self._scorer))
+    def used(self) -> Room:
+        return super().used()._replace(chart=self.chart.used())
+
+    def _allocate_search(self, room: Room) -> None:
+        self.parser = ChartParser.create(self._scorer, self._ranked, room)
+        self.pruner = CubePruner.create(self.parser, chart_limits(self._beam, self._scorer), room)
 
     def write(self, batch: Batch, k: int) -> bool:
         return write_best(self._writer, self._kbest, self.forest, self._scorer, batch, 0, k)

@@ -23,6 +23,7 @@ from chiasm.search.ranked_rules import (
     copy_side,
     grammar_side,
 )
+from chiasm.search.room import Room
 from chiasm.text.corpus import SENTENCE_END
 
 # The sides of S → ⟨start⟩ X, of S → S X and of goal → S ⟨end⟩ come before all others.
@@ -50,10 +51,9 @@ class ChartParser(Struct):
     full: int = 0
 
     @classmethod
-    def create(cls, scorer: Scorer, options: RankedRules, chart: Chart) -> "ChartParser":
-        return cls(
-            scorer=scorer, options=options, chart=chart, dots=np.empty(len(chart.cubes), _DOT)
-        )
+    def create(cls, scorer: Scorer, options: RankedRules, room: Room) -> "ChartParser":
+        chart = Chart.create(room.chart, room.nodes)
+        return cls(scorer=scorer, options=options, chart=chart, dots=np.empty(room.other, _DOT))
 
 
 @kernel

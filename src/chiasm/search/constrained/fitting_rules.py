@@ -72,6 +72,10 @@ class FittingRules(Struct):
             heads=np.empty(capacity // 2, np.int32),
         )
 
+    def used(self) -> int:
+        """Return the capacity that would just hold what it holds."""
+        return max(self.size, self.symbol_count // 4, 2 * self.list_keys.size)
+
     def start(self, batch: Batch, lattice: Lattice, tries: int) -> None:
         clear_keys(self.list_keys)
         self.batch, self.lattice, self.tries_left = batch, lattice, tries

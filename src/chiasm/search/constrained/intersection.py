@@ -21,7 +21,13 @@ from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
 from chiasm.search.batch import COPY, target_side
 from chiasm.search.chart.chart import CUBE, NO_CELL, Chart, goal_cell, placement, s_cell
-from chiasm.search.chart.cube_pruning import CubePruner, add_start_item, fill_cell, fill_x_cell
+from chiasm.search.chart.cube_pruning import (
+    CubePruner,
+    add_start_item,
+    fill_cell,
+    fill_x_cell,
+    make_room,
+)
 from chiasm.search.chart.outside import compute_regrets, cube_regret
 from chiasm.search.chart.parse import FINISH, FIRST_GLUE
 from chiasm.search.constrained.fitting_rules import (
@@ -60,15 +66,15 @@ class Intersection(Struct):
 
     @classmethod
     def create(cls, rules: FittingRules, pruner: CubePruner) -> "Intersection":
-        capacity = len(pruner.chart.cells)
+        tasks = len(rules.fits) // 2
         return cls(
             rules=rules,
             pruner=pruner,
             chart=pruner.chart,
-            labels=np.empty(capacity, _LABEL),
-            done=KeyTable.with_capacity(2 * capacity),
-            results=np.empty(2 * capacity, _RUN),
-            waiting=np.empty(2 * capacity, np.int64),
+            labels=np.empty(len(pruner.chart.cells), _LABEL),
+            done=KeyTable.with_capacity(tasks),
+            results=np.empty(tasks, _RUN),
+            waiting=np.empty(tasks, np.int64),
             winners=np.empty(0, CUBE),
             reached=np.empty(0, np.int32),
         )
@@ -345,5 +351,7 @@ def fill_intersection(work: Intersection) -> bool:
         while index < work.next_cell and chart.cells[index].end <= end:
             _fill_constrained_cell(work, index)
             index += 1
+        if not make_room(pruner, end):
+            return False
     fill_cell(pruner, chart.cells[goal_cell(chart)], pruner.limits.s, True)
     return not pruner.full

@@ -18,13 +18,15 @@ from chiasm.search.constrained.phrases import PHRASE, find_usual_words, list_phr
 from chiasm.search.constrained.stacks import BoundStacks, fill_bound_stacks
 from chiasm.search.decoder import Decoder
 from chiasm.search.hypotheses import Hypotheses
+from chiasm.search.room import Room
 from chiasm.search.stack.coverage import Spans, match_spans
 from chiasm.search.stack.decoder import StackDecoder
 from chiasm.text.corpus import UNKNOWN_WORD
 
 #: Each is some tens of nanoseconds. A lattice that lets targets go on has someone waiting.
 _MOST_TRIES, _TRIES_IF_OPEN, _TRIES_PER_WORD = 100_000_000, 100_000, 10_000
-_LARGEST_CAPACITY = 1 << 21
+#: A search gives up if it outgrows a buffer of this size. Chart and forest get more for each word.
+_MOST_ROOM, _ROOM_PER_WORD = 1 << 20, 1500
 _MOST_PHRASES = 1 << 15
 
 
@@ -36,7 +38,7 @@ class ConstrainedSearch(ABC):
     """One thread's. It must not be used again after it has raised."""
 
     def __init__(self, decoder: Decoder) -> None:
-        self.decoder, self._capacity = decoder, 0
+        self.decoder, self._room = decoder, Room()
         self._phrases = np.empty(_MOST_PHRASES, PHRASE)
 
     @staticmethod
@@ -59,7 +61,7 @@ class ConstrainedSearch(ABC):
                 return None
             if not self._rules.full and decoder.write(batch, k):
                 return decoder.collect(batch)
-            self._grow()
+            self._grow(batch)
 
     def phrases(self, batch: Batch, lattice: Lattice) -> tuple[list[Phrase], list[int]]:
         """List the phrase pairs that fit some stretch of the lattice, from the first word on.
@@ -77,15 +79,15 @@ class ConstrainedSearch(ABC):
                     found = [Phrase._make([*row, symbols[first:end]]) for *row, first, end in rows]
                     find_usual_words(self._rules, self._spans, usual)
                     return found, usual.tolist()
-            self._grow()
+            self._grow(batch)
 
     def _start(self, batch: Batch, lattice: Lattice, k: int) -> None:
         decoder = self.decoder
         decoder.prepare(batch, k)
-        if self._capacity != decoder.capacity:
-            self._capacity = capacity = decoder.capacity
-            self._rules = FittingRules.create(decoder.scorer, decoder.ranked, capacity)
-            self._spans = Spans.create(decoder.scorer, decoder.ranked, 0, capacity)
+        if self._room != decoder.room:
+            self._room = room = decoder.room
+            self._rules = FittingRules.create(decoder.scorer, decoder.ranked, room.fits)
+            self._spans = Spans.create(decoder.scorer, decoder.ranked, 0, room.chart)
             self._allocate()
         tries = _MOST_TRIES
         if lattice.is_open and lattice.first != FREE:
@@ -100,10 +102,18 @@ class ConstrainedSearch(ABC):
         sizes = sizes[firsts].astype(np.int32)
         return may_derive(self._rules, sides, sizes, len(batch.sources.words))
 
-    def _grow(self) -> None:
-        if self._capacity >= _LARGEST_CAPACITY and self._rules.lattice.first != FREE:
+    def _used(self) -> Room:
+        return self.decoder.used().at_least(Room(chart=self._spans.used(), fits=self._rules.used()))
+
+    def _grow(self, batch: Batch) -> None:
+        used = self._used()
+        most = _MOST_ROOM + _ROOM_PER_WORD * len(batch.sources.words)
+        is_large = (
+            max(used.chart, used.edges) > most or max(used.fits, self._room.other) > _MOST_ROOM
+        )
+        if is_large and self._rules.lattice.first != FREE:
             raise TooAmbiguous
-        self.decoder.grow()
+        self.decoder.grow(used)
 
     @abstractmethod
     def _allocate(self) -> None: ...
@@ -126,6 +136,10 @@ class _InChart(ConstrainedSearch):
 
     def _allocate(self) -> None:
         self._work = Intersection.create(self._rules, self.decoder.pruner)
+
+    def _used(self) -> Room:
+        tasks = max(self._work.done.size, self._work.waiting_count)
+        return super()._used().at_least(Room(fits=2 * tasks))
 
     def _start(self, batch: Batch, lattice: Lattice, k: int) -> None:
         super()._start(batch, lattice, k)
@@ -160,7 +174,7 @@ class _InStacks(ConstrainedSearch):
     def _allocate(self) -> None:
         self._work = BoundStacks.create(self._rules, self.decoder.stacks)
         # A bound stack is not pruned as it fills, so it may hold far more than another.
-        self._slots = np.empty(table_size(self._capacity // 32), np.int32)
+        self._slots = np.empty(table_size(self._room.edges // 32), np.int32)
 
     def _match(self, batch: Batch) -> bool:
         return match_spans(self._work.free.spans, batch, 0)

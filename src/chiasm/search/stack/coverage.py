@@ -50,6 +50,10 @@ class Spans(Struct):
             reach=min(limit, WINDOW),
         )
 
+    def used(self) -> int:
+        """Return the capacity that the last sentence used, or asked for."""
+        return max(self.side_count, (self.length + 1) * max(self.reach + 1, self.scorer.max_span))
+
 
 @kernel(inline=True)
 def span_at(spans: Spans, start: int, length: int) -> int:

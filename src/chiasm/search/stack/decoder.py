@@ -10,6 +10,7 @@ from chiasm.search.hypotheses import Writer, write_best
 from chiasm.search.kbest import KBest
 from chiasm.search.limits import stack_limits
 from chiasm.search.reordering import AFTER, orientation
+from chiasm.search.room import Room
 from chiasm.search.stack.coverage import Spans, match_spans
 from chiasm.search.stack.stacks import Stacks, fill_stacks
 
@@ -19,9 +20,18 @@ class StackDecoder(Decoder):
     def forest(self) -> SearchForest:
         return self.stacks.forest
 
-    def _allocate_search(self, capacity: int) -> None:
+    def used(self) -> Room:
+        used = super().used()
+        size = max(used.edges, self.stacks.spans.used())
+        return used._replace(chart=size, nodes=size, edges=size)
+
+    def _allocate(self, room: Room) -> None:
+        size = max(room.chart, room.nodes, room.edges)  # the stacks have one size for them all
+        super()._allocate(room._replace(chart=size, nodes=size, edges=size))
+
+    def _allocate_search(self, room: Room) -> None:
         limit = self._components.distortion_limit or 0
-        spans = Spans.create(self._scorer, self._ranked, limit, capacity)
+        spans = Spans.create(self._scorer, self._ranked, limit, room.chart)
         self.stacks = Stacks.create(spans, stack_limits(self._beam, self._scorer))
 
     def write(self, batch: Batch, k: int) -> bool:

@@ -72,7 +72,7 @@ class Stacks(Struct):
         capacity, width = len(spans.spans), len(spans.scorer.lms) + _PLACE
         weights = spans.scorer.weights[spans.scorer.reordering_columns]
         stack_capacity = min(2 * limits.pops + capacity // 512, capacity // 16)
-        forest = SearchForest.create(capacity, stack_capacity, width)
+        forest = SearchForest.create(capacity, capacity, stack_capacity, width)
         return cls(
             spans=spans,
             forest=forest,

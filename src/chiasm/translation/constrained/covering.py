@@ -89,7 +89,7 @@ def _cognates(
     return [
         Phrase(place, place + 1, cuts[token], cuts[token + 1], 0.0, [])
         for token, word in enumerate(typed)
-        for place in places.get(folded(word[:_COGNATE_LETTERS]), ())
+        for place in places.get(folded(word[:_COGNATE_LETTERS]), [])[:_PHRASES_PER_STATE]
     ]
 
 

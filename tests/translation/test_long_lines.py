@@ -57,6 +57,5 @@ def test_python_says_that_memory_ran_out(demo_model, no_memory):
 @pytest.mark.parametrize("command", ["translate", "explain"])
 def test_a_command_says_that_memory_ran_out(demo_model, no_memory, cli, write, command):
     line = "The dog sees a zebra."
-    status, _, err = cli(command, demo_model, line if command == "explain" else write("a.en", line))
-    assert status == 2
-    assert err.count("Error: There is not enough memory.") == 1
+    text = line if command == "explain" else write("a.en", line)
+    cli(command, demo_model, text).assert_refused("not enough memory")

@@ -40,7 +40,7 @@ def test_sweeping_the_forest_changes_no_result(k):
         batch, small, large = long_problem(seed, Beam(pop_limit=30, guided=seed % 2 == 0))
         assert_same(small.search(batch, k), large.search(batch, k))
         swept += small.forest.edge_count < large.forest.edge_count
-    assert swept >= 6
+    assert swept >= 3
 
 
 def test_sweeping_changes_no_result_under_a_prefix():
@@ -52,7 +52,7 @@ def test_sweeping_changes_no_result_under_a_prefix():
         lattice = Lattice.of(arcs, 9)
         assert_same(*(ConstrainedSearch.over(own).search(batch, lattice, 5) for own in decoders))
         swept += decoders[0].forest.edge_count < decoders[1].forest.edge_count
-    assert swept >= 6
+    assert swept >= 3
 
 
 def test_only_the_buffers_that_ran_short_grow():

@@ -77,6 +77,7 @@ class Decoder(ABC):
 
     def grow(self, used: Room) -> None:
         """Make more room, after a search that ran out of it."""
+        self._allocate_search(Room.first(1))  # lets go of the old buffers before the new are made
         self._allocate(self.room.grown(used))
 
     @abstractmethod

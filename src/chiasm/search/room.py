@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+#: A buffer that is no fuller than this need not grow.
+AMPLE = 0.75
 _RULES_PER_NODE = 16
 #: The first room holds a sentence of about so many words.
 _USUAL_WORDS = 256
@@ -27,9 +29,9 @@ class Room(NamedTuple):
         return Room(*map(max, self, other))
 
     def grown(self, used: "Room") -> "Room":
-        """Double what is over half used. If nothing is, double the smallest buffers."""
+        """Double what is nearly used up. If nothing is, double the smallest buffers."""
         pairs = zip(self, used, strict=True)
-        room = Room(*(size if 2 * own <= size else 2 * max(size, own) for size, own in pairs))
+        room = Room(*(size if own <= AMPLE * size else 2 * max(size, own) for size, own in pairs))
         return room if room != self else Room(*(max(size, 2 * self.other) for size in self))
 
 
@@ -38,4 +40,4 @@ def room_for_sentence(capacity: int, length: int, k: int) -> Room:
     if length <= _USUAL_WORDS:
         return Room()
     size = capacity * (length // _USUAL_WORDS + 1)
-    return Room(chart=size, nodes=size // 4, edges=size, words=k * length * 5 // 4)
+    return Room(chart=size, nodes=size // 4, edges=size * 3 // 2, words=2 * k * length)

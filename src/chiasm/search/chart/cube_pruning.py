@@ -37,10 +37,10 @@ from chiasm.search.ranked_rules import (
     next_option,
     pieces_of,
 )
-from chiasm.search.room import Room
+from chiasm.search.room import AMPLE, Room
 
-#: The forest is swept when it is so full, and counts as too small if it then stays so full.
-_SWEPT_FROM, _SWEPT_TO = 0.875, 0.75
+#: The forest is swept when it is so full.
+_SWEPT_FROM = 0.875
 
 _CANDIDATE = record(
     score=np.float64,
@@ -323,7 +323,7 @@ def make_room(pruner: CubePruner, end: int) -> bool:
     """Call it when the cells up to `end` are filled. False if the forest needs larger buffers."""
     if not pruner.full and end > pruner.chart.width and is_fuller_than(pruner.forest, _SWEPT_FROM):
         sweep(pruner.chart, pruner.forest, end, pruner.numbers)
-        pruner.full = is_fuller_than(pruner.forest, _SWEPT_TO)
+        pruner.full = is_fuller_than(pruner.forest, AMPLE)
     return not pruner.full
 
 

@@ -37,6 +37,8 @@ class TooAmbiguous(Exception):
 class ConstrainedSearch(ABC):
     """One thread's. It must not be used again after it has raised."""
 
+    _work: Intersection | BoundStacks
+
     def __init__(self, decoder: Decoder) -> None:
         self.decoder, self._room = decoder, Room()
         self._phrases = np.empty(_MOST_PHRASES, PHRASE)
@@ -113,6 +115,7 @@ class ConstrainedSearch(ABC):
         )
         if is_large and self._rules.lattice.first != FREE:
             raise TooAmbiguous
+        del self._rules, self._spans, self._work
         self.decoder.grow(used)
 
     @abstractmethod
@@ -133,6 +136,7 @@ class ConstrainedSearch(ABC):
 
 class _InChart(ConstrainedSearch):
     decoder: ChartDecoder
+    _work: Intersection
 
     def _allocate(self) -> None:
         self._work = Intersection.create(self._rules, self.decoder.pruner)
@@ -170,6 +174,7 @@ class _InChart(ConstrainedSearch):
 
 class _InStacks(ConstrainedSearch):
     decoder: StackDecoder
+    _work: BoundStacks
 
     def _allocate(self) -> None:
         self._work = BoundStacks.create(self._rules, self.decoder.stacks)

@@ -40,6 +40,8 @@ from chiasm.translation.rule_sources.constituents import (
 )
 
 MAX_NBEST = 10_000
+#: In words. A search without margins takes several times the memory.
+_LONGEST_WIDENED = 256
 
 #: A thread's job, in characters: long enough to hide its fixed cost, short enough to answer Ctrl-C.
 _SHORTEST_JOB, _LONGEST_JOB = 1000, 4000
@@ -228,7 +230,8 @@ class LineDecoder:
 
     def _filled(self, found: list[Translation], sentence: Segment, k: int) -> list[Translation]:
         """Add runners-up from a wider search: margins cut a list short where the model is sure."""
-        if len({result.text for result in found}) < k:
+        is_worth_it = len(found) < k or len(sentence.body) <= _LONGEST_WIDENED
+        if is_worth_it and len({result.text for result in found}) < k:
             wider = self._without_margins._lists([sentence], k)[0]
             found = found + [result for result in wider if result.score <= found[0].score]
         distinct: dict[str, Translation] = {}

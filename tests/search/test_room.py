@@ -27,6 +27,11 @@ def long_problem(seed, beam):
     return batch, *(ChartDecoder(components, weights, beam, size) for size in (64, 1 << 18))
 
 
+def narrow_beam(seed):
+    """Most of the nodes that it makes become no items."""
+    return Beam(pop_limit=30, x_size=2, s_size=2, guided=seed % 2 == 0)
+
+
 def assert_same(one, other):
     assert one.scores.tolist() == other.scores.tolist()
     assert one.words.words.tolist() == other.words.words.tolist()
@@ -36,8 +41,8 @@ def assert_same(one, other):
 @pytest.mark.parametrize("k", [1, 20])
 def test_sweeping_the_forest_changes_no_result(k):
     swept = 0
-    for seed in range(12):
-        batch, small, large = long_problem(seed, Beam(pop_limit=30, guided=seed % 2 == 0))
+    for seed in range(24):
+        batch, small, large = long_problem(seed, narrow_beam(seed))
         assert_same(small.search(batch, k), large.search(batch, k))
         swept += small.forest.edge_count < large.forest.edge_count
     assert swept >= 3
@@ -45,8 +50,8 @@ def test_sweeping_the_forest_changes_no_result(k):
 
 def test_sweeping_changes_no_result_under_a_prefix():
     swept = 0
-    for seed in range(12):
-        batch, *decoders = long_problem(seed, Beam(pop_limit=30, guided=seed % 2 == 0))
+    for seed in range(24):
+        batch, *decoders = long_problem(seed, narrow_beam(seed))
         prefix = decoders[1].search(batch).words[0].tolist()[:8]
         arcs = [(n, word, n + 1 if n < 7 else FREE) for n, word in enumerate(prefix)]
         lattice = Lattice.of(arcs, 9)

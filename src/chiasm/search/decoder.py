@@ -22,6 +22,8 @@ _FIRST_CAPACITY = 1 << 18
 class Decoder(ABC):
     """One thread's decoder. It keeps its buffers, and grows them when a batch does not fit."""
 
+    _ranked: RankedRules
+
     def __init__(
         self,
         components: Components,

@@ -34,7 +34,7 @@ from chiasm.model.parts.originals import ORIGINALS
 from chiasm.model.systems import SYSTEMS
 from chiasm.search.estimates import with_estimates
 from chiasm.text.corpus import Sentences
-from chiasm.training.dev_set import DevSet
+from chiasm.training.dev_set import PreparedDev
 from chiasm.training.language_models import class_model, word_model
 from chiasm.training.parallel_text import ParallelText, load
 from chiasm.training.tuning import tune_model
@@ -51,7 +51,7 @@ def _matching(model: Model, dev: ParallelText) -> SourceFilter:
     """Source sides of which every run of words is somewhere in the development set."""
     lines = [
         line.tolist()
-        for batch in DevSet(LineDecoder.of(model), dev, None).batches
+        for batch in PreparedDev(LineDecoder.of(model), dev, None).batches
         for line in batch.numbered.sources
     ]
     spans = range(1, SETTINGS.grammar.max_span + 1)
@@ -156,7 +156,7 @@ def _sample(model: Model, dev: ParallelText) -> tuple[dict[str, Array], Bools]:
 
     model = _with_rules(model, wanted)
     table, line_decoder = model.components.grammars[0].table, LineDecoder.of(model)
-    batches = DevSet(LineDecoder.of(model), dev, None).batches
+    batches = PreparedDev(LineDecoder.of(model), dev, None).batches
     steps = np.concatenate(
         list(WORKERS.map(lambda batch: line_decoder.decode(batch, 1).steps, batches))
     )

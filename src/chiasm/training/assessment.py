@@ -10,11 +10,10 @@ from rapidfuzz.distance import Levenshtein
 from chiasm.execution.workers import Workers
 from chiasm.metrics.evaluation import bleu, chrf
 from chiasm.model.model import Model
-from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.confidence import calibrate
 from chiasm.translation.decoding.line_decoder import LineDecoder
-from chiasm.translation.options import DEFAULT_OPTIONS, TranslateOptions
+from chiasm.translation.result import Translation
 
 
 @dataclass(frozen=True)
@@ -63,16 +62,8 @@ def scores_of(model: Model, texts: list[str], references: list[list[str]]) -> De
     )
 
 
-def assess(
-    model: Model,
-    dev: ParallelText,
-    workers: Workers,
-    trees: Sequence[Tree] | None = None,
-    options: TranslateOptions = DEFAULT_OPTIONS,
-) -> Assessment:
-    """Translate `dev`, score the drafts, and calibrate the confidence on them."""
-    line_decoder = LineDecoder.of(model, options, workers)
-    drafts = [best for [best] in line_decoder.nbest(dev.sources, 1, workers.jobs_at_once, 1, trees)]
+def assess(model: Model, drafts: list[Translation], dev: ParallelText) -> Assessment:
+    """Score the model's drafts of `dev`, and calibrate the confidence on them."""
     texts = [draft.text for draft in drafts]
     scores = scores_of(model, texts, dev.references)
     pairs = map(partial(compared, model), texts, dev.references)
@@ -82,5 +73,6 @@ def assess(
 
 
 def assessed(model: Model, dev: ParallelText, workers: Workers) -> Model:
-    """Return the model of `assess`, for a caller that decides nothing by the scores."""
-    return assess(model, dev, workers).model
+    """Translate `dev`, and return the model of `assess`."""
+    drafts = LineDecoder.of(model, workers=workers).translate(dev.sources, workers.jobs_at_once)
+    return assess(model, drafts, dev).model

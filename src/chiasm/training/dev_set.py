@@ -20,17 +20,25 @@ from chiasm.text.corpus import Sentences
 from chiasm.text.form.endings import bodies
 from chiasm.text.language import Language
 from chiasm.text.markup.masking import prepare_masked
+from chiasm.text.tokenizer import as_letters
 from chiasm.text.trees.tree import Tree
 from chiasm.training.parallel_text import ParallelText
-from chiasm.translation.decoding.batch import ExtendedVocabulary, letters_of, runs_of_lines
+from chiasm.translation.decoding.batch import (
+    ExtendedVocabulary,
+    SentenceBatch,
+    letters_of,
+    runs_of_lines,
+)
+from chiasm.translation.decoding.decoded import translations
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.decoding.segment import Segment
 from chiasm.translation.decoding.source import LONGEST_SENTENCE, check_length
+from chiasm.translation.result import Translation
 from chiasm.tuning.options import Metric
 from chiasm.tuning.pool import KBestLists
 
 _LIST_SIZE = 100
-_BATCH_WORDS = 200
+_BATCH_WORDS = 400
 
 
 def check_dev(dev: ParallelText) -> None:
@@ -54,20 +62,17 @@ def _searched_words(model: Model, source: Segment, reference: str) -> list[str]:
     return tokens[bodies(source.tokens, tokens)[1]] if source.final_count else tokens
 
 
-class DevSet:
-    """A development set that is prepared once and decoded with one set of weights after another.
+class PreparedDev:
+    """A development set with all that its sentences are offered.
 
-    It goes through the decoder that translates, so whatever has a feature there is tuned.
+    No weight and no reranker enters, so every decoder with the same rule sources can share it.
     """
 
     def __init__(
         self, line_decoder: LineDecoder, dev: ParallelText, trees: Sequence[Tree] | None
     ) -> None:
-        self._line_decoder, model = line_decoder, line_decoder.model
-        tunable = set(line_decoder.feature_names).difference(line_decoder.fixed_weights)
-        self.names = [name for name in model.weights if name in tunable]
-        self.weights = np.array([model.weights[name] for name in self.names])
-        self._targets = targets = ExtendedVocabulary(model.target.vocabulary)
+        model = line_decoder.model
+        self.targets = targets = ExtendedVocabulary(model.target.vocabulary)
         sources = line_decoder.read(dev.sources, trees=trees)
         runs = runs_of_lines([len(source.tokens) for source in sources], _BATCH_WORDS)
         self.batches = [line_decoder.batch(sources[run.start : run.stop], targets) for run in runs]
@@ -75,6 +80,31 @@ class DevSet:
             [targets.ids(_searched_words(model, source, line)) for line in lines]
             for source, lines in zip(sources, dev.references, strict=True)
         ]
+
+    def drafts(self, line_decoder: LineDecoder) -> list[Translation]:
+        """Return each sentence's best translation."""
+
+        def translate(batch: SentenceBatch) -> list[Translation]:
+            found = line_decoder.decode(batch, 1)
+            return translations(line_decoder.model, line_decoder.feature_names, batch, found)
+
+        runs = ordered_map(translate, self.batches, line_decoder.setup.workers.jobs_at_once)
+        return [draft for run in runs for draft in run]
+
+
+class DevSet:
+    """A prepared development set that is decoded with one set of weights after another.
+
+    It goes through the decoder that translates, so whatever has a feature there is tuned.
+    """
+
+    def __init__(self, line_decoder: LineDecoder, prepared: PreparedDev) -> None:
+        self._line_decoder, model = line_decoder, line_decoder.model
+        tunable = set(line_decoder.feature_names).difference(line_decoder.fixed_weights)
+        self.names = [name for name in model.weights if name in tunable]
+        self.weights = np.array([model.weights[name] for name in self.names])
+        self._targets, self.batches = prepared.targets, prepared.batches
+        self.references = prepared.references
 
     def weighted(self, weights: Float64s) -> Model:
         """Return the model with these values of the tunable weights."""
@@ -107,11 +137,12 @@ class DevSet:
 
     def edits(self, lists: KBestLists) -> Float64s:
         """Return what each hypothesis costs a translator, in characters."""
+        ids, places = np.unique(lists.hypotheses.words, return_inverse=True)
+        words = np.array(list(map(self._targets.word, ids.tolist())), object)[places].tolist()
+        bounds = pairwise(lists.hypotheses.starts.tolist())
+        texts = [as_letters(words[start:end]) for start, end in bounds]
         spell = partial(letters_of, self._targets)
-        costs = []
-        for (start, end), references in zip(
-            pairwise(lists.starts.tolist()), self.references, strict=True
-        ):
-            texts = [spell(lists.hypotheses[row].tolist()) for row in range(start, end)]
-            costs.append(edit_costs(texts, list(map(spell, references))))
-        return np.concatenate(costs)
+        rows = zip(pairwise(lists.starts.tolist()), self.references, strict=True)
+        return np.concatenate(
+            [edit_costs(texts[start:end], list(map(spell, own))) for (start, end), own in rows]
+        )

@@ -1,7 +1,7 @@
 """The ways of fitting a model's weights to one development set."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -13,7 +13,7 @@ from chiasm.model.model import Model
 from chiasm.storage.results import Results
 from chiasm.text.trees.tree import Tree
 from chiasm.training.assessment import Assessment, assess
-from chiasm.training.dev_set import DevSet
+from chiasm.training.dev_set import DevSet, PreparedDev
 from chiasm.training.parallel_text import ParallelText
 from chiasm.translation.decoding.line_decoder import LineDecoder
 from chiasm.translation.options import TranslateOptions
@@ -40,18 +40,28 @@ class TuningTask:
     stage: str = ""  # goes before the names of its kept lists
     #: `dev` before its units were split into sentences, for an engine that reads them whole.
     whole_dev: ParallelText | None = None
+    #: By the extras that are turned down, as nothing else changes what a sentence is offered.
+    _prepared: dict[tuple[str, ...], PreparedDev] = field(default_factory=dict)
 
     def new_line_decoder(self, model: Model) -> LineDecoder:
         return LineDecoder.of(model, self.translating, self.workers)
 
     def assess(self, model: Model) -> Assessment:
-        return assess(model, self.dev, self.workers, self.trees, self.translating)
+        line_decoder = self.new_line_decoder(model)
+        return assess(model, self._prepared_for(line_decoder).drafts(line_decoder), self.dev)
+
+    def _prepared_for(self, line_decoder: LineDecoder) -> PreparedDev:
+        key = line_decoder.model.turned_down
+        if key not in self._prepared:
+            self._prepared.clear()
+            self._prepared[key] = PreparedDev(line_decoder, self.dev, self.trees)
+        return self._prepared[key]
 
     def tune(
         self, line_decoder: LineDecoder, name: str, title: str, max_rounds: int
     ) -> tuple[Model, Tuned]:
         """Tune the decoder's weights for the metric."""
-        dev_set = DevSet(line_decoder, self.dev, self.trees)
+        dev_set = DevSet(line_decoder, self._prepared_for(line_decoder))
         with progress(title, max_rounds + 1) as advance:
             decode = self._decoder(dev_set, name, advance)
             objective = dev_set.objective(self.options.metric)
@@ -59,7 +69,7 @@ class TuningTask:
         return dev_set.weighted(tuned.weights), tuned
 
     def tune_for_edits(self, line_decoder: LineDecoder) -> Model:
-        dev_set = DevSet(line_decoder, self.dev, self.trees)
+        dev_set = DevSet(line_decoder, self._prepared_for(line_decoder))
         with progress("Tuning", ROUNDS_FOR_EDITS) as advance:
             decode = self._decoder(dev_set, "round", advance)
             weights = minimise_risk(decode, dev_set.edits, dev_set.weights, ROUNDS_FOR_EDITS)
@@ -67,7 +77,7 @@ class TuningTask:
 
     def tune_added(self, line_decoder: LineDecoder, names: list[str]) -> Model:
         """Tune only these features of rerankers. The lists then stay, so one decoding is enough."""
-        dev_set = DevSet(line_decoder, self.dev, self.trees)
+        dev_set = DevSet(line_decoder, self._prepared_for(line_decoder))
         with progress("Tuning the reranking", 1) as advance:
             lists = self._decoder(dev_set, "added", advance)(dev_set.weights)
         is_own, weights = np.isin(dev_set.names, names), dev_set.weights.copy()

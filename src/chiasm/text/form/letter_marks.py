@@ -100,14 +100,15 @@ class LetterMarks:
 
 
 def _is_letter(mark: str, text: str) -> bool:
-    if text.count(mark) < _FEWEST:
+    needed = max(_FEWEST, _LEAST_SHARE * len(text.split()))
+    if text.count(mark) < needed:
         return False
     around = re.findall(rf"(?<!{_LETTER})({_LETTER}+)[{mark}](?=({_LETTER}+))", text)
     plain = sum(
         (before + after).islower() and not (mark == "'" and is_contraction(before, after))
         for before, after in around
     )
-    return plain >= max(_FEWEST, _LEAST_SHARE * len(text.split()), len(around) / 2)
+    return plain >= max(needed, len(around) / 2)
 
 
 def is_spelt_out(token: str) -> bool:

@@ -169,7 +169,7 @@ def find_markup(
         for match in pattern.finditer(text)
         if match[0]
     ]
-    if built_in and (own := _built_in_markup(text)):
+    if built_in and _MAY_HOLD_MARKUP.search(text) and (own := _built_in_markup(text)):
         found = [*(item for item in own if _wins_ties(text, item)), *found, *own]
     elif found:
         found += [
@@ -190,8 +190,6 @@ def find_markup(
 @lru_cache(_CACHED_TEXTS)
 def _built_in_markup(text: str) -> Sequence[MarkupMatch]:
     """A terminal's code ends in a letter, which must not seem to be part of what follows."""
-    if not _MAY_HOLD_MARKUP.search(text):
-        return ()
     own = [MarkupMatch(*match.span(), MarkupKind.ESCAPE) for match in _ESCAPES.finditer(text)]
     matches = _built_in().finditer(blanked(text, own))
     return own + [MarkupMatch(*match.span(), MarkupKind[str(match.lastgroup)]) for match in matches]

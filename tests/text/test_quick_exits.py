@@ -17,7 +17,7 @@ def texts():
 
 
 def test_markup_is_never_ruled_out_wrongly(monkeypatch):
-    find = placeholders._built_in_markup.__wrapped__
+    find = placeholders.find_markup
     quick = [list(find(text)) for text in texts()]
     monkeypatch.setattr(placeholders, "_MAY_HOLD_MARKUP", ALWAYS)
     assert quick == [list(find(text)) for text in texts()]

@@ -84,7 +84,8 @@ def _optimise(
     random = np.random.default_rng([options.seed % 2**64, round_number])
     if options.method == "mert":
         return mert(pool, weights, random, options.threads)
-    return within_reach(pool, shrunk(pool, mira(pool, weights, random), prior), weights)
+    proposal = mira(pool, weights, random, options.threads)
+    return within_reach(pool, shrunk(pool, proposal, prior), weights)
 
 
 def _normalised(weights: Float64s) -> Float64s:

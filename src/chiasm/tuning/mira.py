@@ -15,6 +15,7 @@ It departs from the paper in three ways:
 
 import numpy as np
 
+from chiasm.execution.threads import ordered_map
 from chiasm.kernels.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from chiasm.kernels.kernel import kernel
 from chiasm.kernels.struct import Struct
@@ -61,10 +62,14 @@ class _MiraState(Struct):
     difference: Float64s  # hope's features minus fear's
 
 
-def mira(pool: Pool, weights: Float64s, random: np.random.Generator) -> Float64s:
-    units = pool.units()
-    warm = _run(pool, weights, units, _WARM_SIZE, random)
-    cold = _run(pool, weights, units, _COLD_SIZE, random)
+def mira(pool: Pool, weights: Float64s, random: np.random.Generator, threads: int = 1) -> Float64s:
+    units, lists = pool.units(), len(pool.starts) - 1
+    epochs = min(max(_VISITS // lists, _MIN_EPOCHS), _MAX_EPOCHS)
+    runs = [
+        (size, [random.permutation(lists) for _ in range(epochs)])
+        for size in (_WARM_SIZE, _COLD_SIZE)
+    ]
+    warm, cold = ordered_map(lambda run: _run(pool, weights, units, *run), runs, threads)
     return cold if pool.quality(cold) > _COLD_ADVANTAGE * pool.quality(warm) else warm
 
 
@@ -96,14 +101,13 @@ def within_reach(pool: Pool, proposal: Float64s, weights: Float64s) -> Float64s:
 
 
 def _run(
-    pool: Pool, weights: Float64s, units: Float64s, size: float, random: np.random.Generator
+    pool: Pool, weights: Float64s, units: Float64s, size: float, orders: list[Int64s]
 ) -> Float64s:
     """Learn from the weights scaled to this size, and scale the change back."""
     scale = size / size_in(units, weights)
     learner = _learner(pool, scale * weights, units)
-    lists = len(pool.starts) - 1
-    for _ in range(min(max(_VISITS // lists, _MIN_EPOCHS), _MAX_EPOCHS)):
-        _epoch(learner, random.permutation(lists))
+    for order in orders:
+        _epoch(learner, order)
     average = learner.weights - learner.lag / learner.visits
     return _fit_length(pool, weights + (average - scale * weights) / scale, units)
 

@@ -19,8 +19,8 @@ from chiasm.text.segmentation import UNSPACED_LETTERS
 PLACEHOLDER = "⓿"
 
 _DEEPEST_BRACES = 8
-#: Masking, the accelerator and the checks all ask about one text, within a few jobs of each other.
-_CACHED_TEXTS = 1 << 10
+#: Masking, the accelerator, the checks and the passes of training all ask about the same texts.
+_CACHED_TEXTS = 1 << 12
 _MAY_HOLD_MARKUP = re.compile(
     rf"[%{{<&`@\[\t\n\r$~|\\/°{PLACEHOLDER}]|\.\w|-(?<!\w-)[-\w]|_(?<=[A-Za-z0-9]_)"
     r"|\(\)|:[:A-Za-z]|   |[a-z][A-Z]"

@@ -1,5 +1,6 @@
 """What the server asks of a translator, beyond its public methods."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -37,6 +38,12 @@ def by_sentence(
     if asks_server(translator):  # the engine reads whole paragraphs
         splitter = replace(splitter, is_known=lambda text: True)
     return split_and_join(texts, splitter, translate)
+
+
+def version_of(translator: Translator) -> str:
+    """Return what differs once a model has been trained or tuned again."""
+    model = translator._drafter.model
+    return hashlib.sha256(repr((model.weights, model.report)).encode()).hexdigest()[:12]
 
 
 def completes(translator: Translator) -> bool:

@@ -30,8 +30,7 @@ class Upload:
 
     @property
     def _suffix(self) -> str:
-        suffix = PurePath(self.name).suffix
-        return suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,16}", suffix) else ""
+        return _suffix_of(self.name)
 
     def format(self) -> Format:
         """Return the format that was named, or else that of the suffix."""
@@ -71,6 +70,14 @@ class Upload:
                 )
             except ChiasmError as error:
                 raise type(error)(str(error).replace(str(source), name)) from None
-            language = re.sub(r"[^\w-]", "", language, flags=re.ASCII)
-            stem = name.removesuffix(self._suffix)
-            return (f"{stem}.{language}{self._suffix}", target.read_bytes())
+            return translated_name(name, language), target.read_bytes()
+
+
+def translated_name(name: str, language: str) -> str:
+    suffix, language = _suffix_of(name), re.sub(r"[^\w-]", "", language, flags=re.ASCII)
+    return f"{name.removesuffix(suffix)}.{language}{suffix}"
+
+
+def _suffix_of(name: str) -> str:
+    suffix = PurePath(name).suffix
+    return suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,16}", suffix) else ""

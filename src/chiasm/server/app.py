@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from chiasm.server import apy, corrections, files, libretranslate, page
+from chiasm.server import apy, corrections, files, libretranslate, page, page_files
 from chiasm.server.access import Access
 from chiasm.server.catalog import Catalog
 from chiasm.server.following import Follower
@@ -42,7 +42,8 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
             await follower.catch_up()
 
     def max_bytes(path: str) -> int:
-        return limits.upload_bytes if path == files.UPLOAD_PATH else limits.request_bytes
+        is_file = path in (files.UPLOAD_PATH, page_files.OPEN_PATH)
+        return limits.upload_bytes if is_file else limits.request_bytes
 
     app = FastAPI(
         dependencies=[Depends(follow_folders)],
@@ -70,6 +71,7 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
     for routes in (libretranslate.routes, apy.routes, corrections.routes, page.routes):
         app.include_router(routes(service))
     app.include_router(files.routes(service, limits))
+    app.include_router(page_files.routes(service, limits))
 
     @app.get("/health", summary="Check that the server is up", tags=["Server"])
     async def health() -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from http import HTTPStatus
 
 from chiasm.api.basics import ChiasmError
-from chiasm.api.serving import LanguageCode, parse_code
+from chiasm.api.serving import LanguageCode, parse_code, version_of
 from chiasm.api.translator import Translator
 from chiasm.server.languages import UNDETERMINED, code_distance, listed_codes
 from chiasm.server.refusal import Refusal
@@ -24,6 +25,10 @@ class ServedModel:
     @property
     def langpair(self) -> str:
         return f"{self.source}|{self.target}"
+
+    @cached_property
+    def version(self) -> str:
+        return version_of(self.translator)
 
     @property
     def has_codes(self) -> bool:

@@ -5,6 +5,9 @@ import secrets
 from http import HTTPStatus
 from pathlib import PurePath
 from typing import NamedTuple
+from urllib.parse import quote
+
+from fastapi import Response
 
 from chiasm.server.refusal import Refusal
 from chiasm.server.request_queue import RequestLimits
@@ -13,6 +16,12 @@ from chiasm.server.request_queue import RequestLimits
 class NamedFile(NamedTuple):
     name: str
     content: bytes
+
+
+def attachment(name: str, content: bytes) -> Response:
+    """Never under its own type: a browser would run an HTML file as one of the server's pages."""
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")
 
 
 class Downloads:

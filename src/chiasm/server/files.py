@@ -3,14 +3,13 @@
 from dataclasses import replace
 from http import HTTPStatus
 from pathlib import PureWindowsPath
-from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 
 from chiasm.api.uploads import Upload
 from chiasm.server.detection import detect
-from chiasm.server.downloads import Downloads, NamedFile
+from chiasm.server.downloads import Downloads, NamedFile, attachment
 from chiasm.server.libretranslate import LANGUAGES_AND_KEY, body_schema, described
 from chiasm.server.parameters import Parameters
 from chiasm.server.refusal import Refusal
@@ -66,10 +65,6 @@ def routes(service: Service, limits: RequestLimits) -> APIRouter:
     async def download_file(ticket: str, request: Request) -> Response:
         """If the server has a key, send it here too: as a bearer token, or as `api_key`."""
         service.access.check_key(request.headers, *Parameters.of_address(request).keys("api_key"))
-        name, content = downloads.get(ticket)
-        disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-        # Never under its own type: a browser would run an HTML file as one of the server's pages.
-        headers = {"Content-Disposition": disposition}
-        return Response(content, headers=headers, media_type="application/octet-stream")
+        return attachment(*downloads.get(ticket))
 
     return router

@@ -46,7 +46,7 @@ class Drafter:
     """A decoder, and the memory and corrections of its model. Safe to share between threads."""
 
     def __init__(self, line_decoder: LineDecoder, folder: Path | None) -> None:
-        self.model = line_decoder.model
+        self.model, self.folder = line_decoder.model, folder
         setup = line_decoder.setup
         self._learned = LearnedPairs(
             self.model, folder, knowledge_of(setup), setup.constraints.patterns

@@ -69,12 +69,18 @@ def check_bilingual(route: Route, file: File, path: Path | None, is_filled: bool
     for code in named:
         if _differ(code, wanted) and (is_filled or _differ(code, ours or "en")):
             raise _other_language(file, f"a translation into {code}", f"translates into {wanted}")
-    for code in dict.fromkeys(pair.source for pair in file.languages):
-        if _differ(code, ours):
-            logging.getLogger("chiasm").warning(
-                f"{file.name}: its source language is {code}, but the model's is {ours}. "
-                "Check that this is the model you meant."
-            )
+    for doubt in source_language_doubts(route, file):
+        logging.getLogger("chiasm").warning(doubt)
+
+
+def source_language_doubts(route: Route, file: File) -> list[str]:
+    ours = route.languages[0]
+    return [
+        f"{file.name}: its source language is {code}, but the model's is {ours}. "
+        "Check that this is the model you meant."
+        for code in dict.fromkeys(pair.source for pair in file.languages)
+        if _differ(code, ours)
+    ]
 
 
 def _check_strings(job: Job, file: KeyedFile) -> None:

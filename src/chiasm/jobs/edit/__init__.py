@@ -1,0 +1,1 @@
+"""A file that is open in the editor: its rows, what changes them, and where they are kept."""

@@ -12,6 +12,7 @@ from chiasm.explain.explanation import Node as Node
 from chiasm.explain.explanation import roots_of as roots_of
 from chiasm.formats.unit import Unit
 from chiasm.jobs.drafting import TranslateAll, translate_fragments, translate_paragraphs
+from chiasm.model.corrections import Correction
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.text.language_codes import LanguageCode as LanguageCode
@@ -59,6 +60,11 @@ def learns_phrases(translator: Translator) -> bool:
 def is_learned(node: Node) -> bool:
     """Tell whether a step's rule is from a correction."""
     return LEARNED in node.rule.features
+
+
+def correction_history(translator: Translator) -> list[tuple[Correction, bool]]:
+    """List the corrections that were not undone, each with whether nothing has overruled it."""
+    return translator._drafter.correction_history()
 
 
 def warning_of_correction(translator: Translator, source: str, target: str) -> str | None:

@@ -280,7 +280,7 @@ class Translator:
 
     @checked
     def undo(self, id: int) -> None:
-        """Forget a correction."""
+        """Forget a correction, and any other that has the same source and target."""
         self._drafter.undo(id)
 
 

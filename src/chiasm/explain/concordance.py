@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,10 +12,11 @@ from chiasm.errors import ChiasmError
 from chiasm.model.corrections import LinkedCorrection, LinkedPair
 from chiasm.model.model import KeptExamples, Model
 from chiasm.model.parts.match_index import MATCH_INDEX
+from chiasm.model.parts.memory import match_key
 from chiasm.text.form.accelerators import MARKS
 from chiasm.text.form.endings import body_length
 from chiasm.text.language import Language
-from chiasm.text.markup.masking import prepare_masked
+from chiasm.text.markup.masking import prepare_masked, read_apart
 from chiasm.text.markup.placeholders import PLACEHOLDER, find_markup
 from chiasm.text.phrase_search import NOWHERE, first_places
 from chiasm.text.span import Span
@@ -83,37 +84,99 @@ def _hit(
     )
 
 
+def _spellings(language: Language, text: str) -> list[str]:
+    """Return a text's placeholders. Case counts only in printf's, where `%d` is not `%D`."""
+    found = (own.text for own in read_apart(language, text)[1].placeholders)
+    return [own if own.startswith("%") else own.casefold() for own in found]
+
+
+@dataclass(frozen=True)
+class _Phrase:
+    """What is searched for. All placeholders are one token, so their spellings are kept apart."""
+
+    language: Language
+    keys: list[str]
+    placeholders: list[str]
+
+    def places_in(self, tokens: Sequence[str], text: str) -> range | None:
+        own, size = [_key(self.language, token) for token in tokens], len(self.keys)
+        for start in range(len(own)):
+            if own[start : start + size] == self.keys and self._is_spelt_in(text, own[:start]):
+                return range(start, start + size)
+        return None
+
+    def _is_spelt_in(self, text: str, before: list[str]) -> bool:
+        if not self.placeholders:
+            return True
+        found = _spellings(self.language, text)[before.count(PLACEHOLDER) :]
+        return found[: len(self.placeholders)] == self.placeholders
+
+
+def _pair_key(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(match_key("".join(text.split())) for text in texts[:2])
+
+
 def _correction_hits(
-    model: Model, keys: list[str], corrections: Sequence[LinkedCorrection]
-) -> Iterator[Hit]:
+    model: Model, phrase: _Phrase, corrections: Sequence[LinkedCorrection]
+) -> dict[tuple[str, ...], Hit]:
+    """Return a hit for each pair, however often it was taught, latest first."""
+    hits: dict[tuple[str, ...], Hit] = {}
     for entry in reversed(corrections):
-        own = [_key(model.source.language, token) for token in entry.pair.source]
-        start = next((i for i in range(len(own)) if own[i : i + len(keys)] == keys), None)
-        if start is not None:
-            texts = entry.correction.source, entry.correction.target
-            yield _hit(model, entry.pair, range(start, start + len(keys)), texts, None)
+        texts = entry.correction.source, entry.correction.target
+        if places := phrase.places_in(entry.pair.source, texts[0]):
+            hits.setdefault(_pair_key(texts), _hit(model, entry.pair, places, texts, None))
+    return hits
 
 
-def _occurrences(model: Model, examples: KeptExamples, keys: list[str]) -> dict[int, int]:
-    """Return where the phrase first starts in each training pair that holds it, latest first."""
-    language, numbers = model.source.language, {key: n for n, key in enumerate(keys)}
-    kinds = [numbers.get(_key(language, word), -1) for word in model.source.vocabulary.words()]
-    phrase = [numbers[key] for key in keys]
-    places = first_places(examples.source, np.array(kinds, np.int32), np.array(phrase, np.int32))
-    rows = np.flatnonzero(places != NOWHERE)[::-1]
-    return dict(zip(rows.tolist(), places[rows].tolist(), strict=True))
+class _TrainingText:
+    def __init__(self, model: Model, examples: KeptExamples) -> None:
+        self._model, self._examples, self._index = model, examples, MATCH_INDEX.of(model)
 
+    def occurrences(self, phrase: _Phrase) -> dict[int, int]:
+        """Return where the phrase first starts in each row that holds it, latest first."""
+        numbers = {key: n for n, key in enumerate(phrase.keys)}
+        words = self._model.source.vocabulary.words()
+        kinds = np.array([numbers.get(_key(phrase.language, word), -1) for word in words], np.int32)
+        wanted = np.array([numbers[key] for key in phrase.keys], np.int32)
+        places = first_places(self._examples.source, kinds, wanted)
+        rows = np.flatnonzero(places != NOWHERE)[::-1]
+        if not phrase.placeholders:
+            return dict(zip(rows.tolist(), places[rows].tolist(), strict=True))
+        return {row: own.start for row in rows.tolist() if (own := self._places(phrase, row))}
 
-def _example_hit(model: Model, examples: KeptExamples, row: int, places: range) -> Hit:
-    source = tuple(map(model.source.vocabulary.word, examples.source[row].tolist()))
-    target = tuple(map(model.target.vocabulary.word, examples.target[row].tolist()))
-    index = MATCH_INDEX.of(model)
-    texts = (index and index.typed_pair(row)) or (
-        model.source.language.joined(source),
-        model.target.language.joined(target),
-    )
-    pair = LinkedPair(source, target, tuple(examples.links[row]))
-    return _hit(model, pair, places, texts, int(examples.lines[row]))
+    def rows_of(self, pairs: Collection[tuple[str, ...]], rows: Iterable[int]) -> list[int]:
+        """Find the pairs among these rows. `train --add` puts corrections last in the main text."""
+        typed_count = len(self._index.typed) // 3 if self._index else 0
+        main = (row for row in rows if row < typed_count or not typed_count)
+        found: dict[tuple[str, ...], int] = {}
+        for row in islice(main, MOST_COUNTED + len(pairs) if pairs else 0):
+            if (key := _pair_key(self._texts(row))) in pairs:
+                found.setdefault(key, row)
+        return list(found.values())
+
+    def hit(self, row: int, places: range) -> Hit:
+        pair = LinkedPair(*self._tokens(row), tuple(self._examples.links[row]))
+        return _hit(self._model, pair, places, self._texts(row), int(self._examples.lines[row]))
+
+    def _places(self, phrase: _Phrase, row: int) -> range | None:
+        """Only a pair that is kept as it was typed still has its placeholders."""
+        typed = self._index and self._index.typed_pair(row)
+        if not typed or phrase.placeholders[0].casefold() not in typed.source.casefold():
+            return None
+        return phrase.places_in(self._tokens(row)[0], typed.source)
+
+    def _tokens(self, row: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        model, examples = self._model, self._examples
+        return (
+            tuple(map(model.source.vocabulary.word, examples.source[row].tolist())),
+            tuple(map(model.target.vocabulary.word, examples.target[row].tolist())),
+        )
+
+    def _texts(self, row: int) -> Sequence[str]:
+        if typed := self._index and self._index.typed_pair(row):
+            return typed
+        model, (source, target) = self._model, self._tokens(row)
+        return model.source.language.joined(source), model.target.language.joined(target)
 
 
 def _by_frequency(language: Language, hits: Sequence[Hit]) -> list[tuple[str, int]]:
@@ -133,11 +196,15 @@ def concordance(
     keys = [_key(language, token) for token in tokens[: body_length(tokens)]]
     if not keys:
         raise ChiasmError("There is nothing to search for. Give a word or a phrase.")
-    hits = list(_correction_hits(model, keys, corrections))
-    count = len(hits)
+    wanted = _Phrase(language, keys, _spellings(language, phrase))
+    taught = _correction_hits(model, wanted, corrections)
+    hits, count = list(taught.values()), len(taught)
     if examples is not None:
-        found = _occurrences(model, examples, keys)
+        text = _TrainingText(model, examples)
+        found = text.occurrences(wanted)
+        for row in text.rows_of(taught, found):
+            del found[row]
         count += len(found)
         for row, start in islice(found.items(), max(MOST_COUNTED, limit)):
-            hits.append(_example_hit(model, examples, row, range(start, start + len(keys))))
+            hits.append(text.hit(row, range(start, start + len(keys))))
     return Concordance(count, _by_frequency(model.target.language, hits), hits[:limit])

@@ -137,6 +137,8 @@ class CorrectionLog:
     def _start_over(self) -> None:
         #: Those not undone, by id, the oldest first.
         self.in_force: dict[int, LinkedCorrection] = {}
+        #: Those not undone that training has set aside, by id.
+        self.overruled: dict[int, Correction] = {}
         self.last_id = 0
         self._keys: dict[int, str] = {}  # by id, of every correction read
         self._ids: dict[str, int] = {}  # by key
@@ -170,6 +172,8 @@ class CorrectionLog:
                     undone = self.in_force.pop(id)
                     if come.pop(id, None) is None:
                         gone.append(undone)
+                elif id is not None:
+                    self.overruled.pop(id, None)
             elif new := self._admitted(entry):
                 self.in_force[new.correction.id] = come[new.correction.id] = new
         self._offset += sum(map(len, lines))
@@ -188,9 +192,13 @@ class CorrectionLog:
         id = self.last_id + 1 if written in self._keys else written
         self._keys[id], self._ids[key], self._latest[written] = key, id, id
         self.last_id = max(self.last_id, id)
-        if key in self._set_aside or pairs_conflict(entry.languages, self._languages):
+        if pairs_conflict(entry.languages, self._languages):
             return None
-        return replace(entry, correction=entry.correction._replace(id=id))
+        correction = entry.correction._replace(id=id)
+        if key in self._set_aside:
+            self.overruled[id] = correction
+            return None
+        return replace(entry, correction=correction)
 
     def key_of(self, id: int) -> str:
         return self._keys[id]

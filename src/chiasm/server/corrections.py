@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
 from chiasm.api.basics import ChiasmError
+from chiasm.api.serving import correction_history
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 
@@ -22,6 +23,9 @@ class CorrectionRequest(BaseModel):
 
 class CorrectionReply(CorrectionRequest):
     id: int
+    in_force: bool = Field(
+        default=True, description="False if a later correction, or training, has overruled it."
+    )
 
 
 def routes(service: Service) -> APIRouter:
@@ -40,10 +44,10 @@ def routes(service: Service) -> APIRouter:
 
     @router.get("/corrections", summary="List the corrections")
     async def learned(langpair: LangPair = None) -> list[CorrectionReply]:
-        """Oldest first. Each has an `id`, a `source` and a `target`."""
+        """Oldest first. Each has an `id`, a `source`, a `target` and `in_force`."""
         translator = service.catalog.find_pair(langpair).translator
-        found = await service.queue.run((), translator.learned)
-        return [CorrectionReply(id=c.id, source=c.source, target=c.target) for c in found]
+        found = await service.queue.run((), lambda: correction_history(translator))
+        return [CorrectionReply(**c._asdict(), in_force=in_force) for c, in_force in found]
 
     @router.delete("/corrections/{id}", summary="Undo one", status_code=HTTPStatus.NO_CONTENT)
     async def undo(
@@ -55,7 +59,7 @@ def routes(service: Service) -> APIRouter:
             try:
                 translator.undo(id)
             except ChiasmError:
-                if all(correction.id != id for correction in translator.learned()):
+                if all(correction.id != id for correction, _ in correction_history(translator)):
                     raise Refusal(HTTPStatus.NOT_FOUND, f"There is no correction {id}.") from None
                 raise
 

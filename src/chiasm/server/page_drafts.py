@@ -12,6 +12,22 @@ from chiasm.server.catalog import ServedModel
 Json = dict[str, Any]
 
 _ALTERNATIVES = 5
+_CAUSES = {
+    "unknown": "No rule has this word, so it is copied.",
+    "placeholder": "A placeholder, which is copied.",
+    "glossary": "A term of the glossary.",
+    "ending": "The final mark, which follows the source's.",
+}
+
+
+def _cause(node: Node, with_example: bool) -> str | None:
+    """Say where a rule is from, unless a training sentence, a correction or the engine does."""
+    rule = node.rule
+    if rule.is_copy:
+        return _CAUSES[rule.origin]
+    if (with_example and rule.example) or rule.is_from_engine or is_learned(node):
+        return None
+    return "One of the model's rules, with no training sentence to show."
 
 
 def _rule(node: Node, with_example: bool) -> Json:
@@ -20,7 +36,7 @@ def _rule(node: Node, with_example: bool) -> Json:
         "source": rule.source,
         "target": rule.target,
         "places": node.source.words,
-        "cause": rule.cause if rule.is_copy else None,
+        "cause": _cause(node, with_example),
         "is_learned": is_learned(node),
         "is_from_engine": rule.is_from_engine,
         "example": asdict(rule.example) if with_example and rule.example else None,

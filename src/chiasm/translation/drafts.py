@@ -141,5 +141,8 @@ class Drafter:
         """List the corrections in force, in this model's tokens."""
         return self._learned.in_use()
 
+    def correction_history(self) -> list[tuple[Correction, bool]]:
+        return self._learned.history()
+
     def undo(self, id: int) -> None:
         self._learned.undo(id)

@@ -10,7 +10,7 @@ from pathlib import Path
 from chiasm.checks.knowledge import Knowledge
 from chiasm.errors import ChiasmError
 from chiasm.kernels.arrays import Float64s
-from chiasm.model.corrections import CorrectionLog, LinkedCorrection, LinkedPair, Undo
+from chiasm.model.corrections import Correction, CorrectionLog, LinkedCorrection, LinkedPair, Undo
 from chiasm.model.model import Model, Side
 from chiasm.model.parts.memory import match_key
 from chiasm.model.parts.set_aside import log_for
@@ -65,6 +65,15 @@ class LearnedPairs:
             self.catch_up()
             return list(self._in_use.values())
 
+    def history(self) -> list[tuple[Correction, bool]]:
+        """List all that were not undone, oldest first, each with whether it answers its source."""
+        with self.lock:
+            self.catch_up()
+            latest = {own[-1].correction.id for own in self._by_source.values() if own}
+            found = [entry.correction for entry in self._in_use.values()]
+            found += self._log.overruled.values() if self._log else ()
+        return [(correction, correction.id in latest) for correction in sorted(found)]
+
     def target_of(self, source: str) -> str | None:
         """Return the latest correction of this very source. The caller holds the lock."""
         entries = self._by_source.get(match_key(source))
@@ -97,15 +106,27 @@ class LearnedPairs:
         return self._doubt(source, target)
 
     def undo(self, id: int) -> None:
+        """Forget a pair, however often it was taught. `id` goes last, so that a retry finishes."""
         log = self._own_log()
         with log.locked():
-            with self.lock:
-                self.catch_up()
-                if id not in log.in_force:
-                    raise ChiasmError(
-                        f"There is no correction {id!r}. `chiasm learn MODEL --list` shows the ids."
-                    )
-            log.append(Undo(int(id)))
+            for own in [*self._repeats_of(id, log), int(id)]:
+                with self.lock:
+                    self.catch_up()
+                log.append(Undo(own))
+
+    def _repeats_of(self, id: int, log: CorrectionLog) -> list[int]:
+        """Return the ids of the other corrections that say the same."""
+        with self.lock:
+            self.catch_up()
+            if id in log.overruled:
+                return []
+            if id not in self._in_use:
+                raise ChiasmError(
+                    f"There is no correction {id!r}. `chiasm learn MODEL --list` shows the ids."
+                )
+            _, source, target = self._in_use[id].correction
+            others = [entry.correction for entry in self._by_source[match_key(source)]]
+        return [c.id for c in others if c.id != id and match_key(c.target) == match_key(target)]
 
     def catch_up(self) -> None:
         """Take in what the log has gained since the last call. The caller holds the lock."""

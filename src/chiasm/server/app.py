@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from chiasm.server import apy, corrections, files, libretranslate, page, page_files
+from chiasm.server import apy, corrections, files, libretranslate, opus_cat, page, page_files
 from chiasm.server.access import Access
 from chiasm.server.catalog import Catalog
 from chiasm.server.following import Follower
@@ -42,8 +42,8 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
             await follower.catch_up()
 
     def max_bytes(path: str) -> int:
-        is_file = path in (files.UPLOAD_PATH, page_files.OPEN_PATH)
-        return limits.upload_bytes if is_file else limits.request_bytes
+        is_large = path in (files.UPLOAD_PATH, page_files.OPEN_PATH, opus_cat.PRE_ORDER_PATH)
+        return limits.upload_bytes if is_large else limits.request_bytes
 
     app = FastAPI(
         dependencies=[Depends(follow_folders)],
@@ -68,8 +68,8 @@ def create_app(catalog: Catalog, access: Access, threads: int, limits: RequestLi
         protocol = apy.translate if "langpair" in given.values else libretranslate.translate
         return await protocol(service, request, given)
 
-    for routes in (libretranslate.routes, apy.routes, corrections.routes, page.routes):
-        app.include_router(routes(service))
+    for module in (libretranslate, apy, opus_cat, corrections, page):
+        app.include_router(module.routes(service))
     app.include_router(files.routes(service, limits))
     app.include_router(page_files.routes(service, limits))
 

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chiasm.server.access import Access
+from chiasm.server.opus_cat import usual_spelling
 from chiasm.server.refusal import Refusal
 from chiasm.server.request_queue import too_large
 
@@ -44,7 +45,7 @@ class Gate:
             await send(message)
 
         # OmegaT appends /translate to an address that may end in a slash.
-        scope["path"] = "/" + scope["path"].lstrip("/")
+        scope["path"] = usual_spelling("/" + scope["path"].lstrip("/"))
         headers, limit = Headers(scope=scope), self._max_bytes(scope["path"])
         try:
             self._access.check_host(headers)

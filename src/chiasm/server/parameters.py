@@ -13,7 +13,7 @@ from typing_extensions import Self
 
 from chiasm.server.refusal import Refusal
 
-_KEYS = ("key", "api_key")
+_KEYS = ("key", "api_key", "tokenCode")
 #: What `surrogateescape` makes of a byte that it cannot decode.
 _UNDECODED = re.compile("[\udc80-\udcff]")
 

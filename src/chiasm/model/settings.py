@@ -202,7 +202,11 @@ class Settings:
     distortion_limit: int | None = _search(
         None, Whole(0, WINDOW), "The longest jump between phrases", systems=_PHRASE
     )
-    pop_limit: int | None = _search(200, Whole(1, MAX_POP_LIMIT), "Candidates of a cell or stack")
+    pop_limit: int | None = _search(
+        200,
+        Whole(1, MAX_POP_LIMIT),
+        "Candidates of a cell or stack. On raw text, hiero's best has 60",
+    )
     rule_limit: int | None = _search(100, _COUNT, "Rules that are tried of a source side")
     x_cell_size: int | None = _search(40, _COUNT, "Items of an X cell", systems=_HIERO)
     s_cell_size: int | None = _search(15, _COUNT, "Items of an S cell", systems=_HIERO)

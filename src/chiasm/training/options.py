@@ -72,12 +72,13 @@ class TrainOptions:
 
     @property
     def all_settings(self) -> "Settings":
-        from chiasm.model.systems import settings_for
+        from chiasm.model.systems import preset_of, settings_for
 
         settings = settings_for(self.system, self.preset, self.tokenize)
         # It finds words that are partly right, for which no other metric gives credit.
         if self.metric == "chrf" and settings.word_guesses:
-            settings = replace(settings, letter_backoff=True)
+            wide = preset_of(self.system, self.preset).settings.pop_limit  # for its long lists
+            settings = replace(settings, letter_backoff=True, pop_limit=wide)
         return replace(settings, **self.settings)
 
     def with_settings(

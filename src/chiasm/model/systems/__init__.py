@@ -37,10 +37,14 @@ def preset_of(name: str, preset: str) -> Preset:
 
 
 def settings_for(name: str, preset: str, tokenize: str) -> Settings:
-    """Return a preset's settings, as they are for words or for characters."""
-    settings = preset_of(name, preset).settings
-    if tokenize != "char":
-        return settings if tokenize == "none" else replace(settings, drop_foreign=False)
+    """Return a preset's settings, as they are for tokens, raw text or characters."""
+    chosen = preset_of(name, preset)
+    settings = chosen.settings
+    if tokenize == "none":
+        return settings
+    if tokenize == "auto":
+        pop_limit = chosen.raw_text_pop_limit or settings.pop_limit
+        return replace(settings, drop_foreign=False, pop_limit=pop_limit)
     return replace(
         settings,
         max_sentence_length=_LONGEST_PAIR_OF_CHARACTERS,

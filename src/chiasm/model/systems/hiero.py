@@ -88,6 +88,7 @@ _BEST = Preset(
         "unaligned_source_words": -0.035,
         "unaligned_target_words": -0.04,
     },
+    raw_text_pop_limit=60,
     fixed_weights=("copied",),
 )
 

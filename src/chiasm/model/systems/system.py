@@ -35,6 +35,8 @@ class Preset:
     weights: dict[str, float]  # before tuning
     fixed_weights: tuple[str, ...] = ()
     raw_text_weights: dict[str, float] = field(default_factory=dict)  # where they differ
+    #: Raw text has more rules and language models to weigh, so each candidate costs more.
+    raw_text_pop_limit: int | None = None
 
 
 #: What the presets of the greedy systems start from. They have no beam, and extract no rules.

@@ -30,6 +30,8 @@ class CoverageReranker(Reranker):
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
 
+    list_size = 30  # more changed no draft of the memories' dev sets
+
     @classmethod
     def open(cls, setup: Setup) -> Self | None:
         lexicon = LEXICON.of(setup.model)

@@ -29,6 +29,7 @@ class WordingReranker(Reranker):
     features = MappingProxyType(
         {"disagreement": -0.025, "unlike_matches": -0.08, "letters": -0.002}
     )
+    list_size = _VOTERS
     signals = MappingProxyType(
         {
             "disagreement": Signal(0.25, -1.4, "letter"),

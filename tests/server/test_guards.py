@@ -16,7 +16,7 @@ PRIVATE = [
     ("GET", "/corrections", None),
     ("DELETE", "/corrections/1", None),
 ]
-PAGE = [("POST", "/page/drafts", TEXT), ("POST", "/page/alternatives", TEXT)]
+PAGE = [("GET", "/page/files", None), ("POST", "/page/alternatives", TEXT)]
 
 
 def statuses(client, routes, headers=None):
@@ -67,8 +67,7 @@ def test_a_key_guards_all_text(start, translator, loopback):
 
 def test_a_public_server_without_a_key_only_translates(start, translator):
     def examples(client):
-        (draft,) = client.post("/page/drafts", json=TEXT).json()["drafts"]
-        drafts = [draft, *client.post("/page/alternatives", json=TEXT).json()]
+        drafts = client.post("/page/alternatives", json=TEXT).json()
         return [rule["example"] for draft in drafts for rule in draft["rules"]]
 
     public = start(translator, loopback=False)
@@ -96,12 +95,12 @@ def test_every_route_limits_a_sentence(client):
         ("/translate", {"q": text, "source": "en", "target": "de", "format": "html"}),
         ("/translate", {"q": text, "langpair": "en|de"}),
         ("/corrections", {"source": text, "target": "ein Hund"}),
-        ("/page/drafts", {"text": text}),
         ("/page/alternatives", {"text": text}),
     ):
         reply = client.post(path, json=body)
         assert reply.status_code == 400
         assert "5,001 words, and the limit is 5,000" in reply.text
+    assert "more than 5,000 words" in client.post("/page/files", content=text).text
 
 
 @pytest.mark.parametrize(

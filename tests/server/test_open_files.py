@@ -91,11 +91,12 @@ def test_a_word_file_outlives_the_server(start, folder, client):
         ("a.md", f"# {DOG}\n\n{CAT} *{DOG}*\n"),
         ("a.json", json.dumps({"a": DOG, "b": "https://example.org"})),
         ("a.txt", "The dog\nis big.\n"),
+        ("b.json", json.dumps({"a": f"{{n, select, a {{{DOG} '{{' {DOG}}} other {{select}}}}"})),
     ],
 )
 def test_untouched_rows_give_what_translate_gives(client, translator, write, name, content):
     source = write(name, content)
-    output, format = source.with_stem("b"), "text" if name == "a.txt" else None
+    output, format = source.with_stem("out"), "text" if name == "a.txt" else None
     translator.translate_file(source, output, format=format)
     assert Tab.opening(client, name, content).download().content == output.read_bytes()
 

@@ -1,18 +1,42 @@
 """The web page, in a real browser."""
 
+import io
+import json
 import os
 import re
 import shutil
+import subprocess
 
+import docx
+import polib
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from playwright.sync_api import expect, sync_playwright
+from server.browsing import (
+    confirm,
+    copied,
+    downloaded,
+    drop,
+    held,
+    open_file,
+    paste,
+    point_at,
+    retype,
+    row,
+    settle,
+    targets,
+)
 
 import chiasm
+from chiasm.api.held_translator import HeldTranslator
 from chiasm.server.catalog import Catalog
 from chiasm.server.listening import warm_up_all
+from chiasm.translation.options import TranslateOptions
 
 ENGLISH, GERMAN = "My sister turns the radio on.", "Meine Schwester macht das Radio an."
-DOG, TEACHER = "The dog sleeps.", "The teacher turns the old radio off."
+DOG, HUND = "The dog sleeps.", "Der Hund schläft."
+TEACHER = "The teacher turns the old radio off."
 PHONE = {"width": 375, "height": 667}
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
 
@@ -43,155 +67,189 @@ def start(start):
 @pytest.fixture
 def visit(browser):
     """Opens a server's page, and checks afterwards that it ran cleanly and asked nobody else."""
-    page = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], has_touch=True)
     asked, faults, addresses = [], [], []
-    page.on("request", lambda request: asked.append(request.url))
-    page.on("pageerror", faults.append)
-    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    context.on("request", lambda request: asked.append(request.url))
+    context.on("weberror", lambda fault: faults.append(fault.error.stack))
+    context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
 
-    def open_page(client, path="/"):
+    def open_tab(client, path="/"):
         addresses.append(str(client.base_url.join("/")))
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(str(client.base_url.join(path)))
         return page
 
-    yield open_page
-    page.close()
+    yield open_tab
+    context.close()
     assert faults == []
     assert all(url.removeprefix("blob:").startswith(tuple(addresses)) for url in asked)
-
-
-def enter(page, text, count=1):
-    """Replace the source, and wait for its `count` sentences."""
-    page.fill("#source", text)
-    return settled(page, count)
-
-
-def settled(page, count):
-    expect(page.locator("#translation")).to_have_attribute("aria-busy", "false")
-    expect(page.locator(".sentence")).to_have_count(count)
-    return page.locator(".sentence")
-
-
-def open_sentence(page, place):
-    page.locator(".sentence").nth(place).locator(".word").first.click()
-
-
-def copied(page):
-    page.get_by_role("button", name="Copy").click()
-    expect(page.locator("#copied")).to_have_text("Copied.")
-    return page.evaluate("navigator.clipboard.readText()")
-
-
-def teach(page, text):
-    page.fill("#correction", text)
-    page.get_by_role("button", name="Teach").click()
 
 
 def pairs_of(translator):
     return [(c.source, c.target) for c in translator.learned()]
 
 
-def held(page, pattern):
-    """Hold back the next request that matches, and return a function that lets it go."""
-    routes = []
-    page.route(pattern, lambda route: routes.append(route), times=1)
-
-    def release():
-        while not routes:
-            page.wait_for_timeout(20)
-        with page.expect_response(pattern):
-            routes[0].continue_()
-
-    return release
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
 
 
-def go_down(page):
-    page.route("**/*", lambda route: route.abort())
+def catalogue(*entries, language="de"):
+    head = f'msgid ""\nmsgstr "Language: {language}\\n"\n\n'
+    return head + "".join(f'msgid "{source}"\nmsgstr "{target}"\n\n' for source, target in entries)
 
 
-def test_translate_inspect_teach_and_translate_again(visit, client, translator):
+def word_file(*extra):
+    document, content = docx.Document(), io.BytesIO()
+    document.add_paragraph(f"{DOG} {ENGLISH}")
+    formatted = document.add_paragraph("The ")
+    formatted.add_run("dog").bold = True
+    formatted.add_run(" sleeps.")
+    field = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+    document.add_paragraph("The book ")._p.append(parse_xml(field))
+    document.add_paragraph(DOG)._p.extend(extra)
+    document.save(content)
+    return content.getvalue()
+
+
+def test_files_are_edited_and_downloaded_after_a_restart(visit, client, start, folder, tmp_path):
     page = visit(client)
-    sentence = enter(page, ENGLISH)
-    expect(sentence).to_have_text(GERMAN)
+    open_file(page, "a.docx", word_file())
+    confirm(page, 1, "Der Köter pennt.")
+    expect(row(page, 5)).to_contain_text(re.compile("Der Köter pennt.*repeat"))
+    retype(page, 3, "Da pennt ")
+    for text in ("Bello", "!"):
+        press(page, "Control+,")
+        page.keyboard.type(text)
+    retype(page, 4, "Seite ")
+    press(page, "Control+,")
+    others = {
+        "a.po": catalogue((TEACHER, ""), ("Yes", "Ja")),
+        "a.json": json.dumps({"a": TEACHER, "b": 1}),
+        "a.md": f"# {TEACHER}\n\n    code\n",
+    }
+    for name, content in others.items():
+        open_file(page, name, content)
+        retype(page, 1, "Aus „damit“.")
+    settle(page)
+    page.close()
 
-    enter(page, "My sister turns the gramophone on.")
-    expect(sentence.locator(".unknown")).to_have_text("gramophone")
-    sentence.get_by_text("Schwester").hover()
-    expect(page.locator("#inspector .linked")).to_have_text("sister")
-    expect(page.locator("#inspector .rule")).to_contain_text("Schwester")
-    expect(page.locator("#inspector dd").last).to_contain_text("sister")
-    expect(page.locator("#inspector")).to_contain_text("Training sentence")
+    page, results = visit(start(chiasm.Translator(folder))), {}
+    for name in ("a.docx", *others):
+        page.get_by_role("button", name=name, exact=True).click()
+        results[name] = downloaded(page)
+    entries = polib.pofile(results["a.po"].decode())
+    assert [(e.msgstr, e.fuzzy) for e in entries] == [("Aus „damit“.", False), ("Ja", False)]
+    assert json.loads(results["a.json"]) == {"a": "Aus „damit“.", "b": 1}
+    assert results["a.md"].decode().endswith("# Aus „damit“.\n\n    code\n")
+    first, second, third, last = docx.Document(io.BytesIO(results["a.docx"])).paragraphs
+    assert (first.text, last.text) == (f"Der Köter pennt. {GERMAN}", "Der Köter pennt.")
+    assert [(r.text, r.bold) for r in second.runs] == [
+        ("Da pennt ", None),
+        ("Bello", True),
+        ("!", None),
+    ]
+    assert (third.text, third._p.xpath(".//w:fldSimple/@w:instr")) == ("Seite ", ["PAGE"])
+    page.get_by_role("button", name="Discard a.md").click()
+    expect(page.locator("#files li")).to_have_count(3)
+    assert len(client.get("/page/files").json()) == 3
 
-    teach(page, "Meine Schwester macht das Grammophon an.")
-    expect(page.locator("[data-label=taught]")).to_contain_text("Grammophon")
-    expect(enter(page, "My brother turns the gramophone off.")).to_contain_text("Bruder")
-    sentence.get_by_text("Grammophon").hover()
-    expect(page.locator("#inspector")).to_contain_text("From your corrections")
-
-    page.get_by_role("button", name="Undo").click()
-    expect(sentence.locator(".unknown")).to_have_text("gramophone")
-    assert translator.learned() == []
-
-
-def test_confidence_and_the_fuzzy_match_stand_beside_a_sentence(visit, client, translator):
-    translator.learn("My sister turns the old radio on today.", "Heute macht sie es an.")
-    source = "My brother turns the old radio on today."
-    result, page = translator.translate(source), visit(client)
-    confidence = f"{int(100 * result.confidence)}%"
-    expect(enter(page, source)).to_have_attribute("data-label", confidence)
-    expect(page.locator("#facts")).to_contain_text(confidence)
-    expect(page.locator("#match h3")).to_contain_text(f"{int(100 * result.match.similarity)}%")
-    expect(page.locator("#match mark")).to_have_text("sister")
-    page.locator("#match button").click()
-    expect(page.locator("#correction")).to_have_value("Heute macht sie es an.")
+    if shutil.which("soffice"):
+        (tmp_path / "a.docx").write_bytes(results["a.docx"])
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = ["soffice", profile, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
+        subprocess.run([*command, "a.docx"], cwd=tmp_path, check=True, capture_output=True)
+        assert "Da pennt Bello!" in (tmp_path / "a.txt").read_text("utf-8")
 
 
-def test_the_translation_has_the_shape_of_the_source(visit, client, translator):
-    shape = "  {0} {1}\n\n{0}\n\t{1} {1}\n"
+def test_marks_move_and_do_not_break(visit, client):
     page = visit(client)
-    sentences = enter(page, shape.format(ENGLISH, DOG), 5)
-    assert copied(page) == shape.format(GERMAN, translator.translate(DOG).text)
-    open_sentence(page, 4)
-    first, second, third = (
-        sentences.nth(i).locator(".word").first.bounding_box() for i in range(3)
-    )
-    assert first["y"] == second["y"] < third["y"] - 2 * third["height"]
+    open_file(page, "a.md", "The *dog* sleeps.\n")
+    expect(page.locator("#box .tag")).to_have_count(2)
+    press(page, "End", *["ArrowLeft"] * len(" schläft."), *["Alt+Shift+ArrowRight"] * 2)
+    assert downloaded(page) == "Der *Hund schläft*.\n".encode()
+    page.locator("#box .tag").first.drag_to(page.locator("#box"), target_position={"x": 3, "y": 15})
+    assert downloaded(page) == "*Der Hund schläft*.\n".encode()
+    page.click("#box")
+    press(page, "End", "Backspace", "Backspace", "Control+Enter")
+    expect(page.locator("#outcome")).to_contain_text("Not confirmed")
+    expect(page.locator("#box")).to_have_text("1Der Hund schläft")
+    page.click("#download")
+    expect(page.locator("#report")).to_contain_text("cannot take row 1")
+    page.click("#tags .missing")
+    page.fill("#find", "g1")
+    expect(page.locator(".unit")).to_have_count(0)
+    assert downloaded(page) == "*Der Hund schläft*\n".encode()
 
 
-def test_a_pick_changes_one_sentence_and_stays(visit, client, translator):
+def test_filter_replace_and_undo(visit, client, translator):
+    page = visit(client)
+    texts = paste(page, f"{DOG} {ENGLISH} {DOG}", 3)
+    confirm(page, 1, "Der Hund pennt.")
+    expect(page.locator("#progress")).to_have_text("3 of 12 words done (25%)")
+    expect(row(page, 2)).to_have_class("unit chosen")
+    page.select_option("#filter", "draft")
+    expect(texts).to_have_text([GERMAN, "Der Hund pennt."])
+    page.select_option("#filter", "all")
+    page.fill("#find", "hund")
+    page.fill("#replacement", "$& Co")
+    page.click("#replace-all")
+    expect(texts).to_have_text(["Der $& Co pennt."] * 2)
+    press(page, "Control+Z")
+    expect(texts).to_have_text(["Der Hund pennt."] * 2)
+    expect(row(page, 1)).to_have_attribute("data-state", "confirmed")
+    press(page, "Control+Z")
+    expect(texts).to_have_text(["Der Hund pennt.", HUND])
+    assert pairs_of(translator) == []
+    press(page, "Control+Shift+Z")
+    expect(texts).to_have_text(["Der Hund pennt."] * 2)
+    assert pairs_of(translator) == [(DOG, "Der Hund pennt.")]
+
+
+def test_undo_takes_back_a_pick_or_an_edit_and_never_the_source(visit, client, translator):
     best, second = (result.text for result in translator.nbest(TEACHER, 5)[:2])
     page = visit(client)
-    enter(page, f"{TEACHER} {TEACHER}", 2)
-    open_sentence(page, 1)
+    page.keyboard.insert_text(f"{TEACHER} {DOG}")
     page.locator("#alternatives").get_by_text(second, exact=True).click()
-    assert copied(page) == f"{best} {second}"
-
-    page.locator("#source").press("Control+End")
-    page.keyboard.insert_text(f" {ENGLISH}")
-    expect(settled(page, 3)).to_have_text([best, second, GERMAN])
-    page.locator("#source").press("Control+Home")
-    page.keyboard.insert_text(f"{TEACHER} ")
-    expect(settled(page, 4)).to_have_text([best, best, second, GERMAN])
-    page.locator("#source").evaluate(
-        "(box, n) => box.setSelectionRange(0, n)", 2 * len(TEACHER) + 2
-    )
-    page.keyboard.press("Delete")
-    expect(settled(page, 2)).to_have_text([second, GERMAN])
+    expect(targets(page)).to_have_text([second, HUND])
+    press(page, "Control+Z")
+    expect(targets(page)).to_have_text([best, HUND])
+    retype(page, 1, "Aus.")
+    press(page, "Alt+ArrowDown", "Control+Z", "Control+Z")
+    expect(targets(page)).to_have_text([best, HUND])
+    expect(page.locator("#source")).to_have_value(f"{TEACHER} {DOG}")
 
 
-def test_a_double_click_undoes_one_correction_which_can_be_restored(visit, client, translator):
-    pairs = [("One.", "Eins."), ("Two.", "Zwei."), ("Three.", "Drei.")]
-    for pair in pairs:
-        translator.learn(*pair)
+def test_explain_teach_and_list(visit, client, translator):
     page = visit(client)
-    row = page.locator("#corrections li").nth(1)
-    row.get_by_role("button").dblclick(delay=150)
-    expect(row.get_by_role("status")).to_have_text(re.compile("Undone.*Two.*Zwei"))
-    assert pairs_of(translator) == [pairs[0], pairs[2]]
-    row.get_by_role("button", name="Restore").click()
-    expect(row.get_by_role("status")).to_contain_text("Restored")
-    assert sorted(pairs_of(translator)) == sorted(pairs)
-    expect(page.locator("#corrections li")).to_have_count(3)
+    texts = paste(
+        page, "My sister turns the gramophone on. My brother turns the gramophone off.", 2
+    )
+    expect(page.locator("#facts")).to_contain_text("gramophone")
+    expect(row(page, 1).locator(".status")).to_have_text(re.compile(r"draft.*model \d+%"))
+    page.mouse.move(*point_at(page, "Schwester"))
+    expect(page.locator("#inspector .linked")).to_have_text("sister")
+    expect(page.locator("#inspector")).to_contain_text("Training sentence")
+    confirm(page, 1, "Meine Schwester macht das Grammophon an.")
+    expect(texts.last).to_contain_text("Grammophon")
+    expect(page.locator("#match mark")).to_have_text("light")
+    page.mouse.move(*point_at(page, "Grammophon"))
+    expect(page.locator("#inspector")).to_contain_text("From your corrections")
+
+    page.fill("#phrase", "GRAMOPHONE")
+    press(page, "Enter")
+    expect(page.locator("#hits mark")).to_have_text(["gramophone", "Grammophon"])
+    listed = page.locator("#corrections li")
+    page.fill("#among-corrections", "zebra")
+    expect(listed).to_have_count(0)
+    page.fill("#among-corrections", "grammo")
+    listed.get_by_role("button").dblclick(delay=100)
+    expect(texts.last).to_contain_text("gramophone")
+    assert pairs_of(translator) == []
+    listed.get_by_role("button", name="Restore").click()
+    expect(listed).to_contain_text("Restored")
+    assert len(pairs_of(translator)) == 1
 
 
 def test_undo_spares_another_correction_with_the_same_id(visit, client, translator, folder):
@@ -205,196 +263,137 @@ def test_undo_spares_another_correction_with_the_same_id(visit, client, translat
     assert pairs_of(translator) == [("Another.", "Noch eins.")]
 
 
-@pytest.fixture(scope="module")
-def german_english(tiny_model):
-    return tiny_model("de", "en")
-
-
-@pytest.fixture
-def reverse(german_english, tmp_path):
-    return chiasm.Translator(shutil.copytree(german_english, tmp_path / "de-en"))
-
-
-def test_a_pair_shows_only_its_own_corrections(visit, start, translator, reverse):
-    translator.learn("One.", "Eins.")
-    reverse.learn("Zwei.", "Two.")
-    page = visit(start(translator, reverse))
-    expect(page.locator("#corrections")).to_contain_text("Eins.")
-    go_down(page)
-    page.select_option("#model", "de|en")
-    expect(page.locator("#list-failure")).to_contain_text("does not answer")
-    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
-    page.select_option("#model", "en|de")
-    page.get_by_role("button", name="Undo").click()
-    expect(page.locator("#corrections")).to_contain_text("Not undone")
-    page.unroute("**/*")
-    page.get_by_role("button", name="Undo").click()
-    expect(page.locator("#corrections")).to_contain_text("Undone")
-    assert (pairs_of(translator), pairs_of(reverse)) == ([], [("Zwei.", "Two.")])
-
-
-def test_the_box_shows_the_source_that_it_teaches(visit, client, translator):
+def test_completion(visit, client, translator):
     page = visit(client)
-    sentences = enter(page, f"{ENGLISH} {DOG}", 2)
-    sentences.last.locator(".word").last.hover()
-    expect(page.locator("#editor-source")).to_have_text(ENGLISH)
-    teach(page, "Erstens.")
-    expect(page.locator("#outcome")).to_contain_text("Taught.")
+    box, rest = paste(page, ENGLISH), page.locator("#ghost-rest")
+    retype(page, 1, "Meine Cousine m")
+    expect(rest).to_have_text("acht das Radio an.")
+    press(page, "Control+ArrowRight")
+    expect(box).to_have_text("Meine Cousine macht")
+    press(page, "Tab")
+    expect(box).to_have_text("Meine Cousine macht das Radio an.")
 
-    open_sentence(page, 1)
-    page.route("**/page/drafts*", lambda route: route.fulfill(status=502, body="Bad gateway"))
-    page.fill("#source", TEACHER)
-    expect(page.locator("#failure")).to_have_text(re.compile("502.*an earlier text"))
-    expect(page.locator("#editor-source")).to_have_text(DOG)
-    teach(page, "Zweitens.")
-    expect(page.locator("#outcome")).to_contain_text("Taught.")
-    assert pairs_of(translator) == [(ENGLISH, "Erstens."), (DOG, "Zweitens.")]
+    retype(page, 1, "Meine Cousine ")
+    expect(rest).not_to_be_empty()
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send("Input.imeSetComposition", {"text": "m", "selectionStart": 1, "selectionEnd": 1})
+    expect(rest).to_be_empty()
+    keyboard.send("Input.insertText", {"text": "ma"})
+    expect(rest).to_have_text("cht das Radio an.")
+
+    # A whole sentence gets no offer, so Tab leaves the box at once. Typing comes back to it.
+    page.keyboard.type("g es.")
+    press(page, "Tab")
+    expect(page.locator("#help")).to_be_focused()
+    press(page, "Tab")
+    page.keyboard.type(" Ja")
+    expect(box).to_have_text("Meine Cousine mag es. Ja")
+
+    page.route("**/page/completion*", lambda route: None)
+    retype(page, 1, "Meine Tante")
+    press(page, "Tab")
+    page.keyboard.type(" macht es")
+    expect(box).to_have_text("Meine Tante macht es")
+    settle(page)
+    assert pairs_of(translator) == []
 
 
-def test_half_a_correction_is_kept(visit, client):
+def test_typing_starts_at_the_click_and_outranks_a_late_draft(visit, client):
     page = visit(client)
-    box = page.locator("#correction")
-    enter(page, f"{ENGLISH} {TEACHER}", 2)
-    box.fill("Meine Schw")
-    open_sentence(page, 1)
-    open_sentence(page, 0)
-    expect(box).to_have_value("Meine Schw")
-    page.locator("#alternatives button").first.click()
-    expect(box).to_have_value(GERMAN)
-    page.locator("#alternatives button").last.click()
-    expect(box).to_have_value("Meine Schw")
-
-    release = held(page, "**/page/drafts*")
-    page.fill("#source", f"{DOG} {ENGLISH} {TEACHER}")
-    box.press("End")
-    page.keyboard.type("es")
+    release = held(page, "**/draft?*")
+    page.fill("#source", f"{ENGLISH} {DOG} {DOG}")
+    retype(page, 2, "Mein")
     release()
-    settled(page, 3)
-    page.keyboard.type("ter")
-    expect(box).to_have_value("Meine Schwester")
-
-    release = held(page, "**/page/teach*")
-    page.keyboard.press("Control+Enter")
-    page.keyboard.type(" macht")
-    release()
-    expect(page.locator("#outcome")).to_contain_text("later change is not taught")
-    expect(box).to_have_value("Meine Schwester macht")
-
-    enter(page, DOG)
-    expect(page.locator("#aside")).to_contain_text("Meine Schwester macht")
-    expect(enter(page, ENGLISH)).to_have_text("Meine Schwester macht")
-    expect(page.locator("#aside")).to_be_hidden()
+    page.keyboard.type(" Text")
+    expect(targets(page)).to_have_text([GERMAN, "Mein Text", HUND])
+    row(page, 3).locator(".target").click(position={"x": 11, "y": 15})
+    page.keyboard.type("Oh! ")
+    assert copied(page) == f"{GERMAN} Mein Text Oh! {HUND}"
 
 
-def test_explanations_and_errors_are_in_view_on_a_phone(visit, client):
+def test_each_repeat_keeps_its_own_wording(visit, client):
     page = visit(client)
-    page.set_viewport_size(PHONE)
-    sentences = enter(page, " ".join([TEACHER] * 25), 25)
-    for place in (0, 12, 24):
-        word = sentences.nth(place).locator(".word").nth(1)
-        word.hover()
-        expect(page.locator("#inspector")).to_be_in_viewport(ratio=1)
-        expect(word).to_be_in_viewport()
-    open_sentence(page, 24)
-    teach(page, "Aus.")
-    expect(page.locator("#outcome")).to_contain_text("Taught.")
-    page.fill("#correction", "Ganz aus.")
-    expect(page.locator("#outcome")).to_be_empty()
-    go_down(page)
-    page.locator("#teach").evaluate("button => button.scrollIntoView({block: 'end'})")
-    page.keyboard.press("Control+Enter")
-    expect(page.locator("#outcome")).to_have_text("Not taught. The server does not answer.")
-    expect(page.locator("#outcome")).to_be_in_viewport(ratio=1)
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    texts = paste(page, f"{DOG} {DOG}\n\n{ENGLISH}", 3)
+    confirm(page, 1, "Eins.")
+    confirm(page, 2, "Zwei.")
+    assert copied(page) == f"Eins. Zwei.\n\n{GERMAN}"
+    page.locator("#source").evaluate("(box, n) => box.setSelectionRange(0, n)", len(DOG) + 1)
+    page.locator("#source").press("Delete")
+    expect(page.locator("#aside")).to_contain_text("Eins.")
+    page.reload()
+    expect(texts).to_have_text(["Zwei.", GERMAN])
+    page.locator("#source").press("Control+Home")
+    page.keyboard.insert_text(f"{DOG} ")
+    expect(texts).to_have_text(["Eins.", "Zwei.", GERMAN])
+    paste(page, ENGLISH)
+    page.locator("#aside button").first.click()
+    expect(page.locator("#aside li")).to_have_count(1)
 
 
-def test_taught_says_when_a_glossary_overrides_it(visit, start, folder, write):
-    page = visit(start(chiasm.Translator(folder, glossary=write("terms.tsv", "dog\tKöter\n"))))
-    enter(page, DOG)
-    teach(page, "Der Wauwau schläft.")
-    expect(page.locator("#outcome")).to_have_text(re.compile("glossary.*overrides.*Köter"))
-    expect(page.locator("#correction")).to_have_value("Der Wauwau schläft.")
-
-
-def test_taught_says_when_the_system_learns_no_phrases(visit, start, tmp_path, demo_pairs):
-    page = visit(start(chiasm.train(demo_pairs[:30], tmp_path / "m", system="ibm4", tune=False)))
-    enter(page, DOG)
-    teach(page, "Der Wauwau schläft.")
-    expect(page.locator("#outcome")).to_contain_text("this very sentence only")
-
-
-def test_reload_and_back_keep_the_pair_and_the_work(visit, start, translator, reverse):
-    page = visit(start(translator, reverse))
-    page.select_option("#model", "de|en")
-    first = enter(page, f"{GERMAN} {GERMAN}", 2).first.text_content()
-    open_sentence(page, 1)
-    page.fill("#correction", "Half")
-
-    def leave_and_return():
-        page.get_by_role("link", name="API").click()
-        page.wait_for_url("**/docs")
-        page.go_back()
-
-    for step in (page.reload, leave_and_return):
-        step()
-        expect(page.locator("#model")).to_have_value("de|en")
-        expect(page.locator(".sentence")).to_have_text([first, "Half"])
-
-
-def test_by_keyboard_on_a_narrow_screen(visit, client, translator):
+def test_work_outlives_a_closed_tab_while_the_server_is_down(visit, client):
     page = visit(client)
-    page.set_viewport_size(PHONE)
-    page.keyboard.type(f"{ENGLISH} {TEACHER}")
-    best, second = (result.text for result in translator.nbest(TEACHER, 5)[:2])
-    expect(page.locator(".sentence").last).to_have_text(best)
-    for key in ("Tab", "Tab", "ArrowDown", "ArrowRight"):
-        page.keyboard.press(key)
-    expect(page.locator("#inspector .linked")).to_have_text("teacher")
-    expect(page.locator("#alternatives button").nth(1)).to_have_text(second)
-    for key in ("Enter", *["Tab"] * (3 + page.locator("#match button").count()), "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator(".sentence").last).to_have_text(second)
-    for key in ("Escape", "Enter", "Control+Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#outcome")).to_contain_text("Taught.")
-    assert pairs_of(translator) == [(TEACHER, second)]
-    page.keyboard.press("Alt+ArrowUp")
-    expect(page.locator("#correction")).to_have_value(GERMAN)
-    expect(page.locator("#correction")).to_be_focused()
+    paste(page, f"{DOG} {ENGLISH}", 2)
+
+    def lose_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/edits?*", lose_answer)
+    retype(page, 1, "Eins")
+    expect(page.locator("#notices")).to_contain_text("kept in this browser")
+    page.route("**/page/**", lambda route: route.abort())
+    page.keyboard.type(" und zwei.")
+    page.fill("#source", f"{DOG} {ENGLISH} {DOG}")
+    address = page.url
+    page.close()
+    page = visit(client, address)
+    expect(targets(page)).to_have_text(["Eins und zwei.", GERMAN, HUND])
+    assert copied(page) == f"Eins und zwei. {GERMAN} {HUND}"
+    assert page.evaluate("localStorage.length") == 0
 
 
-def test_the_concordance_marks_a_phrase_and_its_translation(visit, client, translator):
-    translator.learn("🐕 The dog barks.", "🐕 Der Hund bellt.")
+def test_two_tabs_show_both_texts(visit, client):
+    one = visit(client)
+    paste(one, f"{DOG} {ENGLISH}", 2)
+    other = visit(client, one.url)
+    expect(targets(other)).to_have_text([HUND, GERMAN])
+    other.route("**/page/**", lambda route: route.abort())
+    retype(other, 1, "Zwei.")
+    retype(one, 1, "Eins.")
+    settle(one)
+    other.unroute("**/page/**")
+    expect(row(other, 1)).to_contain_text(re.compile("Zwei.*Another tab.*Eins", re.S))
+    other.click("#copy")
+    expect(other.locator("#report")).to_contain_text("Another tab changed row 1")
+    other.get_by_role("button", name="Take the other").click()
+    expect(other.locator("#box")).to_have_text("Eins.")
+    press(other, "Control+Z")
+    expect(one.locator("#box")).to_have_text("Zwei.")
+
+    other.route("**/page/**", lambda route: route.abort())
+    other.fill("#source", TEACHER)
+    paste(one, DOG)
+    other.unroute("**/page/**")
+    expect(other.locator("#files li > :first-child")).to_have_text([DOG, TEACHER])
+
+
+def test_work_goes_back_into_a_text_that_the_server_lost(visit, start, translator):
+    public = start(translator, loopback=False)
+    page = visit(public)
+    paste(page, DOG)
+    confirm(page, 1, "Eins.")
+    expect(page.locator("#outcome")).to_contain_text("Teaching is off")
+    public.delete(f"/page/files/{page.url.partition('file=')[2]}")
+    page.get_by_role("button", name="Open it again").click()
+    assert copied(page) == "Eins."
+    assert pairs_of(translator) == []
+
+
+def test_refusals_warnings_and_encodings(visit, client):
     page = visit(client)
-    page.get_by_label("Concordance").fill("DOG")
-    page.keyboard.press("Enter")
-    expect(page.locator("#hits li").first.locator("mark")).to_have_text(["dog", "Hund"])
-    expect(page.locator("#hits li").first).to_contain_text("taught")
-    expect(page.locator("#renderings li").first).to_contain_text("Hund")
-    page.get_by_label("Concordance").fill("zebra")
-    page.keyboard.press("Enter")
-    expect(page.locator("#found")).to_contain_text("is in 0 units")
-
-
-def test_taught_names_a_lost_placeholder(visit, client):
-    page = visit(client)
-    enter(page, "Delete %s")
-    teach(page, "Löschen")
-    expect(page.locator("#outcome")).to_have_text(re.compile("Taught, with a doubt.*%s"))
-
-
-def test_a_file_is_chosen_or_dropped_and_downloaded(visit, client, write):
-    page = visit(client)
-    expect(page.locator("#concordance")).to_be_visible()
-    with page.expect_file_chooser() as chooser:
-        page.locator("#source").press("Shift+Tab")
-        expect(page.get_by_role("button", name="Choose a file")).to_be_focused()
-        page.keyboard.press("Enter")
-    chooser.value.set_files(write("a.txt", f"{ENGLISH}\n"))
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download a.de.txt").press("Enter")
-    assert download.value.path().read_text("utf-8") == f"{GERMAN}\n"
-
+    uploads, notices = page.locator("#uploads"), page.locator("#notices")
+    drop(page, "a.po", catalogue((DOG, ""), language="fr"))
+    expect(uploads).to_contain_text("translation into fr, but the model translates into de")
     files = page.evaluate_handle(
         """() => {
             const files = new DataTransfer();
@@ -403,129 +402,145 @@ def test_a_file_is_chosen_or_dropped_and_downloaded(visit, client, write):
         }"""
     )
     page.dispatch_event("#source", "drop", {"dataTransfer": files})
-    expect(page.locator("#files .problem")).to_have_text(re.compile("<b>a.pdf.*is not translated"))
+    expect(uploads).to_have_text(re.compile("<b>a.pdf.*is not opened.*save it as .docx"))
+    expect(uploads).not_to_contain_text("--")
+    drop(page, "a.txt", "The dog\r\nsleeps in Köln.\r\n\r\nThe cat\r\neats.\r\n".encode("cp1252"))
+    page.get_by_role("button", name="Open in this encoding").click()
+    expect(page.locator(".source")).to_have_text(["The dog sleeps in Köln.", "The cat eats."])
+    open_file(page, "b.po", catalogue((DOG, HUND)))
+    expect(notices).to_contain_text("nothing to fill")
+    inserted = parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>Now.</w:t></w:r></w:ins>")
+    open_file(page, "a.docx", word_file(inserted))
+    expect(notices).to_contain_text("tracked changes")
 
 
-def test_markup_shows_as_text(visit, start, write, tmp_path, demo_pairs):
-    pairs = [(f"Press {MARKUP}", f"Drücken {MARKUP}"), *demo_pairs[:300]]
-    memory = write("memory.tsv", "en\tde\n" + "".join(f"{s}\t{t}\n" for s, t in pairs))
-    page = visit(start(chiasm.train(memory, tmp_path / "model", tune=False)))
-    enter(page, f"Press {MARKUP}")
-    expect(page.locator("[data-label=memory]")).to_have_text(f"Drücken {MARKUP}")
-    expect(enter(page, f"My sister {MARKUP}")).to_contain_text("<img src=")
-    teach(page, f"Meine Schwester {MARKUP}")
-    expect(page.locator("#corrections")).to_contain_text(MARKUP)
-    page.fill("#phrase", "sister")
-    page.keyboard.press("Enter")
-    expect(page.locator("#hits")).to_contain_text(MARKUP)
-    assert page.locator("main img, main b").count() == 0
-    assert page.title() == "chiasm"
+def test_a_new_model_is_announced_and_edits_stay(visit, start, tmp_path, demo_pairs):
+    chiasm.train(demo_pairs[:200], tmp_path / "m", tune=False)
+    page = visit(start(HeldTranslator(tmp_path / "m", TranslateOptions())))
+    texts = paste(page, f"{DOG} Good night.", 2)
+    retype(page, 1, "Eins.")
+    settle(page)
+    chiasm.train([("Good night.", "Gute Nacht.")], tmp_path / "m", add=True, tune=False)
+    expect(page.locator("#notices")).to_contain_text("The model has changed")
+    expect(texts).to_have_text(["Eins.", "Gute Nacht."])
 
 
-def test_a_key_and_right_to_left_text(visit, start, translator):
-    translator.learn("Good morning.", "GIMP صباح الخير.")
+def test_with_a_key(visit, start, translator):
     page = visit(start(translator, key="sesame"))
-    page.get_by_label("API key").fill("wrong")
-    page.keyboard.press("Enter")
-    expect(page.locator("#key-failure")).to_contain_text("wrong")
-    page.get_by_label("API key").fill("sesame")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("API key")).to_be_hidden()
-    enter(page, "Good morning.")
-    for part in ("#translation", ".sentence", "#correction"):
-        expect(page.locator(part)).to_have_attribute("dir", "rtl")
+    page.fill("#source", "dog " * 13_000)
+    drop(page, "a.txt", DOG)
+    for key, answer in (("wrong", "wrong"), ("sésame", "not the key")):
+        page.fill("#key", key)
+        press(page, "Enter")
+        expect(page.locator("#key-failure")).to_contain_text(answer)
+    page.fill("#key", "sesame ")
+    press(page, "Enter")
+    expect(page.locator("#key")).to_be_hidden()
+    expect(targets(page)).to_have_text(HUND)
+    page.locator("#files").get_by_text("dog dog").click()
+    expect(page.locator("#notices")).to_contain_text("too long to paste")
+
+
+def test_each_pair_has_its_own_files_and_corrections(visit, start, translator, tiny_model):
+    reverse = chiasm.Translator(tiny_model("de", "en"))
+    page = visit(start(translator, reverse))
+    paste(page, DOG)
+    confirm(page, 1, "Eins.")
+    expect(page.locator("#corrections li")).to_have_count(1)
+    page.select_option("#model", "de|en")
+    paste(page, GERMAN)
+    expect(page.locator("#taught")).to_be_hidden()
+    retype(page, 1, "Half")
+    page.reload()
+    expect(page.locator("#model")).to_have_value("de|en")
+    expect(targets(page)).to_have_text("Half")
+    expect(page.locator("#files li")).to_have_count(1)
+
+
+def test_a_confirmation_says_how_far_it_counts(visit, start, folder, write):
+    page = visit(start(chiasm.Translator(folder, glossary=write("terms.tsv", "dog\tKöter\n"))))
+    paste(page, f"{DOG}\n\nDelete %s", 2)
+    confirm(page, 1, "Der Wauwau schläft.")
+    expect(page.locator("#outcome")).to_have_text(re.compile("glossary.*overrides.*Köter"))
+    confirm(page, 2, "Löschen")
+    expect(page.locator("#outcome")).to_have_text(re.compile("with a doubt.*%s"))
+    page.select_option("#filter", "errors")
+    expect(page.locator(".remarks")).to_contain_text(["%s"])
+
+
+def test_on_a_phone_an_explanation_is_whole_and_covers_nothing(visit, client, translator):
+    page = visit(client)
+    page.set_viewport_size(PHONE)
+    paste(page, "The teacher turns the old radio off and my sister turns the old radio on.")
+    expect(page.locator("#alternatives button").first).to_be_visible()
+    page.locator("#box").scroll_into_view_if_needed()
+    page.touchscreen.tap(*point_at(page, "Schwester"))
+    inspector = page.locator("#inspector")
+    expect(inspector.locator(".linked")).to_have_text("sister")
+    inspector.tap()
+    expect(inspector).to_be_in_viewport(ratio=0.99)
+    expect(inspector.locator(".linked")).to_have_text("sister")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert pairs_of(translator) == []
+
+
+def test_by_keyboard_alone_and_right_to_left(visit, client, translator, write):
+    page = visit(client)
+    page.on("filechooser", lambda _: None)  # listening must begin before the key is pressed
+    expect(page.locator("#source")).to_be_focused()
+    with page.expect_file_chooser() as chooser:
+        press(page, "Shift+Tab", "Enter")
+    chooser.value.set_files(write("a.txt", f"Good morning. {TEACHER}\n"))
+    expect(page.locator("#box")).to_be_focused()
+    settle(page)
+    press(page, "Control+A")
+    page.keyboard.insert_text("GIMP صباح الخير.")
+    expect(page.locator("#typing")).to_have_attribute("dir", "rtl")
+    press(page, "Control+Enter")
+    expect(row(page, 1).locator(".target")).to_have_attribute("dir", "rtl")
+    settle(page)
+    second = translator.nbest(TEACHER, 5)[1].text
+    expect(page.locator("#alternatives button").nth(1)).to_have_text(second)
+    press(page, *["Tab"] * (3 + page.locator("#match button").count()), "Enter")
+    with page.expect_download() as download:
+        press(page, *["Shift+Tab"] * 3, "Enter")
+    assert download.value.path().read_text("utf-8") == f"GIMP صباح الخير. {second}\n"
+
+
+def test_a_long_file_shows_its_first_drafts_and_few_rows(visit, client):
+    page, batches = visit(client), []
+    # Only the first batches are let through.
+    page.route(
+        "**/draft?*", lambda route: batches.append(1) or len(batches) > 2 or route.continue_()
+    )
+    drop(page, "a.json", json.dumps({f"k{n}": f"The dog sleeps {n}." for n in range(5000)}))
+    expect(row(page, 1)).to_have_attribute("data-state", "draft")
+    expect(page.locator("#summary")).to_have_text(re.compile("5,000 rows.*empty.*Drafting"))
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(row(page, 5000)).to_be_attached()
+    retype(page, 5000, "Ende.")
+    press(page, "Control+Enter")
+    expect(row(page, 1)).to_be_in_viewport()
+    assert page.locator(".unit").count() <= 100
+
+
+def test_markup_shows_as_text(visit, client):
+    page = visit(client)
+    paste(page, f"My sister {MARKUP} <script>x</script>")
+    expect(page.locator(".source .tag")).to_have_text(["img", "b", "b"])
+    page.click("#box")
+    press(page, "Control+Enter")
+    expect(page.locator("#corrections")).to_contain_text("<script>")
+    page.fill("#phrase", "sister")
+    press(page, "Enter")
+    expect(page.locator("#hits")).to_contain_text(MARKUP)
+    page.check("#as-text")
+    expect(page.locator("#box")).to_contain_text("<img src=")
+    assert page.locator("main :is(img, b, script)").count() == 0
+    assert page.title() == "chiasm"
 
 
 def test_the_api_page_lists_the_routes(visit, client):
     page = visit(client, "/docs")
     expect(page.get_by_role("heading", name="POST /translate", exact=True)).to_be_visible()
     expect(page.locator("main")).to_contain_text("markUnknown")
-
-
-def start_typing(page, text):
-    """Empty the editor, and type into it."""
-    page.locator("#correction").focus()
-    page.keyboard.press("Control+A")
-    page.keyboard.type(text)
-    return page.locator("#correction"), page.locator("#ghost-rest")
-
-
-def test_the_rest_is_offered_and_taken_by_word_or_whole(visit, client):
-    page = visit(client)
-    enter(page, ENGLISH)
-    box, rest = start_typing(page, "Meine Cousine m")
-    expect(rest).to_have_text("acht das Radio an.")
-    expect(box).to_have_value("Meine Cousine m")
-    page.keyboard.press("Control+ArrowRight")
-    expect(box).to_have_value("Meine Cousine macht")
-    page.keyboard.press("Tab")
-    expect(box).to_have_value("Meine Cousine macht das Radio an.")
-    expect(page.locator(".sentence")).to_have_text("Meine Cousine macht das Radio an.")
-    expect(box).to_be_focused()
-    page.keyboard.press("Control+Z")
-    expect(box).not_to_have_value(re.compile("Radio"))
-    page.keyboard.press("Control+Shift+Z")
-    page.keyboard.press("Tab")
-    expect(page.locator("#teach")).to_be_focused()
-
-
-def test_an_offer_keeps_out_of_the_way(visit, client, translator):
-    page = visit(client)
-    enter(page, ENGLISH)
-    box, rest = start_typing(page, "Meine Cousine ")
-    expect(rest).to_have_text("macht das Radio an.")
-    page.keyboard.press("ArrowLeft")
-    expect(rest).to_be_empty()
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("ArrowRight")
-    expect(rest).not_to_be_empty()
-
-    keyboard = page.context.new_cdp_session(page)
-    keyboard.send("Input.imeSetComposition", {"text": "m", "selectionStart": 1, "selectionEnd": 1})
-    expect(box).to_have_value("Meine Cousine m")
-    expect(rest).to_be_empty()
-    keyboard.send("Input.insertText", {"text": "ma"})
-    expect(rest).to_have_text("cht das Radio an.")
-
-    page.keyboard.press("Escape")
-    expect(rest).to_be_empty()
-    expect(box).to_be_focused()
-    page.keyboard.press("Tab")
-    expect(page.locator("#teach")).to_be_focused()
-    expect(box).to_have_value("Meine Cousine ma")
-
-    start_typing(page, "Meine Tante")
-    expect(rest).not_to_be_empty()
-    page.keyboard.press("Control+Enter")
-    expect(page.locator("#outcome")).to_contain_text("Taught.")
-    assert pairs_of(translator) == [(ENGLISH, "Meine Tante")]
-
-
-def test_an_offer_that_comes_late_is_dropped(visit, client):
-    page = visit(client)
-    enter(page, f"{ENGLISH} {DOG}", 2)
-    release = held(page, "**/page/completion*")
-    with page.expect_request("**/page/completion*"):
-        box, rest = start_typing(page, "D")
-    page.keyboard.press("Alt+ArrowDown")
-    page.keyboard.press("End")
-    for _ in range(len("schläft.")):
-        page.keyboard.press("Backspace")
-    release()
-    expect(box).to_have_value("Der Hund ")
-    expect(rest).to_have_text("schläft.")
-
-
-def test_a_click_lands_though_it_ends_an_offer_of_several_lines(visit, client, translator):
-    source = "The teacher turns the old radio off and my sister turns the old radio on today."
-    page = visit(client)
-    page.set_viewport_size(PHONE)
-    enter(page, source)
-    box, rest = start_typing(page, "Der")
-    expect(rest).to_contain_text("Radio")
-    tall = box.bounding_box()["height"]
-    page.get_by_role("button", name="Teach").click()
-    expect(page.locator("#outcome")).to_contain_text("Taught")
-    assert pairs_of(translator) == [(source, "Der")]
-    enter(page, DOG)
-    assert box.bounding_box()["height"] < tall / 1.5

@@ -195,7 +195,6 @@ def test_an_icu_message_keeps_its_syntax(client):
     assert text.count("'{'") == 1
     marked = client.get("/translate", params={"q": source, "langpair": "en|de"})
     assert marked.json()["responseData"]["translatedText"] == text
-    assert client.post("/page/drafts", json={"text": source}).json()["text"] == text
 
 
 def test_traditional_and_simplified_chinese(start, tiny_model):

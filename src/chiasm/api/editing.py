@@ -38,7 +38,7 @@ class OpenFiles:
         self._held: dict[str, tuple[OpenFile, float]] = {}
         self._lock = threading.Lock()
 
-    def names(self) -> list[tuple[str, str]]:
+    def names(self) -> list[tuple[str, str, str]]:
         return self._store.names() if self.keeps else []
 
     def open(self, translator: Translator, upload: Upload) -> OpenFile:
@@ -94,6 +94,12 @@ def _is_current(file: OpenFile, store: Store) -> bool:
         return store.revision_of(file.stored.id) == file.revision
 
 
+def warm_up_editor(translator: Translator) -> None:
+    """Take a text through the steps of an open file, in memory."""
+    text = Upload("", b"One, two. Three.", None, "utf-8")
+    OpenFiles(translator, keeps=False).open(translator, text).draft(0)
+
+
 def word_count(segment: str) -> int:
     """Count as `chiasm count` does."""
     return sum(len(words_of(text)) for text in plain_texts(segment))
@@ -101,5 +107,8 @@ def word_count(segment: str) -> int:
 
 def without_options(message: str) -> str:
     """Leave out a message's advice to give an option, which a page does not have."""
+    message = message.replace(
+        "Rename it, or give the parameter format.", "Save it in such a format, or paste its text."
+    )
     sentences = re.split(r"(?<=\.) (?=[A-Z`-])", message)
     return " ".join(own for own in sentences if not re.search(r"(?<![\w-])--[a-z]", own)) or message

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Request, Response
 
+from chiasm.api.editing import warm_up_editor
 from chiasm.api.serving import asks_server, completes, warm_up_aligner, warm_up_grammar
 from chiasm.server.catalog import ServedModel
-from chiasm.server.corrections import CorrectionRequest, LangPair
+from chiasm.server.corrections import LangPair
 from chiasm.server.languages import english_name
 from chiasm.server.page_concordance import search
-from chiasm.server.page_drafts import Json, alternative_drafts, completion, text_drafts
-from chiasm.server.page_teaching import teach
+from chiasm.server.page_drafts import Json, alternative_drafts, completion
 from chiasm.server.refusal import Refusal
 from chiasm.server.service import Service
 
@@ -33,7 +33,7 @@ def warm_up(model: ServedModel) -> None:
     warm_up_aligner(model.translator)
     if asks_server(model.translator):
         return warm_up_grammar(model.translator)
-    text_drafts(model, "One, two. Three.", False)
+    warm_up_editor(model.translator)
     alternative_drafts(model, "One, two.", False)
     if completes(model.translator):
         completion(model, "One, two.", "qzx qzx")  # which no rule writes, and so takes every step
@@ -85,12 +85,6 @@ def routes(service: Service) -> APIRouter:
             "needs_key": access.key is not None,
         }
 
-    @router.post("/page/drafts", dependencies=[Depends(check_access)])
-    async def drafts(text: Text, langpair: LangPair = None) -> Json:
-        model = service.catalog.find_pair(langpair)
-        work = partial(text_drafts, model, text, access.has_private_routes)
-        return await service.queue.run([text], work)
-
     @router.post("/page/alternatives", dependencies=[Depends(check_access)])
     async def alternatives(text: Text, langpair: LangPair = None) -> list[Json]:
         model = service.catalog.find_pair(langpair)
@@ -101,11 +95,6 @@ def routes(service: Service) -> APIRouter:
     async def complete(text: Text, prefix: Text, langpair: LangPair = None) -> Json:
         model = service.catalog.find_pair(langpair)
         return await service.queue.run([text, prefix], partial(completion, model, text, prefix))
-
-    @router.post("/page/teach", dependencies=[Depends(check_private)])
-    async def teach_pair(pair: CorrectionRequest, langpair: LangPair = None) -> Json:
-        model, texts = service.catalog.find_pair(langpair), (pair.source, pair.target)
-        return await service.queue.run(texts, partial(teach, model, *texts))
 
     @router.post("/page/concordance", dependencies=[Depends(check_private)])
     async def concordance(text: Text, langpair: LangPair = None) -> Json:

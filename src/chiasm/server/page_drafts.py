@@ -1,10 +1,10 @@
-"""Drafts as the page shows them: in the source's shape, and cut into words to point at."""
+"""Drafts as the page shows them: cut into words to point at."""
 
 from dataclasses import asdict
 from typing import Any
 
 from chiasm.api.basics import ChiasmError, ServerError
-from chiasm.api.serving import Node, is_learned, roots_of, splitter_of
+from chiasm.api.serving import Node, is_learned, roots_of
 from chiasm.api.translator import Translation
 from chiasm.api.words import pieces, unknown_places, unknown_words
 from chiasm.server.catalog import ServedModel
@@ -72,27 +72,6 @@ def _draft(source: str, translation: Translation, with_memory: bool) -> Json:
         "rules": [_rule(node, with_memory) for node in nodes],
         "unknown_words": unknown_words(translation),
     }
-
-
-def text_drafts(model: ServedModel, text: str, with_memory: bool) -> Json:
-    """Return a draft for each sentence, repeats included, and the `gaps` around the drafts.
-
-    There is one more gap than drafts. Taken in turn, they make up `text`, the whole translation.
-    """
-    paragraph = splitter_of(model.translator).split(text)
-    sources = paragraph.sentences
-    distinct = list(dict.fromkeys(sources))
-    found = zip(distinct, model.translator.translate_batch(distinct, 1), strict=True)
-    by_source = {source: _draft(source, result, with_memory) for source, result in found}
-    whole = paragraph.joined([by_source[source]["text"] for source in sources])
-    drafts, gaps = [], [""]
-    for piece, place in pieces(whole, [by_source[source]["text"] for source in sources]):
-        if place is None:
-            gaps[-1] += piece
-        else:
-            drafts.append(by_source[sources[place]])
-            gaps.append("")
-    return {"text": whole, "drafts": drafts, "gaps": gaps}
 
 
 def alternative_drafts(model: ServedModel, sentence: str, with_memory: bool) -> list[Json]:

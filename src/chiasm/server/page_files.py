@@ -34,6 +34,7 @@ from chiasm.server.service import Service
 OPEN_PATH = "/page/files"
 
 Result = TypeVar("Result")
+Text = Annotated[str, Body(embed=True)]
 
 
 class EditRequest(BaseModel):
@@ -130,7 +131,7 @@ def routes(service: Service, limits: RequestLimits) -> APIRouter:
     @router.get("")
     async def names(model: Model) -> list[Json]:
         found = await saving.run((), by_folder[model.folder].names)
-        return [{"id": id, "name": name} for id, name in found]
+        return [{"id": id, "name": name, "text": start} for id, name, start in found]
 
     @router.post("")
     async def open_file(
@@ -149,8 +150,7 @@ def routes(service: Service, limits: RequestLimits) -> APIRouter:
                 status = (
                     HTTPStatus.UNSUPPORTED_MEDIA_TYPE if needs_encoding else HTTPStatus.BAD_REQUEST
                 )
-                message = without_options(str(error)).replace(", or give the parameter format", "")
-                raise Refusal(status, message) from None
+                raise Refusal(status, without_options(str(error))) from None
 
         return await reading.run([] if name else [upload.content.decode(errors="replace")], run)
 
@@ -165,14 +165,22 @@ def routes(service: Service, limits: RequestLimits) -> APIRouter:
 
     @router.post("/{id}/text")
     async def replace_text(
-        id: str, text: Annotated[str, Body(embed=True)], model: Model, since: int
+        id: str, text: Text, model: Model, since: int, after_caret: Text = ""
     ) -> Json:
         def replace(file: OpenFile) -> None:
             if file.stored.name:
                 raise ChiasmError("Only pasted text can be changed.")
-            file.replace_text(text, since)
+            file.replace_text(text, since, after_caret)
 
         return await changing(reading, model, id, since, [text], replace)
+
+    @router.delete("/{id}/aside/{row}")
+    async def discard_aside(id: str, row: int, model: Model, since: int) -> Json:
+        return await changing(reading, model, id, since, [], lambda file: file.discard_aside(row))
+
+    @router.post("/{id}/redraft")
+    async def draft_again(id: str, model: Model, since: int) -> Json:
+        return await changing(saving, model, id, since, [], OpenFile.draft_again)
 
     @router.post("/{id}/draft")
     async def draft(id: str, model: Model, since: int, start: int = 0) -> Json:
@@ -217,5 +225,5 @@ def _taught(file: OpenFile, model: ServedModel, row: Row, may_teach: bool) -> Js
         taught = teach(model, row.source, row.target)
     except ChiasmError as error:
         return {"taught": None, "not_taught": str(error)}
-    file.draft_again_after(row)
+    file.draft_again(after=row)
     return {"taught": taught, "not_taught": None}

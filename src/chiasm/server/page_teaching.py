@@ -6,9 +6,14 @@ from chiasm.server.page_drafts import Json
 
 
 def teach(model: ServedModel, source: str, target: str) -> Json:
-    """Save a correction. `overridden_by` is the draft that the source gets instead, if any."""
+    """Save a correction. `overridden_by` is the draft that the source gets instead, if any.
+
+    A pair that is in force already is not saved again, and has no `id`: there is nothing to undo.
+    """
     translator = model.translator
-    id = translator.learn(source, target)
+    latest = [own.target for own in translator.learned() if own.source == source][-1:]
+    is_known = latest == [target] and translator.translate(source).text == target
+    id = None if is_known else translator.learn(source, target)
     draft = translator.translate(source)
     return {
         "id": id,

@@ -53,7 +53,7 @@ class OpenFile:
         if revision and self._source.has(rows):
             self._index()
         else:
-            self._arrange(stored, self._source)
+            self._arrange(stored, self._source, rows)
 
     @property
     def warnings(self) -> list[str]:
@@ -74,13 +74,18 @@ class OpenFile:
                 self._drafter, self._knowledge = drafter, knowledge_of(drafter.line_decoder().setup)
                 self._draft_again(0)
 
-    def replace_text(self, text: str, revision: int) -> None:
+    def replace_text(self, text: str, revision: int, after_caret: str = "") -> None:
         """Give pasted text a new source. Work on sentences that are gone is set aside."""
         with self.lock:
             if revision < self.arranged_at:
                 raise Outdated("The text was changed in another tab.")
             stored = self.stored._replace(content=text.encode())
-            self._arrange(stored, EditedFile(stored, self._drafter))
+            self._arrange(stored, EditedFile(stored, self._drafter), self.rows, after_caret)
+
+    def discard_aside(self, id: int) -> None:
+        with self.lock:
+            kept = [row for row in self.rows if row.unit or row.id != id]
+            self._arrange(self.stored, self._source, kept)
 
     def draft(self, start: int) -> None:
         """Draft a few of the rows that are due, from this place on, and then from the top."""
@@ -139,9 +144,10 @@ class OpenFile:
                 len({self.context_of(own)[1] for own in [row, *self._repeats_of(row)]} - {None}) > 1
             )
 
-    def draft_again_after(self, row: Row) -> None:
+    def draft_again(self, after: Row | None = None) -> None:
+        """Make the untouched rows due: all of them, or those after a row."""
         with self.lock:
-            self._draft_again(self._places.get(row.id, 0))
+            self._draft_again(self._places.get(after.id, 0) if after else 0)
 
     def content(self, revision: int) -> bytes:
         """Return the translation, exactly as the rows of this revision show it."""
@@ -156,9 +162,14 @@ class OpenFile:
                 )
             return self._source.written(self.rows)
 
-    def _arrange(self, stored: StoredFile, source: EditedFile) -> None:
+    def _arrange(
+        self, stored: StoredFile, source: EditedFile, old: list[Row], after_caret: str = ""
+    ) -> None:
         rows = source.rows(count(1 + max((row.id for row in self.rows), default=0)))
-        rows += [replace(row, unit="") for row in carry_over(self.rows, rows)]
+        for row in rows:  # an id may be that of a row that is gone, whose edit must not land here
+            row.edited_at = self.revision + 1
+        due = {self.rows[place].id for place in self._due}
+        rows += carry_over([replace(row) for row in old], rows, after_caret)
         for row in rows:
             row.revision = self.revision + 1
             if row.state in ("translated", "unreviewed"):
@@ -167,6 +178,7 @@ class OpenFile:
         self.stored, self._source, self.rows = stored, source, rows
         self.revision = self.arranged_at = self.revision + 1
         self._index()
+        self._due |= {self._places[id] for id in due & self._places.keys()}
 
     def _index(self) -> None:
         self._places = {row.id: place for place, row in enumerate(self.rows)}
@@ -181,9 +193,13 @@ class OpenFile:
         self._due = {place for place, row in enumerate(self.rows) if row.state == "empty"}
 
     def _draft_again(self, start: int) -> None:
-        rows = enumerate(self.rows[start:], start)
+        """A repeat stays for as long as a confirmed row has its text."""
+        confirmed = {(row.source, row.target) for row in self.rows if row.state == "confirmed"}
         self._due.update(
-            place for place, row in rows if row.is_untouched and row.origin != "repeat"
+            place
+            for place, row in enumerate(self.rows[start:], start)
+            if row.is_untouched
+            and not (row.origin == "repeat" and (row.source, row.target) in confirmed)
         )
 
     def _repeats_of(self, row: Row) -> Iterable[Row]:

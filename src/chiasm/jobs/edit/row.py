@@ -68,15 +68,18 @@ def source_of(rows: Sequence[Row]) -> str:
     return "".join(row.before + row.source + row.gap + row.after for row in rows)
 
 
-def carry_over(old: Sequence[Row], new: Sequence[Row]) -> list[Row]:
+def carry_over(old: Sequence[Row], new: Sequence[Row], after_caret: str = "") -> list[Row]:
     """Give new rows the ids and targets of old ones with their source. Return the work left over.
 
     Rows are matched in order first, so that each repeat of a sentence keeps its own wording.
+    Among repeats, only the text `after_caret`, which the change left alone, tells which is which.
     """
     placed = [row for row in old if row.unit]
-    edits = LCSseq.editops([row.source for row in placed], [row.source for row in new])
-    blocks = edits.as_matching_blocks()
+    tail = _unchanged_end(placed, new, after_caret)
+    heads = ([row.source for row in rows[: len(rows) - tail]] for rows in (placed, new))
+    blocks = LCSseq.editops(next(heads), next(heads)).as_matching_blocks()
     partners = {block.b + n: placed[block.a + n] for block in blocks for n in range(block.size)}
+    partners |= {len(new) - n: placed[-n] for n in range(1, tail + 1)}
     taken = {row.id for row in partners.values()}
     left = defaultdict[str, deque[Row]](deque)
     for row in old:
@@ -92,3 +95,14 @@ def carry_over(old: Sequence[Row], new: Sequence[Row]) -> list[Row]:
     for row in aside:
         row.unit = ""
     return aside
+
+
+def _unchanged_end(old: Sequence[Row], new: Sequence[Row], text: str) -> int:
+    """Count the last rows that lie in `text`. White space is left out, as lines may be joined."""
+    room, count = len("".join(text.split())), 0
+    for one, other in zip(reversed(old), reversed(new), strict=False):
+        room -= len("".join(source_of([other]).split()))
+        if room < 0 or one.source != other.source:
+            break
+        count += 1
+    return count

@@ -43,12 +43,14 @@ class Store:
         self._path, self._lock = folder and folder / DATABASE, threading.Lock()
         self._memory = None if folder else sqlite3.connect(":memory:", check_same_thread=False)
 
-    def names(self) -> list[tuple[str, str]]:
-        """Return the id and the name of each file, the oldest first."""
+    def names(self) -> list[tuple[str, str, str]]:
+        """Return each file's id and name, and the start of pasted text. The oldest is first."""
         if self._path and not self._path.exists():
             return []
+        start = "CASE name WHEN '' THEN substr(content, 1, 200) END"
         with self._transaction() as db:
-            return db.execute("SELECT id, name FROM files ORDER BY rowid").fetchall()
+            found = db.execute(f"SELECT id, name, {start} FROM files ORDER BY rowid")
+            return [(id, name, (text or b"").decode(errors="ignore")) for id, name, text in found]
 
     def revision_of(self, id: str) -> int | None:
         if self._path and not self._path.exists():

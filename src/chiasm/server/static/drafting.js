@@ -1,50 +1,32 @@
-// Fetching drafts and alternatives. Neither touches what the user picked or typed.
+// Asking for the drafts that are due: first where the user is, and the rest while nobody types.
 
-import { identify } from "./identity.js";
-import { problem } from "./messages.js";
-import { call, isCancelled } from "./server.js";
-import { changed, state } from "./state.js";
+import { ask, trying } from "./answers.js";
+import { changed, isOnShow, state } from "./state.js";
 
-/** Views redraw when an object is replaced, so one that says the same is kept. */
-const newer = (old, fresh) => (JSON.stringify(old) === JSON.stringify(fresh) ? old : fresh);
+const TYPING_MS = 1000;
+const PAUSE_MS = 30;
+const MOST_STARTS = 3;
 
-async function fetchAlternatives(pair, sentence) {
-  try {
-    const body = { text: sentence.source };
-    const found = await call(pair, "POST", "page/alternatives", body, "alternatives");
-    sentence.alternatives = newer(sentence.alternatives, found);
-  } catch (error) {
-    if (!isCancelled(error)) sentence.message ??= problem(`No alternatives. ${error.message}`);
-  }
-  changed();
-}
-
-/** Open the editor at a sentence. */
-export function choose(pair, sentence) {
-  if (sentence === pair.chosen) return;
-  pair.chosen = sentence;
-  changed();
-  fetchAlternatives(pair, sentence);
-}
-
-function receive(pair, { drafts, gaps }, text, caret) {
-  const place = Math.max(pair.sentences.indexOf(pair.chosen), 0);
-  const sources = drafts.map((draft) => draft.source);
-  Object.assign(pair, identify(pair, sources, text, caret), { gaps, translated: text, failure: null });
-  pair.sentences.forEach((sentence, i) => (sentence.draft = newer(sentence.draft, drafts[i])));
-  if (!pair.sentences.includes(pair.chosen)) {
-    pair.chosen = pair.sentences[Math.min(place, drafts.length - 1)] ?? null;
+async function draftDue(file) {
+  let start = 0;
+  while (file.starts.length || (file.due && (isOnShow(file) || file.isAwaited))) {
+    if (!file.starts.length && !file.isAwaited && performance.now() - state.typedAt < TYPING_MS) {
+      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      continue;
+    }
+    start = file.starts.pop() ?? start;
+    await ask(file, "POST", "/draft", undefined, { start });
+    changed();
   }
 }
 
-export async function translate(pair) {
-  const { text, caret } = state;
-  try {
-    const reply = await call(pair, "POST", "page/drafts", { text }, `drafts ${pair.langpair}`);
-    receive(pair, reply, text, caret);
-    if (pair.chosen && pair === state.pair) fetchAlternatives(pair, pair.chosen);
-  } catch (error) {
-    if (!isCancelled(error)) pair.failure = error.message;
-  }
-  changed();
+/** Draft at once from this place on. The promise is kept when nothing is due, or on a failure. */
+export function draft(file, start = file.chosen?.place ?? 0) {
+  if (!file.revision || file.isGone) return;
+  file.starts = [...file.starts.filter((other) => other !== start), start].slice(-MOST_STARTS);
+  file.drafting ??= trying(file, "drafting", () => draftDue(file)).then(() => {
+    file.drafting = null;
+    changed();
+  });
+  return file.drafting;
 }

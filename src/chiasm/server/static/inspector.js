@@ -1,17 +1,15 @@
 // Where a word comes from: its source words, its rule, and a sentence that taught the rule.
 
+import { box, selection } from "./box.js";
 import { byId, element, note } from "./elements.js";
+import { rangeIn } from "./marks.js";
+import { state, textOf } from "./state.js";
+import { draftsOf } from "./suggestions.js";
 import { directionOf, line } from "./text.js";
 
-const MARGIN = 8;
 const ORIGINS = {
   memory: "The whole sentence is in the translation memory.",
   learned: "You taught this whole sentence.",
-};
-const CAUSES = {
-  unknown: "None: the model does not know this word, and copied it.",
-  placeholder: "None: placeholders come through as they are.",
-  glossary: "None: the term is from the glossary.",
 };
 
 const entry = (title, ...lines) => [element("dt", {}, title), element("dd", {}, ...lines)];
@@ -33,7 +31,6 @@ function ruleSide(symbols, dir) {
 }
 
 function ruleEntries(draft, rule) {
-  if (rule.cause) return entry("Rule", note(CAUSES[rule.cause]));
   const sides = element(
     "p",
     { className: "rule" },
@@ -42,63 +39,76 @@ function ruleEntries(draft, rule) {
     ruleSide(rule.target, directionOf(draft.text)),
   );
   const { example } = rule;
-  if (rule.is_learned) return [...entry("Rule", sides), ...entry("", note("From your corrections."))];
+  if (rule.is_learned)
+    return [...entry("Rule", sides), ...entry("", note("From your corrections."))];
   if (rule.is_from_engine) return [...entry("Rule", sides), ...entry("", note("From the engine."))];
-  if (!example) return entry("Rule", sides);
+  if (!example || rule.cause)
+    return [...entry("Rule", sides), ...entry("", note(rule.cause ?? ""))];
   const sentence = entry("Training sentence", line(example.source), line(example.target));
   return [...entry("Rule", sides), ...sentence];
 }
 
 function explanation(draft, word) {
   if (!["decoder", "engine"].includes(draft.origin)) {
-    return [...entry("Source", line(draft.source)), ...entry("", note(ORIGINS[draft.origin]))];
+    return [
+      ...entry("Source", line(draft.source)),
+      ...entry("", note(ORIGINS[draft.origin] ?? "")),
+    ];
   }
   const rule = draft.rules[word.rule];
   const reason = rule ? ruleEntries(draft, rule) : [];
   return [...entry("Source words", sourceLine(draft, word, rule)), ...reason];
 }
 
-const box = byId("inspector");
-let pointed = null;
+const panel = byId("inspector");
+let pointer = null; // where the mouse is, while it is over the box
+let explained = null;
 
-/** Beside the word's line if there is room. Else above it, clear of the editor, or else below. */
-function wantedCorner({ top, bottom, left }, windowHeight) {
-  const beside = byId("translation").getBoundingClientRect().left - MARGIN - box.offsetWidth;
-  if (beside >= MARGIN) return [beside, top - MARGIN];
-  const above = top - MARGIN - box.offsetHeight;
-  return [left, above >= MARGIN || top > windowHeight - bottom ? above : bottom + MARGIN];
+function placedWords(draft) {
+  let end = 0;
+  const pieces = (draft?.pieces ?? []).map(({ text, word }) => ({
+    word,
+    start: end,
+    end: (end += text.length),
+  }));
+  return pieces.filter(({ word }) => word);
 }
 
-function place() {
-  if (!pointed) return;
-  const { top, bottom, left } = pointed.getBoundingClientRect();
-  const { clientWidth, clientHeight } = document.documentElement;
-  const within = (wanted, most) => `${Math.max(MARGIN, Math.min(wanted, most - MARGIN))}px`;
-  const [x, y] = wantedCorner({ top, bottom, left }, clientHeight);
-  box.style.left = within(x, clientWidth - box.offsetWidth);
-  box.style.top = within(y, clientHeight - box.offsetHeight);
-  box.style.visibility = bottom < 0 || top > clientHeight ? "hidden" : "";
+const rangeOf = ({ start, end }) => rangeIn(box, start, end);
+const highlight = (name, words) => CSS.highlights?.set(name, new Highlight(...words.map(rangeOf)));
+
+function wordInQuestion(words) {
+  const holdsPointer = ({ left, right, top, bottom }) =>
+    left <= pointer.x && pointer.x <= right && top <= pointer.y && pointer.y <= bottom;
+  const pointed =
+    pointer && words.find((word) => [...rangeOf(word).getClientRects()].some(holdsPointer));
+  const [caret] = selection();
+  return pointed || words.find(({ end }, i) => caret < (words[i + 1]?.start ?? end));
 }
 
-/** Explain a word beside it, and light the other words of its rule. With null, stop. */
-export function inspect(span) {
-  if (span === pointed) return;
-  for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit", "pointed");
-  pointed?.removeAttribute("aria-describedby");
-  pointed = span?.word ? span : null;
-  box.hidden = !pointed;
-  if (!pointed) return;
-  for (const other of span.parentElement.children) {
-    if (span.word.rule !== null && other.word.rule === span.word.rule) other.classList.add("lit");
-  }
-  span.classList.add("lit", "pointed");
-  span.setAttribute("aria-describedby", box.id);
-  box.replaceChildren(element("dl", {}, ...explanation(span.draft, span.word)));
-  place();
+/** Explain the word under the mouse, or else at the caret, if the text is one of the model's. */
+export function drawInspector() {
+  const { chosen } = state.pair.file;
+  const draft = chosen && draftsOf(chosen).find(({ text }) => text === textOf(chosen));
+  const words = placedWords(draft);
+  const found = wordInQuestion(words);
+  highlight(
+    "unknown",
+    words.filter(({ word }) => word.unknown),
+  );
+  highlight("explained", found && words.length > 1 ? [found] : []);
+  if (found?.word === explained) return;
+  explained = found?.word;
+  panel.replaceChildren(...(found ? [element("dl", {}, ...explanation(draft, found.word))] : []));
 }
 
-/** Follow the word after the page has changed. */
-export const drawInspector = () => (pointed?.isConnected ? place() : inspect(null));
-
-addEventListener("scroll", place);
-addEventListener("resize", place);
+export function startInspector() {
+  const point = (place) => {
+    pointer = place;
+    drawInspector();
+  };
+  box.onpointermove = ({ pointerType, x, y }) => point(pointerType === "mouse" ? { x, y } : null);
+  box.onpointerleave = () => point(null);
+  box.addEventListener("keydown", () => (pointer = null));
+  document.addEventListener("selectionchange", drawInspector);
+}

@@ -1,52 +1,88 @@
-// The page's one state. Actions change it and call `changed`; views draw it and hold none of it.
+// The page's one state. Actions change it and call `changed`; views draw it.
 //
-// A sentence is an object that lasts as long as its source is in the text, and its source never
-// changes. An action holds its sentence and its pair, so a late reply cannot land on another.
+// A row is an object that lasts as long as its source is in the file. It has the server's fields,
+// and `own` while it holds a change that the server has not stored. Answers never touch `own`, so
+// none can replace typing. An action holds its file and its row, so none can land on another.
 
 export const state = {
   key: "",
   isLocked: false,
   canTeach: false,
-  text: "",
-  caret: 0, // in the text, after the last edit
   pairs: [],
   pair: null,
+  uploads: [], // files that are being opened, or were refused
+  showsHtmlAsText: false,
+  typedAt: 0,
 };
 
 export const newPair = ({ name, langpair, completes }) => ({
   name,
   langpair,
   completes, // whether its model can go on from what is typed
-  sentences: [],
-  gaps: [""], // before each sentence, and after the last
-  translated: "", // the text that the sentences are of
-  failure: null, // of the last attempt to translate
-  chosen: null,
-  aside: [], // sentences with work in them, whose source has left the text
+  files: [],
+  file: null,
+  model: null, // the version that last answered
+  knowledge: 0, // counts the changes to the model and its corrections
   corrections: [],
   listFailure: null,
 });
 
-export const newSentence = (source) => ({
-  source,
-  occurrence: 0, // among the sentences with this source
-  draft: null,
-  alternatives: [],
-  picked: null, // an alternative; it outranks what was typed, which outranks the draft
-  typed: null,
-  message: null,
-  isTeaching: false,
+/** Pasted text has no name, and no id until the server has it. */
+export const newFile = (pair, { id = null, name = "", text = "" } = {}) => ({
+  pair,
+  id,
+  name,
+  text,
+  ownText: null, // a change to the pasted text that the server has not stored
+  warnings: [],
+  revision: 0,
+  due: 0, // how many rows wait for a draft
+  rows: [],
+  byId: new Map(),
+  aside: [],
+  strays: [], // unstored changes that have no row
+  unsent: new Set(), // the rows with `own`
+  retractions: [], // the lessons of confirmations that were undone
+  tally: { words: 0, doneWords: 0 }, // and the rows in each state
+  filter: { kind: "all", find: "", matchesCase: false },
+  shown: [], // the rows that pass the filter
+  chosen: null,
+  done: [], // steps to undo
+  undone: [],
+  starts: [], // places to draft from next
+  failures: {}, // by activity
+  saving: null, // the promises of the work that is under way
+  drafting: null,
+  needsNewDrafts: false,
+  isAwaited: false, // whether Copy or Download waits for its drafts
+  isGone: false, // from the server
+  notice: null,
+  report: null, // of the last thing done to the whole file
+  outcome: null, // of the last confirmation
 });
 
-/** The draft on show, or null if the user's own text is. */
-export const shownDraft = ({ picked, typed, draft }) => picked ?? (typed === null ? draft : null);
-export const textOf = (sentence) => shownDraft(sentence)?.text ?? sentence.typed;
-export const hasWork = ({ picked, typed }) => picked !== null || typed !== null;
-export const wholeText = ({ sentences, gaps }) =>
-  sentences.map((sentence, i) => gaps[i] + textOf(sentence)).join("") + gaps.at(-1);
+export const textOf = (row) => (row.own ?? row).target;
+export const stateOf = (row) => (row.own ?? row).state;
+export const isUntouched = (row) => ["empty", "draft"].includes(stateOf(row));
+export const isDone = (row) => ["confirmed", "translated", "locked"].includes(stateOf(row));
+export const isPlaced = (file, row) => file.byId.get(row.id) === row;
+export const isOnShow = (file) => state.pair.file === file;
+
+export function count({ tally }, row, sign) {
+  tally[stateOf(row)] = (tally[stateOf(row)] ?? 0) + sign;
+  tally.words += sign * row.words;
+  if (isDone(row)) tally.doneWords += sign * row.words;
+}
+
+/** The tally follows each change, so that no key costs a pass over the file. */
+export function changeRow(file, row, fields) {
+  count(file, row, -1);
+  Object.assign(row, fields);
+  count(file, row, 1);
+}
 
 const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
 export function changed() {
-  if (state.pair) for (const listener of listeners) listener(state.pair);
+  if (state.pair?.file) for (const listener of listeners) listener(state.pair.file);
 }

@@ -6,8 +6,15 @@ const RIGHT_TO_LEFT = /[\p{sc=Arab}\p{sc=Hebr}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\
 
 /** Decided by the majority of words, so that a copied name does not turn a sentence round. */
 export function directionOf(text) {
-  const words = text.match(/[\p{L}\p{M}]+/gu) ?? [];
+  const words = text.replace(/<[^<>]*>/g, "").match(/[\p{L}\p{M}]+/gu) ?? [];
   return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length > words.length ? "rtl" : "ltr";
+}
+
+/** A target without words, such as an empty one, runs as its language does. */
+export function targetDirection({ langpair }, text) {
+  if (/\p{L}/u.test(text.replace(/<[^<>]*>/g, ""))) return directionOf(text);
+  const { script } = new Intl.Locale(/\|([a-z]{2,3})\b/.exec(langpair)?.[1] ?? "und").maximize();
+  return RIGHT_TO_LEFT.source.includes(`=${script}}`) ? "rtl" : "ltr";
 }
 
 /** A paragraph of strings and elements, in its own direction. */

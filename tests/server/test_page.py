@@ -178,9 +178,11 @@ def test_marks_move_and_do_not_break(visit, client):
     page.click("#download")
     expect(page.locator("#report")).to_contain_text("cannot take row 1")
     page.click("#tags .missing")
+    press(page, "Home")
+    page.keyboard.type("Da: ")
     page.fill("#find", "g1")
     expect(page.locator(".unit")).to_have_count(0)
-    assert downloaded(page) == "*Der Hund schläft*\n".encode()
+    assert downloaded(page) == "Da: *Der Hund schläft*\n".encode()
 
 
 def test_filter_replace_and_undo(visit, client, translator):

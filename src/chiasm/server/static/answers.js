@@ -3,7 +3,7 @@
 import { applyFilter } from "./filter.js";
 import { news } from "./messages.js";
 import { call } from "./server.js";
-import { changeRow, changed, count, isPlaced } from "./state.js";
+import { changeRow, changed, count, isDone, isPlaced } from "./state.js";
 import { placeStrays, strand } from "./unsent.js";
 
 function arrange(file, { rows, name, text, warnings }) {
@@ -18,8 +18,10 @@ function arrange(file, { rows, name, text, warnings }) {
   Object.assign(file, { name, text: text ?? "", warnings, tally: { words: 0, doneWords: 0 } });
   for (const row of file.rows) count(file, row, 1);
   placeStrays(file, (row) => old.get(row.id) !== row);
-  if (!file.chosen || !isPlaced(file, file.chosen))
+  if (name) file.chosen ??= file.rows.find((row) => !isDone(row));
+  if (!file.chosen || !isPlaced(file, file.chosen)) {
     file.chosen = file.rows[place] ?? file.rows.at(-1) ?? null;
+  }
   applyFilter(file);
 }
 

@@ -2,7 +2,7 @@
 
 import { byId, element, update } from "./elements.js";
 import { change } from "./history.js";
-import { marksIn, offsetIn, rangeIn, textIn, withMarks } from "./marks.js";
+import { cutAtMarks, marksIn, offsetIn, rangeIn, textIn, withMarks } from "./marks.js";
 import { changed, state, stateOf, textOf } from "./state.js";
 import { targetDirection } from "./text.js";
 
@@ -107,6 +107,14 @@ function screenInput(event) {
     insert("\n");
 }
 
+/** Chromium's Home stops after a mark that starts the text. */
+function reachStart({ key, shiftKey }) {
+  if (key !== "Home") return;
+  const [start, end] = selection();
+  const before = cutAtMarks(textIn(box).slice(0, start));
+  if (start && before.every((piece, i) => i % 2 || !piece)) select(0, shiftKey ? end : 0);
+}
+
 function copy(event) {
   const text = textIn(box).slice(...selection());
   event.preventDefault();
@@ -131,5 +139,6 @@ export function startBox() {
   box.addEventListener("compositionend", readInput);
   box.addEventListener("focus", () => select(...kept));
   box.addEventListener("keydown", selection);
+  box.addEventListener("keyup", reachStart);
   document.addEventListener("selectionchange", selection);
 }

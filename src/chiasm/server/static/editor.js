@@ -66,7 +66,7 @@ function onCommand(event) {
     byId("find").focus();
     byId("find").select();
   } else if (isInField) return;
-  else if (key === "enter") confirm(file);
+  else if (key === "enter" && !event.repeat) confirm(file);
   else if (key === "z" || key === "y") revert(key === "y" || event.shiftKey ? redo : undo);
   else return;
   event.preventDefault();

@@ -1,8 +1,8 @@
 // The open files: opening one, listing them, changing to one, and discarding one.
 
 import { take } from "./answers.js";
-import { focusBox } from "./box.js";
 import { draft } from "./drafting.js";
+import { goTo } from "./editor.js";
 import { button, byId, element, setChildren, update, viewsOf } from "./elements.js";
 import { problem } from "./messages.js";
 import { save } from "./saving.js";
@@ -56,13 +56,15 @@ async function display(file) {
   if (file.due) draft(file);
 }
 
-export function focusWork({ name, chosen }) {
-  if (name && chosen) focusBox();
-  else byId(name ? "choose" : "source").focus();
+export function focusWork(file) {
+  if (file.name && file.chosen) goTo(file, file.chosen);
+  else byId(file.name ? "choose" : "source").focus();
 }
 
 export async function listFiles(pair) {
-  const found = await call(pair, "GET", "page/files").catch(() => []); // the next look may succeed
+  const found = await call(pair, "GET", "page/files").catch(() => null);
+  if (!found) return; // the next look may succeed
+  pair.files = pair.files.filter((file) => file.isSeen || found.some(({ id }) => id === file.id));
   for (const fields of found) if (!pair.files.some(({ id }) => id === fields.id)) add(pair, fields);
   changed();
 }

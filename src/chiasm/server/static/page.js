@@ -51,7 +51,9 @@ function setSource(text, caret) {
 function showPair(pair, id, text) {
   state.pair = pair;
   if (!pair.file) {
-    showFile(pair, id);
+    showFile(pair, id).then(() => {
+      if (pair.file.name && document.activeElement.matches("body, #source")) focusWork(pair.file);
+    });
     if (text && !id) setSource(text, text.length);
   }
   changed();

@@ -102,6 +102,7 @@ function branch(file) {
   );
   setOwnText(copy, { ...ownText, base: "", sent: [] });
   setOwnText(file, null);
+  copy.isSeen = true;
   pair.files.push(copy);
   if (pair.file === file) pair.file = copy;
   save(copy);

@@ -53,6 +53,7 @@ export const newFile = (pair, { id = null, name = "", text = "" } = {}) => ({
   failures: {}, // by activity
   saving: null, // the promises of the work that is under way
   drafting: null,
+  isSeen: false, // whether this tab has shown it, or only lists it
   needsNewDrafts: false,
   isAwaited: false, // whether Copy or Download waits for its drafts
   isGone: false, // from the server

@@ -78,9 +78,10 @@ def test_a_placeholder_finds_only_itself(cli, small):
 @pytest.mark.parametrize("loopback", [True, False])
 def test_every_rule_says_where_it_is_from(start, translator, loopback):
     translator.learn(*NIGHT)
-    text = "My sister turns the old radio on. Zork sees %s and 12 dogs. The wombat sleeps."
-    reply = start(translator, loopback=loopback).post("/page/drafts", json={"text": text}).json()
-    for draft in reply["drafts"]:
+    client = start(translator, loopback=loopback)
+    texts = "My sister turns the old radio on.", "Zork sees %s and 12 dogs.", "The wombat sleeps."
+    for text in texts:
+        draft = client.post("/page/alternatives", json={"text": text}).json()[0]
         assert "final mark" in draft["rules"][draft["pieces"][-1]["word"]["rule"]]["cause"]
         for rule in draft["rules"]:
             assert rule["cause"] or rule["example"] or rule["is_learned"]

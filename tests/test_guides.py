@@ -68,3 +68,22 @@ def test_the_translators_guide(run_guide, write, demo_pairs):
     stand_ins = {f"{name}.docx": f"{name}.md" for name in names} | {"memory.tmx": "memory.tsv"}
     run_guide("translators-guide.md", stand_ins, review)
     assert Path("manual.de.md").read_text("utf-8").startswith(demo_pairs[0][1])
+
+
+def test_the_readme(run_guide, write, demo_pairs):
+    for name, pairs in ("corpus", demo_pairs[:150]), ("test", demo_pairs[150:160]):
+        for code, lines in zip(("en", "de"), zip(*pairs, strict=True), strict=True):
+            write(f"{name}.{code}", "\n".join(lines))
+    write("my-project/en.json", json.dumps({"a": "The dog", "b": "The dog"}))
+    german = write("my-project/de.json", json.dumps({"a": "Der Hund"}))
+    run_guide("../README.md")
+    assert json.loads(german.read_text("utf-8"))["b"] == "Der Hund"
+    assert Path("why.html").exists()
+    [code] = re.findall(r"```python\n(.*?)```", (DOCS / "../README.md").read_text("utf-8"), re.S)
+    exec(code, {})
+
+
+def test_the_changelog_is_headed_by_the_version(cli, demo_model):
+    number = re.search(r"(?m)^## (.*)", (DOCS / "../CHANGELOG.md").read_text("utf-8"))[1]
+    assert cli("--version").out == f"chiasm {number}\n"
+    assert f"chiasm {number}" in cli("info", demo_model).out

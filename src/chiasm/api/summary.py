@@ -38,6 +38,8 @@ def _trial_text(trial: dict[str, Any], metric: str) -> str:
 
 def training_rows(model: Model) -> Iterator[Row]:
     report, memory = model.report, MEMORY.of(model)
+    if "version" in report:
+        yield "Trained by", f"chiasm {report['version']}"
     if "pairs_used" in report:
         skipped = report["pairs_skipped"]
         causes = "; ".join(f"{count:,} with {cause}" for cause, count in skipped.items())

@@ -3,11 +3,14 @@
 import gc
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from chiasm.api.basics import ChiasmError
 from chiasm.api.out_of_memory import OutOfMemory
@@ -38,8 +41,48 @@ from chiasm.cli.standard_output import prepare_streams
 from chiasm.cli.terminal import reporting
 
 USER_MISTAKE = 2
+_LONGEST_SUMMARY = 120
+
+#: The commands by who uses them, as `--help` lists them.
+_GROUPS = {
+    "For everyone": (demo.demo, train.train, translate.translate, explain.explain, info.info),
+    "For maintainers of programs": (update.update, check.check),
+    "For translators": (
+        pair.pair,
+        count.count,
+        merge.merge,
+        serve.serve,
+        learn.learn,
+        search.search,
+        export.export,
+    ),
+    "For researchers": (
+        tune.tune,
+        evaluate.evaluate,
+        align.align,
+        lm.lm,
+        rules.rules,
+        import_.import_,
+    ),
+}
+_GROUP_OF = {
+    own.__name__.removesuffix("_"): title for title, group in _GROUPS.items() for own in group
+}
+
+
+class _Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        rows = defaultdict(list)
+        for name, command in self.commands.items():
+            summary = command.get_short_help_str(_LONGEST_SUMMARY)
+            rows[_GROUP_OF.get(name, "For researchers")].append((f"{name:10}", summary))
+        for title, own in rows.items():
+            with formatter.section(title):
+                formatter.write_dl(own)
+
 
 app = typer.Typer(
+    cls=_Grouped,
     help="Learn a translator from parallel text, on an ordinary CPU. Start with `chiasm demo`.",
     no_args_is_help=True,
     add_completion=False,
@@ -47,28 +90,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _command in (
-    demo.demo,
-    pair.pair,
-    train.train,
-    count.count,
-    translate.translate,
-    update.update,
-    check.check,
-    merge.merge,
-    explain.explain,
-    search.search,
-    learn.learn,
-    serve.serve,
-    tune.tune,
-    evaluate.evaluate,
-    align.align,
-    lm.lm,
-    rules.rules,
-    info.info,
-    import_.import_,
-    export.export,
-):
+for _command in chain.from_iterable(_GROUPS.values()):
     _class = train.TrainCommand if _command is train.train else None
     app.command(_command.__name__.removesuffix("_"), cls=_class)(_command)
 app.add_typer(experiment.app, name="experiment")

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 from chiasm.engines.chat.consent import ServerSource
@@ -72,6 +73,7 @@ def _trained(run: StepRunner, has_dev: bool, options: TrainOptions) -> Model:
     model = with_parts(run.value("bare"), *map(run.value, parts.values()))
     model = _with_weights(model, found, held_out) if found else model
     report = {
+        "version": version("chiasm"),
         "pairs_skipped": run.value("corpus").skipped,
         "seconds": {name: round(spent, 1) for name, spent in run.seconds.items()},
         "reused": run.reused,

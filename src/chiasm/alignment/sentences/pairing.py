@@ -1,4 +1,9 @@
-"""Pairing sentences in passes, each taught by the sure groups of the last (Moore 2002)."""
+"""Pairing sentences in passes, each taught by the sure groups of the last (Moore 2002).
+
+The first pass knows numbers and words that start alike. Two more add the word pairs, the ratio of
+lengths and the rate of merges that the last one found. A run of omissions, such as a missing
+chapter, costs less than as many single ones. Training uses one lexicon for all of a memory's units.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain

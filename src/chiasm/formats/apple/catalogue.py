@@ -1,4 +1,7 @@
-"""Xcode's string catalogue, `.xcstrings`. It holds every language, and is read for one of them."""
+"""Xcode's string catalogue, `.xcstrings`. It holds every language, and is read for one of them.
+
+A key is its own source, unless the source language has a value for it.
+"""
 
 import json
 from collections import defaultdict

@@ -1,6 +1,9 @@
 """HTML pages and fragments.
 
 Only runs of inline content and the attribute values that a reader sees are rewritten.
+
+`<br>` ends a sentence. A `<label>`, `<button>` or custom element is part of the sentence around it,
+or a text of its own if no words stand beside it.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Writing values into their slots: in place, or as new members where the source has them."""
+"""Writing values into their slots: in place, or as new members where the source has them.
+
+A new key goes after the key that the source has before it, in the target's indentation. Metadata,
+such as ARB's, is copied only as a part of a new object.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import takewhile

@@ -1,4 +1,8 @@
-"""Slots: the strings that a translation is to have, each with its source and its present value."""
+"""Slots: the strings that a translation is to have, each with its source and its present value.
+
+A plural keeps any form that comes after `other`. JSON and YAML do not mark plurals, so they lose
+forms only if `other` has a placeholder. If the target language is unknown, all forms stay.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

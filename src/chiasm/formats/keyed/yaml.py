@@ -1,4 +1,8 @@
-"""YAML. A string keeps its style if it can, or else gets double quotes."""
+"""YAML. A string keeps its style if it can, or else gets double quotes.
+
+A file's only root key is taken for a locale if it is English, or is in the name of the file or its
+folder.
+"""
 
 import json
 import re

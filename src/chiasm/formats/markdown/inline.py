@@ -1,4 +1,8 @@
-"""The running text of a Markdown block as a segment, and back."""
+"""The running text of a Markdown block as a segment, and back.
+
+Emphasis is written as `<em>` or `<strong>` where Markdown's markers would not count, as next to
+Chinese quotation marks.
+"""
 
 import re
 from collections.abc import Callable

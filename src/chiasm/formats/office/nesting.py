@@ -1,4 +1,8 @@
-"""Pairing the starts and ends among a paragraph's pieces."""
+"""Pairing the starts and ends among a paragraph's pieces.
+
+A range that is empty, or that overlaps other markup, may move or widen as far as the paragraph's
+edge. So may the anchor of a floating shape.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby

@@ -1,4 +1,8 @@
-"""Reading a paragraph's XML into pieces."""
+"""Reading a paragraph's XML into pieces.
+
+Each alternative of an `mc:AlternateContent` is translated. One inside a sentence is translated
+apart from that sentence.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

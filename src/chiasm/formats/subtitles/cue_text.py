@@ -1,4 +1,7 @@
-"""The text of one subtitle: its speakers' turns, its tags and its line breaks."""
+"""The text of one subtitle: its speakers' turns, its tags and its line breaks.
+
+Tags at either end keep their place, and the others follow their words. Timestamps keep their order.
+"""
 
 import html
 import re

@@ -1,4 +1,7 @@
-"""A table to fill, whether CSV's or a sheet's: its two columns, and its rows by name."""
+"""A table to fill, whether CSV's or a sheet's: its two columns, and its rows by name.
+
+Text in any further column counts as a translator's comment, so its row is never removed.
+"""
 
 from collections.abc import Collection
 from functools import cached_property

@@ -1,4 +1,9 @@
-"""XLIFF 1.2, XLIFF 2 and SDLXLIFF as units: one for each segment."""
+"""XLIFF 1.2, XLIFF 2 and SDLXLIFF as units: one for each segment.
+
+A wrapped source is one text, unless `xml:space="preserve"` applies or the file is SDLXLIFF. A `seg-
+source` is translated segment by segment. An XLIFF 2 file without `trgLang` gets the model's target
+language, as the standard allows no target without one.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

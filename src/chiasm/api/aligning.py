@@ -40,7 +40,12 @@ class PairLinks(list[tuple[int, int]]):
         target_words: list[str],
     ) -> None:
         super().__init__(links)
-        self.score, self.source_words, self.target_words = score, source_words, target_words
+        #: How well the sides translate each other.
+        self.score = score
+        #: The tokens of the source.
+        self.source_words = source_words
+        #: The tokens of the target.
+        self.target_words = target_words
 
     def in_pharaoh_format(self) -> str:
         return format_links(self)
@@ -79,6 +84,7 @@ def align(
 ) -> Alignments:
     """Return each pair's links: (source token, target token), counted from 0.
 
+    `pairs` is a list of (source, target), or the paths of two files.
     The two sides of a pair are strings, or lists of tokens, which are taken as they are.
 
     `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to

@@ -25,9 +25,13 @@ from chiasm.training.parallel_text import FilePath
 
 
 class WordScore(NamedTuple):
+    """One word of a sentence, as a language model scores it."""
+
     word: str
-    log_prob: float  # in base 10, given the words before it
-    ngram_length: int  # of the longest n-gram that the model has for it
+    #: In base 10, given the words before it.
+    log_prob: float
+    #: Of the longest n-gram that the model has for it.
+    ngram_length: int
     is_unknown: bool
 
 
@@ -35,7 +39,7 @@ class LanguageModel:
     """An ARPA file, or a model folder's language model of words. Logarithms are in base 10.
 
     A sentence for an ARPA file is split on spaces. One for a folder is read as training read the
-    target text.
+    target text: raw text is tokenised, put in the model's case, and loses its final mark.
     """
 
     @checked

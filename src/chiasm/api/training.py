@@ -72,7 +72,7 @@ def train(
     `corpora` is a list of further corpora, each given as `data` is. `dictionary` is a table's path,
     several paths, or (word, translation) pairs. Tuning finds how far to trust each.
 
-    `mono` is more target text for the language model: a path, or a list of lines or of `Path`s.
+    `mono` is more text for the language model: a path, or a list of target lines or `Path` objects.
     `alignment` is what `align` returned, each pair's links, or a file of them. With it `tokenize`
     is `none` by default, because links count tokens. Otherwise it is `auto`. The `joint_` options
     are for the system `joint`.

@@ -133,6 +133,7 @@ class Translator:
 
     @property
     def weights(self) -> dict[str, float]:
+        """The weight of each feature, by name."""
         return dict(self._drafter.line_decoder().model.weights)
 
     @property
@@ -254,7 +255,10 @@ class Translator:
 
     @checked
     def rules(self, source: str | None = None) -> Iterator[WrittenRule]:
-        """Yield all rules, or those of one source side, such as `turns X1 on`."""
+        """Yield all rules, or those of one source side, such as `turns X1 on`.
+
+        Those of a source side come with the most frequent first.
+        """
         return find_rules(self._drafter.model, source)
 
     @checked

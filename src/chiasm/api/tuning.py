@@ -37,6 +37,9 @@ def tune(
     The folder is not changed. Tuning starts from its weights, or from those in `weights`.
     `features` and `rule_features` are as for `Translator`, and are tuned with the model's own.
     `dev`, `metric` and `method` are as for `train` and `chiasm tune`.
+
+    An extra that the folder has turned down stays so. If one no longer helps, its reranking
+    features get the weight 0.
     """
     from chiasm.execution.resources import decoding_workers
     from chiasm.formats.language_pair import LanguagePair

@@ -13,6 +13,8 @@ _LONGEST_QUOTE = 80
 
 @dataclass(frozen=True)
 class Fault:
+    """What one check found in a translation. Its `severity` is `error` or `warning`."""
+
     severity: Severity
     #: Whole sentences, which quote the words at fault and give the remedy.
     message: str

@@ -34,14 +34,20 @@ class Hit:
     target: str
     source_span: Span | None
     target_span: Span | None
-    line: int | None  # in the training files; a correction has none
+    #: In the training files. A correction has none.
+    line: int | None
 
 
 @dataclass(frozen=True)
 class Concordance:
-    count: int  # of the units that hold the phrase
-    translations: list[tuple[str, int]]  # most frequent first
-    hits: list[Hit]  # the latest first
+    """Where a source phrase occurs, and how it was translated."""
+
+    #: Of the units and corrections that hold the phrase.
+    count: int
+    #: Each with its count, the most frequent first.
+    translations: list[tuple[str, int]]
+    #: The latest first.
+    hits: list[Hit]
 
 
 def _key(language: Language, token: str) -> str:

@@ -3,7 +3,7 @@
 A rule's *usefulness* is the log of the odds that a translation of unseen text uses it, up to a
 constant. It is a weighted sum of the rule's traits. The weights are from a logistic regression on
 the development sets of three corpora together. `benchmarks/pruning.py --fit` repeats it with
-today's models, which gives the same signs and somewhat other sizes: see `docs/benchmarks.md`.
+today's models, which gives the same signs and somewhat other sizes.
 """
 
 from collections.abc import Sequence

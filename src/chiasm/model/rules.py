@@ -25,26 +25,33 @@ _FATES = {"placeholder": "a placeholder", "glossary": "a glossary term", "ending
 class Example:
     """A training pair: as it was typed, or else as tokens."""
 
-    line: int | None  # a correction has none
+    #: In the training files. A correction has none.
+    line: int | None
     source: str
     target: str
 
 
 @dataclass(frozen=True)
 class WrittenRule:
-    """Sides hold words, and the numbers 1 and 2 for gaps. Links join the places of two words."""
+    """Sides hold words, and the numbers 1 and 2 for gaps. Links join the places of two words.
+
+    `str` shows the gaps as `X1` and `X2`.
+    """
 
     source: tuple[str | int, ...]
     target: tuple[str | int, ...]
+    #: The grammar's unweighted features, by name. Logarithms are natural.
     features: dict[str, float]
     links: tuple[tuple[int, int], ...] = ()
+    #: How often it was extracted.
     count: float = 0.0
+    #: A training pair that it came from.
     example: Example | None = None
     origin: RuleOrigin = "model"
 
     @property
     def is_copy(self) -> bool:
-        """Say whether it only stands for words of the input that no grammar translates."""
+        """Whether it only stands for an unknown word, placeholder, glossary term or final mark."""
         return self.origin == "unknown" or self.origin in _FATES
 
     @property

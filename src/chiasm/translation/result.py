@@ -67,9 +67,11 @@ class Translation:
         faults: Sequence[Fault] = (),
     ) -> None:
         self._model, self._trace = model, trace
+        #: The translation, as `str` gives it too.
         self.text = text
         #: The model's score: higher is better. An exact match has 0.
         self.score = score
+        #: `decoder` or `engine`; or, for an exact match, `memory` or `learned`.
         self.origin = origin
         #: What the checks found. With an error of the decoder's, `text` is the source.
         self.faults = list(faults)
@@ -101,10 +103,12 @@ class Translation:
 
     @property
     def source_words(self) -> list[str]:
+        """The tokens of the source."""
         return self._trace.source_words
 
     @property
     def target_words(self) -> list[str]:
+        """The tokens of the translation."""
         return self._trace.target_words
 
     @property

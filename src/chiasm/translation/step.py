@@ -7,7 +7,10 @@ from chiasm.model.rules import WrittenRule
 
 @dataclass(frozen=True)
 class Step:
-    """A rule applied to the source words `start:end`. `children` fill its gaps X1 and X2."""
+    """A rule applied to the source words `start:end`. `children` fill its gaps X1 and X2.
+
+    In raw text, a final mark is a step of its own.
+    """
 
     rule: WrittenRule
     start: int

@@ -16,6 +16,8 @@ _CONTEXT = 60
 
 @dataclass(frozen=True)
 class Finding:
+    """A fault with its place. It has the fields of `chiasm check --json`."""
+
     file: str
     #: From 1, or 0 where a file has no lines.
     line: int

@@ -13,6 +13,8 @@ TRANSLATED, TO_REVIEW = "translated", "to review"
 
 @dataclass
 class Amount:
+    """The text of one band."""
+
     segments: int = 0
     words: int = 0
     #: Without spaces.
@@ -33,6 +35,8 @@ def _amounts(*names: str) -> dict[str, Amount]:
 
 @dataclass
 class Count:
+    """The amounts by match band. Its attributes are the keys of `chiasm count --json`."""
+
     bands: dict[str, Amount] = field(
         default_factory=lambda: _amounts(REPETITION, EXACT, *FUZZY_BANDS, NO_MATCH)
     )

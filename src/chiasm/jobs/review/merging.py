@@ -30,6 +30,8 @@ from chiasm.translation.paragraphs import ParagraphSplitter
 
 @dataclass(frozen=True)
 class MergeReport:
+    """What `chiasm merge` found, and whether it wrote the translation."""
+
     #: Their places are in the XLIFF.
     findings: list[Finding]
     #: False if a person's translation has an error.

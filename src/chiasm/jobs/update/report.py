@@ -77,6 +77,8 @@ class LanguageReport:
 
 @dataclass(frozen=True)
 class UpdateReport:
+    """What `chiasm update` prints, with a row of counts for each language."""
+
     languages: list[LanguageReport]
 
     @property

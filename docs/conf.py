@@ -21,6 +21,7 @@ smartquotes = False
 default_role = "code"
 add_module_names = False
 toc_object_entries = False
+autodoc_default_options = {"exclude-members": "left_out_count"}  # only for the summary of a run
 autodoc_member_order = "bysource"
 autodoc_typehints = "description"
 autodoc_typehints_description_target = "documented_params"

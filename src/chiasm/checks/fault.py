@@ -21,7 +21,7 @@ class Fault:
     #: The characters at fault. A draft is mended by copying the source's span unchanged.
     source_span: Span | None = None
     target_span: Span | None = None
-    #: The name of the check that found it, which `table.py` fills in.
+    #: The name of the check that found it.
     check: str = ""
     #: The target has one of the source's placeholders or tags more often than the source does.
     is_repeat: bool = False

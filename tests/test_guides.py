@@ -21,12 +21,13 @@ def commands(page):
 
 @pytest.fixture
 def run_guide(cli, tmp_path, monkeypatch):
-    """`stand_ins` replace some arguments, and commands that run until stopped are left out."""
+    """`stand_ins` replace some arguments. A server stops once it has opened a free port."""
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(models, "cache_folder", lambda: tmp_path / ".cache")
 
     def run(name, stand_ins=None, before_each=lambda words: None):
-        found = [words for words in commands(DOCS / name) if words[0] != "serve"]
+        found = [[*w, *["--port", "0"] * (w[0] == "serve")] for w in commands(DOCS / name)]
         assert found
         for words in found:
             before_each(words)
@@ -65,7 +66,8 @@ def test_the_translators_guide(run_guide, write, demo_pairs):
             write("manual.xlf", xliff.replace("needs-review-translation", "translated"))
 
     names = ("old.en", "old.de", "manual", "manual.de")
-    stand_ins = {f"{name}.docx": f"{name}.md" for name in names} | {"memory.tmx": "memory.tsv"}
+    stand_ins = {f"{name}.docx": f"{name}.md" for name in names}
+    stand_ins |= {"memory.tmx": "memory.tsv", "0.0.0.0": "127.0.0.1"}
     run_guide("translators-guide.md", stand_ins, review)
     assert Path("manual.de.md").read_text("utf-8").startswith(demo_pairs[0][1])
 

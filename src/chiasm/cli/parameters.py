@@ -20,7 +20,7 @@ Scheduler = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")]
 Encoding = Annotated[
-    str, typer.Option(metavar="NAME", help="Encoding of the input. Output is always UTF-8.")
+    str, typer.Option(metavar="NAME", help="Encoding of input that does not state its own.")
 ]
 Trees = Annotated[
     str | None,

@@ -56,7 +56,8 @@ def test_lm_keeps_typed_markers_apart_from_its_own(cli, write, tmp_path):
     cli("lm", write("empty", "\n"), "-o", arpa).assert_refused("empty", "no words")
 
 
-def test_evaluate(cli, write, demo_pairs):
+def test_evaluate(cli, write, demo_pairs, monkeypatch):
+    monkeypatch.setattr("chiasm.metrics.significance.SHUFFLES", 500)
     targets = [target for _, target in demo_pairs[:50]]
     reference = write("reference", "\n".join(targets))
     baseline = write("baseline", "\n".join(target.split(" ", 1)[1] for target in targets))
@@ -64,6 +65,10 @@ def test_evaluate(cli, write, demo_pairs):
     assert (scores["bleu"], scores["ter"]) == pytest.approx((100, 0))
     assert scores["baseline"]["bleu"] < 90
     assert scores["p_values"]["bleu"] < 0.01
+    low, high = scores["intervals"]["bleu"]
+    assert 0 < low < 100 - scores["baseline"]["bleu"] < high
+    shown = cli("evaluate", reference, reference, "--baseline", baseline).out
+    assert f"(95% interval {low:+.2f} to {high:+.2f})" in shown
     assert "tok:13a" in cli("evaluate", baseline, reference).out
     cli("evaluate", write("short", "x\n"), reference).assert_refused("short has 1 line")
 

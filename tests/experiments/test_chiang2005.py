@@ -61,6 +61,30 @@ def test_scores_are_those_of_the_kept_translations(cli, finished):
             assert ("constituent" in tuning["weights"]) == (name == "constituent")
 
 
+def test_weights_stand_beside_the_papers_with_its_signs(finished):
+    results = results_in(finished)
+    for name, system in results["systems"].items():
+        tuned, shown = system["runs"][system["chosen_run"]]["weights"], results["weights"][name]
+        assert shown["ours"].keys() == shown["paper"].keys()
+        assert sum(map(abs, shown["paper"].values())) == pytest.approx(1, abs=0.02)
+        for feature, weight in tuned.items():
+            sign = -1 if feature in ("words", "rules", "glue") else 1
+            assert shown["ours"][feature] == sign * weight
+    html = (finished / "out" / "report.html").read_text("utf-8")
+    row = re.search("Word penalty(.*?)</tr>", html)[1]
+    ours = results["weights"]["hiero"]["ours"]["words"]
+    assert re.findall(r">(-?[\d.]+)<", row)[2:4] == [f"{ours:.3f}", "-0.320"]
+
+
+def test_a_finding_rests_on_its_p_value_and_has_its_interval(finished):
+    html = (finished / "out" / "report.html").read_text("utf-8")
+    for comparison in results_in(finished)["comparisons"]:
+        p, (low, high) = comparison["p_value"], comparison["interval"]
+        assert low <= comparison["gain"] <= high
+        claim = "significant" if p < 0.05 else "not significant"
+        assert f"is {claim} (p = {p:.4f}; 95% interval {low:+.2f} to {high:+.2f})" in html
+
+
 def test_the_models_share_their_alignment_and_language_model(finished):
     folders = [path for path in (finished / "out" / "pieces").iterdir() if path.is_dir()]
     one, other = (json.loads((path / "model.json").read_bytes()) for path in folders)

@@ -4,7 +4,7 @@ import pytest
 from sacrebleu import BLEU
 
 import chiasm
-from chiasm.experiments.scoring import count_matches, p_value
+from chiasm.experiments.scoring import compare, count_matches
 
 
 def texts(seed, noise):
@@ -26,12 +26,17 @@ def test_scores_are_those_of_sacrebleu():
     assert matches.precisions() == pytest.approx(means)
 
 
-def test_the_bootstrap_is_that_of_evaluate_and_averages_runs():
-    one, other = texts(2, 0.2), texts(3, 0.25)
-    expected = chiasm.evaluate(one, REFERENCES, baseline=other).p_values["bleu"]
+@pytest.mark.parametrize("noise", [0.2, 0.7])  # with much noise, some orders have no match
+def test_the_comparison_is_that_of_evaluate_and_averages_runs(noise, monkeypatch):
+    monkeypatch.setattr("chiasm.metrics.significance.SHUFFLES", 500)
+    monkeypatch.setattr("chiasm.metrics.significance.RESAMPLES", 200)
+    one, other = texts(2, noise), texts(3, noise + 0.05)
+    scores = chiasm.evaluate(one, REFERENCES, baseline=other)
+    expected = scores.p_values["bleu"], pytest.approx(scores.intervals["bleu"])
 
-    def p(*systems):
-        return p_value(*(count_matches(runs, REFERENCES, "13a") for runs in systems))
+    def compared(*systems):
+        return compare(*(count_matches(runs, REFERENCES, "13a") for runs in systems))
 
-    assert p([one], [other]) == p([one, one], [other]) == expected
-    assert p([one, other], [other, one]) == 1
+    assert compared([one], [other]) == expected
+    assert compared([one, one], [other, other]) == expected
+    assert compared([one, other], [other, one]) == (1, (0, 0))

@@ -33,7 +33,7 @@ def test_scores_and_signatures_are_sacrebleus():
     assert scores.precisions == tuple(expected.precisions)
     assert (scores.brevity_penalty, scores.length_ratio) == (expected.bp, expected.ratio)
     assert bleu(hypotheses, REFERENCES, None) == expected.score
-    assert (scores.baseline, scores.p_values) == (None, {})
+    assert (scores.baseline, scores.p_values, scores.intervals) == (None, {}, {})
 
 
 def test_the_number_of_references_may_vary():
@@ -46,18 +46,23 @@ def test_the_number_of_references_may_vary():
     assert "nrefs:var" in scores.signatures["bleu"]
 
 
-def test_p_values_agree_with_sacrebleus_bootstrap():
+def test_p_values_agree_with_sacrebleus_approximate_randomisation():
     baseline, system = garbled(0.25, seed=1), garbled(0.2, seed=2)
     scores = evaluate(system, REFERENCES, baseline=baseline, seed=12345)
     metrics = new_metrics()
-    peer = PairedTest([("a", baseline), ("b", system)], metrics, [REFERENCES], test_type="bs")
+    peer = PairedTest(
+        [("a", baseline), ("b", system)], metrics, [REFERENCES], test_type="ar", n_samples=4000
+    )
     _, results = peer()
     expected = [results[name][1].p_value for name in ("BLEU", "chrF2", "TER", "chrF2++")]
-    assert list(scores.p_values.values()) == pytest.approx(expected, abs=0.02)
+    found = list(scores.p_values.values())
+    assert found.pop(2) >= expected.pop(2)  # TER has many ties, which sacreBLEU does not count
+    assert found == pytest.approx(expected, abs=0.04)
     assert scores.baseline == evaluate(baseline, REFERENCES)
 
 
-def test_only_a_real_difference_is_significant():
+def test_only_a_real_difference_is_significant(monkeypatch):
+    monkeypatch.setattr("chiasm.metrics.significance.SHUFFLES", 500)
     assert max(evaluate(garbled(0.1), REFERENCES, baseline=garbled(0.6)).p_values.values()) < 0.01
     assert min(evaluate(garbled(0.1), REFERENCES, baseline=garbled(0.1)).p_values.values()) == 1
     assert min(evaluate(["a b c d"], ["a b c d"], baseline=["a"]).p_values.values()) == 1

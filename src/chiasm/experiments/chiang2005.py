@@ -6,14 +6,13 @@ from pathlib import Path
 
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
-from chiasm.experiments import sections
+from chiasm.experiments import chiang_weights, sections
 from chiasm.experiments.dataset import Dataset
 from chiasm.experiments.findings import Findings, Json, frequent_rules
 from chiasm.experiments.output_folder import output_folder
 from chiasm.experiments.page import Markup, element, note, page, table
 from chiasm.experiments.sections import MISSING, verdict, with_spread
 from chiasm.experiments.systems import Systems
-from chiasm.metrics.bootstrap import RESAMPLES
 from chiasm.text.trees.parsers import SPACY_PREFIX, SyntaxParser, TreeFile, open_parser
 
 TITLES = {"phrase": "Phrase-based", "hiero": "Hiero", "constituent": "Hiero + constituent"}
@@ -62,11 +61,13 @@ def run(
         if parses:
             outcomes.append(systems.outcome("constituent", "hiero", seeds, parses))
     findings, names = Findings(data, outcomes), [outcome.name for outcome in outcomes]
+    found = {name: findings.system(name) for name in names}
     results = {
         "experiment": "chiang2005",
         "data": findings.data(),
         "seeds": seeds,
-        "systems": {name: findings.system(name) for name in names},
+        "systems": found,
+        "weights": chiang_weights.beside_the_papers(found),
         "comparisons": list(map(findings.comparison, names[1:], names)),
         "rules_with_gaps": frequent_rules(systems.model("hiero"), _RULES_SHOWN, least_gaps=1),
         "paper": PAPER,
@@ -106,18 +107,16 @@ def _significance(comparisons: list[Json]) -> Iterator[Markup]:
         [
             f"{TITLES[c['system']]} over {TITLES[c['baseline']]}",
             f"{c['gain']:+.2f}",
+            sections.interval_text(c),
             _percent(c["relative_gain"]),
-            f"{c['p_value']:.3f}",
+            f"{c['p_value']:.4f}",
             _percent(PAPER[c["system"]]["relative_gain"]),
             PAPER[c["system"]]["p_value"],
         ]
         for c in comparisons
     )
-    yield table(["Gain", "BLEU", "Relative", "p", "Paper's", "Paper's p"], rows)
-    yield note(
-        f"Paired bootstrap of the means, with {RESAMPLES:,} resamples of the test set. It cannot "
-        "give less than 0.001, and it does not count the spread between seeds."
-    )
+    yield table(["Gain", "BLEU", "95% interval", "Relative", "p", "Paper's", "Paper's p"], rows)
+    yield note(sections.METHOD)
 
 
 def _report(results: Json) -> Iterator[Markup]:
@@ -134,7 +133,7 @@ def _report(results: Json) -> Iterator[Markup]:
     yield from _scores(results)
     yield from _significance(comparisons)
     yield from sections.precisions(systems, TITLES)
-    yield from sections.weights(systems, TITLES)
+    yield from chiang_weights.section(results["weights"], TITLES)
     yield from sections.grammar_sizes({n: systems[n] for n in ("phrase", "hiero")}, TITLES)
     yield element("h3", "The most frequent rules with gaps")
     yield sections.rule_table(results["rules_with_gaps"])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chiasm.experiments.dataset import Dataset
-from chiasm.experiments.scoring import Matches, bleu_signature, count_matches, p_value
+from chiasm.experiments.scoring import Matches, bleu_signature, compare, count_matches
 from chiasm.experiments.systems import Outcome
 from chiasm.grammar.build import rule_at
 from chiasm.grammar.table import MAX_GAPS, RuleTable
@@ -101,9 +101,10 @@ class Findings:
         }
 
     def comparison(self, system: str, baseline: str) -> Json:
-        """Return the gain in BLEU, its p-value, and the sentences where the best runs differ."""
+        """Return the gain in BLEU, its p-value and interval, and where the best runs differ."""
         ours, theirs = (fmean(self.matches[name].bleu()) for name in (system, baseline))
         gains = self._sentence_bleu(system) - self._sentence_bleu(baseline)
+        p_value, interval = compare(self.matches[system], self.matches[baseline])
 
         def leading(lead: Any) -> list[Json]:
             rows = np.argsort(-lead, kind="stable")[:_SENTENCES_EACH_WAY].tolist()
@@ -114,7 +115,8 @@ class Findings:
             "baseline": baseline,
             "gain": ours - theirs,
             "relative_gain": 100 * (ours - theirs) / theirs if theirs else None,
-            "p_value": p_value(self.matches[system], self.matches[baseline]),
+            "p_value": p_value,
+            "interval": interval,
             "better": leading(gains),
             "worse": leading(-gains),
         }

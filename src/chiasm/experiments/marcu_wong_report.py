@@ -6,7 +6,6 @@ from chiasm.experiments import sections
 from chiasm.experiments.findings import Json
 from chiasm.experiments.page import Markup, element, note, page, table
 from chiasm.experiments.sections import MISSING, verdict, with_spread
-from chiasm.metrics.bootstrap import RESAMPLES
 
 TITLES = {
     "ibm4": "IBM Model 4",
@@ -71,14 +70,14 @@ def _significance(comparisons: list[Json]) -> Iterator[Markup]:
         [
             f"{TITLES[c['system']]} over {TITLES[c['baseline']]}",
             f"{c['gain']:+.2f}",
-            f"{c['p_value']:.3f}",
+            sections.interval_text(c),
+            f"{c['p_value']:.4f}",
         ]
         for c in comparisons
     )
-    yield table(["Gain", "BLEU", "p"], rows)
+    yield table(["Gain", "BLEU", "95% interval", "p"], rows)
     yield note(
-        f"Paired bootstrap, with {RESAMPLES:,} resamples of the test set. It cannot give less "
-        "than 0.001. Phrase-based is compared with the joint training that did best on dev."
+        f"{sections.METHOD} Phrase-based is compared with the joint training that did best on dev."
     )
 
 

@@ -1,7 +1,7 @@
 """BLEU of systems that were tuned several times, and the test of their differences.
 
-The paired bootstrap (Koehn 2004) resamples the test sentences. Each resample scores a system by the
-mean over its tuning runs, as Clark et al. (2011) advise, so no one lucky run decides.
+A system's score is the mean over its tuning runs, as Clark et al. (2011) advise, so no one lucky
+run decides. A sentence is swapped or drawn with all of its runs.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,17 @@ from functools import cached_property
 import numpy as np
 
 from chiasm.kernels.arrays import Float64s, Int64s
-from chiasm.metrics.bleu import MATCHES, ORDER, REFERENCE_LENGTH, corpus_bleu, smoothed_bleu
-from chiasm.metrics.bootstrap import paired_bootstrap
+from chiasm.metrics.bleu import (
+    MATCHES,
+    ORDER,
+    REFERENCE_LENGTH,
+    STATISTICS,
+    TOTALS,
+    corpus_bleu,
+    smoothed_bleu,
+)
 from chiasm.metrics.objective import LENGTH
+from chiasm.metrics.significance import Interval, interval, p_value
 
 #: Precisions are reported up to this length of n-gram. BLEU itself stops at `ORDER`.
 LONGEST_NGRAM = 8
@@ -31,6 +39,11 @@ class Matches:
     @cached_property
     def _of_bleu(self) -> Float64s:
         return self.counts[:, _OF_BLEU]
+
+    @property
+    def by_sentence(self) -> Float64s:
+        """Return a row for each sentence, with BLEU's statistics for one run after another."""
+        return self._of_bleu.reshape(-1, self.counts.shape[2]).T
 
     def bleu(self, times_drawn: Int64s | int = 1) -> list[float]:
         """Return each run's BLEU, with each sentence counted `times_drawn` times."""
@@ -72,13 +85,24 @@ def bleu_signature(references: Sequence[Sequence[str]], tokenizer: str) -> str:
     return str(BLEU(tokenize=tokenizer, references=streams).get_signature())
 
 
-def p_value(system: Matches, baseline: Matches, seed: int = 0) -> float:
-    """Return the p-value of the difference in mean BLEU.
+def compare(system: Matches, baseline: Matches, seed: int = 0) -> tuple[float, Interval | None]:
+    """Return the p-value and the 95% interval of the difference in mean BLEU.
 
-    With one run each, it is the one that `chiasm evaluate --baseline` gives.
+    The systems have equally many runs. With one each, `chiasm evaluate --baseline` gives the same.
     """
+    compared = system.by_sentence, baseline.by_sentence, _mean_bleu, seed
+    return p_value(*compared), interval(*compared)
 
-    def difference(times_drawn: Int64s) -> float:
-        return float(np.mean(system.bleu(times_drawn)) - np.mean(baseline.bleu(times_drawn)))
 
-    return paired_bootstrap(difference, system.counts.shape[2], seed)
+def _mean_bleu(totals: Float64s) -> Float64s:
+    """Score each row, which holds one run's statistics after another's.
+
+    This is `corpus_bleu`, for thousands of rows at once.
+    """
+    statistics = totals.reshape(len(totals), -1, STATISTICS).T
+    matches, ngrams = statistics[MATCHES:TOTALS], statistics[TOTALS:]
+    smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, axis=0))
+    precision = (smoothed / np.maximum(ngrams, 1)).prod(axis=0) ** (1 / ORDER)
+    shortness = statistics[REFERENCE_LENGTH] / np.maximum(statistics[LENGTH], 1)
+    bleu = 100 * np.exp(np.minimum(1 - shortness, 0)) * precision
+    return (bleu * (matches.any(axis=0) & ngrams.all(axis=0))).mean(axis=0)

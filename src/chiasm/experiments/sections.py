@@ -7,12 +7,17 @@ from pathlib import Path
 from chiasm.experiments.findings import Json
 from chiasm.experiments.page import Markup, element, labelled, note, rule_side, table
 from chiasm.experiments.scoring import LONGEST_NGRAM
+from chiasm.metrics.significance import LEVEL, RESAMPLES, SHUFFLES
 from chiasm.storage.output import text_output
 
 REPORT = "report.html"
 RESULTS = "results.json"
 MISSING = "–"
-_SIGNIFICANT = 0.05
+METHOD = (
+    f"p is two-sided, by approximate randomisation with {SHUFFLES:,} shuffles, so it is at least "
+    f"{1 / SHUFFLES:.4f}. A gain is significant if p is below {LEVEL}. The interval is from "
+    f"{RESAMPLES:,} paired resamples of the test set. Neither counts the luck of tuning."
+)
 
 #: What to call each system.
 Titles = Mapping[str, str]
@@ -30,12 +35,18 @@ def with_spread(score: Json) -> str:
     return f"{score['mean']:.2f}" + ("" if deviation is None else f" ± {deviation:.2f}")
 
 
+def interval_text(comparison: Json) -> str:
+    interval = comparison["interval"]
+    return "{:+.2f} to {:+.2f}".format(*interval) if interval else MISSING
+
+
 def verdict(comparison: Json, titles: Titles) -> str:
     system, baseline = titles[comparison["system"]], titles[comparison["baseline"]]
     gain, p = comparison["gain"], comparison["p_value"]
+    interval = f"; 95% interval {interval_text(comparison)}" * bool(comparison["interval"])
     return (
         f"{system} is {abs(gain):.2f} BLEU {'below' if gain < 0 else 'above'} {baseline}, which is "
-        f"{'significant' if p < _SIGNIFICANT else 'not significant'} (p = {p:.3f})."
+        f"{'significant' if p < LEVEL else 'not significant'} (p = {p:.4f}{interval})."
     )
 
 
@@ -61,20 +72,6 @@ def precisions(systems: Json, titles: Titles) -> Iterator[Markup]:
         ),
     )
     yield note("In percent on the test set, as means. Length is the output's over the references'.")
-
-
-def weights(systems: Json, titles: Titles) -> Iterator[Markup]:
-    chosen = [system["runs"][system["chosen_run"]]["weights"] for system in systems.values()]
-    features = dict.fromkeys(name for column in chosen for name in column)
-    yield element("h2", "Weights")
-    yield table(
-        ["Feature", *(titles[name] for name in systems)],
-        ([f, *(f"{w[f]:.3f}" if f in w else MISSING for w in chosen)] for f in features),
-    )
-    yield note(
-        "Of each system's best run on dev, scaled so that the absolute values sum to 1. The fixed "
-        "penalty for copying an unknown word is left out."
-    )
 
 
 def grammar_sizes(systems: Json, titles: Titles) -> Iterator[Markup]:

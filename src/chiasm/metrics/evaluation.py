@@ -1,18 +1,20 @@
-"""BLEU, chrF, chrF++ and TER from sacreBLEU, and the paired bootstrap against a baseline."""
+"""BLEU, chrF, chrF++ and TER from sacreBLEU, and their differences from a baseline."""
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from chiasm.errors import ChiasmError
-from chiasm.kernels.arrays import Float64s, Int64s
-from chiasm.metrics.bootstrap import paired_bootstrap
+from chiasm.kernels.arrays import Float64s
+from chiasm.metrics.significance import Interval, Score, interval, p_value
+
+_Found = TypeVar("_Found")
 
 #: In words. TER's edit distance has a table of the one length by the other.
 LONGEST_FOR_TER = 5000
@@ -33,9 +35,11 @@ class _Measurement:
         """Return a row of statistics per line. They add up, so a resample needs no new matching."""
         return np.array(self.metric._extract_corpus_statistics(self.hypotheses, None), np.float64)
 
-    def result(self, times_drawn: Any = 1) -> Any:
-        total = (self.statistics.T * times_drawn).sum(axis=1)
-        return self.metric._compute_score_from_stats(total.tolist())
+    def result(self) -> Any:
+        return self.metric._compute_score_from_stats(self.statistics.sum(axis=0).tolist())
+
+    def scores(self, totals: Float64s) -> Float64s:
+        return np.array([self.metric._compute_score_from_stats(t).score for t in totals.tolist()])
 
 
 @dataclass(frozen=True)
@@ -72,16 +76,32 @@ class Scores:
 
     @cached_property
     def p_values(self) -> dict[str, float]:
-        """For each metric: how often chance gives such a gap to the baseline.
+        """For each metric: how often chance gives such a gap to the baseline, in either direction.
 
-        Empty without a baseline. Computed on first use, because it needs TER.
+        The test is paired approximate randomisation. Empty without a baseline. Computed on first
+        use, because it needs TER.
         """
+        return self._against_baseline(p_value)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval | None]:
+        """For each metric: the 95% interval `(low, high)` of this score less the baseline's.
+
+        It comes from the paired bootstrap, and is `None` for fewer than 10 lines. Empty without a
+        baseline. Computed on first use, because it needs TER.
+        """
+        return self._against_baseline(interval)
+
+    def _against_baseline(
+        self, compare: Callable[[Float64s, Float64s, Score, int], _Found]
+    ) -> dict[str, _Found]:
         if self.baseline is None:
             return {}
         self._check_lengths()
+        theirs = self.baseline._measurements
         return {
-            name: _p_value(measurement, self.baseline._measurements[name], self._seed)
-            for name, measurement in self._measurements.items()
+            name: compare(ours.statistics, theirs[name].statistics, ours.scores, self._seed)
+            for name, ours in self._measurements.items()
         }
 
     def _check_lengths(self) -> None:
@@ -218,10 +238,3 @@ def _warn_of_unspaced_text(text: str) -> None:
             language,
             name,
         )
-
-
-def _p_value(system: _Measurement, baseline: _Measurement, seed: int) -> float:
-    def difference(times_drawn: Int64s) -> float:
-        return system.result(times_drawn).score - baseline.result(times_drawn).score
-
-    return paired_bootstrap(difference, len(system.hypotheses), seed)

@@ -4,7 +4,6 @@
 for `zh-en`. The gold links are those of the last lines: `i-j` is sure, and `i?j` is possible.
 """
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from chiasm.alignment.options import AlignOptions, ModelName, Symmetrization
 from chiasm.alignment.symmetrize import symmetrize
 from chiasm.execution.workers import Workers
 from chiasm.kernels.arrays import Int16s
+from chiasm.metrics.link_errors import MarkedLinks, parse_gold, parse_marked_links, score_links
 from chiasm.text.corpus import Sentences
 from chiasm.text.reading import read_lines
 from chiasm.text.tokenizer import split_on_spaces
@@ -41,20 +41,6 @@ class Directions:
     forward: list[LinkSet]
     reverse: list[LinkSet]
     cpu: float
-
-
-def _links(line: str, marks: str = "-") -> LinkSet:
-    return {(int(i), int(j)) for i, j in re.findall(rf"(\d+)[{marks}](\d+)", line)}
-
-
-def error_rate(found: Sequence[LinkSet], gold: Sequence[str]) -> float:
-    """In percent (Och and Ney 2003)."""
-    hits = total = 0
-    for links, line in zip(found, gold, strict=True):
-        sure, possible = _links(line), _links(line, "?-")
-        hits += len(links & sure) + len(links & possible)
-        total += len(links) + len(sure)
-    return 100 * (1 - hits / total)
 
 
 def _align(sides: Iterable[list[str]], options: AlignOptions, workers: Workers) -> Alignment:
@@ -79,8 +65,11 @@ def _eflomal(files: Sequence[Path], last: int) -> Directions:
         scratch = Path(name)
         source, target = (unpacked(path, scratch) for path in files)
         cost = eflomal(source, target, scratch)
-        forward, reverse = (read_lines(scratch / way)[-last:] for way in ("forward", "reverse"))
-    return Directions(list(map(_links, forward)), list(map(_links, reverse)), cost.cpu)
+        forward, reverse = (
+            [links.sure for links in parse_marked_links(read_lines(scratch / way)[-last:], way)]
+            for way in ("forward", "reverse")
+        )
+    return Directions(forward, reverse, cost.cpu)
 
 
 def _positions(emitted: Sentences, links: Iterable[LinkSet], emitted_side: int) -> Int16s:
@@ -91,21 +80,21 @@ def _positions(emitted: Sentences, links: Iterable[LinkSet], emitted_side: int) 
     return positions
 
 
-def _rates(found: Directions, bitext: Bitext, gold: list[str]) -> Iterator[str]:
+def _rates(found: Directions, bitext: Bitext, gold: list[MarkedLinks]) -> Iterator[str]:
     forward = _positions(bitext.emitted, found.forward, emitted_side=1)
     reverse = _positions(bitext.given, found.reverse, emitted_side=0)
     half = len(gold) // 2
     for method in METHODS:
         links = list(map(set, symmetrize(bitext, forward, reverse, method)))
         parts = (slice(half), slice(half, None), slice(None))
-        yield " / ".join(f"{error_rate(links[part], gold[part]):.2f}" for part in parts)
+        yield " / ".join(f"{score_links(links[part], gold[part]).error_rate:.2f}" for part in parts)
 
 
 def _rows(
     folder: Path, name: str, aligners: Sequence[AlignOptions], workers: Workers
 ) -> Iterator[list[str]]:
     files = [folder / f"{name}.{language}.gz" for language in name.split("-")]
-    gold = read_lines(folder / f"{name}.gold")
+    gold = parse_gold(read_lines(folder / f"{name}.gold"), name)
     last = len(gold)
     bitext = Bitext.of(*(encode(map(split_on_spaces, read_lines(p)[-last:]))[1] for p in files))
     results = {f"`{options.model}`": _chiasm(files, options, last, workers) for options in aligners}

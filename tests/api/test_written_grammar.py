@@ -58,6 +58,10 @@ def test_a_file_may_have_a_bom_and_crlf(write):
     ("rule", "cause"),
     [
         ("mao ||| cat", "expected `[X] ||| source"),
+        ("X -> <a, b, c>", "one comma must divide"),
+        ("X -> <mao cat>", "one comma must divide"),
+        ("X -> <mao, cat", "no closing"),
+        ("NP -> <mao, cat>", "label [NP]"),
         ("[NP] ||| mao ||| cat", "label [NP]"),
         ("[X] ||| [NP,1] de ||| [NP,1]", "label [NP,1]"),
         ("[X] ||| [X,1] de ||| [X,2]", "do not pair up"),
@@ -126,3 +130,28 @@ def test_a_model_folder_lends_its_language_model(demo_model):
     translator = Translator.from_rules(rules, lm=demo_model)
     assert translator.translate("the dog sleeps").text == "der Hund schläft"
     assert translator.translate("the cat sleeps").text == "die Katze schläft"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("X -> <the X1, der X1>", "the X1 ||| der X1"),
+        ("X → ⟨ X1 de X2 , X2 of X1 ⟩ p=-1 q=2", "X1 de X2 ||| X2 of X1 ||| p=-1 q=2"),
+        ("X→⟨X₁ de X_2,X₂ of X_1⟩ ||| p=-1", "X1 de X2 ||| X2 of X1 ||| p=-1"),
+        ("[X] --> <a [X,1],[X,1] S1>", "a X1 ||| X1 S1"),
+        ("X -> <yes , X1, ja , X1>", "yes , X1 ||| ja , X1"),
+        ("X -> < 1,000 > a , 1.000 > b >", "1,000 > a ||| 1.000 > b"),
+        ("X -> <do X1, X1>", "do X1 ||| X1"),
+    ],
+)
+def test_the_textbooks_notation_gives_the_same_rule(written, meant):
+    expected = list(Translator.from_rules(f"[X] ||| {meant}").rules())
+    assert list(Translator.from_rules(written).rules()) == expected
+
+
+def test_a_textbooks_grammar_translates_and_its_printed_rules_are_read_back():
+    glue = ["S -> <S1 X2, S1 X2>", "S -> <X1, X1>"]
+    translator = Translator.from_rules([*glue, "X -> <the X1, der X1>", "X -> <dog, Hund>"])
+    assert translator.translate("the dog").text == "der Hund"
+    printed = list(map(str, translator.rules()))
+    assert list(map(str, Translator.from_rules(printed).rules())) == printed

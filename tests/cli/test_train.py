@@ -234,3 +234,11 @@ def test_a_model_can_be_moved(train, tmp_path):
     _, folder = train(SOURCE, TARGET)
     moved = shutil.move(folder, tmp_path / "elsewhere")
     assert chiasm.Translator(moved).translate("a dog").text == "un chien"
+
+
+def test_the_report_shows_only_steps_that_ran(cli, write, tmp_path):
+    pairs = write("pairs.tsv", "the house\tdas Haus\nthe book\tdas Buch\n")
+    for shown in ("word alignment", "using what an earlier run finished"):
+        report = cli("train", pairs, "-o", tmp_path / "m", "--no-tune").err.lower()
+        assert shown in report
+        assert "networks" not in report and "s  context" not in report

@@ -52,3 +52,15 @@ def test_an_empty_file_has_no_percentages(cli, demo_model, write):
 
 def test_a_missing_file_is_refused(cli, demo_model, tmp_path):
     cli("info", demo_model, "--coverage", tmp_path / "gone").assert_refused("gone")
+
+
+def test_each_sentence_may_have_its_own_row(cli, demo_model, write):
+    text = write("text", "the zebra , the zebra\n\nthe dog\n")
+    _, *rows = cli("info", demo_model, "--coverage", text, "--by-sentence").out.splitlines()
+    assert [row.split()[:3] for row in rows] == [
+        ["1", "5", "60.0%"],
+        ["2", "0", "-"],
+        ["3", "2", "100.0%"],
+    ]
+    assert rows[0].endswith("the zebra , the zebra  [unknown: zebra]")
+    cli("info", demo_model, "--by-sentence").assert_refused("--coverage")

@@ -1,6 +1,7 @@
 """`chiasm.align`."""
 
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +20,11 @@ from chiasm.alignment.word_pairs import WordPair
 from chiasm.api.checking import checked
 from chiasm.api.outputs import check_not_input
 from chiasm.errors import ChiasmError
+from chiasm.metrics.link_errors import LinkScores, MarkedLinks, parse_gold, score_links
 from chiasm.storage.output import text_output
 from chiasm.text.reading import iter_lines
-from chiasm.toolkits.fast_align import split_pairs
 from chiasm.training.options import Tokenization
-from chiasm.training.parallel_text import FilePath, PairsOrPaths
+from chiasm.training.parallel_text import FilePath, PairsOrPaths, is_path
 
 
 class PairLinks(list[tuple[int, int]]):
@@ -63,6 +64,34 @@ class Alignments(list[PairLinks]):
         """By source word, with the likeliest translation first."""
         return self._list_lexicon()
 
+    def evaluate(self, gold: FilePath | Sequence[str]) -> LinkScores:
+        """Return the `error_rate`, `precision` and `recall` of the last pairs, in percent.
+
+        `gold` is a file or its lines, one for each of those pairs. `0-1` is a sure link, and `0?1`
+        a possible one.
+        """
+        return _scored(self, _read_gold(gold))
+
+
+def _read_gold(gold: FilePath | Sequence[str], encoding: str = "utf-8") -> list[MarkedLinks]:
+    if is_path(gold):
+        return parse_gold(iter_lines(Path(gold), encoding), str(gold))
+    return parse_gold(gold, "The gold standard")
+
+
+def _scored(aligned: Alignments, gold: list[MarkedLinks]) -> LinkScores:
+    scores = score_links(aligned, gold)
+    for line, (pair, links) in enumerate(zip(aligned[-len(gold) :], gold, strict=True), 1):
+        sources, targets = len(pair.source_words), len(pair.target_words)
+        if any(source >= sources or target >= targets for source, target in links.possible):
+            logging.getLogger("chiasm").warning(
+                f"Line {line} of the gold links does not fit its pair, of {sources} source and "
+                f"{targets} target words. Count from 0, put the source first, and put the gold "
+                "pairs at the end of the corpus."
+            )
+            break
+    return scores
+
 
 @checked
 def align(
@@ -73,6 +102,8 @@ def align(
     tokenize: Tokenization | None = None,
     save: FilePath | None = None,
     load: FilePath | None = None,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
     joint_training: JointTraining | None = None,
     joint_stop: float | None = None,
     joint_distortion: float | None = None,
@@ -84,13 +115,15 @@ def align(
 ) -> Alignments:
     """Return each pair's links: (source token, target token), counted from 0.
 
-    `pairs` is a list of (source, target), or the paths of two files.
-    The two sides of a pair are strings, or lists of tokens, which are taken as they are.
+    `pairs` is a list of (source, target), whose sides are strings or lists of tokens. It may also
+    name the files that `train` reads, or one file of `source ||| target` lines. Each unit of a
+    memory gives a pair, which is empty if `train` would skip it.
 
     `save` names a folder for the trained aligner. `load` names such a folder, or a model's, to
     apply instead of training. `tokenize` is by default the loaded aligner's, or else `none`.
     """
     from chiasm.execution.resources import resources
+    from chiasm.formats.language_pair import LanguagePair
     from chiasm.training.aligning import apply_aligner, load_pairs, train_aligner
     from chiasm.training.needs import alignment_needs, count_words
 
@@ -102,7 +135,7 @@ def align(
     if model != "joint" and (given := given_joint_options(*joint)):
         raise ChiasmError(f"{given[0]} does not apply to --model {model}. It needs --model joint.")
     options = AlignOptions(model, symmetrize, seed % 2**63, JointOptions.chosen(*joint))
-    text = load_pairs(pairs, encoding, tokenize)
+    text = load_pairs(pairs, encoding, tokenize, LanguagePair(source_lang, target_lang))
     needs = alignment_needs(count_words(text.sources) + count_words(text.targets))
     with resources(threads, memory, scheduler) as allowed, allowed.workers(needs) as workers:
         if load is not None:
@@ -115,16 +148,16 @@ def align(
 
 
 def align_files(
-    source: Path, target: Path | None, lexicon: Path | None, encoding: str, **options: Any
-) -> Alignments:
-    """Align two files, or one of `source ||| target` lines, and write the lexicon as TSV."""
-    check_not_input(lexicon, source, target, options.get("load"))
-    pairs = [source, target] if target else split_pairs(iter_lines(source, encoding), str(source))
+    files: list[Path], lexicon: Path | None, gold: Path | None, encoding: str, **options: Any
+) -> tuple[Alignments, LinkScores | None]:
+    """Align the files, write the lexicon as TSV, and score the links against gold links."""
+    check_not_input(lexicon, *files, gold, options.get("load"))
+    gold_links = _read_gold(gold, encoding) if gold else None
     with text_output(lexicon) if lexicon else nullcontext() as table:
-        aligned = align(pairs, encoding=encoding, **options)
+        aligned = align(files, encoding=encoding, **options)
         if table:
             table.writelines(
                 f"{source or ''}\t{target or ''}\t{onward:.6g}\t{back:.6g}\n"
                 for source, target, onward, back in aligned.lexicon
             )
-    return aligned
+    return aligned, _scored(aligned, gold_links) if gold_links else None

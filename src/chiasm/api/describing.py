@@ -8,7 +8,7 @@ from typing import Any
 
 from chiasm.api.summary import Row, table, training_rows
 from chiasm.errors import ChiasmError
-from chiasm.explain.coverage import coverage_lines, measure_coverage
+from chiasm.explain.coverage import coverage_by_sentence, coverage_lines, measure_coverage
 from chiasm.jobs.reading import read_paragraphs
 from chiasm.model.corrections import LOG, CorrectionLog
 from chiasm.model.folder import open_model, size_on_disk
@@ -103,7 +103,9 @@ def describe(folder: Path) -> list[Row]:
     return rows
 
 
-def describe_coverage(folder: Path, text: Path, encoding: str) -> str:
+def describe_coverage(folder: Path, text: Path, encoding: str, by_sentence: bool) -> str:
     """Say how much of a source text the model's words and rules cover."""
-    coverage = measure_coverage(open_model(folder), read_paragraphs(text, encoding))
-    return "\n".join(coverage_lines(coverage))
+    model, lines = open_model(folder), read_paragraphs(text, encoding)
+    if by_sentence:
+        return "\n".join(coverage_by_sentence(model, lines))
+    return "\n".join(coverage_lines(measure_coverage(model, lines)))

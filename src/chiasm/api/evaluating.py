@@ -6,7 +6,8 @@ from pathlib import Path
 from chiasm.api.checking import checked
 from chiasm.metrics import evaluation
 from chiasm.metrics.evaluation import Scores as Scores
-from chiasm.text.reading import read_parallel
+from chiasm.metrics.link_errors import LinkScores, parse_gold, parse_marked_links, score_links
+from chiasm.text.reading import iter_lines, read_parallel
 
 evaluate = checked(evaluation.evaluate)
 evaluate.__module__ = __name__  # where pickle must look for it
@@ -25,3 +26,10 @@ def evaluate_files(
     compared = texts.pop() if baseline else None
     rows = list(zip(*texts, strict=True))
     return evaluation.evaluate(lines, rows, baseline=compared, tokenize=tokenize, seed=seed)
+
+
+def evaluate_links(found: Path, gold: Path, encoding: str) -> LinkScores:
+    """Score the last lines of any aligner's links."""
+    pairs = parse_marked_links(iter_lines(found, encoding), str(found))
+    right = parse_gold(iter_lines(gold, encoding), str(gold))
+    return score_links([links.possible for links in pairs], right)

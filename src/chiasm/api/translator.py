@@ -23,6 +23,7 @@ from chiasm.model.parts.base_engine import at_server
 from chiasm.model.rules import WrittenRule, find_rules
 from chiasm.text.reading import iter_lines
 from chiasm.text.trees.parsers import read_one_tree
+from chiasm.toolkits.textbook_rules import is_textbook_rule
 from chiasm.toolkits.written_grammar import model_of_rules, with_unweighted_features
 from chiasm.training.parallel_text import FilePath
 from chiasm.translation.decoding.weighing import weighted_line_decoder
@@ -90,6 +91,8 @@ class Translator:
         encoding: str = "utf-8",
     ) -> Self:
         """Make a translator of rules such as `[X] ||| [X,1] de [X,2] ||| [X,2] of [X,1] ||| p=-1`.
+
+        A rule may also be written as in a textbook: `X -> <X1 de X2, X2 of X1> p=-1`.
 
         `rules` is a list of lines, their text, or a file in `encoding`. Without `weights`, each of
         their features weighs 1. `lm` is a `LanguageModel`, or what one is opened from.
@@ -290,7 +293,7 @@ class Translator:
 
 def _lines_of(rules: FilePath | Sequence[str], encoding: str) -> tuple[Iterable[str], str]:
     """Return the lines of a grammar, and what messages call them."""
-    if isinstance(rules, str) and ("|||" in rules or "\n" in rules):
+    if isinstance(rules, str) and ("|||" in rules or "\n" in rules or is_textbook_rule(rules)):
         return rules.split("\n"), "The rules"
     if isinstance(rules, str | os.PathLike):
         return iter_lines(Path(rules), encoding), str(rules)

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,13 @@ from chiasm.cli.parameters import (
 
 
 def align(
-    source: Annotated[Path, Argument(help="Source sentences, or lines of `source ||| target`.")],
-    target: Annotated[Path | None, Argument(help="Their translations.")] = None,
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="INPUT...",
+            help="Two text files, a file of `source ||| target` lines, or whatever `train` reads.",
+        ),
+    ],
     model: Annotated[ModelName, Option(help="The alignment model.")] = AlignOptions.model,
     symmetrize: Annotated[
         Symmetrization, Option(help="How the two directions are joined.")
@@ -37,10 +43,19 @@ def align(
     scores: Annotated[
         bool, Option("--scores", help="Print `links ||| score`. Mismatched pairs score low.")
     ] = False,
+    with_text: Annotated[
+        bool, Option("--with-text", help="Print each pair's tokens before its links, as TSV.")
+    ] = False,
+    gold: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Report the error rate against these links of the last pairs."),
+    ] = None,
     lexicon: Annotated[
         Path | None,
         Option(metavar="FILE", help="Also write the words' translation probabilities, as TSV."),
     ] = None,
+    source_lang: Annotated[str | None, Option(metavar="L", help="A memory's source.")] = None,
+    target_lang: Annotated[str | None, Option(metavar="L", help="A memory's target.")] = None,
     joint_training: JointMethod = None,
     joint_stop: JointStop = None,
     joint_distortion: JointDistortion = None,
@@ -51,9 +66,14 @@ def align(
     seed: Seed = AlignOptions.seed,
 ) -> None:
     """Link the words of sentence pairs. Prints a line of `i-j` for each pair."""
-    options = dict(locals())  # all but this one have the name of a keyword of `align_files`
-    del options["scores"]
+    options = dict(locals())  # all but these two have the name of a keyword of `align_files`
+    del options["scores"], options["with_text"]
     from chiasm.api.aligning import align_files
 
-    for links in align_files(**options):
-        print(links.in_pharaoh_format() + (f" ||| {links.score:.3f}" if scores else ""))
+    aligned, against_gold = align_files(**options)
+    for links in aligned:
+        text = map(" ".join, (links.source_words, links.target_words)) if with_text else ()
+        score = f" ||| {links.score:.3f}" if scores else ""
+        print(*text, links.in_pharaoh_format() + score, sep="\t")
+    if against_gold:
+        print(against_gold, file=sys.stderr)

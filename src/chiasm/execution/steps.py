@@ -57,6 +57,7 @@ class StepRunner:
         self._ready: set[str] = set()
         #: Inputs that change how a step is done, and never what comes of it.
         self.means: dict[str, Any] = {"results": results}
+        #: By name. These leave out a step that gave None, as it had nothing to do.
         self.seconds: dict[str, float] = defaultdict(float)
         self.reused: list[str] = []
 
@@ -77,7 +78,9 @@ class StepRunner:
         self._prepare(output)
         if step.keeping is not Keeping.KEPT:
             return step.run(*map(self.value, step.inputs))
-        key = self.key(output)
+        return self._kept(output, self.key(output))
+
+    def _kept(self, output: str, key: str) -> Any:
         return self._finished[key] if key in self._finished else self._results.read(output, key)
 
     def _prepare(self, output: str) -> None:
@@ -87,7 +90,7 @@ class StepRunner:
             return
         key = self.key(output) if step.keeping is Keeping.KEPT else None
         if key is not None and (key in self._finished or self._results.has(output, key)):
-            self._note_reuse(step)
+            self._note_reuse(step, key)
         else:
             for name in step.inputs:
                 self._prepare(name)
@@ -98,10 +101,12 @@ class StepRunner:
     def _run(self, step: TrainingStep, key: str) -> None:
         started = time.perf_counter()
         with announced(step.output), progress(step.name, None):
-            self._results.write(step.output, key, step.run(*map(self.value, step.inputs)))
-        self.seconds[step.name] += time.perf_counter() - started
+            value = step.run(*map(self.value, step.inputs))
+            self._results.write(step.output, key, value)
+        if value is not None:
+            self.seconds[step.name] += time.perf_counter() - started
 
-    def _note_reuse(self, step: TrainingStep) -> None:
-        if step.name not in self.reused:
+    def _note_reuse(self, step: TrainingStep, key: str) -> None:
+        if step.name not in self.reused and self._kept(step.output, key) is not None:
             self.reused.append(step.name)
             logging.getLogger("chiasm").info(f"{step.name}: using what an earlier run finished.")

@@ -25,9 +25,12 @@ class Fraction:
     part: int
     whole: int
 
+    @property
+    def percent(self) -> str:
+        return f"{self.part / self.whole:.1%}" if self.whole else "-"
+
     def __str__(self) -> str:
-        percent = f"{self.part / self.whole:.1%}" if self.whole else "-"
-        return f"{percent:>6}  {self.part:,} of {self.whole:,}"
+        return f"{self.percent:>6}  {self.part:,} of {self.whole:,}"
 
 
 @dataclass(frozen=True)
@@ -107,3 +110,15 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
         rows.append(("" if place else "Commonest unknown words", entry))
     width = max(len(label) for label, _ in rows)
     return (f"{label:<{width}}  {value}" for label, value in rows)
+
+
+def coverage_by_sentence(model: Model, lines: Iterable[str]) -> Iterator[str]:
+    """Yield a table with a row for each line: its tokens, and the shares that are covered."""
+    yield "  Line  Tokens  In the vocabulary  With a rule  Text"
+    for number, line in enumerate(lines, 1):
+        own = measure_coverage(model, [line])
+        known, ruled = own.known_tokens, own.ruled_tokens
+        counts = f"{number:6}  {known.whole:6}  {known.percent:>17}  {ruled.percent:>11}"
+        unknown = " ".join(word for word, _ in own.unknown)
+        text = " ".join(line.split()) + (f"  [unknown: {unknown}]" if unknown else "")
+        yield f"{counts}  {visible(text)}".rstrip()

@@ -1,4 +1,4 @@
-"""A model from rules that a person wrote, in the notation of cdec and Joshua.
+"""A model from rules that a person wrote, in the notation of cdec and Joshua or of a textbook.
 
 An import keeps another decoder's limits and conventions. Here there are none to keep: a rule may
 cover any span, every rule is tried, and a feature's value counts just as it is written.
@@ -31,6 +31,7 @@ from chiasm.toolkits.rule_reader import (
     read_lines_as_rules,
     tokens_of,
 )
+from chiasm.toolkits.textbook_rules import as_fields
 from chiasm.toolkits.word_numbering import Spellings
 
 #: Without a language model all items of a cell recombine, so only with one is there a limit.
@@ -78,14 +79,17 @@ def _read_rules(rules: RuleReader, lines: Iterable[str], name: str) -> None:
             logging.getLogger("chiasm").warning(
                 f"{name}, line {line}: {cause}, unless your text is written in the same way."
             )
-        _add_rule(rules, line, fields)
+        _add_rule(rules, line, as_fields(fields))
 
     read_lines_as_rules(lines, name, read)
 
 
 def _add_rule(rules: RuleReader, line: int, fields: list[str]) -> None:
     if not 3 <= len(fields) <= 5:
-        raise RuleError("expected `[X] ||| source ||| target ||| name=value …`. Correct the line.")
+        raise RuleError(
+            "expected `[X] ||| source ||| target ||| name=value …`, or `X -> <source, target>`. "
+            "Correct the line."
+        )
     left, source, target, features, alignment, *_ = *fields, "", ""
     names, values = parse_features(features)
     if left == "[S]" and _GLUE.fullmatch(f"{source} ||| {target}"):

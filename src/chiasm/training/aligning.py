@@ -14,14 +14,18 @@ from chiasm.alignment.options import AlignOptions
 from chiasm.alignment.word_pairs import WordPair, pairs_of_lexicons, pairs_of_tables
 from chiasm.errors import ChiasmError
 from chiasm.execution.workers import Workers
+from chiasm.formats.language_pair import LanguagePair
 from chiasm.model.aligner_folder import ALIGNER_FOLDER, SavedAligner, Splitter, open_aligner
 from chiasm.model.folder import open_model
 from chiasm.storage.writer import writing_folder
+from chiasm.text.reading import iter_lines
 from chiasm.text.vocabulary import decode, encode
+from chiasm.toolkits.fast_align import split_pairs
 from chiasm.training import parallel_text
 from chiasm.training.blank_words import warn_of_blank_words
+from chiasm.training.inputs.paths import stands_alone
 from chiasm.training.options import Tokenization
-from chiasm.training.parallel_text import PairsOrPaths, ParallelText
+from chiasm.training.parallel_text import PairsOrPaths, ParallelText, is_path
 
 _Split = Callable[[str], list[str]]
 
@@ -59,12 +63,21 @@ def _token_lists(row: Any, number: int) -> list[list[str]]:
     return [list(map(str, side)) for side in row]
 
 
-def load_pairs(pairs: PairsOrPaths, encoding: str, tokenize: Tokenization | None) -> ParallelText:
+def _read(rows: list[Any], encoding: str, languages: LanguagePair) -> ParallelText:
+    """Read what training reads, or one file of `source ||| target` lines."""
+    if len(rows) == 1 and is_path(rows[0]) and not stands_alone(path := Path(rows[0])):
+        return parallel_text.load(split_pairs(iter_lines(path, encoding), str(path)), encoding)
+    return parallel_text.load_with_languages(rows, encoding, languages, keeps_rows=True)[0]
+
+
+def load_pairs(
+    pairs: PairsOrPaths, encoding: str, tokenize: Tokenization | None, languages: LanguagePair
+) -> ParallelText:
     rows: list[Any] = (
         [pairs] if isinstance(pairs, str) or not isinstance(pairs, Iterable) else list(pairs)
     )
     if not (rows and _is_tokens(rows[0]) and any(map(_is_tokens, rows[0]))):
-        return parallel_text.load(rows, encoding)
+        return _read(rows, encoding, languages)
     if tokenize not in (None, "none"):
         raise ChiasmError(f"The pairs are tokens already. Leave out tokenize={tokenize!r}.")
     tokens = [_token_lists(row, number) for number, row in enumerate(rows, 1)]

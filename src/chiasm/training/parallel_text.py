@@ -200,11 +200,16 @@ def _one_corpus(given: "list[Path | FilePair]", many_references: bool) -> list[P
 
 
 def load_with_languages(
-    data: PairsOrPaths, encoding: str, asked: "LanguagePair", many_references: bool = False
+    data: PairsOrPaths,
+    encoding: str,
+    asked: "LanguagePair",
+    many_references: bool = False,
+    keeps_rows: bool = False,
 ) -> tuple[ParallelText, "LanguagePair"]:
     """Load any mix of inputs. Memories may name the languages that were not asked for.
 
-    One pair of text files stays plain text. Beside any other input, its lines are units.
+    One pair of text files stays plain text. Beside any other input, its lines are units. With
+    `keeps_rows`, the pairs are just the units of the files, in order, repeats included.
     """
     from chiasm.training.inputs.paths import read_inputs
 
@@ -214,5 +219,6 @@ def load_with_languages(
     given = [item for row in rows for item in _inputs(row)]
     if paths := _one_corpus(given, many_references):
         return _from_files(paths, encoding, many_references), asked
-    found = read_inputs(given, encoding, asked)
-    return _from_memories(" and ".join(map(str, given)), found), found.languages
+    found = read_inputs(given, encoding, asked, keeps_rows)
+    text = _from_memories(" and ".join(map(str, given)), found)
+    return text.select(range(len(found.pairs))) if keeps_rows else text, found.languages

@@ -75,6 +75,15 @@ def merged(files: Sequence[MemoryFile], name: str, asked: LanguagePair) -> Memor
     )
 
 
+def every_unit(files: Sequence[MemoryFile], languages: LanguagePair) -> list[Unit]:
+    """Return all units in the files' order, with no text in those that `merged` skips."""
+    return [
+        Unit("", "") if _fault(unit.state, unit.source.strip(), unit.target.strip()) else unit
+        for file in files
+        for unit in languages.units_of(file)
+    ]
+
+
 def ranked(units: Sequence[Unit], ranks: Sequence[Any]) -> list[Unit]:
     """Let the units of each source change places, so that the highest rank is last, and answers.
 

@@ -21,7 +21,7 @@ from chiasm.training.inputs.file_names import (
     named_sides,
 )
 from chiasm.training.inputs.folders import read_folder
-from chiasm.training.inputs.memories import Memories, merged
+from chiasm.training.inputs.memories import Memories, every_unit, merged
 from chiasm.training.inputs.memory_files import read_memory
 from chiasm.training.inputs.path_kinds import (
     MEMORY_SUFFIXES,
@@ -53,13 +53,20 @@ def stands_alone(path: Path) -> bool:
     return is_folder(path) or is_memory(path)
 
 
-def read_inputs(given: Sequence[Path | FilePair], encoding: str, asked: LanguagePair) -> Memories:
-    """Read memories, folders of them and pairs of files as one memory, the last as the newest."""
+def read_inputs(
+    given: Sequence[Path | FilePair], encoding: str, asked: LanguagePair, keeps_rows: bool = False
+) -> Memories:
+    """Read memories, folders of them and pairs of files as one memory, the last as the newest.
+
+    With `keeps_rows`, no unit is merged, moved or left out.
+    """
     inputs = list(_grouped(given))
     pairs = [item for item in inputs if isinstance(item, FilePair)]
     _check_partners([pair for pair in pairs if pair not in given])
     files = [file for item in inputs for file in _read(item, encoding, asked)]
     memories = merged(files, " and ".join(map(str, given)), asked)
+    if keeps_rows:
+        memories = replace(memories, pairs=every_unit(files, memories.languages))
     check_directions(pairs, memories.languages)
     text_files = tuple(str(pair.source) for pair in pairs if not pair.is_keyed)
     languages = reduce(_with_named, (pair for pair in pairs if pair.is_keyed), memories.languages)

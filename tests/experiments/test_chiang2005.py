@@ -67,9 +67,10 @@ def test_weights_stand_beside_the_papers_with_its_signs(finished):
         tuned, shown = system["runs"][system["chosen_run"]]["weights"], results["weights"][name]
         assert shown["ours"].keys() == shown["paper"].keys()
         assert sum(map(abs, shown["paper"].values())) == pytest.approx(1, abs=0.02)
-        for feature, weight in tuned.items():
+        total = sum(abs(tuned[feature]) for feature in shown["paper"])
+        for feature, weight in shown["ours"].items():
             sign = -1 if feature in ("words", "rules", "glue") else 1
-            assert shown["ours"][feature] == sign * weight
+            assert weight == pytest.approx(sign * tuned[feature] / total)
     html = (finished / "out" / "report.html").read_text("utf-8")
     row = re.search("Word penalty(.*?)</tr>", html)[1]
     ours = results["weights"]["hiero"]["ours"]["words"]

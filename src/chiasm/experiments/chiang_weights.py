@@ -6,7 +6,7 @@ a positive weight rewards its feature. `distortion` is minus a count, and so kee
 
 from collections.abc import Iterator
 
-from chiasm.experiments.findings import Json
+from chiasm.experiments.findings import Json, normalised
 from chiasm.experiments.page import Markup, element, note, table
 from chiasm.experiments.sections import MISSING, Titles
 
@@ -33,8 +33,9 @@ def beside_the_papers(systems: Json) -> Json:
 
     def both(name: str, system: Json) -> Json:
         tuned, column = system["runs"][system["chosen_run"]]["weights"], _SYSTEMS.index(name)
+        shared = normalised(tuned, left_out=[f for f in tuned if f not in _PAPER])
         return {
-            "ours": {f: -weight if f in _PENALTIES else weight for f, weight in tuned.items()},
+            "ours": {f: -weight if f in _PENALTIES else weight for f, weight in shared.items()},
             "paper": {f: row[column] for f, (_, row) in _PAPER.items() if row[column] is not None},
         }
 
@@ -54,6 +55,7 @@ def section(weights: Json, titles: Titles) -> Iterator[Markup]:
     yield note(
         "Of each system's best run on dev, in the convention of the paper's Table 2: the absolute "
         "values sum to 1, and a positive weight on words, phrases, distortion or glue is a "
-        "penalty. In chiasm's own weights, words, rules and glue have the opposite sign. The fixed "
-        "penalty for copying an unknown word is left out."
+        "penalty. In chiasm's own weights, words, rules and glue have the opposite sign. Features "
+        "that the paper lacks are left out: the penalty for copying an unknown word, and for raw "
+        "text those that keep its form."
     )

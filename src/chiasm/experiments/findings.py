@@ -38,9 +38,9 @@ def frequent_rules(model: Model, limit: int, least_gaps: int = 0) -> list[Json]:
     return found
 
 
-def normalised(weights: dict[str, float], fixed: Sequence[str]) -> dict[str, float]:
-    """Return the tuned weights, scaled so that their absolute values sum to 1."""
-    tuned = {name: weight for name, weight in weights.items() if name not in fixed}
+def normalised(weights: dict[str, float], left_out: Sequence[str]) -> dict[str, float]:
+    """Return the other weights, scaled so that their absolute values sum to 1."""
+    tuned = {name: weight for name, weight in weights.items() if name not in left_out}
     total = sum(map(abs, tuned.values())) or 1
     return {name: weight / total for name, weight in tuned.items()}
 

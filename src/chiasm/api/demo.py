@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import mkdtemp
 
 from chiasm.api.evaluating import evaluate
 from chiasm.api.summary import training_summary
@@ -9,6 +10,7 @@ from chiasm.api.training import train
 from chiasm.explain.explanation import explain
 from chiasm.explain.text import tree_lines
 from chiasm.model.folder import open_model
+from chiasm.storage.in_use import remove
 from chiasm.training.demo_corpus import demo_files
 from chiasm.training.parallel_text import load
 from chiasm.translation.decoding.line_decoder import LineDecoder
@@ -27,8 +29,16 @@ def _a_gap_at_work(folder: Path) -> Iterator[str]:
     yield f"  {results[shown].source_text}\n  → {results[shown]}\n\n  {trees[shown]}"
 
 
-def demonstration(folder: Path, threads: int | None) -> Iterator[str]:
+def demonstration(folder: Path | None, threads: int | None) -> Iterator[str]:
     """Train on the demo corpus, and yield each paragraph of the account as it is ready."""
+    scratch = Path(mkdtemp(prefix="chiasm-"))
+    try:
+        yield from _account(folder or scratch / "demo", threads)
+    finally:
+        remove([scratch])
+
+
+def _account(folder: Path, threads: int | None) -> Iterator[str]:
     yield "Training on a small English-German corpus, written by a language model.\n"
     translator = train(
         demo_files("train"),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from chiasm.api.outputs import check_not_input
 from chiasm.errors import ChiasmError
+from chiasm.storage.output import check_writable
 from chiasm.text.reading import read_lines
 from chiasm.training.options import Tokenization
 
@@ -24,6 +25,7 @@ def estimate(
     from chiasm.training.arpa_estimation import estimate_arpa
 
     check_not_input(output, text)
+    check_writable(output)
     lines = read_lines(text, encoding)
     with resources(threads, memory, scheduler) as allowed:
         return estimate_arpa(lines, str(text), tokenize, order, output, allowed)

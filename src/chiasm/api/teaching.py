@@ -1,10 +1,10 @@
 """What `chiasm learn` does with arguments that name files."""
 
-import shlex
 from pathlib import Path
 
 from chiasm.errors import ChiasmError
 from chiasm.formats.table import LINES, format_by_suffix, is_for_translating
+from chiasm.text.display import quoted
 from chiasm.training.inputs.path_kinds import exists
 from chiasm.training.inputs.paths import stands_alone
 from chiasm.training.teaching import teach_file
@@ -24,9 +24,9 @@ def check_not_files(folder: Path, source: str, target: str) -> None:
     found = [Path(text) for text in (source, target) if text.strip("./ ") and exists(Path(text))]
     if len(found) < 2 and not any(map(is_for_translating, found)):
         return
-    model, both = shlex.quote(str(folder)), shlex.join([source, target])
+    model, both = quoted(folder), quoted(source, target)
     if all(map(stands_alone, found)):
-        remedy = f"Give one memory at a time: chiasm learn {model} {shlex.quote(str(found[0]))}"
+        remedy = f"Give one memory at a time: chiasm learn {model} {quoted(found[0])}"
     elif all(format_by_suffix(path) in (None, LINES) for path in found):
         remedy = f"If they match line by line, run: chiasm train {both} -o {model} --add"
     else:

@@ -82,6 +82,7 @@ def train(
     """
     from chiasm.execution.resources import resources
     from chiasm.formats.language_pair import LanguagePair
+    from chiasm.model.folder import tidy
     from chiasm.training import growing, pipeline
     from chiasm.training.further_text import each_corpus, load_further
     from chiasm.training.given_links import read_links
@@ -137,4 +138,7 @@ def train(
             growth=growth,
             overwrite=overwrite,
         )
+    if add:
+        del earlier, growth
+        tidy(folder)
     return Translator(folder)

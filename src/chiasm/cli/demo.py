@@ -20,11 +20,8 @@ def demo(
     threads: Threads = None,
 ) -> None:
     """Train a small English-German translator, and show it at work."""
-    from tempfile import TemporaryDirectory
-
     from chiasm.api.demo import demonstration
 
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for text in demonstration(output or Path(scratch) / "demo", threads):
-            print(text, flush=True)
+    for text in demonstration(output, threads):
+        print(text, flush=True)
     print(_NEXT_STEPS)

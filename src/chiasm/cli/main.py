@@ -39,6 +39,7 @@ from chiasm.cli import (
 )
 from chiasm.cli.standard_output import prepare_streams
 from chiasm.cli.terminal import reporting
+from chiasm.cli.wildcards import expand_wildcards
 
 USER_MISTAKE = 2
 _LONGEST_SUMMARY = 120
@@ -115,10 +116,11 @@ def _options(
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
+    words = expand_wildcards(arguments) if os.name == "nt" else list(arguments)
     try:
         try:
             with reporting():
-                app(list(arguments), prog_name="chiasm")
+                app(words, prog_name="chiasm")
         finally:
             with suppress(BrokenPipeError):
                 sys.stdout.flush()

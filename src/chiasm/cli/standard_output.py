@@ -1,5 +1,6 @@
 """Standard output in UTF-8, and with a message if it cannot be written."""
 
+import errno
 import io
 import os
 import sys
@@ -21,6 +22,8 @@ class _Checked(io.FileIO):
         except BrokenPipeError:
             raise
         except OSError as error:
+            if os.name == "nt" and error.errno == errno.EINVAL:  # its word for a closed pipe
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
             self._has_failed = True
             raise ChiasmError(
                 f"standard output: cannot be written: {error.strerror}. "

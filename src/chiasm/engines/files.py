@@ -4,10 +4,7 @@ Only data is read: settings, vocabularies, and weights as safetensors or in CTra
 """
 
 import hashlib
-import os
 import re
-import shlex
-import subprocess
 import sys
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +13,7 @@ from pathlib import Path
 from chiasm.engines.families import family_of, warn_of_unnamed_pair
 from chiasm.errors import ChiasmError
 from chiasm.extras import require_extra
+from chiasm.text.display import quoted
 
 _DATA_FILES = ["*.json", "*vocabulary.txt", "*.model", "*.spm", "model*.safetensors", "model.bin"]
 _HUB_NAME = re.compile(r"(\w[\w.-]*(?:/\w[\w.-]*)?)(?:@([\w./-]+))?")
@@ -96,7 +94,7 @@ def _conversion_command(name: str, revision: str | None, folder: Path) -> str:
     words += ["--revision", revision] if revision else []
     words += ["--pickles", "--copy_files"]
     words += [file for file in files if (folder / file).is_file()]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return quoted(*words)
 
 
 def find_engine(name: str) -> EngineSource:

@@ -26,7 +26,7 @@ from typing_extensions import Self
 from chiasm.errors import ChiasmError
 from chiasm.formats.file import File
 from chiasm.formats.unit import State, Unit
-from chiasm.storage.output import hidden_beside, is_device, text_output
+from chiasm.storage.output import check_writable, hidden_beside, is_device, text_output
 from chiasm.text.reading import read_bytes
 
 #: `draft` is ours. `kept` is a person's, and so is `stale`, which has been reported as such.
@@ -196,6 +196,7 @@ def check_replaceable(path: Path, source: bytes | None = None) -> None:
 @contextmanager
 def guarding(path: Path | None, overwrite: bool) -> Iterator[None]:
     """Refuse to replace a person's file, and record as ours what the block writes in its place."""
+    check_writable(path)
     if path and not overwrite:
         check_replaceable(path)
     yield

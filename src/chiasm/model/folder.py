@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
+from chiasm.errors import ChiasmError
 from chiasm.model.corrections import LOG, LOG_LOCK
 from chiasm.model.layout import FORMAT_VERSION, from_tree, to_tree
 from chiasm.model.model import Model
@@ -52,6 +53,12 @@ def load_model(folder: Path) -> Model:
 
 def writing(folder: Path, task: str) -> AbstractContextManager[FolderWriter[Model]]:
     return writing_folder(_MODEL, folder, task)
+
+
+def tidy(folder: Path) -> None:
+    """Remove the arrays of a model that was replaced while it was mapped, which Windows keeps."""
+    with suppress(ChiasmError), writing(folder, "tidy") as writer:
+        writer.remove_unused()
 
 
 def size_on_disk(folder: Path) -> int:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from chiasm.errors import ChiasmError
+from chiasm.storage.in_use import is_held_open, rename
 
 #: In bytes, on the usual file systems.
 _LONGEST_NAME = 255
@@ -34,9 +35,17 @@ def is_device(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
-def check_writable(path: Path) -> None:
-    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+def check_writable(path: Path | None) -> None:
+    """Refuse a file that could not be replaced, so that no work is spent on it."""
+    if path is None or not os.path.isfile(path):  # noqa: PTH113
+        return
+    if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise ChiasmError(f"{path} is read-only. Make it writable, or choose another place.")
+    if is_held_open(path):
+        raise ChiasmError(
+            f"{path} is open in another program, and so cannot be replaced. "
+            "Close it there, and run the command again."
+        )
 
 
 @contextmanager
@@ -50,7 +59,8 @@ def _replacing(path: Path, like: Path) -> Iterator[TextIO]:
             if mode is not None:
                 unfinished.chmod(stat.S_IMODE(mode) & (0o7777 if like == path else 0o666))
             yield file
-        unfinished.replace(path)
+        check_writable(path)  # it may have been opened meanwhile
+        rename(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)
 

@@ -28,6 +28,7 @@ from chiasm.storage.array_files import (
     write_file,
 )
 from chiasm.storage.fingerprint import package_fingerprint
+from chiasm.storage.in_use import remove, rename
 
 Value = TypeVar("Value")
 
@@ -161,12 +162,11 @@ class Results:
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()
         _write(unfinished, value)
-        unfinished.rename(path)
+        rename(unfinished, path)
         self._checked.add(path)
         namesakes = {each for each in path.parent.iterdir() if each.name.rpartition("-")[0] == name}
-        for outdated in namesakes - {path}:
-            self._checked.discard(outdated)
-            shutil.rmtree(outdated, ignore_errors=True)
+        self._checked -= namesakes - {path}
+        remove(namesakes - {path})
 
     def kept(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
         """Return the result saved for these inputs. If there is none, call `make` and save it."""

@@ -5,7 +5,6 @@ work is, because on Windows `filelock` deletes its file on release.
 """
 
 import os
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from chiasm.errors import ChiasmError
 from chiasm.storage.folders import names_in
+from chiasm.storage.in_use import remove
 from chiasm.storage.output import hidden_beside
 
 if TYPE_CHECKING:
@@ -95,8 +95,7 @@ def _discard(task: Path) -> None:
     discarded = task.with_name(_DISCARDED)
     with suppress(OSError):  # Windows keeps a folder with a mapped file where it is
         task.rename(discarded)
-    for path in (discarded, task):
-        shutil.rmtree(path, ignore_errors=True)
+    remove([discarded, task])
 
 
 @contextmanager
@@ -112,7 +111,7 @@ def task_folder(folder: Path, task: str) -> Iterator[Path]:
     try:
         _make_as_private(work, folder)
         (work / _MARKER).touch()
-        shutil.rmtree(work / _DISCARDED, ignore_errors=True)
+        remove([work / _DISCARDED])
         (work / task).mkdir(exist_ok=True)
         yield work / task
         _discard(work / task)

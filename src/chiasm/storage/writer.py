@@ -6,7 +6,6 @@ leaves behind, the next one uses or removes.
 """
 
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from chiasm.storage.array_files import NAME, write_file
 from chiasm.storage.checksums import known_intact, vouch_for
 from chiasm.storage.durability import flush_names
 from chiasm.storage.folders import names_in
+from chiasm.storage.in_use import remove, rename
 from chiasm.storage.manifest import (
     FolderFormat,
     NewerFormatError,
@@ -29,7 +29,6 @@ from chiasm.storage.staging import Staging
 from chiasm.storage.work_folder import task_folder
 
 _STAGED = ".chiasm-staged"
-_PAUSES = (0.01, 0.1, 0.5, 1.0)  # in seconds
 
 
 def _holds_only_remains(folder_format: FolderFormat[Saved], folder: Path) -> bool:
@@ -55,18 +54,6 @@ def _check_replaceable(folder_format: FolderFormat[Saved], folder: Path) -> None
             raise ChiasmError(f"{cause}. It is left as it is: name a new folder.") from None
 
 
-def _replace(source: Path, target: Path) -> None:
-    """Rename `source` to `target`, with retries: Windows refuses for as long as a reader has the
-    target open.
-    """
-    for pause in _PAUSES:
-        with suppress(PermissionError):
-            source.replace(target)
-            return
-        time.sleep(pause)
-    source.replace(target)
-
-
 class FolderWriter(Generic[Saved]):
     """Saves into a folder that it has the sole right to change.
 
@@ -87,7 +74,7 @@ class FolderWriter(Generic[Saved]):
             write_file(staged / self.folder_format.manifest, [manifest], durably=True)
             if is_new:
                 flush_names(staged)
-                _replace(staged, self.folder)
+                rename(staged, self.folder)
                 flush_names(self.folder.parent)
             else:
                 self._keep_permissions(staged)
@@ -95,7 +82,12 @@ class FolderWriter(Generic[Saved]):
         finally:
             self.remove_staged()
         vouch_for(self.folder, staging.names)
-        self._remove_arrays(self._arrays() - staging.names)
+
+    def remove_unused(self) -> None:
+        """Remove the arrays that the manifest does not name. On Windows, mapped ones stay."""
+        with suppress(ChiasmError):  # nothing was saved
+            names = array_names(read_manifest(self.folder_format, self.folder))
+            self._remove_arrays(self._arrays() - names)
 
     def remove_staged(self) -> None:
         for parent in (self.folder, self.work.parent):
@@ -121,9 +113,9 @@ class FolderWriter(Generic[Saved]):
         manifest, before = staged / self.folder_format.manifest, self._arrays()
         try:
             for path in sorted(staged.glob("*.npy")):
-                _replace(path, self.folder / path.name)
+                rename(path, self.folder / path.name)
             flush_names(self.folder)
-            _replace(manifest, self.folder / manifest.name)
+            rename(manifest, self.folder / manifest.name)
         except BaseException:
             if manifest.exists():
                 self._remove_arrays(self._arrays() - before)
@@ -131,9 +123,7 @@ class FolderWriter(Generic[Saved]):
         flush_names(self.folder)
 
     def _remove_arrays(self, names: set[str]) -> None:
-        for name in sorted(names):
-            with suppress(OSError):  # Windows keeps a file that a reader has mapped
-                (self.folder / name).unlink()
+        remove(self.folder / name for name in sorted(names))
 
 
 @contextmanager
@@ -153,6 +143,7 @@ def writing_folder(
             writer = FolderWriter(folder_format, folder.resolve(), work)
             writer.remove_staged()
             yield writer
+            writer.remove_unused()
     except OSError as error:
         raise ChiasmError(
             f"{error.filename or folder}: cannot be written: {error.strerror or error}. Free some "

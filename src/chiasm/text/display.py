@@ -1,6 +1,8 @@
 """Showing users' text, whatever it holds."""
 
 import html
+import os
+import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +10,7 @@ import regex
 
 #: What would move the cursor, break the line, reverse the text after it, or fail to encode.
 _DISRUPTIVE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]")
+_PLAIN_ARGUMENT = regex.compile(r"[\w.:/\\-]+")
 
 
 def visible(text: str) -> str:
@@ -18,6 +21,14 @@ def visible(text: str) -> str:
 def markup(text: str) -> str:
     """For HTML and SVG."""
     return html.escape(visible(text))
+
+
+def quoted(*words: object) -> str:
+    """As arguments to type into a shell. On Windows, only double quotes work in every shell."""
+    if os.name != "nt":
+        return shlex.join(map(str, words))
+    texts = (str(word).replace('"', '""') for word in words)
+    return " ".join(text if _PLAIN_ARGUMENT.fullmatch(text) else f'"{text}"' for text in texts)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -3,6 +3,7 @@
 Only LF and CRLF end a line, so no other character can shift one side of a corpus against the other.
 """
 
+import errno
 import io
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,8 @@ from chiasm.text.decoding import AS_NUL, not_text, unknown_encoding
 
 #: In characters.
 LONGEST_LINE = 1_000_000
+#: The second is for a name that Windows allows no file, such as `*.tsv`.
+_NO_SUCH_FILE = errno.ENOENT, errno.EINVAL
 
 
 def iter_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
@@ -36,14 +39,14 @@ def _explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
         yield
     except ChiasmError:
         raise
-    except FileNotFoundError:
-        raise ChiasmError(f"{name}: there is no such file. Check the path.") from None
     except UnicodeError as error:
         raise ChiasmError(
             f"{name}, line 1: this is not {encoding} text ({error}). Name the file's encoding "
             "with --encoding, for example utf-16-le or utf-8."
         ) from None
     except Exception as error:  # the errors of the decompressors share no narrower base
+        if isinstance(error, OSError) and error.errno in _NO_SUCH_FILE:
+            raise ChiasmError(f"{name}: there is no such file. Check the path.") from None
         if isinstance(error, OSError) and error.strerror:
             raise ChiasmError(f"{name}: cannot be read: {error.strerror}.") from None
         raise ChiasmError(

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -13,6 +12,7 @@ from chiasm.model.parts.endings import searched_tokens
 from chiasm.model.systems import SYSTEMS
 from chiasm.model.systems.system import Capability
 from chiasm.storage.folders import is_empty
+from chiasm.text.display import quoted
 from chiasm.toolkits import cdec_export, moses_export
 from chiasm.toolkits.escapes import as_known
 from chiasm.toolkits.export_folder import ExportFolder
@@ -56,7 +56,7 @@ def export_model(
     notes = list(_notes(folder))
     folder.write(_DIGESTS, map(_digest_line, _own_files(path)))
     folder.write(_NOTE, (f"{line}\n" for line in (f"Run `{command}` in this folder.", *notes)))
-    return "\n".join([f"Run: cd {shlex.quote(str(path))} && {command}", *notes])
+    return "\n".join([f"Run: cd {quoted(path)} && {command}", *notes])
 
 
 def _own_files(path: Path) -> list[Path]:

@@ -177,3 +177,4 @@ def train(
         parts = model.parts | {ORIGINALS.name: originals, SET_ASIDE.name: aside}
         with announced("saving"):
             writer.save(replace(model, parts=parts))
+        del run, model, parts, originals, dev_pairs  # Windows cannot remove work that is mapped

@@ -17,8 +17,7 @@ def check_output(route: Route, format: Format) -> None:
         check_apart([route.file], [route.output])
     if not is_for_review(route, format):
         _check_suffix(route, route.output, format)
-    if route.output.is_file():
-        check_writable(route.output)
+    check_writable(route.output)
 
 
 def is_for_review(route: Route, format: Format) -> bool:

@@ -43,7 +43,7 @@ class Route:
         """Whether the output is the input, and was named as such, not reached through a link."""
         with suppress(OSError, ValueError):  # there is no output yet, or no standard input
             if self.output and self.file:
-                names = {os.path.abspath(p) for p in (self.file, self.output)}  # noqa: PTH100
+                names = {Path(os.path.abspath(p)) for p in (self.file, self.output)}  # noqa: PTH100
                 return len(names) == 1 and self.file.samefile(self.output)
             if self.output:
                 return os.path.samestat(os.fstat(sys.stdin.fileno()), self.output.stat())

@@ -171,7 +171,7 @@ def test_error_rate_against_gold_links(shared_data, language, pairs, limit):
         path = shared_data / "alignment" / f"{language}-en.{side}.gz"
         return gzip.decompress(path.read_bytes()).decode().split("\n")[-pairs - 1 : -1]
 
-    gold = (shared_data / "alignment" / f"{language}-en.gold").read_text().splitlines()
+    gold = (shared_data / "alignment" / f"{language}-en.gold").read_text("utf-8").splitlines()
     links = list(align_lines(last_lines(language), last_lines("en")).links)[-len(gold) :]
     hits = total = 0
     for line, pair in zip(gold, links, strict=True):

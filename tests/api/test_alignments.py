@@ -48,7 +48,7 @@ def test_a_saved_aligner_and_the_command_give_the_same_lexicon(demo_pairs, cli, 
     assert pickle.loads(pickle.dumps(trained)).lexicon == trained.lexicon
     text = write("pairs", "".join(f"{source} ||| {target}\n" for source, target in PAIRS))
     assert cli("align", text, "--model", "ibm1", "--lexicon", tmp_path / "t.tsv").status == 0
-    rows = [line.split("\t") for line in (tmp_path / "t.tsv").read_text().splitlines()]
+    rows = [line.split("\t") for line in (tmp_path / "t.tsv").read_text("utf-8").splitlines()]
     for row, pair in zip(rows, chiasm.align(PAIRS, model="ibm1").lexicon, strict=True):
         assert row[:2] == [word or "" for word in pair[:2]]
         assert list(map(float, row[2:])) == pytest.approx(pair[2:], rel=1e-5)

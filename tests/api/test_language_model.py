@@ -16,7 +16,7 @@ def arpa(cli, write, demo_pairs, tmp_path):
 
 
 def test_scores_are_those_of_the_textbook(arpa):
-    model, reference = LanguageModel(arpa), read_backoff_model(arpa.read_text().splitlines())
+    model, reference = LanguageModel(arpa), read_backoff_model(arpa.read_text("utf-8").splitlines())
     scores = [log10_probability(reference, line.split()) for line in LINES[:3]]
     assert list(map(model.score, LINES[:3])) == pytest.approx(scores, abs=1e-4)
     assert model.perplexity(LINES[:3]) == pytest.approx(10 ** (-sum(scores) / 14), rel=1e-5)

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import pickle
 import shutil
 
@@ -44,7 +45,7 @@ def test_a_pool_of_processes_translates_with_the_same_options(translator):
     assert len(pickle.dumps(translator)) < 2_000
     expected = translator.translate_batch(LINES, 1)
     assert "Rundfunk" in expected[0].text
-    with multiprocessing.get_context("fork").Pool(2) as pool:
+    with multiprocessing.get_context("spawn" if os.name == "nt" else "fork").Pool(2) as pool:
         found = pool.map(translator.translate, LINES)
     assert list(map(everything, found)) == list(map(everything, expected))
 

@@ -41,9 +41,9 @@ def test_an_export_does_not_replace_a_persons_file(cli, write, model, name):
     theirs = write(name, MASTER)
     command = "export", model, theirs, "--format", "tmx"
     cli(*command).assert_refused(name, "--overwrite")
-    assert theirs.read_text() == MASTER
+    assert theirs.read_text("utf-8") == MASTER
     assert cli(*command, "--overwrite").status == 0
-    assert "ein Hund" in theirs.read_text()
+    assert "ein Hund" in theirs.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -62,22 +62,22 @@ def test_our_own_memory_is_replaced_until_it_is_edited(cli, model, sides, tmp_pa
     if name == "export.tmx":
         command = ["export", model, path, "--format", "tmx"]
     assert [cli(*command).status for _ in range(2)] == [0, 0]
-    reviewed = path.read_text().replace("ein Hund", "ein Köter")
+    reviewed = path.read_text("utf-8").replace("ein Hund", "ein Köter")
     path.write_text(reviewed, "utf-8")
     cli(*command).assert_refused("was edited", "--overwrite")
     assert path.read_text("utf-8") == reviewed
     assert cli(*command, "--overwrite").status == 0
-    assert "ein Hund" in path.read_text()
+    assert "ein Hund" in path.read_text("utf-8")
 
 
 def test_pair_and_export_in_python(model, sides, write):
     reviewed = write("reviewed.tsv", "a cat\tein Kater\n")
     with pytest.raises(chiasm.ChiasmError, match="--overwrite"):
         chiasm.pair(*sides, reviewed)
-    assert reviewed.read_text() == "a cat\tein Kater\n"
+    assert reviewed.read_text("utf-8") == "a cat\tein Kater\n"
     pairs = chiasm.pair(*map(str, sides), reviewed, overwrite=True)
     assert [(pair.source, pair.target) for pair in pairs] == PAIRS
-    assert "ein Hund" in reviewed.read_text()
+    assert "ein Hund" in reviewed.read_text("utf-8")
     assert "2 units" in chiasm.export(model, reviewed.with_suffix(".tmx"), format="tmx")
 
 
@@ -94,9 +94,9 @@ def test_a_tuned_export_is_kept(cli, model, tmp_path, format, name, has_digests)
     written = (folder / "chiasm-export.txt").stat().st_mtime
     os.utime(folder / name, (written, written + (-5 if has_digests else 5)))
     cli(*command).assert_refused(name, "was edited", "--overwrite")
-    assert (folder / name).read_text() == "tuned"
+    assert (folder / name).read_text("utf-8") == "tuned"
     assert cli(*command, "--overwrite").status == 0
-    assert (folder / name).read_text() != "tuned"
+    assert (folder / name).read_text("utf-8") != "tuned"
 
 
 @pytest.mark.parametrize("litter", [".DS_Store", "Thumbs.db", "desktop.ini"])

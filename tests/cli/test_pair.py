@@ -50,7 +50,7 @@ def test_a_doubtful_pair_is_shown_and_not_trained_on(cli, write, tmp_path, name)
     theirs = [f"Raum {n} hat {n + 100} Betten." for n in range(20)]
     files = write("a", "\n".join(ours[:8] + ours[7:])), write("b", "\n".join(theirs))
     assert "doubtful: 1." in cli("pair", *files, "-o", tmp_path / name, *CODES).err
-    assert theirs[7] in (tmp_path / name).read_text()
+    assert theirs[7] in (tmp_path / name).read_text("utf-8")
     assert [target for _, target in pairs_in(tmp_path / name)] == theirs[:7] + theirs[8:]
 
 
@@ -111,6 +111,6 @@ def test_real_articles_reach_the_documented_accuracy(cli, shared_data):
     out = cli("pair", article.with_suffix(".de"), article.with_suffix(".fr"), "--links").out
     found, gold = (
         {line for line in text.splitlines() if "[]" not in line}
-        for text in (out, article.with_suffix(".gold").read_text())
+        for text in (out, article.with_suffix(".gold").read_text("utf-8"))
     )
     assert 2 * len(found & gold) / (len(found) + len(gold)) > 0.89

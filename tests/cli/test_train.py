@@ -206,7 +206,7 @@ def test_retraining_replaces_a_model_and_leaves_nothing_behind(train, tmp_path):
 def test_what_is_not_a_model_is_never_overwritten(train, write, name):
     precious = write(name, "{}")
     train(SOURCE, TARGET)[0].assert_refused("model")
-    assert precious.read_text() == "{}"
+    assert precious.read_text("utf-8") == "{}"
 
 
 def test_two_runs_cannot_share_a_folder(train, tmp_path):

@@ -94,7 +94,7 @@ def test_a_failed_run_leaves_the_old_output(cli, write, demo_model):
     output = write("out", "earlier work")
     outcome = cli("translate", demo_model, write("in", "the dog\n" + "a " * 6000), "-o", output)
     outcome.assert_refused("Line 2", "5,000")
-    assert output.read_text() == "earlier work"
+    assert output.read_text("utf-8") == "earlier work"
 
 
 def test_mistakes_are_named(cli, write, demo_model, tmp_path):

@@ -194,7 +194,7 @@ def test_pytorch_and_ctranslate2_never_share_a_process(engine, tmp_path, write):
     imports = os.pathsep.join([str(tmp_path / "watch"), *filter(None, sys.path)])
     variables = {"PYTHONPATH": imports, "NUMBA_CACHE_DIR": "cache"}
     subprocess.run([sys.executable, script], cwd=tmp_path, env=os.environ | variables, check=True)
-    assert list(filter(None, log.read_text().splitlines())) == ["torch", "ctranslate2._ext"]
+    assert list(filter(None, log.read_text("utf-8").splitlines())) == ["torch", "ctranslate2._ext"]
 
 
 def test_damaged_weights_are_named(engine, tmp_path, capsys):

@@ -127,5 +127,5 @@ def test_with_no_sound_draft_a_unit_is_left_undone(translate, write, monkeypatch
     assert [entry.msgstr for entry in polib.pofile("a.po")] == ["", "Fenster öffnen"]
     assert "a.po, line 1: left as it is" in outcome.err
     outcome = translate(write("a.txt", "Open the file\n"), "b.txt")
-    assert Path("b.txt").read_text() == "Open the file\n"
+    assert Path("b.txt").read_text("utf-8") == "Open the file\n"
     assert "Not so." in outcome.err

@@ -81,4 +81,6 @@ def test_html_keeps_its_encoding(cli, write, demo_model):
 def test_python_writes_what_the_command_does(cli, demo_model, write, tmp_path, name):
     path, output = write(name, "The dog sleeps.\n"), tmp_path / f"out-{name}"
     chiasm.Translator(demo_model).translate_file(path, output)
-    assert output.read_text() == cli("translate", demo_model, path).out == "Der Hund schläft.\n"
+    assert (
+        output.read_text("utf-8") == cli("translate", demo_model, path).out == "Der Hund schläft.\n"
+    )

@@ -18,7 +18,7 @@ DOG, HUND = "The dog is big.\n", "Der Hund ist groß.\n"
 def test_a_format_that_we_lack_is_refused_by_name(cli, demo_model, write, name):
     path = write(name, DOG)
     cli("translate", demo_model, path, "-o", path).assert_refused(name, "--format lines")
-    assert path.read_text() == DOG
+    assert path.read_text("utf-8") == DOG
 
 
 @pytest.mark.parametrize(
@@ -40,10 +40,10 @@ def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_stays(cli, demo_mode
     path = write("a.md", DOG)
     path.chmod(0o600)
     assert cli("translate", demo_model, path, "-o", path).status == 0
-    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == (HUND, 0o600)
+    assert (path.read_text("utf-8"), stat.S_IMODE(path.stat().st_mode)) == (HUND, 0o600)
     path.chmod(0o444)
     cli("translate", demo_model, write("b.md", "Hello."), "-o", path).assert_refused("read-only")
-    assert path.read_text() == HUND
+    assert path.read_text("utf-8") == HUND
 
 
 def test_one_bad_file_does_not_stop_a_folder(cli, demo_model, write, tmp_path):
@@ -55,7 +55,9 @@ def test_one_bad_file_does_not_stop_a_folder(cli, demo_model, write, tmp_path):
         outcome = cli("translate", demo_model, tmp_path / "in", "-o", out)
         outcome.assert_refused("b.pdf is a PDF", "c.po, line 1")
         assert outcome.err.count("Files: 2 translated, 1 of other kinds passed over. Segm") == 1
-    files = {str(p.relative_to(out)): p.read_text() for p in out.rglob("[!.]*") if p.is_file()}
+    files = {
+        str(p.relative_to(out)): p.read_text("utf-8") for p in out.rglob("[!.]*") if p.is_file()
+    }
     assert files == {"a.md": HUND, "deep/z.txt": HUND}
 
 

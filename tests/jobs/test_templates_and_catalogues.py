@@ -59,7 +59,7 @@ def test_a_catalogue_through_two_releases(cli, write):
     assert entries()["b"]["de"] == string("Datei öffnen", "needs_review")
     assert entries()["b"]["fr"] == string("Ouvrir le fichier", "needs_review")
     record = PATH.with_name(f".{PATH.name}.chiasm")
-    marks = [line.split()[::3] for line in record.read_text().splitlines()[3:]]
+    marks = [line.split()[::3] for line in record.read_text("utf-8").splitlines()[3:]]
     assert marks == [["kept", "de/a"], ["draft", "de/b"], ["kept", "fr/a"], ["draft", "fr/b"]]
 
     changed = entries()

@@ -111,7 +111,7 @@ def test_a_language_that_fails_stops_no_other(cli, save, write):
     outcome.assert_refused("Not updated: cs, da", "--corpus")
     assert "da.json, line 1" in outcome.err
     assert row(outcome, "da") == ["failed"]
-    assert (broken.read_text(), loaded("cs"), len(loaded("de"))) == ('{"a": ', {}, 5)
+    assert (broken.read_text("utf-8"), loaded("cs"), len(loaded("de"))) == ('{"a": ', {}, 5)
     with pytest.raises(chiasm.ChiasmError, match="cs, da"):
         chiasm.update("p")
 

@@ -142,7 +142,7 @@ def test_a_translation_stops_being_stale(translate, write, remedy):
     if remedy == "edit":
         edit("de.json", "Auf", "Zu")
     elif remedy == "approve":
-        edit(".de.json.chiasm", Path(".de.json.chiasm").read_text().splitlines()[-1], "")
+        edit(".de.json.chiasm", Path(".de.json.chiasm").read_text("utf-8").splitlines()[-1], "")
     else:
         write("en.json", json.dumps({"a": OPEN}))
     assert "stale" not in translate("en.json", "de.json").err
@@ -201,7 +201,7 @@ def test_an_edit_that_is_saved_during_the_run_is_not_lost(translate, write, monk
 def test_a_target_that_cannot_be_updated_is_refused(translate, write, name, content, cause):
     write("en.json", json.dumps({"a": OPEN})), write(name, content)
     translate("en.json", name).assert_refused(name, cause, "--overwrite")
-    assert Path(name).read_text() == content
+    assert Path(name).read_text("utf-8") == content
     translate("en.json", name, "--overwrite")
     assert values(name) == ["Datei öffnen"]
 

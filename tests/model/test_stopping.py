@@ -133,7 +133,7 @@ def test_an_error_at_any_operation_of_saving_leaves_nothing_staged(tmp_path, sta
                 with before_each_operation(stop):
                     writer.save([np.array(values) for values in NEW])
         except (ChiasmError, KeyboardInterrupt):
-            assert (writer.work / "step").read_text() == "finished"
+            assert (writer.work / "step").read_text("utf-8") == "finished"
             assert_old_or_new(folder, start)
             if not (folder / KIND.manifest).exists() or load(folder) == OLD:
                 assert listing(folder) == before

@@ -91,10 +91,10 @@ def test_only_an_earlier_export_is_replaced(cli, write, tmp_path, toolkit):
     theirs = write("theirs/moses.ini", "precious")
     for place in (theirs, theirs.parent, model):
         cli("export", model, place, "--format", toolkit).assert_refused("not an earlier export")
-    assert theirs.read_text() == "precious"
+    assert theirs.read_text("utf-8") == "precious"
 
     cli("export", model, folder, "--format", "cdec" if toolkit == "moses" else "moses")
     output = write("out/output.txt", "kept")
     assert cli("export", model, folder, "--format", toolkit).status == 0
     assert [path.name for path in folder.glob("*.ini")] == [f"{toolkit}.ini"]
-    assert output.read_text() == "kept"
+    assert output.read_text("utf-8") == "kept"

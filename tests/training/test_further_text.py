@@ -85,7 +85,7 @@ def test_the_command_takes_files_and_adding_keeps_them(cli, write, tmp_path):
     assert cli("train", memory, "-o", folder, *further).status == 0
     more = ["--corpus", write("c.tsv", "gold\tGold\n"), "--dictionary", write("v.csv", "cat,Kater")]
     for path, line in zip(sides, ("silver", "Silber"), strict=True):
-        path.write_text(f"{path.read_text()}\n{line}")
+        path.write_text(f"{path.read_text('utf-8')}\n{line}")
     assert cli("train", "--add", "-o", folder, *further[:2], *more).status == 0
     translator = chiasm.Translator(folder)
     assert origins(translator, "gold") == {"Gold": {"in_corpus_2", "in_corpus_3"}}

@@ -218,7 +218,7 @@ def test_a_reply_stays_text_in_a_page(cli, model, engine, write, tmp_path):
     engine.replies["Rotate layer and mask"] = "Ebene & Maske drehen"
     page = write("page.html", "<p>Rotate layer and mask</p>")
     cli("translate", model, page, "-o", tmp_path / "de.html")
-    assert (tmp_path / "de.html").read_text() == "<p>Ebene &amp; Maske drehen</p>"
+    assert (tmp_path / "de.html").read_text("utf-8") == "<p>Ebene &amp; Maske drehen</p>"
 
 
 def test_the_server_asks_for_whole_paragraphs(translator, engine):

@@ -137,7 +137,7 @@ def test_the_command_expands_wildcards(cli, memories, demo_pairs):
         "translate MODEL en.docx --overwrite -o de.docx",
         "translate MODEL en.txt -o de.txt",
         "pair en.txt en.docx --overwrite -o pairs.tsv",
-        "export MODEL --format tmx --overwrite -o memory.tmx",
+        "export MODEL --format tmx --overwrite memory.tmx",
         "lm en.txt -o en.arpa",
     ],
 )

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -79,6 +80,20 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def symlink():
+    """Makes a link. Windows lets few users do that, and Wine only pretends to."""
+
+    def make(link, leads_to):
+        with suppress(OSError):
+            Path(link).symlink_to(Path(leads_to))
+        if not Path(link).is_symlink():
+            pytest.skip("needs symbolic links")
+        return Path(link)
+
+    return make
 
 
 @pytest.fixture(scope="session")

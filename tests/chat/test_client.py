@@ -1,3 +1,4 @@
+import os
 import stat
 import threading
 import time
@@ -257,7 +258,8 @@ def test_the_cache_is_private_and_survives_damage(ask, become):
     ask("a")
     folder = become("me") / "cache" / "replies"
     paths = [folder, *sorted(folder.rglob("*"))]
-    assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o700, 0o600]
+    if os.name != "nt":  # which has no such modes
+        assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o700, 0o600]
     paths[-1].write_text('["B')
     assert ask("a") == [Reply("A")]
 

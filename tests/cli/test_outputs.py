@@ -114,7 +114,7 @@ def test_a_folder_with_only_a_systems_file_is_empty(cli, write, model, litter):
 
 def test_no_output_replaces_its_own_input(cli, model, sides, tmp_path):
     source, target = sides
-    (link := tmp_path / "link").symlink_to(source)
+    os.link(source, link := tmp_path / "link")
     assert (
         cli("export", model, tmp_path / "out", "--format", "moses", "--input", source).status == 0
     )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import stat
 from pathlib import Path
 
@@ -91,10 +92,10 @@ def test_translating_in_place_twice_changes_nothing(translate, write, name):
         ("de", "en", "en/z.md", "de/z.md"),
     ],
 )
-def test_a_link_to_a_source_is_refused(translate, write, link, leads_to, source, output):
+def test_a_link_to_a_source_is_refused(translate, write, symlink, link, leads_to, source, output):
     write("en/a.md", OPEN), write("en/z.md", OPEN)
     Path(link).parent.mkdir(exist_ok=True)
-    Path(link).symlink_to(leads_to)
+    symlink(link, leads_to)
     translate(source, output, "--overwrite").assert_refused("is the source file")
     assert text("en/a.md") == text("en/z.md") == OPEN
     assert link == "de" or not Path("de/a.md").exists()
@@ -148,15 +149,21 @@ def test_a_name_that_only_looks_like_a_language_is_translated(translate, write):
 
 
 def test_our_outputs_are_not_inputs(translate, write):
-    write("docs/a.md", OPEN), write("docs/b.txt", OPEN), write("else/c.md", OPEN)
-    Path("docs/more").symlink_to("../else")
+    write("docs/a.md", OPEN), write("docs/b.txt", OPEN)
     translate("docs", "docs/de")
     write("docs/de/notes.md", "Meine Notizen\n")
     outcome = translate("docs", "docs/de-AT")
     assert visible_files("docs/de-AT") == ["a.md", "b.txt"]
-    assert "3 earlier translations passed over, 1 linked folders passed over" in outcome.err
+    assert "3 earlier translations passed over" in outcome.err
     assert translate("docs/de", "again").status == 0
     assert visible_files("again") == ["a.md", "b.txt", "notes.md"]
+
+
+def test_a_linked_folder_is_passed_over(translate, write, symlink):
+    write("docs/a.md", OPEN), write("else/c.md", OPEN)
+    symlink("docs/more", "../else")
+    assert "1 linked folders passed over" in translate("docs", "de").err
+    assert visible_files("de") == ["a.md"]
 
 
 @pytest.mark.parametrize(
@@ -178,6 +185,7 @@ def test_a_name_of_251_bytes(translate, write, suffix):
     assert "öffnen" in text(f"de/{name}")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions")
 def test_the_record_is_as_private_as_its_target(translate, write):
     write("en.json", json.dumps({"a": OPEN})), write("de.json", "{}").chmod(0o600)
     translate("en.json", "de.json")

@@ -1,6 +1,5 @@
 """No file is damaged, and a folder is translated file by file."""
 
-import stat
 import zlib
 
 import pytest
@@ -39,8 +38,9 @@ def test_a_result_of_another_structure_is_not_written(cli, demo_model, write, mo
 def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_stays(cli, demo_model, write):
     path = write("a.md", DOG)
     path.chmod(0o600)
+    mode = path.stat().st_mode
     assert cli("translate", demo_model, path, "-o", path).status == 0
-    assert (path.read_text("utf-8"), stat.S_IMODE(path.stat().st_mode)) == (HUND, 0o600)
+    assert (path.read_text("utf-8"), path.stat().st_mode) == (HUND, mode)
     path.chmod(0o444)
     cli("translate", demo_model, write("b.md", "Hello."), "-o", path).assert_refused("read-only")
     assert path.read_text("utf-8") == HUND
@@ -56,7 +56,9 @@ def test_one_bad_file_does_not_stop_a_folder(cli, demo_model, write, tmp_path):
         outcome.assert_refused("b.pdf is a PDF", "c.po, line 1")
         assert outcome.err.count("Files: 2 translated, 1 of other kinds passed over. Segm") == 1
     files = {
-        str(p.relative_to(out)): p.read_text("utf-8") for p in out.rglob("[!.]*") if p.is_file()
+        p.relative_to(out).as_posix(): p.read_text("utf-8")
+        for p in out.rglob("[!.]*")
+        if p.is_file()
     }
     assert files == {"a.md": HUND, "deep/z.txt": HUND}
 

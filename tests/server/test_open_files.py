@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sqlite3
 from pathlib import Path
 
@@ -79,7 +80,8 @@ def test_a_word_file_outlives_the_server(start, folder, client):
     assert first.text == f"Der Köter ist groß. {tab.column('target')[1]}"
     assert [(run.text, run.bold) for run in second.runs] == [("Köter", True), (", der", None)]
     assert third.text == "Der Köter ist groß."
-    assert (folder / DATABASE).stat().st_mode & 0o077 == 0
+    if os.name != "nt":  # which has no such modes
+        assert (folder / DATABASE).stat().st_mode & 0o077 == 0
     later.delete(tab.path)
     assert client.get(tab.path).status_code == 404
     assert b"ter</g1>" not in (folder / DATABASE).read_bytes()

@@ -23,6 +23,7 @@ def test_a_result_is_made_once_for_the_same_inputs(tmp_path):
     again = Results(tmp_path).kept("step", [1, np.arange(3)], make)
     assert make.calls == 1
     assert np.array_equal(first["large"], make()["large"]) and digest(again) == digest(make())
+    del first, again  # Windows keeps files that are mapped
     Results(tmp_path).kept("step", [1, np.arange(4)], make)
     assert make.calls == 4
     assert len(list(tmp_path.iterdir())) == 1

@@ -12,6 +12,7 @@ import pickle
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -57,6 +58,14 @@ def _array(content: bytes | Array, dtype: np.dtype[Any], shape: tuple[int, ...])
     return np.frombuffer(content, np.uint8).view(dtype).reshape(shape)
 
 
+def _array_in(
+    folder: Path, content: bytes | str, dtype: np.dtype[Any], shape: tuple[int, ...]
+) -> Array:
+    if isinstance(content, str):
+        return map_array(folder / content).view(dtype).reshape(shape)
+    return _array(content, dtype, shape)
+
+
 def _content_name(array: Array) -> str:
     """Return the array's content name, without reading it if it is a file of that name."""
     place = place_of(array)
@@ -89,15 +98,11 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(io.BytesIO(next(folder.glob("*.pickle")).read_bytes()))
         self._folder = folder
 
-    def _array(self, content: bytes | str, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Array:
-        if isinstance(content, str):
-            return map_array(self._folder / content).view(dtype).reshape(shape)
-        return _array(content, dtype, shape)
-
     def find_class(self, module: str, name: str) -> Any:
         package = module.partition(".")[0]
         if (module, name) == (__name__, _array.__name__):
-            return self._array
+            # A method would make a cycle, and keep the arrays mapped after their last use.
+            return partial(_array_in, self._folder)
         if package == "numpy" and name in _NUMPY_NAMES:
             return super().find_class(module, name)
         if package == "chiasm" and "." not in name:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 
 import httpx
@@ -38,6 +39,8 @@ def serve():
             )
             stack.callback(server.terminate)
             address = next(line for line in server.stderr if line.startswith("Listen")).split()[2]
+            # A pipe of Windows fills up after a few warnings, and the server would wait.
+            threading.Thread(target=server.stderr.buffer.read, daemon=True).start()
             return stack.enter_context(httpx.Client(base_url=address, trust_env=False, timeout=120))
 
         yield start

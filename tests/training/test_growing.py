@@ -138,8 +138,8 @@ def test_a_released_model_is_added_to(tmp_path, name, caplog):
 KILLED = """
 import os, sys, chiasm
 from chiasm.storage import writer
-replace = writer._replace
-writer._replace = lambda a, b: os._exit(9) if b.name == "model.json" else replace(a, b)
+replace = writer.rename
+writer.rename = lambda a, b: os._exit(9) if b.name == "model.json" else replace(a, b)
 chiasm.train([(sys.argv[2], "Anders.")], sys.argv[1], add=True, tune=False, threads=1)
 """
 

@@ -170,6 +170,8 @@ def test_documents_are_sent_to_pair(train, write, suffix):
 
 @pytest.mark.parametrize("name", ["out", "n" * 251, "é" * 127])
 def test_a_folder_may_have_a_long_name_and_a_system_s_files(cli, train, write, name):
+    if os.name == "nt" and len(name) > 200:
+        pytest.skip("Wine cannot resolve a path of over 260 characters")
     for leftover in (".DS_Store", "._x", "Thumbs.db", "desktop.ini"):
         write(f"models/{name}/{leftover}", "x")
         write(f"aligners/{name}/{leftover}", "x")

@@ -22,6 +22,7 @@ from benchmarks.contestant import peak_megabytes, run
 from benchmarks.corpora import argument_parser
 from benchmarks.measure import print_table
 from chiasm.engines.engine import Question
+from chiasm.engines.files import EngineSource
 from chiasm.engines.runner import runner_of
 from chiasm.model.folder import open_model
 from chiasm.model.parts.base_engine import BASE_ENGINE
@@ -32,7 +33,8 @@ from chiasm.translation.decoding.line_decoder import LineDecoder
 def _translator(folder: Path, way: str) -> Callable[[Sequence[str]], object]:
     model = open_model(folder)
     if way == "engine":
-        source = BASE_ENGINE.of(model) or sys.exit(f"{folder} has no base engine.")
+        if not isinstance(source := BASE_ENGINE.of(model), EngineSource):
+            sys.exit(f"{folder} has no local engine.")
         runner = runner_of(source, (model.source.language.code, model.target.language.code))
         return lambda lines: runner.translate(list(map(Question, lines)))
     turned_down = ("base", "neural") if way == "without" else ()

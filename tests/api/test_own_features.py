@@ -191,7 +191,7 @@ def test_tuning_trusts_a_feature_that_knows_the_references(demo_model):
 
 
 def test_tuning_starts_from_the_given_weights_and_moves_on(demo_model):
-    dev, spoilt = dict(DEV[:20]), {"words": 1.0, "copied": -7.0}
+    dev, spoilt = dict(DEV[:40]), {"words": 1.0, "copied": -7.0}
     weights = chiasm.tune(demo_model, dev.items(), weights=spoilt, method="mert", threads=1)
     assert weights["copied"] == -7  # which is never tuned
     before, after = (bleu_of(Translator(demo_model, weights=own), dev) for own in (spoilt, weights))

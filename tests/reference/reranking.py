@@ -22,7 +22,7 @@ def wording(sentence, hypotheses, scores):
     columns[:, 0] = expected_edits(texts, texts[:30], 5 * scores[:30])
     if matches := sentence.matches():
         targets = [as_letters(match.pair.target) for match in matches]
-        similarities = np.array([match.unit.similarity for match in matches])
+        similarities = np.array([match.similarity for match in matches])
         columns[:, 1] = similarities.max() ** 2 * expected_edits(texts, targets, 10 * similarities)
     columns[:, 2] = list(map(len, texts))
     return columns

@@ -17,6 +17,8 @@
 | `#phrase`, `#hits li`, `#corrections li`, `#among-corrections` | Concordance and corrections |
 """
 
+from itertools import count
+
 from playwright.sync_api import expect
 
 
@@ -32,10 +34,10 @@ def settle(page):
     expect(page.locator("#sheet")).to_have_attribute("data-busy", "false")
 
 
-def paste(page, text, count=1):
-    """Replace the pasted text, and wait for the drafts of its `count` rows."""
+def paste(page, text, rows=1):
+    """Replace the pasted text, and wait for the drafts of its rows."""
     page.fill("#source", text)
-    expect(page.locator(".unit")).to_have_count(count)
+    expect(page.locator(".unit")).to_have_count(rows)
     settle(page)
     return targets(page)
 
@@ -91,8 +93,15 @@ def downloaded(page):
 
 def held(page, pattern):
     """Hold back the answer to the next request that matches. Return what lets it go."""
-    answers = []
-    page.route(pattern, lambda route: answers.append((route, route.fetch())), times=1)
+    answers, numbers = [], count()
+
+    def hold(route):  # a route that Playwright removes may let its request go
+        if next(numbers):
+            route.fallback()
+        else:
+            answers.append((route, route.fetch()))
+
+    page.route(pattern, hold)
 
     def release():
         while not answers:

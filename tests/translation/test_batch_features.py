@@ -60,7 +60,7 @@ def generated(seed):
         matches = [
             SimpleNamespace(
                 pair=SimpleNamespace(target=edited(chance, words, pool)),
-                unit=SimpleNamespace(similarity=chance.random()),
+                similarity=chance.random(),
             )
             for _ in range(chance.randrange(4))
         ]

@@ -5,25 +5,26 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from chiasm.cli.parameters import Encoding, Glossary, Protect
+from chiasm.cli.parameters import (
+    AsJsonLines,
+    CheckingModel,
+    Encoding,
+    FormatName,
+    Glossary,
+    Protect,
+    SkippedChecks,
+)
 
 
 def check(
     source: Annotated[Path, Argument(help="A bilingual file, a source file, or a folder.")],
     target: Annotated[Path | None, Argument(help="The source's translation.")] = None,
-    model: Annotated[
-        Path | None,
-        Option("--model", metavar="MODEL", help="Also find omissions, additions and odd terms."),
-    ] = None,
+    model: CheckingModel = None,
     glossary: Glossary = None,
     protect: Protect = None,
-    skip: Annotated[
-        list[str] | None, Option(metavar="CHECK", help="Leave a check out. May be repeated.")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
-    format: Annotated[
-        str | None, Option(metavar="NAME", help="As for translate. [default: by suffix]")
-    ] = None,
+    skip: SkippedChecks = None,
+    as_json: AsJsonLines = False,
+    format: FormatName = None,
     source_lang: Annotated[str | None, Option(metavar="L", help="A code such as en.")] = None,
     target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
     encoding: Encoding = "utf-8",

@@ -5,16 +5,22 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from chiasm.api.basics import ChiasmError
-from chiasm.cli.parameters import AsJson, Encoding, Glossary, ModelFolder, Protect, Threads
+from chiasm.cli.parameters import (
+    AsJson,
+    Encoding,
+    FormatName,
+    Glossary,
+    ModelFolder,
+    Protect,
+    Threads,
+)
 
 
 def count(
     model: ModelFolder,
     path: Annotated[Path, Argument(metavar="FILE|FOLDER", help="What is to be translated.")],
     as_json: AsJson = False,
-    format: Annotated[
-        str | None, Option(metavar="NAME", help="As for translate. [default: by suffix]")
-    ] = None,
+    format: FormatName = None,
     glossary: Glossary = None,
     protect: Protect = None,
     redraft: Annotated[

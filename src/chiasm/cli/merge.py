@@ -5,23 +5,26 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from chiasm.cli.parameters import Encoding, Glossary, Overwrite, Protect
+from chiasm.cli.parameters import (
+    AsJsonLines,
+    CheckingModel,
+    Encoding,
+    Glossary,
+    Overwrite,
+    Protect,
+    SkippedChecks,
+)
 
 
 def merge(
     source: Annotated[Path, Argument(help="The file that was translated.")],
     xliff: Annotated[Path, Argument(help="The XLIFF that translate made of it, as reviewed.")],
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The translation.")],
-    model: Annotated[
-        Path | None,
-        Option("--model", metavar="MODEL", help="Also find omissions, additions and odd terms."),
-    ] = None,
+    model: CheckingModel = None,
     glossary: Glossary = None,
     protect: Protect = None,
-    skip: Annotated[
-        list[str] | None, Option(metavar="CHECK", help="Leave a check out. May be repeated.")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
+    skip: SkippedChecks = None,
+    as_json: AsJsonLines = False,
     format: Annotated[
         str | None, Option(metavar="NAME", help="As for translate. [default: as the XLIFF says]")
     ] = None,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chiasm.cli.parameters import Encoding, Overwrite
+from chiasm.cli.parameters import Encoding, FormatName, Overwrite
 
 
 def pair(
@@ -20,10 +20,7 @@ def pair(
     links: Annotated[
         bool, Option("--links", help="Print each group's numbers, from 0, as in [6]:[6, 7].")
     ] = False,
-    format: Annotated[
-        str | None,
-        Option("--format", metavar="NAME", help="As for translate. [default: by suffix]"),
-    ] = None,
+    format: FormatName = None,
     source_lang: Annotated[str | None, Option(metavar="L", help="A code such as en.")] = None,
     target_lang: Annotated[str | None, Option(metavar="L", help="A code such as de.")] = None,
     encoding: Encoding = "utf-8",

@@ -57,6 +57,20 @@ BaseUrl = Annotated[
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace an output that may hold a person's work.")
 ]
+CheckingModel = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="MODEL", help="Also find omissions, additions and odd terms."),
+]
+SkippedChecks = Annotated[
+    list[str] | None, typer.Option(metavar="CHECK", help="Leave a check out. May be repeated.")
+]
+FormatName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="As for translate. [default: by suffix]")
+]
+MinConfidence = Annotated[
+    float, typer.Option(metavar="P", help="Leave units untranslated whose confidence is lower.")
+]
+AsJsonLines = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 JointMethod = Annotated[
     JointTraining | None,

@@ -8,6 +8,7 @@ from chiasm.api.basics import FORMAT_NAMES, TranslateOptions
 from chiasm.cli.parameters import (
     BaseUrl,
     Encoding,
+    MinConfidence,
     ModelFolder,
     Overwrite,
     Scheduler,
@@ -42,9 +43,7 @@ def translate(
     protect: Annotated[
         list[str] | None, Option(metavar="REGEX", help="Copy what matches. May be repeated.")
     ] = None,
-    min_confidence: Annotated[
-        float, Option(metavar="P", help="Leave units untranslated whose confidence is lower.")
-    ] = 0.0,
+    min_confidence: MinConfidence = 0.0,
     redraft: Annotated[
         bool, Option("--redraft", help="Also replace stale translations, and unreviewed ones.")
     ] = False,

@@ -3,7 +3,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from chiasm.cli.parameters import Base, BaseModel, Encoding, Glossary, Threads, corpus_paths
+from chiasm.cli.parameters import (
+    Base,
+    BaseModel,
+    Encoding,
+    Glossary,
+    MinConfidence,
+    Threads,
+    corpus_paths,
+)
 
 
 def update(
@@ -26,9 +34,7 @@ def update(
     base: Base = None,
     base_model: BaseModel = None,
     glossary: Glossary = None,
-    min_confidence: Annotated[
-        float, Option(metavar="P", help="Leave units untranslated whose confidence is lower.")
-    ] = 0.0,
+    min_confidence: MinConfidence = 0.0,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
 ) -> None:

@@ -45,6 +45,11 @@ class Unit:
     stored_target: str = field(default="", compare=False, repr=False)
 
     @property
+    def message_id(self) -> str:
+        """What the plural forms of one message share, and any other unit has to itself."""
+        return self.group or self.id
+
+    @property
     def is_verbatim(self) -> bool:
         """Whether all of it must come through unchanged, as an address or a colour must."""
         return WHOLE in self.patterns

@@ -126,7 +126,7 @@ def usable_drafts(
         draft = Draft(unit.source) if unit.is_verbatim else next(drafts)
         if draft.fallback and not file.accepts(unit.id, draft.text):
             draft = draft.fallback
-        groups[unit.group or unit.id][unit] = draft
+        groups[unit.message_id][unit] = draft
     return {
         unit.id: draft
         for group in groups.values()

@@ -35,9 +35,9 @@ class Tally:
 
     def add_units(self, units: Sequence[Unit], filled: Collection[str]) -> None:
         """Count a file's units, given the ids of those that were filled."""
-        done = {u.group or u.id for u in units if u.id in filled and not u.is_verbatim}
+        done = {u.message_id for u in units if u.id in filled and not u.is_verbatim}
         self.filled += len(done)
-        self.left_alone += len({unit.group or unit.id for unit in units} - done)
+        self.left_alone += len({unit.message_id for unit in units} - done)
 
     def __str__(self) -> str:
         stale = f", of which {self.stale:,} stale" * (self.stale > 0)

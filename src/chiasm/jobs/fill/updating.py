@@ -151,8 +151,8 @@ def _beside_sources(
 
 
 def _report_stale(job: Job, stale: Sequence[Unit]) -> None:
-    job.tally.stale += len({unit.group or unit.id for unit in stale})
-    if names := [visible(f"{name:.60}") for name in dict.fromkeys(u.group or u.id for u in stale)]:
+    job.tally.stale += len({unit.message_id for unit in stale})
+    if names := [visible(f"{name:.60}") for name in dict.fromkeys(u.message_id for u in stale)]:
         logging.getLogger("chiasm").warning(
             f"{job.output} has {counted(len(names), 'stale translation')}, whose source has "
             f"changed: {first_few(names, 20)}. They are kept. Edit them, or give --redraft."

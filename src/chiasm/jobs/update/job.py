@@ -92,7 +92,7 @@ class UpdateJob:
             else:
                 changed = own.save(drafts)
                 report.has_work |= bool(changed) or own.has_work
-                report.drafted += len({u.group or u.id for u in own.live(units) if u.id in changed})
+                report.drafted += len({u.message_id for u in own.live(units) if u.id in changed})
                 units = TargetFile(own.route).units
             places = {unit.id: replace(unit, file=str(own.route.output)) for unit in units}
             for unit, successor in lost:

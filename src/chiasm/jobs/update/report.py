@@ -60,7 +60,7 @@ class LanguageReport:
         faulty = {}
         for unit in of(State.REVIEWED, State.STALE, State.OUR_DRAFT):
             if error := next((f for f in faults_of(unit, knowledge) if f.is_error), None):
-                faulty[unit.group or unit.id] = unit, error.message
+                faulty[unit.message_id] = unit, error.message
         self.errors += len(faulty)
         for unit, message in faulty.values():
             self.note(unit, f"error: {message}")
@@ -106,4 +106,4 @@ def _quoted(text: str) -> str:
 
 
 def _messages(units: Iterable[Unit]) -> dict[str, Unit]:
-    return {unit.group or unit.id: unit for unit in units}
+    return {unit.message_id: unit for unit in units}

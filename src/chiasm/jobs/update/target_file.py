@@ -55,8 +55,8 @@ class TargetFile:
         """The ids of a bilingual file's units that its source has lost."""
         if self.file.has_source_apart or not self._update.target:
             return set()
-        live = {unit.group or unit.id for unit in self._update.source.units}
-        return {unit.id for unit in self.units if (unit.group or unit.id) not in live}
+        live = {unit.message_id for unit in self._update.source.units}
+        return {unit.id for unit in self.units if unit.message_id not in live}
 
     def live(self, units: Iterable[Unit]) -> list[Unit]:
         return [u for u in units if u.id not in self._gone and not u.is_verbatim]
@@ -85,7 +85,7 @@ class TargetFile:
         """
         new = [unit.source for unit in self.wanted if unit.state is State.EMPTY]
         done = (u for u in reversed(self.units) if u.id in self._gone and u.state is State.REVIEWED)
-        for unit in reversed({u.group or u.id: u for u in done}.values()) if new else ():
+        for unit in reversed({u.message_id: u for u in done}.values()) if new else ():
             scorer = Indel.normalized_similarity
             found = extractOne(unit.source, new, scorer=scorer, score_cutoff=_LEAST_LIKENESS)
             yield unit, found[0] if found else None
